@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.22)
+project(querygate VERSION 0.1.0 DESCRIPTION "The safe boundary between an AI agent and a database" LANGUAGES CXX)
+
+option(QUERYGATE_TESTS "Build the tests, benchmarks and examples" OFF)
+option(QUERYGATE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(cmake/dependencies.cmake)
+
+# Gives a target the project's warnings and its private headers.
+function(querygate_internal target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-missing-field-initializers
+                                           $<$<BOOL:${QUERYGATE_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC 12 reports these falsely inside libstdc++'s string and variant (GCC bugs 105329 and 80635).
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+  endif()
+endfunction()
+
+function(querygate_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.cpp")
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+querygate_sources(library_sources value policy plan bind sql engine net vector contract gate tools)
+add_library(querygate STATIC ${library_sources})
+add_library(querygate::querygate ALIAS querygate)
+querygate_internal(querygate)
+set_target_properties(querygate PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(querygate PUBLIC cxx_std_20)
+target_include_directories(querygate PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set_source_files_properties(src/gate/gate.cpp PROPERTIES COMPILE_DEFINITIONS QUERYGATE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
+  simdjson::simdjson yaml-cpp ${CCTZ_LIBRARY} OpenSSL::Crypto CURL::libcurl
+  SQLite::SQLite3 PkgConfig::LIBPQ PkgConfig::MARIADB)
+
+querygate_sources(program_sources review mcp auth http cli)
+if(program_sources)
+add_executable(querygate_cli ${program_sources})
+querygate_internal(querygate_cli)
+set_target_properties(querygate_cli PROPERTIES OUTPUT_NAME querygate)
+target_link_libraries(querygate_cli PRIVATE querygate CLI11::CLI11 Boost::headers OpenSSL::SSL PkgConfig::CJOSE)
+endif()
+
+if(QUERYGATE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "querygate/answer.hpp"
+#include "querygate/caller.hpp"
+#include "querygate/events.hpp"
+
+namespace querygate {
+
+class PolicyBuilder;
+class Pipeline;
+
+[[nodiscard]] std::string_view version();
+
+struct RunOptions {
+  /// These replace the policy's `timeout_ms` and `max_rows` for one run.
+  std::optional<std::chrono::milliseconds> timeout;
+  std::optional<std::size_t> max_rows;
+  /// Another of the policy's sources with the same engine and schema, such as a replica.
+  std::string source;
+  /// The clock for time windows.
+  std::optional<std::chrono::system_clock::time_point> now;
+  /// Carried into events. A request id is made up when none is given.
+  std::string prompt;
+  std::string request_id;
+  std::string traceparent;
+  /// Requesting a stop ends the statement in the database.
+  std::stop_token stop;
+};
+
+/// What one caller's agent is told about one resource. The same view always gives the same bytes.
+struct Contract {
+  std::string dictionary;
+  /// A standalone JSON Schema (2020-12) for the resource's plans.
+  Json schema;
+  /// SHA-256 of the dictionary, in hex.
+  std::string fingerprint;
+};
+
+struct ResourceSummary {
+  std::string name;
+  std::string description;
+};
+
+/// A loaded policy with its connections. Copies share them, and every method is safe to call from any thread.
+class Gate {
+ public:
+  /// Reads the policy and checks it against the catalog of each source. Every mistake is reported at once.
+  static Result<Gate> load(const std::string& policy_file, Hooks hooks = {});
+  static Result<Gate> open(const PolicyBuilder& policy, Hooks hooks = {});
+
+  /// Checks the plan, runs it with the caller's scopes, and audits the outcome.
+  [[nodiscard]] Result<Answer> run(std::string_view plan_json, const Caller& caller,
+                                   const RunOptions& options = {}) const;
+  /// Checks the plan and gives its statement, without running or auditing anything.
+  [[nodiscard]] Result<Explanation> explain(std::string_view plan_json, const Caller& caller,
+                                            const RunOptions& options = {}) const;
+
+  /// The root resources that this caller can see, in the policy's order.
+  [[nodiscard]] Result<std::vector<ResourceSummary>> resources(const Caller& caller) const;
+  [[nodiscard]] Result<Contract> contract(std::string_view resource, const Caller& caller) const;
+
+  /// SHA-256 of the policy's content, in hex. Layout and comments do not change it.
+  [[nodiscard]] const std::string& fingerprint() const;
+
+  /// For querygate's own adapters; `Pipeline` is not a public type.
+  [[nodiscard]] const Pipeline& pipeline() const { return *pipeline_; }
+
+ private:
+  explicit Gate(std::shared_ptr<const Pipeline> pipeline) : pipeline_(std::move(pipeline)) {}
+  std::shared_ptr<const Pipeline> pipeline_;
+};
+
+}  // namespace querygate

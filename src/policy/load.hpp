@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "policy/policy.hpp"
+
+namespace querygate {
+
+/// A policy before it is checked, from a file or a builder.
+struct Document {
+  Json root;
+  /// Where relative paths start.
+  std::string directory;
+  std::string name;
+  std::vector<PolicyPart::Callback> callbacks;
+
+  static Result<Document> read(const std::string& file);
+};
+
+/// What a computed column or a measure turns out to be.
+struct TermFacts {
+  Type type = Type::string;
+  bool aggregated = false;
+  Visibility visibility;
+  std::vector<std::string> unlisted_inputs;
+};
+
+/// What loading needs from later stages, handed in so that dependencies point one way.
+struct LoadServices {
+  /// Tables other than those named may come without their columns.
+  std::function<Result<Catalog>(const Source&, const std::vector<std::string>& tables)> read_catalog;
+  std::function<Result<TermFacts, std::vector<Issue>>(const Policy&, const Resource&, const Json& term)> check_term;
+  std::function<std::vector<Issue>(const Policy&, const NamedTool&)> check_tool;
+};
+
+Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services);
+
+/// Checks the rule that a scope callback returned.
+Result<Rule> load_callback_rule(const Policy& policy, const Resource& resource, const Json& rule);
+
+}  // namespace querygate

@@ -1,0 +1,190 @@
+#include <algorithm>
+
+#include "policy/loader.hpp"
+
+namespace querygate {
+namespace {
+
+/// Whether every dialect can read a column held as `native` as the declared type.
+bool can_read_as(const Field& field, Type type) {
+  const Native native = field.native;
+  const bool numeric = native == Native::integer || native == Native::decimal || native == Native::real8;
+  if (field.stored_as != StoredAs::iso) return is_calendar(type) && (numeric || native == Native::untyped);
+  if (type == field.type || native == Native::untyped) return true;
+  if (type == Type::vector) return native == Native::binary || native == Native::json || native == Native::text;
+  if (native == Native::text || native == Native::padded_text) return true;
+  if (type == Type::string) return native != Native::binary && native != Native::bits;
+  if (type == Type::uuid) return native == Native::binary;
+  if (type == Type::date) return native == Native::timestamp;
+  return native == Native::integer ? is_numeric(type) || type == Type::boolean : native == Native::decimal && type == Type::integer;
+}
+
+void load_storage(Field& field, const Setting& setting, EngineKind engine) {
+  const auto declared = setting["type"].word(WordSet<Type>::all() - WordSet{Type::binary, Type::untyped});
+  const Type type = declared.value_or(field.type);
+  field.stored_as = setting["stored_as"].word<StoredAs>().value_or(StoredAs::iso);
+  // SQLite's DATE and DATETIME hold numbers as readily as text.
+  if (engine == EngineKind::sqlite && is_calendar(field.type) && field.stored_as != StoredAs::iso) field.native = Native::integer;
+  if (field.json_path.empty() ? !can_read_as(field, type) : type == Type::vector || setting["stored_as"]) {
+    setting[setting["stored_as"] ? "stored_as" : "type"].fail(
+        "type_does_not_fit", fmt::format("A column of type {} cannot be read as {} this way. A date held as a number needs both type "
+                                         "and stored_as; for other conversions, point the resource at a view.", spell(field.type), spell(type)));
+  }
+  if (type != field.type) field.members.clear();
+  field.type = type;
+  if (const Setting zone = setting["stored_zone"]) {
+    const auto found = Zone::find(zone.text());
+    if (!found) zone.fail("invalid_value", "Expected UTC or a zone of the IANA database, such as Europe/Berlin.");
+    if (type != Type::datetime || field.native == Native::timestamptz || field.stored_as != StoredAs::iso) {
+      zone.fail("type_does_not_fit", "stored_zone is for a datetime that is stored without a zone.");
+    }
+    field.stored_zone = found.value_or(Zone());
+  }
+}
+
+Field* own_field(Resource& resource, const Setting& setting) {
+  const Setting from = setting["from"];
+  const Field* found = find_field(resource, from.text(setting.key()), from ? from : setting);
+  if (!found) return nullptr;
+  if (!from && !setting["path"]) {
+    if (resource.listing_of(found)) setting.fail_at_key("duplicate_key", "This column is already listed.");
+    return &*std::ranges::find_if(resource.fields, [&](const Field& each) { return &each == found; });
+  }
+  Field member{.name = found->name, .type = Type::string, .native = found->native, .json_path = setting["path"].texts()};
+  const auto awkward = [](const std::string& key) { return key.empty() || key.find_first_of("\"\\") != std::string::npos || printable(key) != key; };
+  if (!from || member.json_path.empty() || std::ranges::any_of(member.json_path, awkward)) {
+    setting.fail("invalid_value", "A JSON field needs from, the column, and path, a list of keys without quotes or backslashes.");
+    return nullptr;
+  }
+  if (found->native != Native::json && found->native != Native::text && found->native != Native::untyped) {
+    from.fail("type_does_not_fit", fmt::format("{} holds neither JSON nor text.", quote(found->name.text())));
+  }
+  return &resource.fields.emplace_back(std::move(member));
+}
+
+std::optional<Enumeration> load_enumeration(const Setting& setting, Type type, const std::vector<std::string>& members) {
+  Enumeration enumeration{.labelled = setting.json().is_object(), .implicit = !setting};
+  if (!setting) {
+    for (const std::string& member : members) enumeration.entries.push_back({member, member});
+    return members.empty() ? std::nullopt : std::optional(enumeration);
+  }
+  for (const Setting& item : enumeration.labelled ? setting.entries() : setting.items()) {
+    const auto stored = convert(item.json(), type);
+    const std::string& text = item.json().text();
+    if (!stored) {
+      item.fail("invalid_value", fmt::format("Expected an enum value of the column's type, {}.", spell(type)));
+    } else if (!members.empty() && std::ranges::count(members, text) == 0) {
+      item.fail("invalid_value", fmt::format("The database's enum has only: {}.", join(members, ", ")), suggest(text, members));
+    } else if (std::ranges::count(enumeration.entries, *stored, &Enumeration::Entry::stored) > 0) {
+      item.fail("invalid_value", "This value is already in the enum.");
+    } else if (enumeration.labelled) {
+      enumeration.entries.push_back({item.key(), *stored});
+    } else {
+      enumeration.entries.push_back({type == Type::string ? Json(text) : item.json(), *stored});
+    }
+  }
+  if (setting.json().items().empty() && setting.json().members().empty() && !setting.json().is_scalar()) {
+    setting.fail("invalid_value", "An enum needs at least one value.");
+  }
+  return enumeration;
+}
+
+Column describe_column(Loader& loader, const Resource& resource, const Setting& setting) {
+  Column column{.name = setting["as"].text(setting.key()),
+                .description = std::string(trim(setting["description"].text())),
+                .unit = setting["unit"].text(),
+                .visibility = load_visibility(loader, setting["visible_when"]),
+                .position = setting.position()};
+  const Setting& place = setting["as"] ? setting["as"] : setting;
+  if (column.name.empty() || column.name.size() > 128 || contains(column.name, ".") || printable(column.name) != column.name) {
+    place.fail_at_key("invalid_name", "An exposed name has 1 to 128 characters and no dot. Give the column another with as.");
+  } else if (resource.column(column.name)) {
+    place.fail_at_key("duplicate_key", fmt::format("Another column is already exposed as {}.", quote(column.name)));
+  }
+  if (const Setting unit = setting["unit_column"]) {
+    const Column* listed = resource.column(unit.text());
+    column.unit_field = listed && listed->field ? listed->field : find_field(resource, unit.text(), unit);
+  }
+  return column;
+}
+
+bool is_key(const Resource& resource, const Field* field, const Setting& relations) {
+  const auto names_it = [&](const Json::Member& relation) {
+    return relation.value["match"].find(field->name.text()) || relation.value["via"]["from"].find(field->name.text());
+  };
+  return std::ranges::count(resource.key, field) > 0 || std::ranges::any_of(relations.json().members(), names_it);
+}
+
+void load_vector(const Loader& loader, Column& column, const Setting& setting) {
+  if (column.type != Type::vector) {
+    if (setting["dimensions"] || setting["embedder"]) setting.fail("type_does_not_fit", "dimensions and embedder need type: vector.");
+    return;
+  }
+  column.dimensions = static_cast<std::size_t>(setting["dimensions"].required().count(1, 1, 16'000));
+  column.embedder = setting["embedder"].text("default");
+  if (!find_named(loader.policy.embedders, column.embedder)) {
+    setting["embedder"].fail("unknown_name", fmt::format("Declare {} under embedders.", quote(column.embedder)),
+                             suggest(column.embedder, names_of(loader.policy.embedders)));
+  }
+}
+
+}  // namespace
+
+void load_columns(Loader& loader, Resource& resource, const Setting& resource_setting) {
+  for (const Setting& setting : resource_setting["columns"].entries()) {
+    setting.allow({"as", "description", "unit", "unit_column", "type", "enum", "stored_as", "stored_zone", "from", "path", "open",
+                   "selectable", "filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "redact",
+                   "visible_when", "dimensions", "embedder"});
+    Field* field = own_field(resource, setting);
+    if (!field) continue;
+    load_storage(*field, setting, loader.policy.engine_of(resource));
+    Column column = describe_column(loader, resource, setting);
+    column.field = field;
+    column.type = field->type;
+    column.enumeration = load_enumeration(setting["enum"], field->type, field->members);
+    column.redacted = setting["redact"].flag(is_secret_name(column.name) || is_secret_name(field->name.text()) ||
+                                             std::ranges::any_of(field->json_path, is_secret_name));
+    load_vector(loader, column, setting);
+    const bool summable = !column.enumeration && !is_key(resource, field, resource_setting["relations"]);
+    const bool ordered = field->native != Native::interval && field->native != Native::unknown;
+    Grants fitting = Grants::fitting(column.type, summable, ordered);
+    if (column.enumeration && column.enumeration->labelled) fitting.operators = fitting.operators - pattern_tests;
+    load_grants(column, setting, fitting, resource.open);
+    resource.columns.push_back(std::move(column));
+  }
+}
+
+void load_terms(Loader& loader, Resource& resource, const Setting& resource_setting) {
+  for (const bool measures : {false, true}) {
+    for (const Setting& setting : resource_setting[measures ? "measures" : "computed"].entries()) {
+      if (measures) {
+        setting.allow({"term", "description", "unit", "visible_when"});
+      } else {
+        setting.allow({"term", "description", "unit", "unit_column", "enum", "open", "selectable", "filterable", "sortable",
+                       "groupable", "groupable_by", "aggregatable", "computable", "visible_when"});
+      }
+      Column column = describe_column(loader, resource, setting);
+      const Setting term = setting["term"];
+      if (!term.required()) continue;
+      auto facts = loader.services.check_term(loader.policy, resource, term.json());
+      if (!facts) {
+        for (Issue& issue : facts.error()) term.adopt(std::move(issue));
+        continue;
+      }
+      if (facts->aggregated != measures) {
+        term.fail("invalid_value", measures ? "A measure is an aggregate. A term about one row goes under computed."
+                                            : "A computed column is about one row. An aggregate goes under measures.");
+      }
+      column.term = term.json();
+      column.type = facts->type;
+      column.is_measure = measures;
+      column.unlisted_inputs = std::move(facts->unlisted_inputs);
+      column.visibility.insert(column.visibility.end(), facts->visibility.begin(), facts->visibility.end());
+      column.enumeration = load_enumeration(setting["enum"], column.type, {});
+      load_grants(column, setting, Grants::fitting(column.type), resource.open);
+      resource.columns.push_back(std::move(column));
+    }
+  }
+}
+
+}  // namespace querygate

@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include "policy/loader.hpp"
+
+namespace querygate {
+namespace {
+
+JwtSettings load_jwt(const Loader& loader, const Setting& setting) {
+  setting.allow({"secret", "jwks_url", "jwks_file", "issuer", "audience", "algorithms", "scopes", "claims", "leeway_seconds",
+                 "jwks_cache_seconds"});
+  const std::array key_sources{setting["secret"], setting["jwks_url"], setting["jwks_file"]};
+  if (std::ranges::count_if(key_sources, [](const Setting& each) { return static_cast<bool>(each); }) != 1) {
+    setting.fail("invalid_value", "Give exactly one of secret, jwks_url and jwks_file.");
+  }
+  JwtSettings jwt{.secret = setting["secret"].secret(),
+                  .jwks_url = setting["jwks_url"].secret(),
+                  .jwks_file = setting["jwks_file"].file(loader.document.directory),
+                  .issuer = setting["issuer"].required("It must equal the tokens' iss.").text(),
+                  .audience = setting["audience"].required("It must be among the tokens' aud.").text(),
+                  .scopes = setting["scopes"].texts(),
+                  .leeway_seconds = setting["leeway_seconds"].count(30, 0, 600),
+                  .jwks_cache_seconds = setting["jwks_cache_seconds"].count(600, 1, 86'400)};
+  // A shared secret and public keys never mix, so that a public key cannot serve as a secret.
+  using Words = std::vector<std::string_view>;
+  const Words possible = setting["secret"] ? Words{"HS256", "HS384", "HS512"}
+                                           : Words{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"};
+  for (const Setting& algorithm : setting["algorithms"].items()) {
+    if (algorithm.choice(possible)) jwt.algorithms.push_back(algorithm.text());
+  }
+  if (jwt.algorithms.empty()) jwt.algorithms.assign(possible.begin(), setting["secret"] ? possible.begin() + 1 : possible.end());
+  for (const Setting& claim : setting["claims"].entries()) {
+    if (!loader.policy.attribute(claim.key())) {
+      claim.fail_at_key("unknown_name", fmt::format("Declare {} under caller first.", quote(claim.key())),
+                        suggest(claim.key(), names_of(loader.policy.attributes)));
+    }
+    jwt.claims.emplace_back(claim.key(), claim.required().text());
+  }
+  return jwt;
+}
+
+ApiKey load_api_key(const Loader& loader, const Setting& setting) {
+  setting.allow({"name", "sha256", "caller"});
+  ApiKey key{.sha256 = lower(setting["sha256"].required().text())};
+  if (setting["sha256"] && (key.sha256.size() != 64 || key.sha256.find_first_not_of("0123456789abcdef") != std::string::npos)) {
+    setting["sha256"].fail("invalid_value", "Expected the key's SHA-256 as 64 hex digits; `querygate token --api-key NAME` makes one.");
+  }
+  for (const Setting& entry : setting["caller"].entries()) {
+    key.caller.set(entry.key(), entry.json());
+    const Attribute* attribute = loader.policy.attribute(entry.key());
+    if (!attribute || entry.key() == "id") {
+      entry.fail_at_key("unknown_name", "Expected an attribute declared under caller; the key's name is its id.",
+                        suggest(entry.key(), names_of(loader.policy.attributes)));
+    } else if (!attribute->of(key.caller)) {
+      entry.fail("invalid_value", fmt::format("Expected {}{}.", attribute->list ? "a list of " : "", spell(attribute->type)));
+    }
+  }
+  key.caller.set("id", setting["name"].required().text());
+  return key;
+}
+
+}  // namespace
+
+void load_server(Loader& loader, const Setting& server) {
+  server.allow({"prefix", "public_url", "auth", "rate_limit", "allowed_origins", "allowed_hosts", "tls", "workers", "queue",
+                "max_connections", "max_body_bytes", "read_timeout_ms", "idle_timeout_ms", "metrics"});
+  ServerSettings& settings = loader.policy.server;
+  const std::string prefix = server["prefix"].text(settings.prefix);
+  auto steps = split(prefix, '/');
+  std::erase(steps, "");
+  if (steps.empty() || !std::ranges::all_of(steps, is_resource_name)) {
+    server["prefix"].fail("invalid_value", "Expected a path such as ai-query or api/v1.");
+  }
+  settings.prefix = join(steps, "/");
+  settings.public_url = server["public_url"].text();
+  while (settings.public_url.ends_with('/')) settings.public_url.pop_back();
+  if (server["public_url"] && !settings.public_url.starts_with("https://") && !settings.public_url.starts_with("http://")) {
+    server["public_url"].fail("invalid_value", "Expected the address that clients use, such as https://data.example.com.");
+  }
+
+  const Setting auth = server["auth"];
+  auth.allow({"jwt", "api_keys", "authorization_servers"});
+  if (auth["jwt"]) settings.jwt = load_jwt(loader, auth["jwt"]);
+  for (const Setting& key : auth["api_keys"].items()) settings.api_keys.push_back(load_api_key(loader, key));
+  settings.authorization_servers = auth["authorization_servers"].texts();
+  settings.allowed_origins = server["allowed_origins"].texts();
+  settings.allowed_hosts = server["allowed_hosts"].texts();
+
+  if (const Setting tls = server["tls"]) {
+    tls.allow({"certificate", "key"});
+    settings.certificate_file = tls["certificate"].required().file(loader.document.directory);
+    settings.key_file = tls["key"].required().file(loader.document.directory);
+  }
+  const Setting rate = server["rate_limit"];
+  rate.allow({"per_minute", "concurrent", "rows_per_hour"});
+  settings.rate = {rate["per_minute"].count(0, 0, 1'000'000'000), rate["concurrent"].count(8, 0, 1'000'000),
+                   rate["rows_per_hour"].count(0, 0, 1'000'000'000'000)};
+  settings.workers = server["workers"].count(settings.workers, 1, 1000);
+  settings.queue = server["queue"].count(settings.queue, 0, 1'000'000);
+  settings.max_connections = server["max_connections"].count(settings.max_connections, 1, 1'000'000);
+  settings.max_body_bytes = server["max_body_bytes"].count(settings.max_body_bytes, 1024, 1 << 24);
+  settings.read_timeout_ms = server["read_timeout_ms"].count(settings.read_timeout_ms, 10, 600'000);
+  settings.idle_timeout_ms = server["idle_timeout_ms"].count(settings.idle_timeout_ms, 10, 86'400'000);
+  settings.metrics = server["metrics"].flag(true);
+}
+
+}  // namespace querygate

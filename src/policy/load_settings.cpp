@@ -1,0 +1,130 @@
+#include <filesystem>
+
+#include "policy/loader.hpp"
+
+namespace querygate {
+namespace {
+
+using std::chrono::milliseconds;
+
+std::optional<double> load_cost(const Setting& setting, std::optional<double> fallback) {
+  if (!setting) return fallback;
+  const auto cost = setting.json().real();
+  if (!cost || *cost <= 0) setting.fail("invalid_value", "Expected a number above 0, in the engine's own units of cost.");
+  return cost;
+}
+
+void add_source(Loader& loader, std::string name, const Setting& setting, std::optional<double> max_cost) {
+  const bool detailed = setting.json().is_object();
+  if (detailed) setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost"});
+  const Setting url = detailed ? setting["url"] : setting;
+  const std::string text = url.required("For example: source: sqlite:app.db").expanded();
+  auto parsed = Source::from_url(text, loader.document.directory);
+  if (!parsed && url.json().is_scalar() && !url.secret().problem) url.fail("invalid_value", parsed.error());
+  Source source = parsed ? *std::move(parsed) : Source();
+  source.name = std::move(name);
+  source.pool_size = static_cast<std::size_t>(setting["pool_size"].count(16, 1, 1000));
+  source.pool_wait = milliseconds(setting["pool_wait_ms"].count(2000, 0, 600'000));
+  source.max_cost = load_cost(setting["max_cost"], max_cost);
+  loader.policy.sources.push_back(std::move(source));
+}
+
+void load_attributes(Policy& policy, const Setting& caller) {
+  constexpr WordSet scalar_types{Type::string, Type::integer, Type::number, Type::boolean, Type::date, Type::datetime, Type::uuid};
+  for (const Setting& entry : caller.entries()) {
+    const std::vector<Setting> types = entry.items();
+    if (types.size() != 1 || !types[0]) {
+      entry.fail("invalid_value", "Expected a type, such as integer, or a list of one, such as [string].");
+      continue;
+    }
+    policy.attributes.push_back({entry.key(), types[0].word(scalar_types).value_or(Type::string), entry.json().is_array()});
+  }
+  if (!policy.attribute("id")) policy.attributes.push_back({.name = "id"});
+}
+
+void load_zone(Policy& policy, const Setting& timezone) {
+  if (timezone.json().is_object()) {
+    timezone.allow({"caller"});
+    policy.zone_attribute = timezone["caller"].required().text();
+    const Attribute* attribute = policy.attribute(policy.zone_attribute);
+    if (!attribute || attribute->list || attribute->type != Type::string) {
+      timezone["caller"].fail_unknown("caller attribute of type string", names_of(policy.attributes));
+    }
+  } else if (const auto zone = Zone::find(timezone.text("UTC"))) {
+    policy.zone = *zone;
+  } else {
+    timezone.fail("invalid_value", "Expected UTC or a zone of the IANA database, such as Europe/Berlin.");
+  }
+}
+
+void load_limits(Limits& limits, const Setting& setting) {
+  setting.allow({"timeout_ms", "max_rows", "max_result_bytes", "relation_depth", "filter_depth", "filter_nodes", "max_offset",
+                 "max_vector_scan", "max_cost"});
+  limits.timeout_ms = setting["timeout_ms"].count(limits.timeout_ms, 1, 86'400'000);
+  limits.max_rows = setting["max_rows"].count(limits.max_rows, 1, 10'000'000);
+  limits.max_result_bytes = setting["max_result_bytes"].count(limits.max_result_bytes, 256, 1LL << 31);
+  limits.relation_depth = setting["relation_depth"].count(limits.relation_depth, 0, 10);
+  limits.filter_depth = setting["filter_depth"].count(limits.filter_depth, 1, 20);
+  limits.filter_nodes = setting["filter_nodes"].count(limits.filter_nodes, 1, 500);
+  limits.max_offset = setting["max_offset"].count(limits.max_offset, 0, 1'000'000'000);
+  limits.max_vector_scan = setting["max_vector_scan"].count(limits.max_vector_scan, 1, 1'000'000'000);
+}
+
+Embedder load_embedder(const Setting& setting) {
+  setting.allow({"url", "model", "api_key", "dimensions", "timeout_ms", "retries"});
+  Embedder embedder{.name = setting.key(), .url = setting["url"].secret(), .api_key = setting["api_key"].secret()};
+  embedder.model = setting["url"] ? setting["model"].required().text() : setting["model"].text();
+  if (setting["dimensions"]) embedder.dimensions = setting["dimensions"].count(1, 1, 16'000);
+  embedder.timeout = milliseconds(setting["timeout_ms"].count(10'000, 1, 600'000));
+  embedder.retries = static_cast<int>(setting["retries"].count(2, 0, 10));
+  return embedder;
+}
+
+}  // namespace
+
+Result<Source, std::string> Source::from_url(std::string_view url, const std::string& directory) {
+  if (url.starts_with("sqlite:")) {
+    const std::string_view path = url.substr(url.starts_with("sqlite://") ? 9 : 7);
+    if (path.empty()) return std::string("A SQLite URL needs a file: sqlite:app.db");
+    return Source{.engine = EngineKind::sqlite, .address = (std::filesystem::path(directory) / path).string()};
+  }
+  if (url.starts_with("postgres://") || url.starts_with("postgresql://")) {
+    return Source{.engine = EngineKind::postgres, .address = std::string(url)};
+  }
+  if (url.starts_with("mysql://") || url.starts_with("mariadb://")) {
+    return Source{.engine = EngineKind::mysql, .address = std::string(url)};
+  }
+  // The URL may hold a password, so the message does not repeat it.
+  return std::string("A source URL starts with sqlite:, postgres://, mysql:// or mariadb://.");
+}
+
+void load_sources(Loader& loader, const Setting& root) {
+  const auto max_cost = load_cost(root["limits"]["max_cost"], std::nullopt);
+  if (!root["sources"]) {
+    add_source(loader, "default", root["source"], max_cost);
+    return;
+  }
+  for (const Setting& entry : root["sources"].entries()) add_source(loader, entry.key(), entry, max_cost);
+  if (root["source"] && !find_named(loader.policy.sources, root["source"].json().text())) {
+    root["source"].fail("unknown_name", fmt::format("Beside sources, source names the default one: {}.",
+                                                    join(names_of(loader.policy.sources), ", ")));
+  }
+}
+
+void load_settings(Loader& loader, const Setting& root) {
+  Policy& policy = loader.policy;
+  load_attributes(policy, root["caller"]);
+  load_zone(policy, root["timezone"]);
+  load_limits(policy.limits, root["limits"]);
+  if (const Setting audit = root["audit"]) {
+    audit.allow({"file", "sync", "values"});
+    policy.audit = {audit["file"].required().file(loader.document.directory), audit["sync"].flag(false), audit["values"].flag(true)};
+  }
+  policy.cursor_secret = root["cursor_secret"].expanded();
+  if (!policy.cursor_secret.empty() && policy.cursor_secret.size() < 16) {
+    root["cursor_secret"].fail("invalid_value", "A cursor secret needs 16 characters or more.");
+  }
+  for (const Setting& entry : root["embedders"].entries()) policy.embedders.push_back(load_embedder(entry));
+}
+
+}  // namespace querygate

@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "policy/loader.hpp"
+
+namespace querygate {
+namespace {
+
+/// The names that every provider accepts.
+void check_portable_name(const Setting& setting) {
+  const std::string& name = setting.key();
+  if (!is_word(name) || name.size() > 64 || name != lower(name) || name[0] == '_') {
+    setting.fail_at_key("invalid_name", "Expected a lowercase letter, then up to 63 lowercase letters, digits and _.");
+  }
+}
+
+ToolParameter load_parameter(const Setting& setting) {
+  check_portable_name(setting);
+  setting.allow({"type", "description", "enum", "required", "default", "min", "max"});
+  ToolParameter parameter{.name = setting.key(), .description = setting["description"].text()};
+  const Setting declared = setting["type"];
+  const std::vector<Setting> types = declared.required().items();
+  parameter.list = declared.json().is_array();
+  if (types.size() == 1 && types[0].choice({"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid", "window"})) {
+    parameter.window = types[0].text() == "window";
+    parameter.type = parse_word<Type>(types[0].text()).value_or(Type::string);
+  } else if (declared && types.size() != 1) {
+    declared.fail("invalid_value", "Expected a type, such as integer, or a list of one, such as [string].");
+  }
+  for (const Setting& item : setting["enum"].items()) parameter.allowed.push_back(item.json());
+  for (const Setting& bound : {setting["min"], setting["max"]}) {
+    if (bound && (!bound.json().is_number() || !is_numeric(parameter.type))) {
+      bound.fail("invalid_value", "min and max are numbers, and bound an integer or number parameter.");
+    }
+  }
+  parameter.minimum = setting["min"].json();
+  parameter.maximum = setting["max"].json();
+  parameter.fallback = setting["default"].json();
+  parameter.required = setting["required"].flag(parameter.fallback.is_null());
+  if (parameter.required && setting["default"]) setting["default"].fail("invalid_value", "A required parameter has no default.");
+  return parameter;
+}
+
+}  // namespace
+
+void load_tools(Loader& loader, const Setting& tools) {
+  for (const Setting& setting : tools.entries()) {
+    check_portable_name(setting);
+    const std::string& name = setting.key();
+    const bool resource_tool = name.starts_with("query_") && loader.policy.resource(std::string_view(name).substr(6));
+    if (resource_tool || name == "query_data" || name == "query_table" || name == "describe_query_resource") {
+      setting.fail_at_key("invalid_name", "A built-in tool has this name.");
+    }
+    setting.allow({"description", "parameters", "plan", "visible_when"});
+    NamedTool tool{.name = name,
+                   .description = std::string(trim(setting["description"].required("The agent chooses a tool by it.").text())),
+                   .plan = setting["plan"].required().json(),
+                   .visibility = load_visibility(loader, setting["visible_when"])};
+    for (const Setting& parameter : setting["parameters"].entries()) tool.parameters.push_back(load_parameter(parameter));
+    loader.policy.tools.push_back(std::move(tool));
+  }
+}
+
+void load_toolset(Loader& loader, const Setting& toolset) {
+  toolset.allow({"style", "resources", "tools", "detail", "filter_depth", "rows"});
+  const Policy& policy = loader.policy;
+  ToolsetOptions& options = loader.policy.toolset;
+  options.style = static_cast<ToolStyle>(toolset["style"].choice({"two_tools", "per_resource", "table", "none"}).value_or(0));
+  if (const auto detail = toolset["detail"].choice({"enumerated", "generic"})) options.detail = static_cast<SchemaDetail>(*detail);
+  options.rows = static_cast<RowForm>(toolset["rows"].choice({"objects", "arrays"}).value_or(0));
+  options.filter_depth = static_cast<int>(toolset["filter_depth"].count(options.filter_depth, 1, 5));
+  if (toolset["resources"]) options.resources.emplace();
+  for (const Setting& name : toolset["resources"].items()) {
+    const Resource* resource = policy.resource(name.text());
+    if (!resource || !resource->root) name.fail_unknown("root resource", names_of(policy.resources));
+    if (options.resources) options.resources->push_back(name.json().text());
+  }
+  if (toolset["tools"]) options.tools.emplace();
+  for (const Setting& name : toolset["tools"].items()) {
+    if (!find_named(policy.tools, name.text())) name.fail_unknown("tool", names_of(policy.tools));
+    if (options.tools) options.tools->push_back(name.json().text());
+  }
+}
+
+}  // namespace querygate

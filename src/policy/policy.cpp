@@ -1,0 +1,62 @@
+#include "policy/policy.hpp"
+
+#include <algorithm>
+
+#include "value/text.hpp"
+
+namespace querygate {
+
+const Field* Resource::field(std::string_view column) const {
+  const Field* similar = nullptr;
+  for (const Field& each : fields) {
+    if (!each.json_path.empty()) continue;
+    if (each.name.text() == column) return &each;
+    if (!similar && same_ignoring_case(each.name.text(), column)) similar = &each;
+  }
+  return similar;
+}
+
+const Column* Resource::column(std::string_view exposed_name) const { return find_named(columns, exposed_name); }
+const Relation* Resource::relation(std::string_view relation_name) const { return find_named(relations, relation_name); }
+
+const Column* Resource::listing_of(const Field* field) const {
+  const auto found = std::ranges::find(columns, field, &Column::field);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+bool Resource::is_unique(const std::vector<const Field*>& among) const {
+  return std::ranges::any_of(unique_keys, [&](const auto& unique) {
+    return std::ranges::all_of(unique, [&](const Field* part) { return std::ranges::count(among, part) > 0; });
+  });
+}
+
+bool Resource::is_secret(const Field* field) const {
+  const Column* listed = listing_of(field);
+  return listed ? listed->redacted : is_secret_name(field->name.text());
+}
+
+const Resource* Policy::resource(std::string_view name) const {
+  const auto found = resources_by_name.find(name);
+  return found == resources_by_name.end() ? nullptr : found->second;
+}
+
+const Attribute* Policy::attribute(std::string_view name) const { return find_named(attributes, name); }
+
+bool is_secret_name(std::string_view name) {
+  const std::string text = '_' + lower(name);
+  return contains(text, "password") || text.ends_with("_token") || text.ends_with("_secret") || text.ends_with("_key");
+}
+
+std::vector<const Field*> sources_of(const Hop& hop) {
+  std::vector<const Field*> fields(hop.matches.size());
+  std::ranges::transform(hop.matches, fields.begin(), &Match::from);
+  return fields;
+}
+
+std::vector<const Field*> targets_of(const Hop& hop) {
+  std::vector<const Field*> fields(hop.matches.size());
+  std::ranges::transform(hop.matches, fields.begin(), &Match::to);
+  return fields;
+}
+
+}  // namespace querygate

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "policy/grants.hpp"
+#include "policy/rule.hpp"
+#include "policy/settings.hpp"
+#include "querygate/toolset.hpp"
+
+namespace querygate {
+
+struct Resource;
+
+/// Indexes into `Policy::visibility_rules`. A thing is visible when all of them hold.
+using Visibility = std::vector<std::size_t>;
+
+/// A name that a plan can use: a listed column, a computed column or a measure.
+struct Column {
+  std::string name;
+  Type type = Type::string;
+  /// Null for a computed column or a measure, which has a `term`.
+  const Field* field = nullptr;
+  Json term;
+  bool is_measure = false;
+  /// The columns that the term reads and the policy does not list.
+  std::vector<std::string> unlisted_inputs;
+  std::string description;
+  std::string unit;
+  const Field* unit_field = nullptr;
+  std::optional<Enumeration> enumeration;
+  Grants grants;
+  bool redacted = false;
+  Visibility visibility;
+  std::size_t dimensions = 0;
+  std::string embedder;
+  Position position;
+};
+
+struct Match {
+  const Field* from = nullptr;
+  const Field* to = nullptr;
+};
+
+/// One step from a table to the next.
+struct Hop {
+  const Resource* target = nullptr;
+  std::vector<Match> matches;
+  Rule scope;
+};
+
+struct Relation {
+  std::string name;
+  std::string description;
+  const Resource* source = nullptr;
+  bool many = false;
+  bool with_deleted = false;
+  /// The step to the link table of a `via`; `last` then starts there.
+  std::optional<Hop> link;
+  Hop last;
+  Rule when;
+  Visibility visibility;
+  Position position;
+
+  [[nodiscard]] const Resource& target() const { return *last.target; }
+  [[nodiscard]] const Hop& first() const { return link ? *link : last; }
+};
+
+struct Resource {
+  std::size_t index = 0;
+  std::string name;
+  std::string description;
+  std::size_t source = 0;
+  Identifier schema;
+  Identifier table;
+  bool is_view = false;
+  bool root = true;
+  bool open = false;
+  Rule scope;
+  /// Every column of the table, listed or not, then the JSON members that the policy names.
+  std::deque<Field> fields;
+  const Field* soft_delete = nullptr;
+  /// Empty when rows cannot be told apart.
+  std::vector<const Field*> key;
+  std::vector<std::vector<const Field*>> unique_keys;
+  std::int64_t default_limit = 100;
+  std::int64_t max_limit = 1000;
+  std::deque<Column> columns;
+  std::deque<Relation> relations;
+  Visibility visibility;
+  Position position;
+
+  /// Finds a column of the table; failing that, one whose name differs only in case, as engines do.
+  [[nodiscard]] const Field* field(std::string_view column) const;
+  [[nodiscard]] const Column* column(std::string_view exposed_name) const;
+  [[nodiscard]] const Column* listing_of(const Field* field) const;
+  [[nodiscard]] const Relation* relation(std::string_view relation_name) const;
+  [[nodiscard]] bool is_unique(const std::vector<const Field*>& among) const;
+  /// The column is listed as redacted, or is unlisted and has a secret's name.
+  [[nodiscard]] bool is_secret(const Field* field) const;
+};
+
+/// A checked policy. It points into itself, so it stays where it was made, and never changes after loading.
+struct Policy {
+  Policy() = default;
+  Policy(const Policy&) = delete;
+  Policy(Policy&&) = delete;
+  Policy& operator=(const Policy&) = delete;
+  Policy& operator=(Policy&&) = delete;
+  ~Policy() = default;
+
+  std::vector<Source> sources;
+  Zone zone;
+  /// The caller attribute that names the zone, if one does.
+  std::string zone_attribute;
+  std::vector<Attribute> attributes;
+  Limits limits;
+  AuditSettings audit;
+  std::string cursor_secret;
+  std::deque<Resource> resources;
+  std::map<std::string, const Resource*, std::less<>> resources_by_name;
+  std::vector<Rule> visibility_rules;
+  ToolsetOptions toolset;
+  std::vector<NamedTool> tools;
+  std::vector<Embedder> embedders;
+  ServerSettings server;
+  std::string fingerprint;
+
+  [[nodiscard]] const Resource* resource(std::string_view name) const;
+  [[nodiscard]] const Attribute* attribute(std::string_view name) const;
+  [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return sources[resource.source].engine; }
+};
+
+bool is_secret_name(std::string_view name);
+std::vector<const Field*> sources_of(const Hop& hop);
+std::vector<const Field*> targets_of(const Hop& hop);
+
+/// The first element with this `name`, or null.
+template <typename Range>
+auto find_named(Range& range, std::string_view name) -> decltype(&*range.begin()) {
+  for (auto& element : range) {
+    if (element.name == name) return &element;
+  }
+  return nullptr;
+}
+
+template <typename Range>
+std::vector<std::string_view> names_of(const Range& range) {
+  std::vector<std::string_view> names;
+  for (const auto& element : range) {
+    if constexpr (std::is_pointer_v<std::decay_t<decltype(element)>>) {
+      names.emplace_back(element->name);
+    } else {
+      names.emplace_back(element.name);
+    }
+  }
+  return names;
+}
+
+}  // namespace querygate

@@ -1,0 +1,142 @@
+#include "policy/setting.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "value/number.hpp"
+
+namespace querygate {
+
+Setting Setting::child(std::string_view key, const Json& value) const {
+  Setting inner(value, *issues_);
+  inner.key_ = key;
+  inner.path_ = path_.empty() ? inner.key_ : path_ + '.' + inner.key_;
+  if (inner.position_.line == 0) inner.position_ = position();
+  return inner;
+}
+
+Setting Setting::operator[](std::string_view key) const { return child(key, (*json_)[key]); }
+
+void Setting::fail(std::string code, std::string message, std::string did_you_mean) const {
+  issues_->push_back({path_, std::move(code), std::move(message), std::move(did_you_mean), position_});
+}
+
+void Setting::fail_at_key(std::string code, std::string message, std::string did_you_mean) const {
+  issues_->push_back({path_, std::move(code), std::move(message), std::move(did_you_mean), position()});
+}
+
+void Setting::adopt(Issue issue) const {
+  Setting place = *this;
+  for (const std::string_view step : split(issue.path, '.')) {
+    const auto index = static_cast<std::size_t>(parse_integer(step).value_or(-1));
+    if (index < place.json().items().size()) {
+      place = place.child(step, place.json().items()[index]);
+    } else if (!step.empty()) {
+      place = place[step];
+    }
+  }
+  place.fail(std::move(issue.code), std::move(issue.message), std::move(issue.did_you_mean));
+}
+
+void Setting::allow(std::initializer_list<std::string_view> keys) const {
+  for (const Setting& entry : entries()) {
+    if (std::ranges::count(keys, entry.key_) > 0) continue;
+    entry.fail_at_key("unknown_key", fmt::format("Unknown key {}. The keys here are: {}.", quote(entry.key_), join(keys, ", ")),
+                      suggest(entry.key_, keys));
+  }
+}
+
+std::vector<Setting> Setting::entries() const {
+  if (*this && !json_->is_object()) fail("invalid_type", "Expected a mapping of keys to values.");
+  std::vector<Setting> found;
+  std::set<std::string_view> seen;
+  for (const auto& [key, value] : json_->members()) {
+    if (seen.insert(key).second) {
+      found.push_back(child(key, value));
+    } else {
+      child(key, value).fail_at_key("duplicate_key", fmt::format("The key {} is repeated. Keep one.", quote(key)));
+    }
+  }
+  return found;
+}
+
+std::vector<Setting> Setting::items() const {
+  if (json_->is_scalar()) return {*this};
+  if (json_->is_object()) fail("invalid_type", "Expected a list.");
+  std::vector<Setting> found;
+  for (const Json& item : json_->items()) found.push_back(child(std::to_string(found.size()), item));
+  return found;
+}
+
+const Setting& Setting::required(std::string_view hint) const {
+  if (!*this) fail("missing_key", fmt::format("{} is required.{}{}", quote(key_), hint.empty() ? "" : " ", hint));
+  return *this;
+}
+
+std::string Setting::text(std::string_view fallback) const {
+  if (json_->is_scalar()) return json_->text();
+  if (*this) fail("invalid_type", "Expected text.");
+  return std::string(fallback);
+}
+
+std::vector<std::string> Setting::texts() const {
+  std::vector<std::string> found;
+  for (const Setting& item : items()) found.push_back(item.required().text());
+  return found;
+}
+
+bool Setting::flag(bool fallback) const {
+  if (json_->is_bool()) return json_->is_true();
+  if (*this) fail("invalid_type", "Expected true or false, without quotes.");
+  return fallback;
+}
+
+std::int64_t Setting::count(std::int64_t fallback, std::int64_t least, std::int64_t most) const {
+  const auto value = parse_integer(json_->text());
+  if (value && *value >= least && *value <= most) return *value;
+  if (*this) fail("invalid_value", fmt::format("Expected a whole number from {} to {}.", least, most));
+  return fallback;
+}
+
+Secret Setting::secret() const {
+  const std::string written = text();
+  Secret secret;
+  std::size_t copied = 0;
+  for (std::size_t start = written.find("${"); start != std::string::npos; start = written.find("${", copied)) {
+    const std::size_t end = written.find('}', start);
+    if (end == std::string::npos) break;
+    const std::string name = written.substr(start + 2, end - start - 2);
+    const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): we never set a variable
+    if (!value || *value == '\0') {
+      return {.problem = Issue{path_, "missing_variable", fmt::format("The environment variable {} is not set.", name), {}, position_}};
+    }
+    secret.value.append(written, copied, start - copied).append(value);
+    copied = end + 1;
+  }
+  secret.value.append(written, copied);
+  return secret;
+}
+
+std::string Setting::expanded() const {
+  Secret read = secret();
+  if (read.problem) issues_->push_back(*read.problem);
+  return std::move(read.value);
+}
+
+std::string Setting::file(const std::string& directory) const {
+  const std::string written = expanded();
+  return written.empty() ? written : (std::filesystem::path(directory) / written).string();
+}
+
+std::optional<std::size_t> Setting::choice(const std::vector<std::string_view>& words) const {
+  const auto found = std::ranges::find(words, json_->text());
+  if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+  if (*this) {
+    fail("invalid_value", fmt::format("{} is not one of: {}.", clip(json_->dump()), join(words, ", ")), suggest(json_->text(), words));
+  }
+  return std::nullopt;
+}
+
+}  // namespace querygate

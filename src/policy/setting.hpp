@@ -1,0 +1,71 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <initializer_list>
+
+#include "policy/settings.hpp"
+#include "value/suggest.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+
+/// A value in a file that an operator wrote, with its place. A read of the wrong kind records an issue and gives the
+/// fallback, so that one pass finds every mistake.
+class Setting {
+ public:
+  Setting(const Json& root, std::vector<Issue>& issues) : json_(&root), position_(root.position), issues_(&issues) {}
+
+  Setting operator[](std::string_view key) const;
+  explicit operator bool() const { return !json_->is_null(); }
+  [[nodiscard]] const Json& json() const { return *json_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] Position position() const { return json_->key_position.line != 0 ? json_->key_position : position_; }
+
+  void fail(std::string code, std::string message, std::string did_you_mean = {}) const;
+  void fail_at_key(std::string code, std::string message, std::string did_you_mean = {}) const;
+  /// Records an issue whose path starts here, at the position of the value that it names.
+  void adopt(Issue issue) const;
+  template <typename Range>
+  void fail_unknown(std::string_view what, const Range& candidates) const {
+    fail("unknown_name", fmt::format("There is no {} named {}.", what, quote(json_->text())), suggest(json_->text(), candidates));
+  }
+
+  /// Expects a mapping, or nothing, with only these keys.
+  void allow(std::initializer_list<std::string_view> keys) const;
+  /// The members of a mapping whose keys are the operator's own names.
+  [[nodiscard]] std::vector<Setting> entries() const;
+  /// The items of a list. A lone scalar counts as a list of one.
+  [[nodiscard]] std::vector<Setting> items() const;
+  /// Records an issue if the value is absent.
+  [[nodiscard]] const Setting& required(std::string_view hint = {}) const;
+
+  [[nodiscard]] std::string text(std::string_view fallback = {}) const;
+  [[nodiscard]] std::vector<std::string> texts() const;
+  [[nodiscard]] bool flag(bool fallback) const;
+  [[nodiscard]] std::int64_t count(std::int64_t fallback, std::int64_t least, std::int64_t most) const;
+  [[nodiscard]] Secret secret() const;
+  /// A secret that is needed now.
+  [[nodiscard]] std::string expanded() const;
+  /// A file's path, made relative to `directory`.
+  [[nodiscard]] std::string file(const std::string& directory) const;
+  /// The index of the text among `words`.
+  [[nodiscard]] std::optional<std::size_t> choice(const std::vector<std::string_view>& words) const;
+
+  template <typename Word>
+  [[nodiscard]] std::optional<Word> word(WordSet<Word> among = WordSet<Word>::all()) const {
+    return choice(among.spelled()) ? parse_word<Word>(json_->text()) : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] Setting child(std::string_view key, const Json& value) const;
+
+  const Json* json_;
+  std::string path_;
+  std::string key_;
+  Position position_;
+  std::vector<Issue>* issues_;
+};
+
+}  // namespace querygate

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "policy/catalog.hpp"
+#include "querygate/caller.hpp"
+
+// The parts of a policy that configure the gate and its adapters, as opposed to what may be read.
+namespace querygate {
+
+struct Source {
+  std::string name;
+  EngineKind engine = EngineKind::sqlite;
+  /// A file's path for SQLite; otherwise the whole URL, which may hold a password.
+  std::string address;
+  std::size_t pool_size = 16;
+  std::chrono::milliseconds pool_wait{2000};
+  std::optional<double> max_cost;
+
+  /// Tells the engine from the scheme. Relative paths start at `directory`.
+  static Result<Source, std::string> from_url(std::string_view url, const std::string& directory);
+};
+
+struct Limits {
+  std::int64_t timeout_ms = 5000;
+  std::int64_t max_rows = 1000;
+  std::int64_t max_result_bytes = 262'144;
+  std::int64_t relation_depth = 2;
+  std::int64_t filter_depth = 5;
+  std::int64_t filter_nodes = 50;
+  std::int64_t max_offset = 100'000;
+  std::int64_t max_vector_scan = 200'000;
+};
+
+struct AuditSettings {
+  std::string file;
+  bool sync = false;
+  bool values = true;
+};
+
+/// A text in which `${NAME}` is filled from the environment. A missing variable is an error only where the text is
+/// used, so that `query` runs without the secrets that only `serve` needs.
+struct Secret {
+  std::string value;
+  std::optional<Issue> problem;
+};
+
+struct Embedder {
+  std::string name;
+  Secret url;
+  Secret api_key;
+  std::string model;
+  std::optional<std::int64_t> dimensions;
+  std::chrono::milliseconds timeout{10'000};
+  int retries = 2;
+};
+
+struct JwtSettings {
+  Secret secret;
+  Secret jwks_url;
+  std::string jwks_file;
+  std::string issuer;
+  std::string audience;
+  std::vector<std::string> algorithms;
+  std::vector<std::string> scopes;
+  /// Caller attribute, and the claim that gives it.
+  std::vector<std::pair<std::string, std::string>> claims;
+  std::int64_t leeway_seconds = 30;
+  std::int64_t jwks_cache_seconds = 600;
+};
+
+struct ApiKey {
+  std::string sha256;
+  Caller caller;
+};
+
+/// Zero means no limit.
+struct RateLimits {
+  std::int64_t per_minute = 0;
+  std::int64_t concurrent = 8;
+  std::int64_t rows_per_hour = 0;
+};
+
+struct ServerSettings {
+  std::string prefix = "ai-query";
+  std::string public_url;
+  std::optional<JwtSettings> jwt;
+  std::vector<ApiKey> api_keys;
+  std::vector<std::string> authorization_servers;
+  std::vector<std::string> allowed_origins;
+  std::vector<std::string> allowed_hosts;
+  std::string certificate_file;
+  std::string key_file;
+  RateLimits rate;
+  std::int64_t workers = 32;
+  std::int64_t queue = 1024;
+  std::int64_t max_connections = 10'000;
+  std::int64_t max_body_bytes = 524'288;
+  std::int64_t read_timeout_ms = 10'000;
+  std::int64_t idle_timeout_ms = 75'000;
+  bool metrics = true;
+};
+
+struct ToolParameter {
+  std::string name;
+  std::string description;
+  Type type = Type::string;
+  bool window = false;
+  bool list = false;
+  bool required = true;
+  Json::Array allowed;
+  Json minimum;
+  Json maximum;
+  Json fallback;
+};
+
+/// A stored plan in which `{parameter: NAME}` stands for a value or the limit.
+struct NamedTool {
+  std::string name;
+  std::string description;
+  std::vector<ToolParameter> parameters;
+  Json plan;
+  std::vector<std::size_t> visibility;
+};
+
+}  // namespace querygate

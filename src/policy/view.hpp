@@ -1,0 +1,62 @@
+#pragma once
+
+#include <mutex>
+
+#include "policy/policy.hpp"
+#include "value/lru.hpp"
+
+namespace querygate {
+
+/// The policy as one caller sees it. What is hidden is not in it, so a stage that reads names only from the view
+/// cannot tell hidden from absent. It holds no attribute values, and callers who see the same things share one.
+class View {
+ public:
+  /// `outcomes` has a '1' for each of the policy's visibility rules that holds.
+  View(const Policy& policy, std::string outcomes);
+  /// Sees everything. For checks at load time.
+  static View complete(const Policy& policy) { return {policy, std::string(policy.visibility_rules.size(), '1')}; }
+
+  [[nodiscard]] const std::string& key() const { return outcomes_; }
+  [[nodiscard]] const Limits& limits() const { return policy_->limits; }
+  [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
+
+  [[nodiscard]] const std::vector<const Resource*>& roots() const { return roots_; }
+  [[nodiscard]] const Resource* root(std::string_view name) const;
+  [[nodiscard]] const std::vector<const Column*>& columns(const Resource& of) const { return entries_[of.index].columns; }
+  [[nodiscard]] const std::vector<const Relation*>& relations(const Resource& of) const { return entries_[of.index].relations; }
+  [[nodiscard]] const Column* column(const Resource& of, std::string_view name) const;
+  [[nodiscard]] const Relation* relation(const Resource& of, std::string_view name) const;
+  [[nodiscard]] const std::vector<const NamedTool*>& tools() const { return tools_; }
+
+ private:
+  struct Entry {
+    std::vector<const Column*> columns;
+    std::vector<const Relation*> relations;
+  };
+  [[nodiscard]] bool sees(const Visibility& visibility) const;
+
+  const Policy* policy_;
+  std::string outcomes_;
+  std::vector<const Resource*> roots_;
+  std::vector<Entry> entries_;
+  std::vector<const NamedTool*> tools_;
+};
+
+/// The root resources that one tool or route offers. Absent means all of the view's.
+using Offer = std::optional<std::vector<std::string>>;
+const Resource* find_offered(const View& view, const Offer& offer, std::string_view name);
+std::vector<const Resource*> offered(const View& view, const Offer& offer);
+
+/// Thread-safe. The rules, callbacks included, are decided afresh for every request.
+class ViewCache {
+ public:
+  explicit ViewCache(const Policy& policy) : policy_(&policy) {}
+  [[nodiscard]] std::shared_ptr<const View> of(const Caller& caller) const;
+
+ private:
+  const Policy* policy_;
+  mutable std::mutex mutex_;
+  mutable Lru<std::shared_ptr<const View>> views_{64};
+};
+
+}  // namespace querygate

@@ -1,0 +1,153 @@
+#include "value/operand.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "value/suggest.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+Issue bad_shape(std::string message) { return {.code = "invalid_value_shape", .message = std::move(message)}; }
+
+std::optional<Issue> check_shape(Operator op, const Json& value) {
+  const std::string_view word = spell(op);
+  if (null_tests.has(op)) {
+    const bool absent = value.text().empty() && value.items().empty() && value.members().empty();
+    return absent ? std::nullopt : std::optional(bad_shape(fmt::format("{} takes no value.", word)));
+  }
+  const auto too_long = [](const Json& item) { return item.text().size() > max_text_bytes; };
+  const auto& items = value.items();
+  if (too_long(value) || std::ranges::any_of(items, too_long)) {
+    return bad_shape(fmt::format("A value may have {} bytes at most.", max_text_bytes));
+  }
+  const bool scalars = std::ranges::all_of(items, &Json::is_scalar);
+  if (op == Operator::in || op == Operator::not_in) {
+    if (!items.empty() && items.size() <= max_list_items && scalars) return std::nullopt;
+    return bad_shape(fmt::format("{} takes a list of 1 to {} values, none of them null.", word, max_list_items));
+  }
+  if (op == Operator::between) {
+    if (items.size() == 2 && scalars) return std::nullopt;
+    return bad_shape("between takes a list of two values: [lowest, highest].");
+  }
+  if (value.is_scalar()) return std::nullopt;
+  return bad_shape(fmt::format("{} takes one string, number or boolean. {}", word,
+                               value.is_null() ? "To test for null, use is_null or is_not_null."
+                                               : "For several values, use in or not_in."));
+}
+
+std::string expectation(const Domain& domain) {
+  if (domain.period) return fmt::format("a {} such as {}", spell(*domain.period), spell_period({20'671}, *domain.period));
+  switch (domain.type) {
+    case Type::integer:
+      return "a whole number";
+    case Type::number:
+      return "a number, without separators or units";
+    case Type::boolean:
+      return "true or false";
+    case Type::date:
+      return "a date as YYYY-MM-DD, with no time of day";
+    case Type::datetime:
+      return "YYYY-MM-DD, YYYY-MM-DD HH:MM[:SS], or YYYY-MM-DDTHH:MM:SS with an offset";
+    case Type::time:
+      return "a time as HH:MM[:SS]";
+    case Type::uuid:
+      return "a UUID with hyphens";
+    default:
+      return "text without NUL characters";
+  }
+}
+
+std::optional<Span> calendar_span(const Domain& domain, const std::string& text, const Calendar& calendar) {
+  if (const auto start = domain.period ? parse_period(text, *domain.period) : std::nullopt) return Span{*start, *start};
+  const auto stamp = parse_timestamp(text);
+  if (!stamp) return std::nullopt;
+  if (stamp->offset_seconds ? !stamp->uses_t || !stamp->has_seconds : stamp->has_fraction) return std::nullopt;
+  const Date date = stamp->wall.date();
+  if (domain.type == Type::date) {
+    return stamp->wall.time_of_day() == 0 ? std::optional(Span{date, date}) : std::nullopt;
+  }
+  if (!stamp->has_time) return Span{clamp(calendar.start_of(date)), clamp(calendar.end_of(date))};
+  const Instant instant = clamp(stamp->offset_seconds ? Zone().instant_of(*stamp) : calendar.zone.earliest(stamp->wall));
+  return Span{instant, instant};
+}
+
+Result<Span, Issue> enum_span(const Enumeration& enumeration, const Json& item) {
+  for (const auto& [label, stored] : enumeration.entries) {
+    const bool same_number = label.is_number() && item.is_number() && Decimal::parse(label.text()) == Decimal::parse(item.text());
+    if (label == item || same_number) return Span{stored, stored};
+  }
+  std::vector<std::string> allowed;
+  for (const auto& entry : enumeration.entries) allowed.push_back(entry.label.dump());
+  return Issue{.code = "value_not_in_enum",
+               .message = fmt::format("{} is not one of: {}.", clip(item.dump()), clip(join(allowed, ", "), 600)),
+               .did_you_mean = suggest(item.text(), enumeration.labels())};
+}
+
+Result<Span, Issue> read_item(const Domain& domain, Operator op, const Json& item, const Calendar& calendar) {
+  if (domain.enumeration && !pattern_tests.has(op) && (equality_tests.has(op) || !domain.enumeration->implicit)) {
+    return enum_span(*domain.enumeration, item);
+  }
+  if (is_calendar(domain.type)) {
+    if (auto span = calendar_span(domain, item.text(), calendar)) return *std::move(span);
+  } else if (const auto value = convert(item, domain.type)) {
+    return Span{*value, *value};
+  }
+  Issue issue{.code = "value_type_mismatch",
+              .message = fmt::format("Expected {}, but got {}.", expectation(domain), clip(item.dump()))};
+  if (domain.suggests_windows) {
+    issue.did_you_mean = resolve_window(item.text(), calendar) ? item.text() : suggest_relative_window(item.text());
+    if (!issue.did_you_mean.empty()) issue.message += " For a relative period, use the operator within.";
+  }
+  return issue;
+}
+
+Result<Span, Issue> window_span(Type type, const Json& value, const Calendar& calendar) {
+  const auto window = resolve_window(value.text(), calendar);
+  if (!window) {
+    return Issue{.code = "unknown_time_window",
+                 .message = fmt::format("{} is not a time window. Windows are: {}.", quote(value.text()), window_forms),
+                 .did_you_mean = suggest_window(value.text())};
+  }
+  if (type == Type::datetime) return Span{clamp(window->first), clamp(window->last)};
+  if (window->sub_day) {
+    return Issue{.code = "unknown_time_window", .message = "A date has no time of day. Use a window of days or longer."};
+  }
+  return Span{clamp(calendar.zone.wall_of(window->first).date()), clamp(calendar.zone.wall_of(window->last).date())};
+}
+
+std::string like_pattern(Operator op, std::string_view text) {
+  const bool literal = op != Operator::like && op != Operator::not_like;
+  const auto special = [](char c) { return c == '%' || c == '_' || c == '\\'; };
+  std::string out = op == Operator::contains || op == Operator::ends_with ? "%" : "";
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\' || (literal && special(text[i]))) out += '\\';
+    if (!literal && text[i] == '\\' && i + 1 < text.size() && special(text[i + 1])) ++i;
+    out += text[i];
+  }
+  if (op == Operator::contains || op == Operator::starts_with) out += '%';
+  return out;
+}
+
+}  // namespace
+
+Result<std::vector<Span>, Issue> read_operand(const Domain& domain, Operator op, const Json& value,
+                                              const Calendar& calendar) {
+  if (auto issue = check_shape(op, value)) return *std::move(issue);
+  std::vector<Span> spans;
+  if (null_tests.has(op)) return spans;
+  const std::size_t count = value.is_array() ? value.items().size() : 1;
+  spans.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Json& item = value.is_array() ? value.items()[i] : value;
+    auto span = op == Operator::within ? window_span(domain.type, item, calendar) : read_item(domain, op, item, calendar);
+    if (!span) return span.error();
+    if (pattern_tests.has(op)) span->first = span->last = like_pattern(op, item.text());
+    spans.push_back(*std::move(span));
+  }
+  return spans;
+}
+
+}  // namespace querygate

@@ -1,0 +1,202 @@
+#include "value/time.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+std::chrono::year_month_day calendar_day(Civil civil) {
+  return std::chrono::year(civil.year) / civil.month / civil.day;
+}
+
+/// Reads fixed-width fields from the front of a text.
+class Scanner {
+ public:
+  explicit Scanner(std::string_view text) : rest_(text) {}
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+  [[nodiscard]] bool at_digit() const { return !done() && is_digit(rest_[0]); }
+
+  bool take(char c) {
+    if (!rest_.starts_with(c)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  bool take_number(int width, int most, int& value) {
+    for (value = 0; width > 0; --width) {
+      if (!at_digit()) return false;
+      value = (value * 10) + (rest_[0] - '0');
+      rest_.remove_prefix(1);
+    }
+    return value <= most;
+  }
+
+  bool take_clock(Timestamp& stamp) {
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    if (!take_number(2, 23, hour) || !take(':') || !take_number(2, 59, minute)) return false;
+    stamp.has_time = true;
+    stamp.has_seconds = take(':');
+    if (stamp.has_seconds && !take_number(2, 59, second)) return false;
+    stamp.wall.micros += ((((hour * 60LL) + minute) * 60) + second) * micros_per_second;
+    stamp.has_fraction = stamp.has_seconds && take('.');
+    if (stamp.has_fraction && !at_digit()) return false;
+    int digit = 0;
+    for (std::int64_t scale = 100'000; stamp.has_fraction && take_number(1, 9, digit); scale /= 10) {
+      stamp.wall.micros += digit * scale;
+    }
+    return true;
+  }
+
+  bool take_offset(Timestamp& stamp) {
+    int hour = 0;
+    int minute = 0;
+    take(' ');
+    const bool west = take('-');
+    if (west || take('+')) {
+      if (!take_number(2, 15, hour)) return false;
+      if ((take(':') || at_digit()) && !take_number(2, 59, minute)) return false;
+    } else if (!take('Z') && !take('z')) {
+      return false;
+    }
+    stamp.offset_seconds = ((hour * 60LL) + minute) * (west ? -60 : 60);
+    return true;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace
+
+Date Date::of(Civil civil) { return {std::chrono::sys_days(calendar_day(civil)).time_since_epoch().count()}; }
+
+Civil Date::civil() const {
+  const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::days(days))};
+  return {static_cast<int>(day.year()), static_cast<int>(static_cast<unsigned>(day.month())),
+          static_cast<int>(static_cast<unsigned>(day.day()))};
+}
+
+int Date::weekday() const { return static_cast<int>(days + 3 - (floor_divide(days + 3, 7) * 7)); }
+int Date::day_of_year() const { return static_cast<int>(days - start_of(Bucket::year).days + 1); }
+
+Date Date::plus_months(std::int64_t months) const {
+  Civil day = civil();
+  const std::int64_t index = std::clamp<std::int64_t>((day.year * 12LL) + day.month - 1 + months, 0, 20'000LL * 12);
+  day.year = static_cast<int>(index / 12);
+  day.month = static_cast<int>(index % 12) + 1;
+  while (!calendar_day(day).ok()) --day.day;
+  return of(day);
+}
+
+Date Date::start_of(Bucket bucket) const {
+  if (bucket == Bucket::day) return *this;
+  if (bucket == Bucket::week) return plus_days(-weekday());
+  const Civil day = civil();
+  if (bucket == Bucket::month) return of({day.year, day.month, 1});
+  return of({day.year, bucket == Bucket::quarter ? day.month - ((day.month - 1) % 3) : 1, 1});
+}
+
+Date Date::plus(std::int64_t count, Bucket bucket) const {
+  if (bucket == Bucket::day) return plus_days(count);
+  if (bucket == Bucket::week) return plus_days(count * 7);
+  if (bucket == Bucket::month) return plus_months(count);
+  return plus_months(count * (bucket == Bucket::quarter ? 3 : 12));
+}
+
+Date clamp(Date date) { return std::clamp(date, first_date, last_date); }
+
+Instant clamp(Instant instant) {
+  return std::clamp(instant, Instant::midnight(first_date), Instant{Instant::midnight(last_date.plus_days(1)).micros - 1});
+}
+
+std::optional<Timestamp> parse_timestamp(std::string_view text) {
+  Scanner scanner(text);
+  Civil day{};
+  if (!scanner.take_number(4, 9999, day.year) || !scanner.take('-') || !scanner.take_number(2, 12, day.month) ||
+      !scanner.take('-') || !scanner.take_number(2, 31, day.day) || day.year == 0 || !calendar_day(day).ok()) {
+    return std::nullopt;
+  }
+  Timestamp stamp{.wall = Instant::midnight(Date::of(day))};
+  if (scanner.done()) return stamp;
+  stamp.uses_t = scanner.take('T');
+  if (!stamp.uses_t && !scanner.take(' ')) return std::nullopt;
+  if (!scanner.take_clock(stamp) || (!scanner.done() && !scanner.take_offset(stamp))) return std::nullopt;
+  return scanner.done() ? std::optional(stamp) : std::nullopt;
+}
+
+std::optional<TimeOfDay> parse_time(std::string_view text) {
+  Scanner scanner(text);
+  Timestamp stamp;
+  if (!scanner.take_clock(stamp) || !scanner.done()) return std::nullopt;
+  return TimeOfDay{stamp.wall.micros};
+}
+
+std::string spell(Date date) {
+  const Civil day = date.civil();
+  return fmt::format("{:04}-{:02}-{:02}", day.year, day.month, day.day);
+}
+
+std::string spell(TimeOfDay time) {
+  const std::int64_t seconds = time.micros / micros_per_second;
+  std::string out = fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  if (const std::int64_t fraction = time.micros % micros_per_second; fraction != 0) {
+    out += fmt::format(".{:06}", fraction);
+    out.erase(out.find_last_not_of('0') + 1);
+  }
+  return out;
+}
+
+std::string spell_wall(Instant wall, char separator) {
+  return spell(wall.date()) + separator + spell(TimeOfDay{wall.time_of_day()});
+}
+
+std::string spell_instant(Instant instant, std::int64_t offset_seconds) {
+  // ISO 8601 has no seconds in an offset, and no year past 9999; UTC names the same instant without either.
+  const Instant local{instant.micros + (offset_seconds * micros_per_second)};
+  if (offset_seconds % 60 != 0 || (offset_seconds != 0 && clamp(local) != local)) return spell_instant(instant, 0);
+  const std::int64_t minutes = std::abs(offset_seconds) / 60;
+  return fmt::format("{}{}{:02}:{:02}", spell_wall(local, 'T'), offset_seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+std::string spell_period(Date date, Bucket bucket) {
+  const Civil day = date.civil();
+  switch (bucket) {
+    case Bucket::day:
+      break;
+    case Bucket::week:
+      return fmt::format("{:04}-W{:02}", date.thursday().civil().year, (date.thursday().day_of_year() + 6) / 7);
+    case Bucket::month:
+      return fmt::format("{:04}-{:02}", day.year, day.month);
+    case Bucket::quarter:
+      return fmt::format("{:04}-Q{}", day.year, (day.month + 2) / 3);
+    case Bucket::year:
+      return fmt::format("{:04}", day.year);
+  }
+  return spell(date);
+}
+
+std::optional<Date> parse_period(std::string_view text, Bucket bucket) {
+  Scanner scanner(text);
+  int year = 0;
+  int index = 1;
+  if (!scanner.take_number(4, 9999, year) || year == 0) return std::nullopt;
+  scanner.take('-');
+  if (scanner.take('Q')) {
+    scanner.take_number(1, 4, index);
+  } else if (scanner.take('W') || scanner.at_digit()) {
+    scanner.take_number(2, 53, index);
+  }
+  // 4 January always lies in week 1. Spelling the result again rejects every text that is not the period's own.
+  Date start = Date::of({year, 1, 4}).start_of(bucket).plus(index - 1, bucket);
+  if (const auto stamp = parse_timestamp(text); stamp && bucket == Bucket::day) start = stamp->wall.date();
+  return spell_period(start, bucket) == text ? std::optional(start) : std::nullopt;
+}
+
+}  // namespace querygate
