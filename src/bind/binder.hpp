@@ -1,0 +1,212 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "bind/bind.hpp"
+#include "bind/frame.hpp"
+#include "value/suggest.hpp"
+#include "value/text.hpp"
+
+// What the clause binders share. Each function reports its own mistakes to the `Binder` and returns nothing for a part
+// that failed, so that one pass finds every error.
+namespace querygate {
+
+inline constexpr std::size_t max_plan_tables = 60;
+inline constexpr std::size_t max_plan_steps = 16;
+inline constexpr std::size_t max_plan_weight = 50'000;
+inline constexpr std::size_t max_plan_outputs = 500;
+
+/// The state of one request.
+class Binder {
+ public:
+  Binder(const Json& root, const BindRequest& request);
+
+  /// Records a mistake at a key of a plan's value; an empty key means the value itself.
+  std::nullopt_t fail(const Json& at, std::string_view key, std::string code, std::string message, std::string did_you_mean = {});
+  std::nullopt_t fail(const Json& at, std::string_view key, Issue issue);
+  /// Reports unknown keys. False if the value is not an object.
+  bool expect_object(const Json& value, std::initializer_list<std::string_view> keys, std::span<const std::string_view> more = {});
+  /// The items under a key; none if it is absent, or is not a list, which is reported.
+  const Json::Array& list_at(const Json& parent, std::string_view key);
+  /// False, and reported, once the plan reads too many tables or has grown too heavy.
+  bool count_tables(const Json& at, std::size_t count);
+  bool weigh(const Json& at, std::size_t weight);
+
+  /// The plan's clock and zone. `for_window` marks the plan as depending on the clock.
+  Calendar calendar(bool for_window);
+  [[nodiscard]] const View& view() const { return request.view; }
+  [[nodiscard]] const Step* step(std::string_view name) const;
+
+  Result<BoundPlan> finish(BoundPlan::Parts parts);
+
+  const BindRequest& request;
+  Scopes scopes;
+  std::vector<Issue> issues;
+  /// Mistakes so far, counting those that follow from an earlier one and are not reported.
+  std::size_t mistakes = 0;
+  std::optional<std::size_t> source;
+  EngineKind engine = EngineKind::sqlite;
+  std::deque<Step> steps;
+  std::vector<const Step*> visible_steps;
+  bool recursive = false;
+  std::size_t tables = 0;
+  /// Above zero inside a computed column or a measure, which the operator wrote: names then come from the policy
+  /// and need no grant.
+  int trusted = 0;
+  /// Collects what such a term reads, while the policy loads.
+  TermFacts* facts = nullptr;
+
+ private:
+  const Json* root_;
+  bool uses_clock_ = false;
+  bool too_large_ = false;
+  std::size_t weighed_ = 0;
+};
+
+enum class Aliases : std::uint8_t { none, after_columns, before_columns };
+
+/// An aggregate of a column whose unit differs by row. It is checked once the groups are known.
+struct UnitUse {
+  const Json* at;
+  Expr unit;
+  /// Set for a window.
+  std::optional<Exprs> partitions;
+};
+
+/// One plan while its clauses are bound.
+struct Query {
+  const Json& json;
+  Frame frame;
+  std::vector<Term> columns;
+  /// The select entry of each column.
+  std::vector<const Json*> entries;
+  Select select;
+  /// The entries of `having` and `sort`, for the check on grouping.
+  std::vector<std::pair<const Json*, Expr>> later_terms;
+  /// The entry of each aggregate.
+  std::vector<std::pair<const Json*, Expr>> aggregates;
+  std::vector<UnitUse> unit_uses;
+  bool aggregated = false;
+  bool windowed = false;
+  /// The key that `fill` completes.
+  struct Fill {
+    const Json* at;
+    Expr key;
+    Expr source;
+    Bucket bucket;
+  };
+  std::optional<Fill> fill;
+  bool combined = false;
+  /// What tells the rows apart, in terms of the select's own tables.
+  std::optional<Exprs> row_key;
+};
+
+/// How much of the limits on filters one tree of conditions has used.
+struct FilterBudget {
+  std::int64_t nodes = 0;
+  bool exceeded = false;
+};
+
+/// Where a term stands.
+struct Place {
+  Binder& binder;
+  Query& query;
+  /// The query's own frame, or a relation test's.
+  Frame& frame;
+  /// Where paths start. Null in a plan without a resource.
+  const Row* start;
+  Aliases aliases = Aliases::none;
+  bool allows_aggregates = false;
+  bool allows_windows = false;
+  FilterBudget* budget = nullptr;
+  int depth = 0;
+
+  /// The same place, about one row: no aggregate, window or alias.
+  [[nodiscard]] Place per_row() const { return {binder, query, frame, start, Aliases::none, false, false, budget, depth}; }
+};
+
+// path.cpp
+/// A column, computed column or measure, named at `key` of `at`.
+MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key);
+
+const Relation* find_relation(const Place& place, const Row& from, std::string_view name);
+/// The nearest visible path to one that does not exist.
+std::string suggest_path(const Place& place, std::string_view path, bool of_relation);
+
+// permit.cpp
+enum class Clause : std::uint8_t { select, group, sort, compute };
+bool permit(const Place& place, const Term& term, Clause clause, const Json& at);
+std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition, WordSet<Operator> possible);
+bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at);
+std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping);
+
+// term.cpp
+inline constexpr auto term_keys = std::to_array<std::string_view>(
+    {"column", "function", "bucket", "value", "args", "filters", "over", "cases", "else", "plan", "outer", "levels"});
+/// A term in an object of its own. `more_keys` are those that its clause adds.
+MaybeTerm bind_term(const Place& place, const Json& json, std::initializer_list<std::string_view> more_keys = {});
+MaybeTerm bind_term_at(const Place& place, const Json& parent, std::string_view key);
+/// A term whose object has been checked for unknown keys.
+MaybeTerm bind_checked_term(const Place& place, const Json& json);
+/// The same, without its bucket.
+MaybeTerm bind_term_body(const Place& place, const Json& json);
+/// A term that reads groups, where a plain path takes the bucket that `group_by` gives it.
+MaybeTerm bind_grouped_term(const Place& place, const Json& json, std::initializer_list<std::string_view> more_keys = {});
+MaybeTerm as_grouped(const Place& place, const Json& json, MaybeTerm term);
+Term with_bucket(const Place& place, Term term, Bucket bucket);
+
+// coerce.cpp
+/// Reads a literal as a type. Other terms are left as they are.
+bool retype_literal(const Place& place, Term& term, const Domain& domain);
+/// Brings terms to one type, or reports at `at` that they have none in common.
+bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key);
+/// A labelled enum as its labels' text.
+void spell_labels(Term& term);
+Expr local_date(Binder& binder, const Expr& date_or_instant);
+Expr instant_of(Binder& binder, const Expr& date_or_instant);
+
+// call.cpp, aggregate.cpp
+MaybeTerm bind_call(const Place& place, const Json& json);
+MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments);
+MaybeTerm bind_window(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments);
+
+// condition.cpp, relation_test.cpp
+/// A group, or a lone condition, under a key. An absent one gives a term without an expression.
+MaybeTerm bind_filters(const Place& place, const Json& parent, std::string_view key);
+MaybeTerm bind_having(const Place& place, const Json& plan);
+MaybeTerm bind_relation_test(const Place& place, const Json& json);
+
+// subplan.cpp
+MaybeTerm bind_subplan_value(const Place& place, const Json& json);
+MaybeTerm bind_exists(const Place& place, const Json& condition, bool negated);
+MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, bool negated);
+/// Wraps a select as a derived table, unless it reads outer rows and the engine cannot do that.
+std::optional<Select> derive(Binder& binder, Select inner, const Json& at);
+
+// The clauses, in the order that plan.cpp binds them.
+enum class Nesting : std::uint8_t { top, step, subplan, existence };
+std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame, const Row* outer);
+bool require_open(Binder& binder, const Resource& resource, const Json& at, std::string_view key);
+void bind_steps(Binder& binder, const Json& plan);
+bool bind_root(const Place& place, Nesting nesting);
+bool bind_joins(const Place& place);
+void bind_select(const Place& place, Nesting nesting);
+void bind_group_by(const Place& place);
+void bind_combine(const Place& place);
+std::optional<Direction> bind_direction(Binder& binder, const Json& entry);
+void bind_sort(const Place& place);
+std::optional<Similarity> bind_similar(const Place& place);
+/// Checks that whatever is read after grouping is grouped, and that no aggregate mixes units.
+void check_grouping(const Place& place);
+/// Rearranges a grouped select so that no aggregate sees a row twice, and fills periods.
+void assemble_groups(const Place& place);
+/// The rows that `fill` adds to `groups`, whose outputs are the keys and then the aggregates.
+std::optional<Select> fill_periods(const Place& place, Select groups, std::size_t keys);
+/// Breaks ties, so that a limit keeps the same rows on every run and engine. True if it did so by the rows' key.
+bool make_order_total(Query& query);
+/// Applies the cursor, and adds what the next one needs.
+void apply_paging(const Place& place, BoundPlan::Parts& parts);
+/// Whether a top-level `and` of the filters pins the expression to one value.
+bool is_fixed(const Query& query, const Expr& expr);
+
+}  // namespace querygate

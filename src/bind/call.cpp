@@ -1,0 +1,218 @@
+#include <algorithm>
+
+#include "bind/binder.hpp"
+
+namespace querygate {
+namespace {
+
+constexpr int widest_safe_digits = 30;
+
+char parameter_at(const Function& function, std::size_t index) {
+  const std::string_view letters = function.parameters;
+  return letters.ends_with('+') ? letters[std::min(index, letters.size() - 2)] : letters[index];
+}
+
+bool accepts(char letter, const Term& term) {
+  const Type type = term.labelled() ? Type::string : term.type();
+  const Json& written = term.literal ? (*term.literal)["value"] : Json::object();
+  const auto stamp = parse_timestamp(written.text());
+  switch (letter) {
+    case 'n':
+    case 'N':
+      return is_numeric(type) || type == Type::untyped;
+    case 'i':
+    case 'I':
+      return type == Type::integer;
+    case 'k':
+      return written.integer() >= 0 && written.integer() <= 10'000;
+    case 'p':
+      return written.real() >= 0.0 && written.real() <= 1.0;
+    case 's':
+      return type == Type::string || type == Type::untyped;
+    case 'u':
+      return type == Type::uuid;
+    case 'D':
+      return type == Type::date || (stamp && !stamp->has_time);
+    case 'd':
+    case 'w':
+    case 't':
+      return is_calendar(type) || stamp.has_value();
+    case 'a':
+      return is_comparable(type);
+    default:
+      return type != Type::vector;
+  }
+}
+
+bool fits(const Function& function, const std::vector<Term>& arguments) {
+  const std::size_t letters = function.parameters.size();
+  if (function.parameters.ends_with('+') ? arguments.size() + 1 < letters || arguments.size() > 100 : arguments.size() != letters) return false;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!accepts(parameter_at(function, i), arguments[i])) return false;
+  }
+  if (function.name == "round" && letters == 2) return (*arguments[1].literal)["value"].integer() <= 15;
+  if (function.name == "ntile") return (*arguments[0].literal)["value"].integer() > 0;
+  const bool extreme = function.name == "min" || function.name == "max";
+  return !extreme || Grants::fitting(arguments[0].type()).aggregates.has(Aggregate::min);
+}
+
+/// Converts an argument to what the function's SQL expects. See `Function::parameters`.
+bool convert_argument(const Place& place, Term& term, char letter) {
+  Binder& binder = place.binder;
+  if (letter == 'a' || letter == 'x') return true;
+  spell_labels(term);
+  if (term.literal && contains("dDwt", {&letter, 1})) {
+    const auto stamp = parse_timestamp((*term.literal)["value"].text());
+    if (!retype_literal(place, term, {stamp && stamp->has_time ? Type::datetime : Type::date})) return false;
+  }
+  Expr& expr = term.expr;
+  if (letter == 'n') {
+    if (expr->digits > widest_safe_digits) expr = call("bounded", expr);
+    expr = call(expr->type == Type::integer ? "wide_integer" : "wide_number", expr);
+  } else if (letter == 'i') {
+    expr = call("small_integer", expr);
+  } else if (letter == 'k') {
+    expr = make({.kind = Count{(*term.literal)["value"].integer().value_or(0)}, .type = Type::integer});
+  } else if (letter == 'p') {
+    expr = constant((*term.literal)["value"].real().value_or(0), Type::number);
+  } else if (letter == 's' && expr->type == Type::untyped) {
+    expr = call("untyped_to_text", expr);
+  } else if (letter == 'd') {
+    expr = local_date(binder, expr);
+  } else if (letter == 't') {
+    expr = instant_of(binder, expr);
+  } else if (letter == 'w') {
+    expr = expr->type == Type::date ? call("midnight", expr) : shift(expr, binder.scopes.zone(), true);
+  }
+  return true;
+}
+
+std::optional<std::vector<Term>> bind_arguments(const Place& place, const Json& json, bool aggregates_rows) {
+  const bool windowed = !json["over"].is_null();
+  Place inner = aggregates_rows ? place.per_row() : place;
+  if (windowed) {
+    inner.allows_windows = false;
+    if (inner.aliases != Aliases::none) inner.aliases = Aliases::before_columns;
+  }
+  const std::size_t before = place.binder.mistakes;
+  std::vector<Term> arguments;
+  const auto add = [&](MaybeTerm term) {
+    if (term && (term->windowed && windowed)) {
+      place.binder.fail(json, "over", "misplaced_term", "A window cannot wrap another. Compute the first in a step (with).");
+    } else if (term) {
+      arguments.push_back(*std::move(term));
+    }
+  };
+  if (!json["column"].is_null() && !json["args"].is_null()) return place.binder.fail(json, "args", "invalid_arguments", "Give column or args, not both.");
+  if (!json["column"].is_null()) add(bind_path(inner, json, "column"));
+  for (const Json& argument : place.binder.list_at(json, "args")) add(windowed ? bind_grouped_term(inner, argument) : bind_term(inner, argument));
+  if (place.binder.mistakes > before) return std::nullopt;
+  return arguments;
+}
+
+std::nullopt_t refuse_name(const Place& place, const Json& json, const std::vector<Term>& arguments) {
+  std::vector<std::string_view> names{"count"};
+  if (arguments.size() == 1 && arguments[0].bare) names = arguments[0].inputs[0].grants.aggregates.spelled();
+  const std::string granted = names.empty() ? "" : fmt::format(" Aggregates allowed here: {}.", join(names, ", "));
+  const auto computable = [](const Term& term) { return term.passed_on().computable; };
+  const bool computing = std::ranges::all_of(arguments, computable);
+  for (const Function& function : functions()) {
+    if (computing && function.kind != FunctionKind::internal && function.runs_on(place.binder.engine) && std::ranges::count(names, function.name) == 0) {
+      names.push_back(function.name);
+    }
+  }
+  const std::string& name = json["function"].text();
+  return place.binder.fail(json, "function", "function_not_allowed",
+                           fmt::format("There is no function {}.{}", quote(name), computing ? " The functions are: " + join(names, ", ") + '.' : granted),
+                           suggest(name, names));
+}
+
+std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<const Function> candidates, const std::vector<Term>& arguments) {
+  std::vector<std::string> signatures;
+  for (const Function& candidate : candidates) signatures.push_back(candidate.signature());
+  std::vector<std::string_view> given;
+  for (const Term& argument : arguments) given.push_back(spell(argument.labelled() ? Type::string : argument.type()));
+  const bool has_constants = std::ranges::any_of(candidates, [](const Function& each) { return each.parameters.find_first_of("kp") != std::string_view::npos; });
+  const std::string message = fmt::format("Expected {}, but got ({}).{}", join(signatures, " or "), join(given, ", "),
+                                          has_constants ? R"( A count or a fraction is a constant in its range, such as {"value": 1}.)" : "");
+  if (arguments.empty()) return place.binder.fail(json, "column", "invalid_type", message + " Give column or args.");
+  return place.binder.fail(json, json["args"].is_null() ? "function" : "args", json["args"].is_null() ? "function_not_allowed" : "invalid_arguments", message);
+}
+
+bool permit_arguments(const Place& place, const Json& json, const Function& function, const std::vector<Term>& arguments) {
+  const bool aggregates = function.kind == FunctionKind::aggregate;
+  for (const Term& argument : arguments) {
+    if (aggregates && !permit_aggregate(place, argument, function, json)) return false;
+    if (aggregates && json["over"].is_null()) continue;
+    if (json["args"].is_null() && place.binder.trusted == 0 && argument.bare && !argument.inputs[0].grants.computable) {
+      place.binder.fail(json, "function", "function_not_allowed", fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
+      return false;
+    }
+    if (!permit(place, argument, Clause::compute, json)) return false;
+  }
+  return true;
+}
+
+Term call_scalar(const Place& place, const Function& function, const std::vector<Term>& arguments) {
+  Term term;
+  Exprs args;
+  for (const Term& argument : arguments) {
+    term.absorb(argument);
+    args.push_back(argument.expr);
+  }
+  if (function.name == "now" || function.name == "today") {
+    const Calendar calendar = place.binder.calendar(true);
+    term.expr = function.name == "now" ? constant(calendar.now, Type::datetime) : constant(calendar.today(), Type::date);
+    return term;
+  }
+  term.expr = call(function, std::move(args));
+  if (function.name.starts_with("add_")) term.expr = call("in_calendar", term.expr);
+  if (function.result == 'w') term.expr = shift(term.expr, place.binder.scopes.zone(), false);
+  if (function.result == 'a') term.period = arguments[0].period;
+  if (function.result == 'a' && arguments[0].labelled()) term.enumeration = arguments[0].enumeration;
+  if (!is_numeric(term.type())) term.units.clear();
+  return term;
+}
+
+}  // namespace
+
+MaybeTerm bind_call(const Place& place, const Json& json) {
+  Binder& binder = place.binder;
+  const std::span<const Function> candidates = overloads(json["function"].text());
+  const FunctionKind kind = candidates.empty() ? FunctionKind::aggregate : candidates[0].kind;
+  const bool windowed = !json["over"].is_null();
+  auto arguments = bind_arguments(place, json, kind == FunctionKind::aggregate && !windowed);
+  if (!arguments) return std::nullopt;
+  if (candidates.empty()) return refuse_name(place, json, *arguments);
+  if (kind != FunctionKind::aggregate && !json["filters"].is_null()) return binder.fail(json, "filters", "unknown_key", "Only an aggregate takes filters.");
+  if (kind == FunctionKind::scalar && windowed) return binder.fail(json, "over", "unknown_key", "Only an aggregate or a window function takes over.");
+  if (kind == FunctionKind::window && !windowed) {
+    return binder.fail(json, "over", "invalid_type", R"(This function needs "over": {"partition_by": [...], "sort": [...]}.)");
+  }
+  if (!permit_arguments(place, json, candidates[0], *arguments)) return std::nullopt;
+
+  const auto function = std::ranges::find_if(candidates, [&](const Function& candidate) { return fits(candidate, *arguments); });
+  if (function == candidates.end()) return refuse_arguments(place, json, candidates, *arguments);
+  if (!function->runs_on(binder.engine)) {
+    return binder.fail(json, "function", "unsupported_on_engine", fmt::format("This database cannot compute {}.", function->name));
+  }
+  std::vector<Term*> alike;
+  for (std::size_t i = 0; i < arguments->size(); ++i) {
+    if (parameter_at(*function, i) == 'a') alike.push_back(&(*arguments)[i]);
+    if (!convert_argument(place, (*arguments)[i], parameter_at(*function, i))) return std::nullopt;
+  }
+  if (alike.size() > 1 && !unify(place, alike, json, "args")) return std::nullopt;
+
+  std::string alias(function->name);
+  if (!arguments->empty() && (*arguments)[0].bare) alias += '_' + (*arguments)[0].shown.name;
+  MaybeTerm term;
+  if (kind == FunctionKind::scalar) {
+    term = call_scalar(place, *function, *arguments);
+  } else {
+    term = (windowed ? bind_window : bind_aggregate)(place, json, *function, *std::move(arguments));
+  }
+  if (term) term->shown.name = std::move(alias);
+  return term;
+}
+
+}  // namespace querygate

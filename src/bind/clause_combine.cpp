@@ -1,0 +1,58 @@
+#include "bind/binder.hpp"
+
+namespace querygate {
+namespace {
+
+/// Brings one column of both sides to a common type, and keeps only what is true of both.
+bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output, const Json& entry) {
+  left.expr = left_output;
+  right.expr = right_output;
+  const Grants grants = left.passed_on().shared_with(right.passed_on());
+  if (!unify(place, {&left, &right}, entry, "plan")) return false;
+  left_output = left.expr;
+  right_output = right.expr;
+  left.inputs = {{"combine", &entry, grants, grants}};
+  left.bare = true;
+  left.aggregated = left.windowed = false;
+  if (!left.units.empty() || !right.units.empty()) left.units = {nullptr};
+  if (left.shown.unit != right.shown.unit) left.shown.unit.clear();
+  if (left.shown.description != right.shown.description) left.shown.description.clear();
+  left.shown.per.clear();
+  return true;
+}
+
+}  // namespace
+
+// Each operand is a derived table, so that the operators apply from left to right on every engine.
+void bind_combine(const Place& place) {
+  Binder& binder = place.binder;
+  Query& query = place.query;
+  query.combined = true;
+  for (const Json& entry : binder.list_at(query.json, "combine")) {
+    if (!binder.expect_object(entry, {"operator", "plan"})) continue;
+    const auto op = parse_word<SetOperator>(entry["operator"].text());
+    if (!op) binder.fail(entry, "operator", "invalid_combine", "operator is union, union_all, intersect or except.");
+    auto other = bind_nested_plan(binder, entry, Nesting::subplan, query.frame.outer_frame, query.frame.outer);
+    if (!op || !other || binder.mistakes > 0) continue;
+    if (other->columns.size() != query.columns.size()) {
+      binder.fail(entry["plan"], "select", "invalid_combine", fmt::format("Both plans must select {} columns.", query.columns.size()));
+      continue;
+    }
+    auto left = derive(binder, std::move(query.select), entry);
+    auto right = left ? derive(binder, std::move(other->select), entry) : std::nullopt;
+    if (!left || !right) return;
+    for (std::size_t i = 0; i < query.columns.size(); ++i) {
+      if (!merge_column(place, query.columns[i], other->columns[i], left->outputs[i], right->outputs[i], entry)) return;
+    }
+    left->set_operator = *op;
+    left->combined = {std::make_shared<const Select>(*right)};
+    const int id = binder.scopes.next_id();
+    query.select = select_from(*left, id);
+    for (std::size_t i = 0; i < query.columns.size(); ++i) {
+      query.columns[i].expr = query.select.outputs[i] = output_ref(id, i, call(builtin("coalesce"), {left->outputs[i], right->outputs[i]}));
+    }
+    query.row_key = op == SetOperator::append ? std::nullopt : std::optional(query.select.outputs);
+  }
+}
+
+}  // namespace querygate

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "bind/binder.hpp"
+
+namespace querygate {
+namespace {
+
+void retype(Term& term, Type type) {
+  Node node = *term.expr;
+  node.type = type;
+  term.expr = std::make_shared<const Node>(std::move(node));
+}
+
+std::optional<Type> common_type(Type a, Type b) {
+  if (a == b || b == Type::untyped) return a;
+  if (a == Type::untyped) return b;
+  if (is_numeric(a) && is_numeric(b)) return Type::number;
+  if (is_calendar(a) && is_calendar(b)) return Type::datetime;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Expr local_date(Binder& binder, const Expr& date_or_instant) {
+  if (date_or_instant->type == Type::date) return date_or_instant;
+  return call("date_of", shift(date_or_instant, binder.scopes.zone(), true));
+}
+
+Expr instant_of(Binder& binder, const Expr& date_or_instant) {
+  if (date_or_instant->type == Type::datetime) return date_or_instant;
+  return shift(call("midnight", date_or_instant), binder.scopes.zone(), false);
+}
+
+void spell_labels(Term& term) {
+  if (term.labelled()) {
+    Exprs args;
+    for (const auto& [label, stored] : term.enumeration->entries) {
+      args.push_back(compare(Operator::equal, {term.expr, constant(stored, term.type())}));
+      args.push_back(constant(label.text(), Type::string));
+    }
+    term.expr = cases(std::move(args));
+  }
+  term.enumeration = nullptr;
+}
+
+bool retype_literal(const Place& place, Term& term, const Domain& domain) {
+  if (!term.literal || domain.type == Type::untyped) return true;
+  const Json& value = (*term.literal)["value"];
+  auto spans = read_operand(domain, Operator::equal, value, is_calendar(domain.type) ? place.binder.calendar(false) : Calendar());
+  if (!spans) {
+    place.binder.fail(*term.literal, "value", std::move(spans.error()));
+    return false;
+  }
+  const bool whole = domain.type == Type::number && std::holds_alternative<std::int64_t>(spans->front().first);
+  term.expr = constant(spans->front().first, whole ? Type::integer : domain.type);
+  term.enumeration = domain.enumeration;
+  term.period = domain.period;
+  return true;
+}
+
+bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key) {
+  // Literals follow the other terms; among literals alone, each keeps the type that it was written with.
+  const auto literals = std::stable_partition(terms.begin(), terms.end(), [](const Term* term) { return !term->literal; });
+  const std::span<Term*> leaders(terms.begin(), literals == terms.begin() ? terms.end() : literals);
+  const Term& first = *leaders[0];
+  const bool one_enum = literals == terms.end() && std::ranges::all_of(terms, [&](const Term* term) { return term->enumeration == first.enumeration; });
+  const bool one_period = std::ranges::all_of(leaders, [&](const Term* term) { return term->period == first.period; });
+  std::optional<Type> type;
+  for (Term* term : leaders) {
+    if (!one_enum) spell_labels(*term);
+    if (!one_period) term->period.reset();
+    const auto common = common_type(type.value_or(term->type()), term->type());
+    if (!common) {
+      place.binder.fail(at, key, "invalid_arguments",
+                        fmt::format("A {} and a {} do not go together. Convert one with to_string, to_number or to_date.",
+                                    spell(type.value_or(term->type())), spell(term->type())));
+      return false;
+    }
+    type = common;
+  }
+  const Domain domain{.type = type == Type::integer ? Type::number : type.value_or(Type::string), .period = first.period};
+  for (Term* term : terms) {
+    if (!retype_literal(place, *term, domain)) return false;
+    if (domain.type == Type::datetime && term->type() == Type::date) term->expr = instant_of(place.binder, term->expr);
+    if (term->type() != Type::untyped) continue;
+    if (is_calendar(domain.type)) term->expr = call(domain.type == Type::date ? "to_date" : "to_datetime", term->expr);
+    retype(*term, domain.type);
+  }
+  return true;
+}
+
+}  // namespace querygate

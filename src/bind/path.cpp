@@ -1,0 +1,219 @@
+#include <algorithm>
+
+#include "bind/binder.hpp"
+
+namespace querygate {
+namespace {
+
+constexpr std::size_t max_suggestion_prefixes = 400;
+
+void note_visibility(Binder& binder, const Visibility& visibility) {
+  if (binder.facts) binder.facts->visibility.insert(binder.facts->visibility.end(), visibility.begin(), visibility.end());
+}
+
+/// The link of a many-to-many relation, for `pivot`.
+const Row* link_of(const Row& row) { return row.relation && row.relation->link && !row.is_link() ? row.parent : nullptr; }
+
+void take_column_traits(Term& term, const Row& row, const Column& column) {
+  if (column.enumeration) term.enumeration = &*column.enumeration;
+  if (column.unit_field) term.units.push_back(row.column(*column.unit_field));
+  term.shown = {.unit = column.unit, .description = column.description, .per = term.shown.per};
+}
+
+MaybeTerm read_computed(const Place& place, const Row& row, const Column& column, const Json& at) {
+  if (column.is_measure && !place.allows_aggregates) {
+    return place.binder.fail(at, "column", "misplaced_term",
+                             fmt::format("{} is a measure, which is an aggregate. Use it in select, having or sort.", quote(column.name)));
+  }
+  ++place.binder.trusted;
+  MaybeTerm term = bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term);
+  --place.binder.trusted;
+  if (!term) return std::nullopt;
+  term->literal = nullptr;
+  for (auto& [entry, aggregate] : place.query.aggregates) {
+    if (index_of({term->expr}, aggregate)) entry = &at;
+  }
+  return term;
+}
+
+MaybeTerm read_column(const Place& place, const Row& row, const Column& column, const Json& at, std::string_view path) {
+  note_visibility(place.binder, column.visibility);
+  MaybeTerm term = Term();
+  if (!column.field) {
+    term = read_computed(place, row, column, at);
+  } else {
+    // The secret is never read, so it cannot leave the database.
+    term->expr = column.redacted ? constant("[REDACTED]", Type::string) : row.column(*column.field);
+  }
+  if (!term) return std::nullopt;
+  take_column_traits(*term, row, column);
+  if (column.redacted) term->enumeration = nullptr;
+  const Grants grants = column.is_measure ? Grants::fitting(column.type) : column.grants;
+  term->inputs = {{path, &at, grants, grants}};
+  return term;
+}
+
+MaybeTerm read_output(const Row& row, std::size_t index, const Json& at, std::string_view path) {
+  const Term& source = row.step->plan.columns[index];
+  const Grants grants = source.passed_on();
+  Term term{.expr = row.output(index), .inputs = {{path, &at, grants, grants}}, .enumeration = source.enumeration, .period = source.period};
+  term.shown = {.unit = source.shown.unit, .description = source.shown.description};
+  Exprs outputs;
+  for (const Term& column : row.step->plan.columns) outputs.push_back(column.expr);
+  for (const Expr& unit : source.units) {
+    const auto carried = unit ? index_of(outputs, unit) : std::nullopt;
+    term.units.push_back(carried ? row.output(*carried) : nullptr);
+  }
+  return term;
+}
+
+/// In a term of the policy, a column need not be listed.
+std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::string_view name, const Json& at, std::string_view path) {
+  const Column* column = row.resource->column(name);
+  const Field* field = column ? column->field : row.resource->field(name);
+  if (!column && field) column = row.resource->listing_of(field);
+  if (field && row.resource->is_secret(field)) {
+    return MaybeTerm(place.binder.fail(at, "column", "grant_on_redacted", fmt::format("{} is redacted, so no term may read it.", quote(name))));
+  }
+  if (column) return read_column(place, row, *column, at, path);
+  if (!field) return std::nullopt;
+  if (place.binder.facts) place.binder.facts->unlisted_inputs.push_back(row.resource->name + '.' + field->name.text());
+  const Grants grants = Grants::fitting(field->type);
+  return MaybeTerm(Term{.expr = row.column(*field), .inputs = {{path, &at, grants, grants}}});
+}
+
+/// Empty if the row has no such name; an empty term if it has, and reading it failed.
+std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::string_view name, const Json& at, std::string_view path) {
+  if (row.step) {
+    const auto& columns = row.step->plan.columns;
+    const auto found = std::ranges::find_if(columns, [&](const Term& column) { return column.shown.name == name; });
+    if (found == columns.end()) return std::nullopt;
+    return read_output(row, static_cast<std::size_t>(found - columns.begin()), at, path);
+  }
+  if (place.binder.trusted > 0) return read_trusted(place, row, name, at, path);
+  const Column* column = place.binder.view().column(*row.resource, name);
+  return column ? std::optional(read_column(place, row, *column, at, path)) : std::nullopt;
+}
+
+MaybeTerm read_alias(const Place& place, const Json& at, const std::string& name) {
+  const auto& columns = place.query.columns;
+  const auto found = std::ranges::find_if(columns, [&](const Term& column) { return column.shown.name == name; });
+  if (found == columns.end()) return std::nullopt;
+  Term term = *found;
+  for (Input& input : term.inputs) input.at = &at;
+  term.literal = nullptr;
+  return term;
+}
+
+std::string offer_of(const Place& place, const Row& row) {
+  if (row.step) {
+    std::vector<std::string_view> names;
+    for (const Term& column : row.step->plan.columns) names.push_back(column.shown.name);
+    return fmt::format(" The step {} has: {}.", row.step->name, clip(join(names, ", "), 400));
+  }
+  const View& view = place.binder.view();
+  std::string offer = fmt::format(" {} has: {}.", row.resource->name, clip(join(names_of(view.columns(*row.resource)), ", "), 400));
+  if (!view.relations(*row.resource).empty() && !row.is_link()) {
+    offer += fmt::format(" Its relations: {}.", clip(join(names_of(view.relations(*row.resource)), ", "), 200));
+  }
+  return offer;
+}
+
+}  // namespace
+
+const Relation* find_relation(const Place& place, const Row& from, std::string_view name) {
+  if (!from.resource || from.is_link()) return nullptr;
+  if (place.binder.trusted == 0) return place.binder.view().relation(*from.resource, name);
+  const Relation* relation = from.resource->relation(name);
+  if (!relation) return nullptr;
+  for (const Visibility* needed : {&relation->visibility, &relation->first().target->visibility, &relation->target().visibility}) {
+    note_visibility(place.binder, *needed);
+  }
+  return relation;
+}
+
+// Breadth first and within a budget, since paths multiply without end where relations form cycles.
+std::string suggest_path(const Place& place, std::string_view path, bool of_relation) {
+  struct Prefix {
+    std::string text;
+    const Resource* resource;
+    std::int64_t hops_left;
+  };
+  const View& view = place.binder.view();
+  Suggester suggester(path);
+  std::deque<Prefix> pending;
+  for (const Row* row : place.frame.rows()) {
+    if (row != place.start && row->name.empty()) continue;
+    const std::string prefix = row == place.start ? "" : std::string(row->name) + '.';
+    if (row->resource) pending.push_back({prefix, row->resource, view.limits().relation_depth - place.frame.depth});
+    if (!row->step || of_relation) continue;
+    for (const Term& column : row->step->plan.columns) suggester.offer(prefix + column.shown.name);
+  }
+  for (std::size_t seen = 0; !pending.empty() && seen < max_suggestion_prefixes; ++seen, pending.pop_front()) {
+    const Prefix& prefix = pending.front();
+    for (const Column* column : view.columns(*prefix.resource)) {
+      if (!of_relation) suggester.offer(prefix.text + column->name);
+    }
+    for (const Relation* relation : view.relations(*prefix.resource)) {
+      if (prefix.hops_left <= 0) break;
+      const std::string next = prefix.text + relation->name + '.';
+      if (of_relation) suggester.offer(prefix.text + relation->name);
+      if (!suggester.worth_extending(next)) continue;
+      pending.push_back({next, &relation->target(), prefix.hops_left - 1});
+      if (relation->link) pending.push_back({next + "pivot.", relation->link->target, 0});
+    }
+  }
+  for (const Term& column : place.query.columns) {
+    if (place.aliases != Aliases::none && !of_relation) suggester.offer(column.shown.name);
+  }
+  return suggester.best();
+}
+
+MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
+  Binder& binder = place.binder;
+  if (!at[key].is_string()) return binder.fail(at, key, "invalid_type", fmt::format("{} is required, and is a column's name or path.", key));
+  const std::string& path = at[key].text();
+  if (place.aliases == Aliases::before_columns) {
+    if (MaybeTerm alias = read_alias(place, at, path)) return alias;
+  }
+
+  const auto steps = split(path, '.');
+  const Row* joined = steps.size() > 1 && binder.trusted == 0 ? place.frame.joined_as(steps[0]) : nullptr;
+  const std::span<const std::string_view> hops(steps.begin() + (joined ? 1 : 0), steps.end() - 1);
+  const std::int64_t most = binder.view().limits().relation_depth;
+  if (std::ssize(hops) - std::ranges::count(hops, "pivot") + place.frame.depth > most && binder.trusted == 0) {
+    return binder.fail(at, key, "relation_depth_exceeded", fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
+  }
+  const Row* row = joined ? joined : place.start;
+  const Row* reached = row;
+  for (const std::string_view hop : hops) {
+    if (!row) break;
+    reached = row;
+    const Relation* relation = find_relation(place, *row, hop);
+    const std::size_t before = place.frame.rows().size();
+    if (relation) {
+      row = &place.frame.follow(*row, *relation);
+    } else {
+      row = hop == "pivot" ? link_of(*row) : nullptr;
+    }
+    if (!binder.count_tables(at, place.frame.rows().size() - before)) return std::nullopt;
+  }
+
+  if (auto found = row ? read_name(place, *row, steps.back(), at, path) : std::nullopt) {
+    if (!*found) return std::nullopt;
+    Term& term = **found;
+    term.bare = true;
+    term.shown.name = path;
+    std::ranges::replace(term.shown.name, '.', '_');
+    return *std::move(found);
+  }
+  if (place.aliases == Aliases::after_columns) {
+    if (MaybeTerm alias = read_alias(place, at, path)) return alias;
+  }
+  if (row) reached = row;
+  return binder.fail(at, key, "unknown_column",
+                     fmt::format("There is no column {}.{}", quote(path), reached ? offer_of(place, *reached) : " This plan has no resource."),
+                     suggest_path(place, path, false));
+}
+
+}  // namespace querygate

@@ -1,0 +1,94 @@
+#include "bind/binder.hpp"
+
+// Every check of a grant is in this file.
+namespace querygate {
+namespace {
+
+std::string_view key_of(const Input& input) {
+  for (const char* key : {"column", "outer", "plan", "function"}) {
+    if (!(*input.at)[key].is_null()) return key;
+  }
+  return "";
+}
+
+bool refuse(const Place& place, const Input& input, std::string code, std::string_view what) {
+  place.binder.fail(*input.at, key_of(input), std::move(code), fmt::format("{} {}.", quote(input.name), what));
+  return false;
+}
+
+std::string listed(const std::vector<std::string_view>& words) { return words.empty() ? "none" : join(words, ", "); }
+
+/// The inputs whose grants count. A term of the policy needs none.
+std::span<const Input> checked(const Place& place, const Term& term) {
+  return place.binder.trusted > 0 ? std::span<const Input>() : std::span(term.inputs);
+}
+
+}  // namespace
+
+bool permit(const Place& place, const Term& term, Clause clause, const Json& at) {
+  for (const Input& input : checked(place, term)) {
+    const Grants& grants = input.grants;
+    if (clause == Clause::select && !grants.selectable) return refuse(place, input, "column_not_selectable", "cannot be selected");
+    if (clause == Clause::group && !grants.groupable) return refuse(place, input, "column_not_groupable", "cannot be grouped by");
+    if (clause == Clause::sort && !grants.sortable) return refuse(place, input, "column_not_sortable", "cannot be sorted by");
+    if (clause == Clause::compute && !grants.computable) {
+      return refuse(place, input, "column_not_computable", "cannot be computed with, or compared with another term");
+    }
+  }
+  if (clause == Clause::select || is_comparable(term.type())) return true;
+  place.binder.fail(at, "", "invalid_arguments", fmt::format("A value of type {} cannot be compared.", spell(term.type())));
+  return false;
+}
+
+std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition, WordSet<Operator> possible) {
+  WordSet<Operator> allowed = possible & operators_for(term.type());
+  if (term.labelled()) allowed = allowed - pattern_tests;
+  for (const Input& input : checked(place, term)) {
+    if (input.grants.operators.empty()) {
+      refuse(place, input, "column_not_filterable", "cannot be filtered by");
+      return std::nullopt;
+    }
+    if (term.bare || !input.grants.any_operator) allowed = allowed & input.grants.operators;
+  }
+  const std::string& written = condition["operator"].text();
+  const auto op = parse_word<Operator>(written);
+  if (op && allowed.has(*op)) return op;
+  std::string suggestion = suggest(written, allowed.spelled());
+  if (written == "<>" && allowed.has(Operator::not_equal)) suggestion = "!=";
+  // `>=` is one edit from `<=` and from `=`, and means something else.
+  if (op || written.empty()) suggestion.clear();
+  return place.binder.fail(condition, "operator", "operator_not_allowed",
+                           fmt::format("{} Allowed here: {}.", written.empty() ? "An operator is required." : fmt::format("The operator {} is not allowed.", quote(written)),
+                                       listed(allowed.spelled())),
+                           suggestion);
+}
+
+bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at) {
+  const auto granted_as = parse_word<Aggregate>(function.name);
+  for (const Input& input : checked(place, argument)) {
+    const Grants& grants = input.grants;
+    // The other aggregates can give back single values, so they are for columns that may be computed with.
+    const bool allowed = granted_as ? grants.aggregates.has(*granted_as) || (!argument.bare && grants.any_aggregate)
+                                    : grants.computable && grants.any_aggregate;
+    if (allowed) continue;
+    place.binder.fail(at, "function", "function_not_allowed",
+                      fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name), listed(grants.aggregates.spelled())));
+    return false;
+  }
+  return true;
+}
+
+std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping) {
+  WordSet<Bucket> allowed = is_calendar(term.type()) ? WordSet<Bucket>::all() : WordSet<Bucket>();
+  for (const Input& input : checked(place, term)) {
+    if (!input.grants.computable || (for_grouping && term.bare)) allowed = allowed & input.grants.buckets;
+  }
+  const std::string& written = at["bucket"].text();
+  const auto bucket = parse_word<Bucket>(written);
+  if (bucket && allowed.has(*bucket)) return bucket;
+  return place.binder.fail(at, "bucket", "bucket_not_allowed",
+                           fmt::format("The bucket {} is not allowed. Allowed here: {}.", quote(written), listed(allowed.spelled())),
+                           bucket ? "" : suggest(written, allowed.spelled()));
+}
+
+}  // namespace querygate

@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "bind/binder.hpp"
+
+namespace querygate {
+namespace {
+
+std::optional<Subplan> bind_inside(const Place& place, const Json& holder, Nesting nesting) {
+  const Row* root = place.query.frame.root();
+  if (root && root->resource && !require_open(place.binder, *root->resource, holder, "plan")) return std::nullopt;
+  return bind_nested_plan(place.binder, holder, nesting, &place.frame, place.start);
+}
+
+/// Binds the plan under `holder`, which must select one column, and gives that column as a term of the outer plan.
+std::optional<std::pair<Subplan, Term>> bind_one_column(const Place& place, const Json& holder) {
+  auto plan = bind_inside(place, holder, Nesting::subplan);
+  if (!plan) return std::nullopt;
+  if (plan->columns.size() != 1) return place.binder.fail(holder["plan"], "select", "invalid_subplan", "This subplan must select exactly one column.");
+  const Term& column = plan->columns[0];
+  const Grants grants = column.passed_on();
+  Term term{.expr = plan->select.outputs[0], .inputs = {{"plan", &holder, grants, grants}}, .bare = true, .enumeration = column.enumeration,
+            .period = column.period};
+  term.shown = {.name = column.shown.name, .unit = column.shown.unit, .description = column.shown.description};
+  if (!column.units.empty()) term.units = {nullptr};
+  return std::pair(*std::move(plan), std::move(term));
+}
+
+bool reads_outside(const Select& select) {
+  std::set<int> own;
+  std::set<int> read;
+  const std::function<void(const Select&)> collect = [&](const Select& each) {
+    for (const Join& join : each.tables) {
+      own.insert(join.table.id);
+      if (const auto* derived = std::get_if<SelectPtr>(&join.table.source)) collect(**derived);
+    }
+    for (const SelectPtr& other : each.combined) collect(*other);
+  };
+  collect(select);
+  walk(select, [&](const Expr& node) {
+    if (const auto* inner = node->as<Subquery>()) collect(*inner->select);
+    if (const auto table = table_of(node)) read.insert(*table);
+    return true;
+  });
+  return !std::ranges::includes(own, read);
+}
+
+}  // namespace
+
+std::optional<Select> derive(Binder& binder, Select inner, const Json& at) {
+  if (binder.engine == EngineKind::mariadb && reads_outside(inner)) {
+    return binder.fail(at, "", "unsupported_on_engine", "On this database, a subplan of this form cannot use outer. Compute it in a step (with), and join that.");
+  }
+  return select_from(std::move(inner), binder.scopes.next_id());
+}
+
+MaybeTerm bind_subplan_value(const Place& place, const Json& json) {
+  auto bound = bind_one_column(place, json);
+  if (!bound) return std::nullopt;
+  auto& [plan, term] = *bound;
+  if (!plan.single_row) {
+    return place.binder.fail(json, "plan", "invalid_subplan",
+                             "A subplan used as a value must have one row: an aggregate without group_by, a filter on the whole key, or limit 1. "
+                             "To test against many rows, use in.");
+  }
+  term.expr = subquery(Subquery::Use::value, std::move(plan.select));
+  return term;
+}
+
+MaybeTerm bind_exists(const Place& place, const Json& condition, bool negated) {
+  place.binder.expect_object(condition, {"operator", "right"});
+  const Json& holder = condition["right"];
+  if (holder["plan"].is_null()) return place.binder.fail(condition, "right", "invalid_value_shape", R"(exists takes "right": {"plan": …}.)");
+  place.binder.expect_object(holder, {"plan"});
+  auto plan = bind_inside(place, holder, Nesting::existence);
+  if (!plan) return std::nullopt;
+  const Expr found = subquery(Subquery::Use::exists, std::move(plan->select));
+  return Term{.expr = negated ? negate(found) : found};
+}
+
+MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, bool negated) {
+  const Json& holder = condition["right"];
+  place.binder.expect_object(holder, {"plan"});
+  auto bound = bind_one_column(place, holder);
+  if (!bound) return std::nullopt;
+  auto& [plan, right] = *bound;
+  if (!permit(place, left, Clause::compute, condition) || !permit(place, right, Clause::compute, condition)) return std::nullopt;
+
+  // Some engines refuse a limit directly under IN, and a conversion or a null test must come after grouping.
+  const bool converts = left.type() != right.type() || left.enumeration != right.enumeration;
+  std::optional<Select> select = std::move(plan.select);
+  if (!plan.plain && (negated || converts || select->limit || select->offset > 0)) select = derive(place.binder, *std::move(select), holder);
+  if (!select) return std::nullopt;
+  right.expr = select->outputs[0];
+  if (!unify(place, {&left, &right}, condition, "right")) return std::nullopt;
+  select->outputs[0] = right.expr;
+  if (negated && right.expr->nullable) select->where = all_of({select->where, compare(Operator::is_not_null, {right.expr})});
+  const Expr member = subquery(Subquery::Use::in, *std::move(select), {left.expr});
+  Term term{.expr = negated ? negate(member) : member};
+  term.absorb(left);
+  return term;
+}
+
+}  // namespace querygate

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "bind/expr.hpp"
+
+namespace querygate {
+
+/// A column that a term is computed from. Clauses check grants on these, so wrapping a column earns nothing.
+struct Input {
+  std::string_view name;
+  /// The entry of the plan that names it.
+  const Json* at = nullptr;
+  Grants grants;
+  /// What it passes on to a step's or a subplan's output. Less than `grants` for an aggregate.
+  Grants passed_on;
+};
+
+/// A bound term, with all that the clauses around it need to know.
+struct Term {
+  Expr expr;
+  std::vector<Input> inputs;
+  /// It is its one input, unchanged.
+  bool bare = false;
+  /// A `{"value": …}`, whose type follows from what it meets.
+  const Json* literal = nullptr;
+  const Enumeration* enumeration = nullptr;
+  std::optional<Bucket> period;
+  bool aggregated = false;
+  bool windowed = false;
+  /// The columns that say which unit it is in. A null stands for one that a step left behind.
+  Exprs units;
+  /// Its alias, and the column's metadata in a result.
+  AnswerColumn shown;
+
+  [[nodiscard]] Type type() const { return expr->type; }
+  [[nodiscard]] bool labelled() const { return enumeration && enumeration->labelled; }
+  /// Takes in the inputs and traits of a term that it is computed from.
+  void absorb(const Term& part);
+  /// The grants of a step's or a subplan's output that this term fills.
+  [[nodiscard]] Grants passed_on() const;
+};
+
+using MaybeTerm = std::optional<Term>;
+
+}  // namespace querygate
