@@ -1,0 +1,72 @@
+"""Fixtures for every test: engines, fresh databases and the library's driver."""
+
+import contextlib
+
+import pytest
+
+from support.database import ENGINES, Database
+from support.driver import Driver
+from support.servers import SERVER_ENGINES, Servers
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """`servers[engine]` is the session's server for that engine."""
+    with contextlib.closing(Servers()) as started:
+        yield started
+
+
+@pytest.fixture(params=ENGINES, scope="session")
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(params=[name for name in ENGINES if name in SERVER_ENGINES], scope="session")
+def server_engine(request):
+    """Every engine but SQLite."""
+    return request.param
+
+
+@contextlib.contextmanager
+def database_factory(servers, folder):
+    with contextlib.ExitStack() as stack:
+
+        def create(engine="sqlite", server=None):
+            if engine not in ENGINES and engine != "sqlite":
+                pytest.skip(f"QUERYGATE_ENGINES leaves out {engine}")
+            database = Database(engine, server=None if engine == "sqlite" else server or servers[engine], folder=folder)
+            stack.callback(database.drop)
+            return database
+
+        yield create
+
+
+@pytest.fixture
+def new_database(servers, tmp_path):
+    """`new_database(engine)` makes an empty database that lasts for the test."""
+    with database_factory(servers, tmp_path) as create:
+        yield create
+
+
+@pytest.fixture(scope="module")
+def new_module_database(servers, tmp_path_factory):
+    """The same, for a module's fixtures."""
+    with database_factory(servers, tmp_path_factory.mktemp("databases")) as create:
+        yield create
+
+
+@pytest.fixture
+def database(new_database, engine):
+    return new_database(engine)
+
+
+@pytest.fixture
+def driver(tmp_path):
+    with Driver(tmp_path) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def module_driver(tmp_path_factory):
+    with Driver(tmp_path_factory.mktemp("driver")) as started:
+        yield started

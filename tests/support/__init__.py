@@ -1,0 +1,1 @@
+"""What the tests share: servers, databases, and ways to run the product."""
