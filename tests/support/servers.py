@@ -291,7 +291,7 @@ class Mysql(MysqlFamily):
 class Mariadb(MysqlFamily):
     def __init__(self, tls=None):
         super().__init__("mariadb", tls)
-        advice = "install the package mariadb-server, or set QUERYGATE_TEST_MARIADB"
+        advice = "install MariaDB (`make test` does, with apt), or set QUERYGATE_TEST_MARIADB"
         self.program = find_program("mariadbd", system_folders(), advice)
         self.installer = find_program("mariadb-install-db", system_folders(), advice)
 
