@@ -1,0 +1,22 @@
+#pragma once
+
+#include "policy/view.hpp"
+
+namespace querygate {
+
+/// What the parts of a resource's own tool weigh, in bytes of text and of compact JSON.
+struct ContractCost {
+  std::size_t dictionary = 0;
+  std::size_t schema = 0;
+  /// Each property of the schema, in its order.
+  std::vector<std::pair<std::string, std::size_t>> properties;
+  /// The whole schema at filter depth 1, 2 and so on.
+  std::vector<std::size_t> by_filter_depth;
+
+  [[nodiscard]] Json to_json() const;
+  [[nodiscard]] std::string to_text() const;
+};
+
+ContractCost contract_cost(const View& view, const Resource& root, SchemaDetail detail, int filter_depth);
+
+}  // namespace querygate

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "policy/view.hpp"
+
+namespace querygate {
+
+/// What an agent is told about a resource and all that its relations reach. Each related resource is listed once.
+/// Once the text is long, those in `describable` are only named, since the agent can ask for their own dictionaries.
+std::string dictionary(const View& view, const Resource& root, const Offer& describable = {});
+
+/// The resources' own columns with their operators, for the table tool.
+std::string table_dictionary(const View& view, const std::vector<const Resource*>& tables);
+
+/// An operator's text with its line breaks and runs of spaces made single spaces.
+std::string one_line(std::string_view text);
+
+}  // namespace querygate

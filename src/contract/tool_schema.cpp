@@ -1,0 +1,201 @@
+#include "contract/tool_schema.hpp"
+
+#include <algorithm>
+
+#include "contract/schema.hpp"
+
+namespace querygate {
+namespace {
+
+/// A tool's schema is paid for on every step, so nothing is said twice: a condition and a group share one object, and
+/// only the outermost conditions list their columns and operators.
+class ToolSchema {
+ public:
+  ToolSchema(const View& view, Roots roots, const ToolSchemaOptions& options)
+      : options_(options),
+        can_(Abilities::of(view, roots)),
+        depth_(static_cast<int>(std::min<std::int64_t>(options.filter_depth, view.limits().filter_depth))),
+        enumerated_(options.detail == SchemaDetail::enumerated && !options.full_language),
+        paths_(enumerated_ ? distinct_paths(view, roots) : PathList()) {}
+
+  [[nodiscard]] Json plan() const {
+    Json::Object keys;
+    std::vector<std::string_view> required{"select"};
+    if (!options_.resource.is_null()) {
+      keys.push_back({"resource", options_.resource});
+      // A plan that selects only subplans has no resource.
+      if (!options_.full_language || !can_.open) required.insert(required.begin(), "resource");
+    }
+    keys.push_back({"select", schema::list_of(select_entry())});
+    if (filters_anything()) keys.push_back({"filters", filters()});
+    if (can_.grants.groupable) keys.push_back({"group_by", schema::list_of(group_entry())});
+    keys.push_back({"having", schema::list_of(having_entry())});
+    keys.push_back({"sort", schema::list_of(sort_entry())});
+    keys.push_back({"limit", schema::of_type("integer")});
+    keys.push_back({"offset", schema::of_type("integer")});
+    keys.push_back({"cursor", text(enumerated_ ? "" : "next_cursor of the same plan's last result")});
+    keys.push_back({"distinct", schema::of_type("boolean")});
+    if (!can_.vectors.empty()) keys.push_back({"similar", similar()});
+    for (const char* key : {"with", "join", "combine"}) {
+      if (options_.full_language && can_.open) keys.push_back({key, schema::list_of(schema::of_type("object"))});
+    }
+    return schema::object_of(std::move(keys), required);
+  }
+
+ private:
+  static Json text(std::string_view description = {}) { return schema::of_type("string", description); }
+
+  [[nodiscard]] Json object(Json::Object keys, const std::vector<std::string_view>& required = {}) const {
+    return options_.full_language ? schema::object_of(std::move(keys), {}, false)
+                                  : schema::object_of(std::move(keys), required);
+  }
+
+  [[nodiscard]] bool filters_anything() const { return !can_.grants.operators.empty() || tests_relations(); }
+  [[nodiscard]] bool tests_relations() const { return can_.to_many && !enumerated_; }
+
+  [[nodiscard]] Json column(bool (*usable)(const Column&)) const {
+    const auto names = schema::paths_where(paths_, usable);
+    if (names.empty()) return text();
+    if (paths_.complete) return schema::one_of_words(names);
+    return schema::any_of({schema::one_of_words(names), text("relation.column")});
+  }
+
+  [[nodiscard]] Json select_entry() const {
+    const auto usable = [](const Column& each) { return each.grants.selectable || !each.grants.aggregates.empty(); };
+    const auto aggregates = (can_.grants.aggregates | WordSet{Aggregate::count}).spelled();
+    Json function = options_.full_language
+                        ? text("sum, avg, min, max, count, count_distinct; more in the language page")
+                        : schema::one_of_words(aggregates);
+    Json::Object keys{{"column", column(usable)}, {"function", std::move(function)}, {"as", text()}};
+    if (options_.full_language) {
+      keys.push_back({"args", schema::list_of(schema::of_type("object"))});
+      keys.push_back({"over", schema::of_type("object")});
+    }
+    if (!enumerated_ && !can_.grants.operators.empty()) keys.push_back({"filters", inner_filters()});
+    return schema::described(object(std::move(keys)), enumerated_ ? "" : "count without column counts rows");
+  }
+
+  [[nodiscard]] Json group_entry() const {
+    Json::Object keys{{"column", column([](const Column& each) { return each.grants.groupable && !each.is_measure; })}};
+    if (!can_.grants.buckets.empty()) {
+      keys.push_back({"bucket", schema::one_of_words(can_.grants.buckets.spelled())});
+      if (!enumerated_) keys.push_back({"fill", schema::of_type("boolean", "Adds empty periods")});
+    }
+    return object(std::move(keys), {"column"});
+  }
+
+  [[nodiscard]] Json having_entry() const {
+    const Json value = schema::any_of({schema::of_type("number"), text()});
+    constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
+                                  Operator::less,  Operator::at_least,  Operator::at_most};
+    if (options_.full_language)
+      return object({{"column", text("An aggregate's alias")}, {"operator", text()}, {"value", operand()}});
+    return object({{"column", text("An aggregate's alias")},
+                   {"operator", schema::one_of_words(comparisons.spelled())},
+                   {"value", value}},
+                  {"column", "operator", "value"});
+  }
+
+  [[nodiscard]] Json sort_entry() const {
+    Json::Object keys{{"column", text(can_.grants.sortable ? "A column or alias" : "An alias")},
+                      {"direction", schema::one_of_words({"asc", "desc"})}};
+    return object(std::move(keys), {"column"});
+  }
+
+  [[nodiscard]] Json similar() const {
+    const bool few = can_.vectors.size() <= 8;
+    Json::Object keys{{"column", few ? schema::one_of_words({can_.vectors.begin(), can_.vectors.end()}) : text()},
+                      {"text", text()},
+                      {"min_similarity", schema::of_type("number")}};
+    return schema::described(schema::object_of(std::move(keys), {"column", "text"}),
+                             "The rows nearest in meaning, best first");
+  }
+
+  [[nodiscard]] Json operand() const {
+    return options_.full_language
+               ? schema::operand(WordSet<Operator>::all(), can_.filtered_types | WordSet{Type::number})
+               : schema::operand(can_.grants.operators, can_.filtered_types);
+  }
+
+  [[nodiscard]] Json filters() const {
+    Json::Object keys{{"operator", schema::one_of_words(WordSet<Connective>::all().spelled())},
+                      {"conditions", schema::list_of(outermost())}};
+    return schema::object_of(std::move(keys), {"operator", "conditions"});
+  }
+
+  /// The filters of an aggregate or a relation test.
+  [[nodiscard]] Json inner_filters() const {
+    return options_.full_language ? schema::of_type("object") : nested(depth_);
+  }
+
+  /// A condition inside a group at this depth, or a further group.
+  [[nodiscard]] Json nested(int depth) const {
+    Json::Object keys{{"column", text()}, {"operator", text()}, {"value", operand()}};
+    if (depth < depth_) keys.push_back({"conditions", schema::list_of(nested(depth + 1))});
+    return object(std::move(keys));
+  }
+
+  [[nodiscard]] Json outermost() const {
+    Json::Array alternatives = tied_conditions();
+    const bool compares = alternatives.empty() && !can_.grants.operators.empty();
+    Json::Object keys;
+    std::vector<std::string_view> operators =
+        compares ? can_.grants.operators.spelled() : std::vector<std::string_view>();
+    const auto allow = [&](const auto& words) { operators.insert(operators.end(), words.begin(), words.end()); };
+    if (compares) {
+      keys.push_back(
+          {"column", column([](const Column& each) { return !each.grants.operators.empty() && !each.is_measure; })});
+      keys.push_back({"value", operand()});
+    }
+    if (depth_ > 1) {
+      allow(Spelling<Connective>::words);
+      keys.push_back({"conditions", schema::list_of(nested(2))});
+    }
+    if (tests_relations()) {
+      allow(Spelling<Quantifier>::words);
+      keys.push_back({"relation", text("With any, none or all; paths in its filters start there")});
+      keys.push_back({"filters", inner_filters()});
+    }
+    if (!keys.empty()) {
+      const bool listed = !options_.full_language && (enumerated_ || !compares);
+      keys.insert(keys.begin() + (compares ? 1 : 0), {"operator", listed ? schema::one_of_words(operators) : text()});
+      alternatives.push_back(object(std::move(keys), {"operator"}));
+    }
+    return schema::any_of(std::move(alternatives));
+  }
+
+  /// One alternative for each class of columns, or none if that is over budget.
+  [[nodiscard]] Json::Array tied_conditions() const {
+    if (!enumerated_ || !paths_.complete) return {};
+    Json::Array alternatives;
+    for (const auto& [paths, operators, labels] : schema::filter_classes(paths_)) {
+      Json::Object keys{{"column", schema::one_of_words(paths)},
+                        {"operator", schema::one_of_words(operators.spelled())}};
+      Json value = schema::operand(operators, can_.filtered_types);
+      if (!labels.empty() && std::ranges::all_of(labels, &Json::is_string)) {
+        const Json label = text().set("enum", labels);
+        const bool lists = operators.has(Operator::in) || operators.has(Operator::not_in);
+        value = lists ? schema::any_of({label, schema::list_of(label)}) : label;
+      }
+      if (!(operators - null_tests).empty()) keys.push_back({"value", std::move(value)});
+      std::vector<std::string_view> required{"column", "operator"};
+      if ((operators & null_tests).empty()) required.emplace_back("value");
+      alternatives.push_back(schema::object_of(std::move(keys), required));
+    }
+    return Json(alternatives).dump().size() <= options_.tie_budget ? alternatives : Json::Array();
+  }
+
+  const ToolSchemaOptions& options_;
+  Abilities can_;
+  int depth_;
+  bool enumerated_;
+  PathList paths_;
+};
+
+}  // namespace
+
+Json tool_schema(const View& view, Roots roots, const ToolSchemaOptions& options) {
+  return ToolSchema(view, roots, options).plan();
+}
+
+}  // namespace querygate

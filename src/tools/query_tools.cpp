@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "contract/dictionary.hpp"
+#include "contract/grammar.hpp"
+#include "contract/schema.hpp"
+#include "contract/tool_schema.hpp"
+#include "plan/syntax.hpp"
+#include "tools/reply.hpp"
+#include "value/digest.hpp"
+#include "value/text.hpp"
+
+// The tools that take a plan: `query_data`, and `query_<resource>`.
+namespace querygate {
+namespace {
+
+constexpr std::size_t max_tool_name = 64;
+/// A strict schema steers the model's decoding, so there the tie of operators to columns is worth its bytes.
+constexpr std::size_t strict_tie_budget = 8000;
+/// Deeper filters would pass OpenAI's ten levels of nesting.
+constexpr int deepest_strict_filter = 3;
+
+bool is_blank(const Json& value) { return value.text().empty() && value.items().empty() && value.members().empty(); }
+
+/// The schemas give a condition, a group and a relation test one object, and some models fill in every key of an
+/// object. The blank keys of the forms that were not meant are removed. Unknown keys stay, to be refused.
+void drop_unused_keys(Json& json) {
+  constexpr auto of_forms =
+      std::to_array<std::string_view>({"column", "value", "conditions", "relation", "filters", "function", "args",
+                                       "bucket", "outer", "levels", "over", "cases", "else", "plan", "left", "right"});
+  if (json.is_array()) {
+    for (Json& item : json.edit_items()) drop_unused_keys(item);
+  }
+  if (!json.is_object()) return;
+  const bool compares = !is_blank(json["column"]);
+  const bool tests_rows = !is_blank(json["conditions"]) || !is_blank(json["relation"]);
+  const bool is_group = parse_word<Connective>(json["operator"].text()).has_value();
+  std::erase_if(json.edit_members(), [&](const Json::Member& member) {
+    if (std::ranges::count(of_forms, member.key) == 0 || !is_blank(member.value)) return false;
+    if (member.key == "conditions") return !is_group;
+    if (member.key == "value") return member.value.is_null() || (tests_rows && !compares);
+    return member.key != "over" || member.value.is_null();
+  });
+  for (auto& [key, value] : json.edit_members()) drop_unused_keys(value);
+}
+
+bool names_step(const Json& plan) {
+  return std::ranges::any_of(plan["with"].items(), [&](const Json& step) { return step["as"] == plan["resource"]; });
+}
+
+Result<Json> read_plan(const ToolCall& call) {
+  auto plan = arguments_of(call);
+  if (!plan) return plan;
+  if (auto issue = tidy_plan(*plan)) return refused_arguments({*std::move(issue)});
+  drop_unused_keys(*plan);
+  return plan;
+}
+
+/// `own` is the resource that the tool supplies, if it does.
+ToolReply run_plan(const Toolbox& box, const ToolCall& call, const Offer& offer, const Resource* own) {
+  const auto read = [&](const View& view, Json& plan) -> Status {
+    auto sent = read_plan(call);
+    if (!sent) return sent.error();
+    plan = *std::move(sent);
+    if (own) plan.set("resource", own->name);
+    const Json& name = plan["resource"];
+    const bool may_lack_it = name.is_null() && std::ranges::any_of(box.resources, &Resource::open);
+    if (may_lack_it || names_step(plan) || find_offered(view, offer, name.text())) return Done{};
+    return unoffered_resource(box, "resource", name);
+  };
+  auto answer = box.pipeline.run(read, call.request(offer));
+  if (!answer) return failed_reply(box, std::move(answer.error()));
+  return rows_reply(*answer, answer->to_json(box.options.rows), [&] { return hint_for_plan(*read_plan(call)); });
+}
+
+Tool plan_tool(const Toolbox& box, Roots roots, ToolSchemaOptions options, bool strict) {
+  options.filter_depth = box.options.filter_depth;
+  Tool tool{.schema = tool_schema(box.view, roots, options)};
+  if (strict && options.full_language) {
+    tool.strict_schemas = {grammar_schema(Abilities::of(box.view, roots), Spellings::canonical)};
+  } else if (strict) {
+    options.filter_depth = std::min(options.filter_depth, deepest_strict_filter);
+    for (const std::size_t budget : {strict_tie_budget, std::size_t{0}}) {
+      options.tie_budget = budget;
+      tool.strict_schemas.push_back(tool_schema(box.view, roots, options));
+    }
+  }
+  return tool;
+}
+
+}  // namespace
+
+Tool query_tool(const Toolbox& box, bool strict) {
+  const Abilities can = Abilities::of(box.view, box.resources);
+  const ToolSchemaOptions options{.detail = box.options.detail.value_or(SchemaDetail::generic),
+                                  .resource = can.open ? schema::of_type("string") : resource_argument(box),
+                                  .full_language = can.full_language()};
+  Tool tool = plan_tool(box, box.resources, options, strict);
+  tool.name = query_tool_name;
+  tool.description = fmt::format(
+      "Runs a read-only query. First get the resource's columns from {}. A column may be a path, as in "
+      "relation.column.",
+      describe_tool_name);
+  if (can.full_language()) {
+    tool.description += fmt::format(" For functions, windows, cases{}, first call that with language: true.",
+                                    can.open ? ", subplans, with, join and combine" : "");
+  }
+  return tool;
+}
+
+ToolReply call_query_tool(const Toolbox& box, const ToolCall& call) {
+  return run_plan(box, call, box.options.resources, nullptr);
+}
+
+// Providers take only lowercase letters, digits and _. A name that this would make ambiguous gets a digest.
+std::vector<std::string> resource_tool_names(const Toolbox& box) {
+  std::vector<std::string> names;
+  std::map<std::string, int, std::less<>> uses;
+  for (const NamedTool* tool : box.view.tools()) ++uses[tool->name];
+  for (const Resource* resource : box.resources) {
+    std::string& name = names.emplace_back("query_" + lower(resource->name));
+    std::ranges::replace(name, '-', '_');
+    ++uses[name];
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string& written = box.resources[i]->name;
+    if (names[i].size() > max_tool_name || (uses[names[i]] > 1 && !names[i].ends_with(written))) {
+      names[i] = names[i].substr(0, max_tool_name - 9) + '_' + sha256_hex(written).substr(0, 8);
+    }
+  }
+  return names;
+}
+
+Tool resource_tool(const Toolbox& box, const Resource& resource, std::string name, bool strict) {
+  Tool tool =
+      plan_tool(box, std::array{&resource}, {.detail = box.options.detail.value_or(SchemaDetail::enumerated)}, strict);
+  tool.name = std::move(name);
+  tool.description = trim(dictionary(box.view, resource, box.options.resources));
+  return tool;
+}
+
+ToolReply call_resource_tool(const Toolbox& box, const Resource& resource, const ToolCall& call) {
+  return run_plan(box, call, std::vector{resource.name}, &resource);
+}
+
+}  // namespace querygate

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "tools/tool.hpp"
+
+namespace querygate {
+
+Error refused_arguments(std::vector<Issue> issues);
+/// The call's arguments as an object. No text at all counts as no arguments.
+Result<Json> arguments_of(const ToolCall& call);
+/// Adds an issue, under `path`, for each key that is not among `keys`.
+void check_keys(const Json& object, const std::vector<std::string_view>& keys, const std::string& path,
+                std::vector<Issue>& issues);
+
+/// For a name at `key` that the toolset does not offer.
+Error unoffered_resource(const Toolbox& box, std::string_view key, const Json& name);
+
+ToolReply failed_reply(Error error);
+/// The same, listing the resources on offer where the error is `unknown_resource`.
+ToolReply failed_reply(const Toolbox& box, Error error);
+/// `result` is the answer as a JSON object. Rows with text are marked as data, and no rows get the hint.
+ToolReply rows_reply(const Answer& answer, std::string result, const std::function<std::string()>& hint);
+
+/// What to try after a plan gave no rows. It reads only the plan, so it reveals nothing.
+std::string hint_for_plan(const Json& plan);
+
+}  // namespace querygate

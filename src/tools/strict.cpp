@@ -1,0 +1,123 @@
+#include "tools/strict.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "contract/schema.hpp"
+
+namespace querygate {
+namespace {
+
+/// Applies `edit` to each schema within one, innermost first. `level` counts the objects and lists down to it.
+void edit_schemas(Json& form, const std::function<void(Json&, int level)>& edit, int level = 0) {
+  if (form.find("properties") || form.find("items")) ++level;
+  for (auto& [key, value] : form.edit_members()) {
+    if (key == "items") edit_schemas(value, edit, level);
+    if (key == "anyOf") {
+      for (Json& alternative : value.edit_items()) edit_schemas(alternative, edit, level);
+    }
+    if (key == "properties" || key == "$defs") {
+      for (auto& member : value.edit_members()) edit_schemas(member.value, edit, level);
+    }
+  }
+  edit(form, level);
+}
+
+bool is_required(const Json& object, const std::string& key) {
+  return std::ranges::count(object["required"].items(), Json(key)) > 0;
+}
+
+/// What providers put limits on.
+struct Census {
+  int levels = 0;
+  std::size_t properties = 0;
+  std::size_t optional = 0;
+  std::size_t unions = 0;
+  std::size_t enum_values = 0;
+  std::size_t characters = 0;
+  /// Of the enums with over 250 values, the one with the most characters.
+  std::size_t long_enum_characters = 0;
+  bool has_open_object = false;
+  bool has_empty_object = false;
+
+  explicit Census(Json form) {
+    edit_schemas(form, [&](const Json& part, int level) { count(part, level); });
+  }
+
+ private:
+  void count(const Json& part, int level) {
+    levels = std::max(levels, level);
+    if (part.find("anyOf")) ++unions;
+    if (part["type"].text() == "object") {
+      has_open_object = has_open_object || !part.find("additionalProperties");
+      has_empty_object = has_empty_object || part["properties"].members().empty();
+    }
+    for (const auto& [key, property] : part["properties"].members()) {
+      ++properties;
+      characters += key.size();
+      if (!is_required(part, key)) ++optional;
+    }
+    for (const auto& [name, definition] : part["$defs"].members()) characters += name.size();
+    std::size_t own = 0;
+    for (const Json& value : part["enum"].items()) own += value.text().size();
+    characters += own;
+    enum_values += part["enum"].items().size();
+    if (part["enum"].items().size() > 250) long_enum_characters = std::max(long_enum_characters, own);
+  }
+};
+
+Json nullable(Json form) {
+  const std::string description = form["description"].text();
+  form.erase("description");
+  Json::Array forms = form.find("anyOf") ? form["anyOf"].items() : Json::Array{form};
+  forms.push_back(schema::of_type("null"));
+  return schema::described(schema::any_of(std::move(forms)), description);
+}
+
+void require_everything(Json& part, int /*level*/) {
+  part.erase("minimum");
+  part.erase("minItems");
+  if (!part.find("properties")) return;
+  Json properties = Json::object();
+  Json required = Json::array();
+  for (const auto& [key, property] : part["properties"].members()) {
+    properties.set(key, is_required(part, key) ? property : nullable(property));
+    required.push(key);
+  }
+  part.set("properties", std::move(properties)).set("required", std::move(required));
+}
+
+}  // namespace
+
+std::optional<Json> strict_for_openai(const Json& schema) {
+  const Census census(schema);
+  if (census.has_open_object || census.levels > 10 || census.properties > 5000 || census.enum_values > 1000 ||
+      census.characters > 120'000 || census.long_enum_characters > 15'000) {
+    return std::nullopt;
+  }
+  Json strict = schema;
+  edit_schemas(strict, require_everything);
+  return strict;
+}
+
+bool AnthropicAllowance::admit(const Json& schema) {
+  const Census census(schema);
+  const bool recursive = schema.find("$defs") != nullptr;
+  if (recursive || census.has_open_object || tools_ >= 20 || optional_parameters_ + census.optional > 24 ||
+      unions_ + census.unions > 16)
+    return false;
+  ++tools_;
+  optional_parameters_ += census.optional;
+  unions_ += census.unions;
+  return true;
+}
+
+std::optional<Json> plain_for_gemini(const Json& schema) {
+  const Census census(schema);
+  if (census.has_empty_object || census.has_open_object) return std::nullopt;
+  Json plain = schema;
+  edit_schemas(plain, [](Json& part, int) { part.erase("additionalProperties"); });
+  return plain;
+}
+
+}  // namespace querygate

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "gate/pipeline.hpp"
+#include "querygate/toolset.hpp"
+
+// What the tool styles share. Each style is one file that defines its tools and answers their calls.
+namespace querygate {
+
+/// A tool, before it takes a provider's form.
+struct Tool {
+  std::string name;
+  std::string description;
+  Json schema;
+  /// What to try for a strict variant, best first. If there are none, `schema` is tried.
+  std::vector<Json> strict_schemas;
+};
+
+/// One toolset as one caller sees it.
+struct Toolbox {
+  const Pipeline& pipeline;
+  const View& view;
+  const ToolsetOptions& options;
+  std::vector<const Resource*> resources;
+};
+
+struct ToolCall {
+  std::string_view tool;
+  std::string_view arguments;
+  const Caller& caller;
+  const RunOptions& options;
+
+  [[nodiscard]] Request request(const Offer& offer) const { return {caller, options, offer, tool}; }
+};
+
+inline constexpr std::string_view describe_tool_name = "describe_query_resource";
+inline constexpr std::string_view query_tool_name = "query_data";
+inline constexpr std::string_view table_tool_name = "query_table";
+
+// describe_tool.cpp
+Tool describe_tool(const Toolbox& box);
+ToolReply call_describe_tool(const Toolbox& box, const ToolCall& call);
+/// The schema of an argument that names a resource: an enum, while that is short.
+Json resource_argument(const Toolbox& box);
+
+// query_tools.cpp
+Tool query_tool(const Toolbox& box, bool strict);
+ToolReply call_query_tool(const Toolbox& box, const ToolCall& call);
+/// The name of each resource's own tool, in the order of `box.resources`.
+std::vector<std::string> resource_tool_names(const Toolbox& box);
+Tool resource_tool(const Toolbox& box, const Resource& resource, std::string name, bool strict);
+ToolReply call_resource_tool(const Toolbox& box, const Resource& resource, const ToolCall& call);
+
+// table_tool.cpp
+Tool table_tool(const Toolbox& box);
+ToolReply call_table_tool(const Toolbox& box, const ToolCall& call);
+
+// named_tool.cpp
+bool is_offered(const Toolbox& box, const NamedTool& tool);
+Tool named_tool(const NamedTool& tool);
+ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolCall& call);
+
+// providers.cpp
+Json provider_definitions(const std::vector<Tool>& tools, Provider provider, bool strict);
+
+}  // namespace querygate
