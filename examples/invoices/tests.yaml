@@ -1,0 +1,25 @@
+# querygate test tests.yaml
+caller: {id: u1, tenant_id: 1}
+tests:
+  - name: a tenant counts its own invoices, without the deleted one
+    plan: {resource: invoices, select: [{function: count}]}
+    rows: [{count: 7}]
+
+  - name: another tenant's customer cannot be found
+    plan: {resource: customers, select: [{column: name}], filters: {column: name, operator: "=", value: Dune Hotel}}
+    rows: []
+
+  - name: notes are hidden from most callers
+    plan: &notes {resource: invoices, select: [{column: customer_notes}]}
+    refused: unknown_column
+
+  - name: support reads notes
+    caller: {id: u2, tenant_id: 1, roles: [support]}
+    plan: *notes
+    contains: Wants paper copies.
+
+  - name: a caller without a tenant gets nothing
+    caller: {id: u3}
+    call: query_data
+    arguments: {resource: invoices, select: [{column: total}]}
+    refused: caller_incomplete

@@ -1,0 +1,56 @@
+#include <cerrno>
+#include <fstream>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "policy/setting.hpp"
+#include "review/audit_summary.hpp"
+#include "review/inspection.hpp"
+
+namespace querygate {
+namespace {
+
+Error audit_usage(std::string message) { return {.failure = Failure::invalid_usage, .message = std::move(message)}; }
+
+/// Reads this one key, so that the report works while the database is down.
+Result<std::string> audit_file_of(const Result<Document>& document) {
+  if (!document) return document.error();
+  std::vector<Issue> issues;
+  std::string file = Setting(document->root, issues)["audit"]["file"].file(document->directory);
+  if (!issues.empty()) return audit_usage(issues[0].message);
+  if (file.empty()) return audit_usage(document->name + " names no audit file. Give one: querygate audit report FILE");
+  return file;
+}
+
+}  // namespace
+
+int run_audit_report(const Invocation& invocation, const AuditOptions& options) {
+  const auto document = Document::read(invocation.policy_file);
+  const auto file = options.file.empty() ? audit_file_of(document) : Result<std::string>(options.file);
+  if (!file) return report(file.error());
+
+  std::ifstream opened;
+  if (*file != "-") opened.open(*file, std::ios::binary);
+  std::istream& lines = *file == "-" ? std::cin : opened;
+  const bool found = lines.good();
+  AuditSummary summary(options.top);
+  summary.read(lines);
+  if (!found || lines.bad())
+    return report(audit_usage(fmt::format("Cannot read {}: {}.", *file, std::generic_category().message(errno))));
+  if (summary.records() == 0 && summary.unreadable() > 0)
+    return report(audit_usage(*file + " holds no audit record. Expected one JSON object a line, in UTF-8."));
+
+  std::shared_ptr<const Policy> policy;
+  if (summary.has_recurrences()) {
+    if (auto loaded = document ? load_for_review(*document) : document.error()) {
+      policy = *loaded;
+    } else {
+      print_note("querygate: The parameters' types are guessed from the records alone. " + loaded.error().message);
+    }
+  }
+  print_result(summary.to_text(policy.get()));
+  return exit_done;
+}
+
+}  // namespace querygate

@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "gate/pipeline.hpp"
+#include "plan/syntax.hpp"
+#include "review/access.hpp"
+#include "review/inspection.hpp"
+#include "review/risks.hpp"
+#include "review/widening.hpp"
+#include "value/file.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// `FILE:LINE:COLUMN: code: subject: message`, which editors and CI logs turn into a link.
+void print_findings(const std::string& file, const std::vector<Finding>& findings) {
+  for (const Finding& finding : findings) {
+    const std::string place = finding.position.line == 0
+                                  ? file
+                                  : fmt::format("{}:{}:{}", file, finding.position.line, finding.position.column);
+    print_result(fmt::format("{}: {}: {}{}", place, finding.code, finding.subject.empty() ? "" : finding.subject + ": ",
+                             join(split(finding.message, '\n'), "\n    ")));
+  }
+}
+
+Result<std::vector<std::string>> plan_files_in(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  std::error_code failure;
+  for (fs::recursive_directory_iterator each(folder, failure); !failure && each != fs::end(each);
+       each.increment(failure)) {
+    if (lower(each->path().extension().string()) == ".json") files.push_back(each->path().string());
+  }
+  if (failure || files.empty()) {
+    return Error{.failure = Failure::invalid_usage,
+                 .message = fmt::format("Cannot check the plans in {}: {}.", folder,
+                                        failure ? failure.message() : "it holds no .json file")};
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// Checks a plan for a caller who sees everything, and whose attributes are unknown.
+std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, const std::string& text) {
+  auto plan = parse_arguments(text);
+  if (const auto issue = plan ? tidy_plan(*plan) : plan.error()) {
+    return Error{.failure = Failure::invalid_query_plan, .message = "The plan was refused.", .issues = {*issue}};
+  }
+  const auto bound = bind_plan(*plan, {.policy = policy, .view = view, .caller = nullptr, .offer = std::nullopt});
+  return bound ? std::nullopt : std::optional(bound.error());
+}
+
+/// These give the number of things that fail the check.
+Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, const std::string& folder) {
+  const auto files = plan_files_in(folder);
+  if (!files) return files.error();
+  const Policy& policy = session.gate.pipeline().policy();
+  const View everything = View::complete(policy);
+  std::size_t broken = 0;
+  for (const std::string& file : *files) {
+    const auto text = read_file(file, max_plan_bytes);
+    if (!text) return text.error();
+    std::optional<Error> refusal;
+    if (!has_caller) {
+      refusal = refusal_for_anyone(policy, everything, *text);
+    } else if (const auto explained = session.gate.explain(*text, session.caller, session.options); !explained) {
+      refusal = explained.error();
+    }
+    if (!refusal) continue;
+    ++broken;
+    print_result(fmt::format("{}: broken_plan: {}", file, refusal->describe()));
+  }
+  print_result(fmt::format("{} of {} refused.", broken, counted(files->size(), "plan")));
+  return broken;
+}
+
+Result<std::size_t> check_against(const Policy& policy, const std::string& file, const std::string& earlier_file) {
+  const auto document = Document::read(file);
+  if (!document) return document.error();
+  auto earlier_document = Document::read(earlier_file);
+  if (!earlier_document) return earlier_document.error();
+  // The earlier edition stood where this one stands, wherever its copy is now.
+  earlier_document->directory = document->directory;
+  const auto earlier = load_for_review(*earlier_document);
+  if (!earlier) return earlier.error();
+  const auto widenings = find_widenings({**earlier, earlier_document->root}, {policy, document->root});
+  print_findings(file, widenings);
+  print_result(fmt::format("{} since {}.", counted(widenings.size(), "widening"), earlier_file));
+  return widenings.size();
+}
+
+Result<std::size_t> check_policy(const Invocation& invocation, const CallerSession& session,
+                                 const CheckOptions& options) {
+  const Policy& policy = session.gate.pipeline().policy();
+  const auto inspection = inspect_sources(policy);
+  if (!inspection) return inspection.error();
+  std::vector<Finding> warnings = find_risks(policy);
+  warnings.insert(warnings.end(), inspection->warnings.begin(), inspection->warnings.end());
+  const std::size_t count = warnings.size();
+  if (options.access) {
+    const auto view = session.gate.pipeline().view(session.caller);
+    if (!view) return view.error();
+    for (const std::string& line : describe_access(policy, **view, session.caller, warnings)) print_result(line);
+    std::erase_if(warnings, [](const Finding& warning) { return !warning.subject.empty(); });
+  }
+  print_findings(invocation.policy_file, warnings);
+  if (options.unlisted) {
+    for (const std::string& line : inspection->unlisted) print_result("unlisted: " + printable(line));
+  }
+  print_result(fmt::format("{} fits the database: {}, {}, {}.", invocation.policy_file,
+                           counted(policy.resources.size(), "resource"), counted(policy.tools.size(), "named tool"),
+                           counted(count, "warning")));
+  return options.strict ? count : 0;
+}
+
+}  // namespace
+
+int run_check(const Invocation& invocation, const CheckOptions& options) {
+  const auto session = CallerSession::open(invocation);
+  if (!session) return report(session.error());
+  std::vector<Result<std::size_t>> outcomes{check_policy(invocation, *session, options)};
+  if (!options.plans.empty()) outcomes.push_back(check_plans(*session, !invocation.caller_json.empty(), options.plans));
+  if (!options.against.empty())
+    outcomes.push_back(check_against(session->gate.pipeline().policy(), invocation.policy_file, options.against));
+  int status = exit_done;
+  for (const auto& outcome : outcomes) {
+    if (!outcome || *outcome > 0) status = std::max(status, outcome ? exit_refused : report(outcome.error()));
+  }
+  return status;
+}
+
+}  // namespace querygate

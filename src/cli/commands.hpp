@@ -1,0 +1,80 @@
+#pragma once
+
+#include "cli/invocation.hpp"
+#include "querygate/toolset.hpp"
+
+// The operator's commands. Each gives its exit status.
+namespace querygate {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_refused = 1;
+inline constexpr int exit_usage = 2;
+inline constexpr int exit_failed = 3;
+
+[[nodiscard]] int exit_status(const Error& error);
+
+struct InitOptions {
+  std::string url;
+  /// Empty means the policy file, and `-` standard output.
+  std::string output;
+  bool open = false;
+  std::vector<std::string> schemas;
+  std::vector<std::string> tables;
+};
+
+struct CheckOptions {
+  std::string plans;
+  std::string against;
+  bool unlisted = false;
+  bool access = false;
+  bool strict = false;
+};
+
+struct DescribeOptions {
+  std::string resource;
+  bool json = false;
+  bool generic = false;
+  bool cost = false;
+  bool language = false;
+};
+
+struct QueryOptions {
+  std::string file;
+  /// Empty means a table on a terminal, and JSON elsewhere.
+  std::string format;
+  bool compact = false;
+  std::string prompt;
+  std::string source;
+  /// Zero leaves the policy's limit.
+  std::int64_t timeout_ms = 0;
+  std::size_t max_rows = 0;
+};
+
+struct ToolsOptions {
+  Provider provider = Provider::mcp;
+  bool strict = false;
+};
+
+struct CallOptions {
+  std::string tool;
+  std::string arguments = "{}";
+  std::string prompt;
+};
+
+struct AuditOptions {
+  /// Empty means the policy's audit file.
+  std::string file;
+  std::size_t top = 5;
+};
+
+int run_init(const Invocation& invocation, const InitOptions& options);
+int run_check(const Invocation& invocation, const CheckOptions& options);
+int run_describe(const Invocation& invocation, const DescribeOptions& options);
+int run_query(const Invocation& invocation, const QueryOptions& options);
+int run_explain(const Invocation& invocation, const QueryOptions& options);
+int run_tools(const Invocation& invocation, const ToolsOptions& options);
+int run_call(const Invocation& invocation, const CallOptions& options);
+int run_audit_report(const Invocation& invocation, const AuditOptions& options);
+int run_test(const Invocation& invocation, const std::string& file);
+
+}  // namespace querygate

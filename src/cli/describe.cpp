@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "contract/cost.hpp"
+#include "contract/dictionary.hpp"
+#include "contract/language_page.hpp"
+#include "contract/standalone_schema.hpp"
+#include "gate/pipeline.hpp"
+#include "value/suggest.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+void describe_root(const View& view, const Resource& root, int filter_depth, const DescribeOptions& options) {
+  const SchemaDetail detail = options.generic ? SchemaDetail::generic : SchemaDetail::enumerated;
+  if (options.cost) {
+    const ContractCost cost = contract_cost(view, root, detail, filter_depth);
+    options.json ? print_json(cost.to_json()) : print_result(cost.to_text());
+  } else if (options.json) {
+    print_json(standalone_schema(view, root, detail));
+  } else {
+    print_result(dictionary(view, root));
+  }
+}
+
+void describe_every_root(const View& view, int filter_depth, const DescribeOptions& options) {
+  const SchemaDetail detail = options.generic ? SchemaDetail::generic : SchemaDetail::enumerated;
+  Json by_name = Json::object();
+  for (const Resource* root : view.roots()) {
+    if (options.json) {
+      by_name.edit_members().push_back({root->name, options.cost
+                                                        ? contract_cost(view, *root, detail, filter_depth).to_json()
+                                                        : standalone_schema(view, *root, detail)});
+    } else if (options.cost) {
+      print_result(root->name);
+      describe_root(view, *root, filter_depth, options);
+    } else {
+      print_result(root->description.empty() ? root->name
+                                             : fmt::format("{}: {}", root->name, one_line(root->description)));
+    }
+  }
+  if (options.json) print_json(by_name);
+  if (view.roots().empty()) print_note("querygate: This caller sees no resource.");
+}
+
+Error no_such_root(const View& view, const std::string& name) {
+  const auto names = names_of(view.roots());
+  const std::string nearest = suggest(name, names);
+  return {.failure = Failure::unknown_resource,
+          .message = fmt::format(
+              "This caller has no resource {}. {}", quote(name),
+              nearest.empty() ? "`querygate describe` lists them." : fmt::format("Did you mean {}?", quote(nearest)))};
+}
+
+}  // namespace
+
+int run_describe(const Invocation& invocation, const DescribeOptions& options) {
+  const auto session = CallerSession::open(invocation);
+  if (!session) return report(session.error());
+  const Pipeline& pipeline = session->gate.pipeline();
+  const auto seen = pipeline.view(session->caller);
+  if (!seen) return report(seen.error());
+  const View& view = **seen;
+  const Resource* root = view.root(options.resource);
+  if (!root && !options.resource.empty()) return report(no_such_root(view, options.resource));
+
+  const int filter_depth = pipeline.policy().toolset.filter_depth;
+  if (options.language) {
+    print_result(language_page(view, root ? Offer(std::vector{root->name}) : Offer()));
+  } else if (root) {
+    describe_root(view, *root, filter_depth, options);
+  } else {
+    describe_every_root(view, filter_depth, options);
+  }
+  return exit_done;
+}
+
+}  // namespace querygate

@@ -1,0 +1,55 @@
+#include "cli/invocation.hpp"
+
+#include <filesystem>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "review/clock.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+
+Result<Gate> Invocation::load(Hooks hooks) const {
+  auto gate = Gate::load(policy_file, std::move(hooks));
+  if (std::error_code unknown; !gate && !std::filesystem::exists(policy_file, unknown)) {
+    gate.error().message += " Name the policy with --policy, or draft one with `querygate init URL`.";
+  }
+  return gate;
+}
+
+Result<Caller> Invocation::caller() const { return Caller::parse(caller_json.empty() ? "{}" : caller_json); }
+
+Result<RunOptions> Invocation::run_options() const {
+  RunOptions options{.now = parse_clock(now)};
+  if (now.empty() || options.now) return options;
+  return Error{.failure = Failure::invalid_usage,
+               .message = "--now is " + quote(now) + ". " + std::string(clock_forms)};
+}
+
+int exit_status(const Error& error) {
+  switch (error.failure) {
+    case Failure::invalid_query_plan:
+    case Failure::unknown_resource:
+    case Failure::unknown_tool:
+    case Failure::too_costly:
+    case Failure::not_approved:
+    case Failure::caller_incomplete:
+    case Failure::rate_limited:
+      return exit_refused;
+    case Failure::invalid_policy:
+    case Failure::invalid_usage:
+      return exit_usage;
+    case Failure::timeout:
+    case Failure::cancelled:
+    case Failure::unavailable:
+      break;
+  }
+  return exit_failed;
+}
+
+int report(const Error& error) {
+  print_note("querygate: " + error.describe());
+  return exit_status(error);
+}
+
+}  // namespace querygate

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "querygate/gate.hpp"
+
+namespace querygate {
+
+/// The options that commands share.
+struct Invocation {
+  std::string policy_file = "querygate.yaml";
+  std::string caller_json;
+  std::string now;
+
+  [[nodiscard]] Result<Gate> load(Hooks hooks = {}) const;
+  [[nodiscard]] Result<Caller> caller() const;
+  [[nodiscard]] Result<RunOptions> run_options() const;
+};
+
+/// Prints the whole error for the operator on standard error, and gives its exit status.
+int report(const Error& error);
+
+}  // namespace querygate

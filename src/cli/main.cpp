@@ -1,0 +1,236 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "cli/commands.hpp"
+#include "cli/serving.hpp"
+#include "cli/terminal.hpp"
+#include "value/suggest.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+/// Declares every command. Parsing leaves the chosen one in `chosen_`.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "querygate " + std::string(version()));
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Start with:\n  querygate init sqlite:app.db --open\n  querygate describe\n\n"
+        "Each command has its own --help.\n"
+        "Exit status: 0 done, 1 refused, 2 bad usage or policy, 3 database failure or timeout.");
+    add_policy(app_);
+    add_init();
+    add_check();
+    add_describe();
+    add_query_and_explain();
+    add_tools_and_call();
+    add_serving();
+    add_audit_and_test();
+  }
+
+  int run(int count, char** arguments) {
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      return report({.failure = Failure::invalid_usage, .message = explain(error)});
+    }
+    if (chosen_) return chosen_();
+    print_note(app_.help());
+    return exit_usage;
+  }
+
+ private:
+  [[nodiscard]] std::string explain(const CLI::ParseError& error) const {
+    const auto named = app_.get_subcommands();
+    if (!named.empty()) return std::string(error.what()) + "\nSee `querygate " + named[0]->get_name() + " --help`.";
+    std::string message = error.what();
+    if (const auto left = app_.remaining(); !left.empty() && !left[0].starts_with('-')) {
+      Suggester suggester(left[0]);
+      for (const CLI::App* each : app_.get_subcommands({})) suggester.offer(each->get_name());
+      message = "There is no command " + quote(left[0]) + '.';
+      if (!suggester.best().empty()) message += " Did you mean " + quote(suggester.best()) + '?';
+    }
+    return message + "\nSee `querygate --help`.";
+  }
+
+  void add_policy(CLI::App& to) {
+    to.add_option("-p,--policy", invocation_.policy_file, "The policy (default: querygate.yaml)")->type_name("FILE");
+  }
+  void add_caller(CLI::App& to) {
+    to.add_option("--caller", invocation_.caller_json, R"(Who is asking, such as '{"id": "u7", "tenant_id": 1}')")
+        ->type_name("JSON");
+  }
+  void add_caller_and_clock(CLI::App& to) {
+    add_caller(to);
+    to.add_option("--now", invocation_.now, "The clock for time windows; UTC unless it has an offset")
+        ->type_name("ISO-8601");
+  }
+
+  CLI::App& command(CLI::App& parent, const char* name, const char* summary, const char* example,
+                    std::function<int()> action) {
+    CLI::App& added = *parent.add_subcommand(name, summary);
+    added.footer(std::string("Example:\n  querygate ") + example);
+    added.callback([this, action = std::move(action)] { chosen_ = action; });
+    add_policy(added);
+    return added;
+  }
+
+  void add_init() {
+    CLI::App& init = command(app_, "init", "Draft a policy from a database's catalog",
+                             "init postgres://reader@localhost/shop --table 'order*' -o shop.yaml",
+                             [this] { return run_init(invocation_, init_); });
+    init.add_option("url", init_.url, "sqlite:FILE, postgres://..., mysql://... or mariadb://...")->required();
+    init.add_option("-o,--output", init_.output, "A new file, or - for standard output (default: the policy file)")
+        ->type_name("FILE");
+    init.add_flag("--open", init_.open, "List every column but secrets, with every grant and no scope");
+    init.add_option("--schema", init_.schemas, "Schemas to draft in place of the default one; may be repeated")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false);
+    init.add_option("--table", init_.tables, "Tables to draft, with * and ? as wildcards; may be repeated")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false);
+  }
+
+  void add_check() {
+    CLI::App& check = command(app_, "check", "Check the policy against the database, and warn of risks",
+                              "check --plans plans --strict", [this] { return run_check(invocation_, check_); });
+    add_caller_and_clock(check);
+    check.add_option("--plans", check_.plans, "Fail if the policy refuses a .json plan in this folder")
+        ->type_name("DIR");
+    check.add_flag("--unlisted", check_.unlisted, "List the tables and columns that the policy leaves out");
+    check.add_flag("--access", check_.access, "Say in plain words what the caller can read");
+    check.add_option("--against", check_.against, "Fail if the policy allows what this earlier one did not")
+        ->type_name("OLD");
+    check.add_flag("--strict", check_.strict, "Fail on a warning");
+  }
+
+  void add_describe() {
+    CLI::App& describe = command(app_, "describe", "Show what a caller's agent is told",
+                                 R"(describe invoices --caller '{"tenant_id": 1}')",
+                                 [this] { return run_describe(invocation_, describe_); });
+    add_caller_and_clock(describe);
+    describe.add_option("resource", describe_.resource, "Without one, the caller's resources are listed");
+    CLI::Option* json = describe.add_flag("--json", describe_.json, "The JSON Schema in place of the dictionary");
+    describe.add_flag("--generic", describe_.generic,
+                      "With --json or --cost: a schema that does not enumerate columns");
+    CLI::Option* cost = describe.add_flag("--cost", describe_.cost, "What each part of the contract weighs");
+    describe.add_flag("--language", describe_.language, "The guide to terms, functions and subplans")
+        ->excludes(json)
+        ->excludes(cost);
+  }
+
+  void add_plan_options(CLI::App& to) {
+    add_caller_and_clock(to);
+    to.add_option("file", query_.file, "The plan as JSON, or - for standard input")->required();
+    to.add_option("--max-rows", query_.max_rows, "In place of the policy's max_rows")->check(CLI::Range(1, 10'000'000));
+    to.add_option("--source", query_.source, "Another of the policy's sources, such as a replica")->type_name("NAME");
+  }
+
+  void add_query_and_explain() {
+    CLI::App& query =
+        command(app_, "query", "Run a plan", R"(query plan.json --caller '{"tenant_id": 1}' --format csv)",
+                [this] { return run_query(invocation_, query_); });
+    add_plan_options(query);
+    query.add_option("--timeout-ms", query_.timeout_ms, "In place of the policy's timeout_ms")
+        ->check(CLI::Range(1, 86'400'000));
+    query.add_option("--format", query_.format, "Default: table on a terminal, json elsewhere")
+        ->check(CLI::IsMember({"json", "table", "csv"}));
+    query.add_flag("--compact", query_.compact, "JSON with each row as an array");
+    query.add_option("--prompt", query_.prompt, "The user's question, for the audit record");
+    add_plan_options(command(app_, "explain", "Show a plan's SQL and bindings without running it",
+                             R"(explain plan.json --caller '{"tenant_id": 1}')",
+                             [this] { return run_explain(invocation_, query_); }));
+  }
+
+  void add_tools_and_call() {
+    static const std::vector<std::string> providers{"mcp", "openai", "anthropic", "gemini"};
+    CLI::App& tools =
+        command(app_, "tools", "Print the caller's tool definitions",
+                R"(tools --for openai --caller '{"tenant_id": 1}')", [this] { return run_tools(invocation_, tools_); });
+    add_caller_and_clock(tools);
+    const auto choose = [this](const std::string& name) {
+      tools_.provider = static_cast<Provider>(std::ranges::find(providers, name) - providers.begin());
+    };
+    tools.add_option_function<std::string>("--for", choose, "Whose format (default: mcp)")
+        ->check(CLI::IsMember(providers));
+    tools.add_flag("--strict", tools_.strict, "Mark tools strict wherever the provider's rules allow");
+
+    CLI::App& call = command(app_, "call", "Call one tool as an agent would",
+                             R"(call describe_query_resource '{"resource": "invoices"}')",
+                             [this] { return run_call(invocation_, call_); });
+    add_caller_and_clock(call);
+    call.add_option("tool", call_.tool, "The tool's name")->required();
+    call.add_option("arguments", call_.arguments, "A JSON object, or - for standard input (default: {})");
+    call.add_option("--prompt", call_.prompt, "The user's question, for the audit record");
+  }
+
+  void add_serving() {
+    add_caller_and_clock(command(app_, "mcp", "Serve MCP over standard input and output, for one caller",
+                                 R"(mcp -p /etc/querygate.yaml --caller '{"id": "u7", "tenant_id": 1}')",
+                                 [this] { return run_mcp(invocation_); }));
+
+    CLI::App& serve = command(app_, "serve", "Serve the HTTP API, and MCP at /mcp", "serve --listen 127.0.0.1:8080",
+                              [this] { return run_serve(invocation_, serve_); });
+    add_caller_and_clock(serve);
+    serve.add_option("--listen", serve_.listen, "Default: " + serve_.listen)->type_name("HOST:PORT");
+
+    CLI::App& token =
+        command(app_, "token", "Make a development token or an API key",
+                R"(token --caller '{"id": "u7", "tenant_id": 1}')", [this] { return run_token(invocation_, token_); });
+    add_caller_and_clock(token);
+    token.add_option("--expires-in", token_.expires_in_seconds, "The token's lifetime (default: 3600)")
+        ->type_name("SECONDS");
+    token.add_option("--api-key", token_.api_key, "Make an API key of this name in place of a token")
+        ->type_name("NAME");
+  }
+
+  void add_audit_and_test() {
+    CLI::App& audit = *app_.add_subcommand("audit", "Read the audit file")
+                           ->require_subcommand(1)
+                           ->footer("Example:\n  querygate audit report");
+    add_policy(audit);
+    CLI::App& summary =
+        command(audit, "report", "Show rejections by code, slow plans and recurring plans",
+                "audit report audit.jsonl --top 10", [this] { return run_audit_report(invocation_, audit_); });
+    summary.add_option("file", audit_.file, "A JSON Lines file, or - for standard input (default: the policy's)");
+    summary.add_option("--top", audit_.top, "How many slow and recurring plans to show (default: 5)")
+        ->check(CLI::Range(1, 1000));
+
+    CLI::App& test = command(app_, "test", "Run your own assertions about who can read what", "test tests.yaml",
+                             [this] { return run_test(invocation_, test_file_); });
+    add_caller_and_clock(test);
+    test.add_option("file", test_file_, "The assertions as YAML, or - for standard input")->required();
+  }
+
+  CLI::App app_{"The safe boundary between an AI agent and a database.", "querygate"};
+  std::function<int()> chosen_;
+  Invocation invocation_;
+  InitOptions init_;
+  CheckOptions check_;
+  DescribeOptions describe_;
+  QueryOptions query_;
+  ToolsOptions tools_;
+  CallOptions call_;
+  ServeOptions serve_;
+  TokenOptions token_;
+  AuditOptions audit_;
+  std::string test_file_;
+};
+
+}  // namespace
+}  // namespace querygate
+
+int main(int count, char** arguments) {
+  using querygate::report;
+  try {
+    const int status = querygate::CommandLine().run(count, arguments);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    return report({.message = "Cannot write to standard output, so the result is incomplete."});
+  } catch (const std::exception& error) {
+    return report({.message = "The command failed.", .detail = error.what()});
+  }
+}

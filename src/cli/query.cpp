@@ -1,0 +1,59 @@
+#include "cli/commands.hpp"
+#include "cli/interruption.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "plan/syntax.hpp"
+#include "value/file.hpp"
+
+namespace querygate {
+namespace {
+
+Result<CallerSession> open_for_plan(const Invocation& invocation, const QueryOptions& options) {
+  auto session = CallerSession::open(invocation);
+  if (!session) return session;
+  if (options.timeout_ms > 0) session->options.timeout = std::chrono::milliseconds(options.timeout_ms);
+  if (options.max_rows > 0) session->options.max_rows = options.max_rows;
+  session->options.source = options.source;
+  session->options.prompt = options.prompt;
+  return session;
+}
+
+void print_answer(const Answer& answer, const QueryOptions& options) {
+  if (options.format == "table" || (options.format.empty() && !options.compact && prints_to_terminal())) {
+    print_result(to_table(answer));
+  } else if (options.format == "csv") {
+    print_result(answer.to_csv());
+    if (answer.truncated)
+      print_note("querygate: The result is truncated. Raise limit or --max-rows, or narrow the plan.");
+  } else {
+    print_result(answer.to_json(options.compact ? RowForm::arrays : RowForm::objects));
+  }
+}
+
+}  // namespace
+
+int run_query(const Invocation& invocation, const QueryOptions& options) {
+  const auto plan = read_file(options.file, max_plan_bytes);
+  if (!plan) return report(plan.error());
+  const Interruption interruption;
+  auto session = open_for_plan(invocation, options);
+  if (!session) return report(session.error());
+  session->options.stop = interruption.token();
+  const auto answer = session->gate.run(*plan, session->caller, session->options);
+  if (!answer) return report_outcome(answer.error());
+  print_answer(*answer, options);
+  return exit_done;
+}
+
+int run_explain(const Invocation& invocation, const QueryOptions& options) {
+  const auto plan = read_file(options.file, max_plan_bytes);
+  if (!plan) return report(plan.error());
+  const auto session = open_for_plan(invocation, options);
+  if (!session) return report(session.error());
+  const auto explanation = session->gate.explain(*plan, session->caller, session->options);
+  if (!explanation) return report_outcome(explanation.error());
+  print_json(explanation->to_json());
+  return exit_done;
+}
+
+}  // namespace querygate

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/invocation.hpp"
+
+namespace querygate {
+
+/// What a command that acts for one caller starts from.
+struct CallerSession {
+  Gate gate;
+  Caller caller;
+  RunOptions options;
+
+  /// Checks the options first, so that a slip in them is reported without touching the database.
+  static Result<CallerSession> open(const Invocation& invocation);
+};
+
+/// A refusal is a result, and goes to standard output as an agent would get it. Any other error is reported.
+int report_outcome(const Error& error);
+
+}  // namespace querygate

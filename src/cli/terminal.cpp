@@ -1,0 +1,93 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+/// Beside control characters, this escapes the marks that reverse the direction of what follows them.
+std::string harmless(std::string_view text) {
+  constexpr auto marks =
+      std::to_array<unsigned>({0x202A, 0x202B, 0x202C, 0x202D, 0x202E, 0x2066, 0x2067, 0x2068, 0x2069});
+  std::string out = printable(repair_utf8(text));
+  for (const unsigned mark : marks) {
+    const std::string bytes{'\xE2', static_cast<char>(0x80U | ((mark >> 6U) & 0x3FU)),
+                            static_cast<char>(0x80U | (mark & 0x3FU))};
+    std::string escaped;
+    std::size_t copied = 0;
+    for (std::size_t at = out.find(bytes); at != std::string::npos; at = out.find(bytes, copied)) {
+      escaped += fmt::format("{}\\u{:04x}", std::string_view(out).substr(copied, at - copied), mark);
+      copied = at + bytes.size();
+    }
+    out.replace(0, copied, escaped);
+  }
+  return out;
+}
+
+void write_lines(std::FILE* stream, std::string_view lines, bool escape) {
+  if (lines.ends_with('\n')) lines.remove_suffix(1);
+  std::string out;
+  if (escape) {
+    for (const std::string_view line : split(lines, '\n'))
+      out += harmless(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))) + '\n';
+  } else {
+    out.append(lines).push_back('\n');
+  }
+  // `main` looks at the stream's error flag before it exits.
+  static_cast<void>(std::fwrite(out.data(), 1, out.size(), stream));
+}
+
+/// fmt pads by display width, so the padding that it adds tells the width.
+std::size_t display_width(const std::string& text) {
+  const std::size_t room = 2 * text.size() + 1;
+  return room - (fmt::formatted_size("{:<{}}", text, room) - text.size());
+}
+
+std::string table_cell(const Json& value) {
+  return value.is_null() ? "NULL" : harmless(value.is_scalar() ? value.text() : value.dump());
+}
+
+}  // namespace
+
+bool prints_to_terminal() { return isatty(STDOUT_FILENO) == 1; }
+void print_result(std::string_view lines) { write_lines(stdout, lines, prints_to_terminal()); }
+void print_json(const Json& json) { print_result(json.dump(prints_to_terminal())); }
+void print_note(std::string_view lines) { write_lines(stderr, lines, true); }
+
+std::string to_table(const Answer& answer) {
+  // One long text should not pad every other row.
+  constexpr std::size_t widest_padding = 60;
+  std::vector<std::vector<std::string>> lines(2);
+  for (const AnswerColumn& column : answer.columns) lines[0].push_back(harmless(column.name));
+  for (const Json::Array& row : answer.rows)
+    std::ranges::transform(row, std::back_inserter(lines.emplace_back()), table_cell);
+
+  std::vector<std::size_t> widths(answer.columns.size(), 1);
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      widths[i] = std::clamp(display_width(line[i]), widths[i], widest_padding);
+  }
+  for (const std::size_t width : widths) lines[1].emplace_back(width, '-');
+
+  std::string out;
+  for (auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      if (answer.columns[i].type == "integer" || answer.columns[i].type == "number") {
+        line[i] = fmt::format("{:>{}}", line[i], widths[i]);
+      } else if (i + 1 < line.size()) {
+        line[i] = fmt::format("{:<{}}", line[i], widths[i]);
+      }
+    }
+    out += join(line, "  ") + '\n';
+  }
+  return out + fmt::format("({} row{}{})\n", answer.rows.size(), answer.rows.size() == 1 ? "" : "s",
+                           answer.truncated ? ", truncated" : "");
+}
+
+}  // namespace querygate

@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/session.hpp"
+#include "cli/terminal.hpp"
+#include "review/assertions.hpp"
+
+namespace querygate {
+
+int run_test(const Invocation& invocation, const std::string& file) {
+  const auto session = CallerSession::open(invocation);
+  if (!session) return report(session.error());
+  const auto assertions = read_assertions(file, session->caller, session->options);
+  if (!assertions) return report(assertions.error());
+
+  const Toolset toolset(session->gate);
+  std::size_t failed = 0;
+  bool inconclusive = false;
+  for (const Assertion& assertion : *assertions) {
+    const Verdict verdict = run_assertion(assertion, toolset);
+    if (verdict.differences.empty()) {
+      print_result("ok    " + assertion.name);
+      continue;
+    }
+    ++failed;
+    inconclusive = inconclusive || verdict.inconclusive;
+    print_result(fmt::format("FAIL  {} ({}:{})", assertion.name, file, assertion.position.line));
+    for (const std::string& difference : verdict.differences) print_result("      " + difference);
+  }
+  print_result(fmt::format("{} passed, {} failed.", assertions->size() - failed, failed));
+  if (inconclusive) return exit_failed;
+  return failed == 0 ? exit_done : exit_refused;
+}
+
+}  // namespace querygate

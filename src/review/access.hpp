@@ -1,0 +1,12 @@
+#pragma once
+
+#include "policy/view.hpp"
+#include "review/finding.hpp"
+
+namespace querygate {
+
+/// One caller's scopes and grants in plain words, a line each, with the risks that touch what it can reach.
+std::vector<std::string> describe_access(const Policy& policy, const View& view, const Caller& caller,
+                                         const std::vector<Finding>& risks);
+
+}  // namespace querygate

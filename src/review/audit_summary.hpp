@@ -1,0 +1,54 @@
+#pragma once
+
+#include <istream>
+
+#include "review/recurrence.hpp"
+
+namespace querygate {
+
+/// What an audit file says, in memory that does not grow with the file.
+class AuditSummary {
+ public:
+  /// `top` bounds the lists of slow and of recurring plans.
+  explicit AuditSummary(std::size_t top) : top_(top) {}
+
+  /// A line that is no record, such as one that a crash tore, is counted and passed over.
+  void read(std::istream& lines);
+  [[nodiscard]] std::size_t records() const { return records_; }
+  [[nodiscard]] std::size_t unreadable() const { return unreadable_; }
+  [[nodiscard]] bool has_recurrences() const;
+  /// The policy, if there is one, fits the suggested tools' types and keeps their names from clashing.
+  [[nodiscard]] std::string to_text(const Policy* policy) const;
+
+ private:
+  struct Tally {
+    std::size_t count = 0;
+    std::string example;
+  };
+  using Tallies = std::map<std::string, Tally>;
+  struct Slow {
+    double milliseconds = 0;
+    std::string line;
+  };
+
+  [[nodiscard]] bool add(const Json& record);
+  void add_if_slow(const Json& record);
+  static void add_codes(Tallies& tallies, const Json& error);
+  static std::string tallies_to_text(std::string_view heading, const Tallies& tallies);
+  [[nodiscard]] std::string recurrences_to_text(const Policy* policy) const;
+
+  std::size_t top_;
+  std::size_t records_ = 0;
+  std::size_t unreadable_ = 0;
+  std::size_t first_unreadable_ = 0;
+  std::map<std::string, std::size_t> stages_;
+  std::string first_time_;
+  std::string last_time_;
+  Tallies rejections_;
+  Tallies failures_;
+  /// The slowest first.
+  std::vector<Slow> slowest_;
+  RecurrenceCounter recurrences_;
+};
+
+}  // namespace querygate

@@ -1,0 +1,156 @@
+#include "review/draft.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <map>
+
+#include "policy/policy.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+bool fits_pattern(const std::string& name, const std::string& pattern) {
+  return name == pattern || fnmatch(lower(pattern).c_str(), lower(name).c_str(), 0) == 0;
+}
+
+bool fits_any(const std::string& name, const std::vector<std::string>& patterns) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return fits_pattern(name, pattern); });
+}
+
+template <typename Range>
+std::string first_few(const Range& names) {
+  return clip(printable(join(names, ", ")), 400);
+}
+
+void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& options) {
+  std::set<std::string> other_schemas;
+  for (const CatalogTable& table : catalog.tables) {
+    const std::string& name = table.name.text();
+    if (options.schemas.empty() ? !table.in_default_schema : !fits_any(table.schema.text(), options.schemas)) {
+      other_schemas.insert(table.schema.text());
+    } else if (!options.tables.empty() && !fits_any(name, options.tables)) {
+      continue;
+    } else if (table.fields.empty() || !is_utf8(name)) {
+      draft.notes.push_back(fmt::format("Left out {}: {}.", printable(quote(name)),
+                                        is_utf8(name) ? "its columns cannot be read" : "its name is not UTF-8"));
+    } else {
+      draft.resources.push_back({.table = &table});
+    }
+  }
+  for (const std::string& pattern : options.tables) {
+    const auto fits = [&](const DraftResource& resource) { return fits_pattern(resource.table->name.text(), pattern); };
+    if (std::ranges::none_of(draft.resources, fits))
+      draft.notes.push_back(fmt::format("No table matches {}.", quote(pattern)));
+  }
+  if (!other_schemas.empty() && (options.schemas.empty() || draft.resources.empty())) {
+    draft.notes.push_back(fmt::format("--schema reaches the tables in: {}.", first_few(other_schemas)));
+  }
+}
+
+/// Tables whose names need no change keep them, so the others are named afterwards.
+void name_resources(Draft& draft) {
+  std::map<std::string, int> uses;
+  for (const DraftResource& resource : draft.resources) ++uses[resource.table->name.text()];
+  NameRegister names;
+  for (DraftResource& resource : draft.resources) {
+    const std::string& name = resource.table->name.text();
+    if (is_resource_name(name) && (resource.table->in_default_schema || uses[name] == 1))
+      names.reserve(resource.name = name);
+  }
+  for (DraftResource& resource : draft.resources) {
+    if (!resource.name.empty()) continue;
+    const std::string& name = resource.table->name.text();
+    resource.name =
+        names.claim(plain_name(uses[name] > 1 ? resource.table->schema.text() + '_' + name : name, "table"));
+  }
+}
+
+bool is_key_column(const DraftResource& resource, const Field& field) {
+  const auto joins_on_it = [&](const DraftRelation& relation) {
+    return std::ranges::any_of(relation.match, [&](const auto& pair) { return pair.first == &field; });
+  };
+  const auto names_it = [&](const std::string& name) { return column_of(*resource.table, name) == &field; };
+  const auto holds_it = [&](const ForeignKey& key) { return std::ranges::any_of(key.columns, names_it); };
+  return std::ranges::any_of(resource.table->primary_key, names_it) ||
+         std::ranges::any_of(resource.table->foreign_keys, holds_it) ||
+         std::ranges::any_of(resource.relations, joins_on_it);
+}
+
+DraftColumn draft_column(const Field& field, NameRegister& names, bool open) {
+  // A vector needs an embedder, which only the operator can name.
+  DraftColumn column{.field = &field, .listed = open && field.type != Type::vector};
+  const std::string& name = field.name.text();
+  if (name.empty() || name.size() > 128 || contains(name, ".") || printable(name) != name) {
+    column.settings.set("as", names.claim(plain_name(name, "column")));
+  }
+  if (field.type != Type::binary && field.type != Type::untyped) column.settings.set("type", spell(field.type));
+  if (!field.members.empty() && std::ranges::all_of(field.members, is_utf8))
+    column.settings.set("enum", Json::list(field.members));
+  if (!trim(field.comment).empty()) column.settings.set("description", trim(field.comment));
+  return column;
+}
+
+void draft_columns(Draft& draft) {
+  std::vector<std::string> secrets;
+  std::vector<std::string> secret_keys;
+  for (DraftResource& resource : draft.resources) {
+    NameRegister names;
+    for (const Field& field : resource.table->fields) names.reserve(field.name.text());
+    for (const Field& field : resource.table->fields) {
+      if (field.implicit) continue;
+      const std::string& name = field.name.text();
+      const std::string place = resource.name + '.' + clip(name);
+      if (!is_spellable(name)) {
+        draft.notes.push_back(
+            fmt::format("Left out {}: a policy cannot spell its name. A view can rename it.", printable(place)));
+        continue;
+      }
+      if (field.nullable && looks_like_deletion_mark(name)) resource.soft_delete = &field;
+      DraftColumn column = draft_column(field, names, draft.open);
+      if (looks_secret(name) || is_secret_name(column.settings["as"].text())) {
+        const bool kept = draft.open && is_key_column(resource, field);
+        (kept ? secret_keys : secrets).push_back(place);
+        if (!kept) continue;
+        column.settings.set("redact", false);
+      }
+      resource.columns.push_back(std::move(column));
+    }
+  }
+  if (!secrets.empty()) draft.notes.push_back(fmt::format("Left out as secrets: {}.", first_few(secrets)));
+  if (!secret_keys.empty())
+    draft.notes.push_back(fmt::format("Kept as keys, though named like secrets: {}.", first_few(secret_keys)));
+}
+
+}  // namespace
+
+// YAML bounds a key at 1,024 characters as written, and reads `<<` as a merge.
+bool is_spellable(const std::string& name) { return is_utf8(name) && name != "<<" && Json(name).dump().size() < 1000; }
+
+const Field* column_of(const CatalogTable& table, const std::string& name) {
+  const Field* similar = nullptr;
+  for (const Field& field : table.fields) {
+    if (field.name.text() == name) return &field;
+    if (!similar && same_ignoring_case(field.name.text(), name)) similar = &field;
+  }
+  return similar;
+}
+
+Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options) {
+  Draft draft;
+  draft.open = options.open;
+  choose_tables(draft, catalog, options);
+  if (draft.resources.empty()) {
+    draft.notes.insert(draft.notes.begin(), "There is no table or view to draft.");
+    return Error{.failure = Failure::invalid_usage, .message = join(draft.notes, " ")};
+  }
+  name_resources(draft);
+  draft_relations(draft, catalog.engine);
+  draft_columns(draft);
+  if (!draft.open) guess_scopes(draft);
+  return draft;
+}
+
+}  // namespace querygate

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <deque>
+
+#include "policy/catalog.hpp"
+#include "querygate/json.hpp"
+#include "review/naming.hpp"
+
+// The first policy for a database. Whatever the catalog holds, the draft loads.
+namespace querygate {
+
+struct DraftOptions {
+  bool open = false;
+  /// Shell patterns, matched without regard to case. No schema means the default one, and no table means all.
+  std::vector<std::string> schemas;
+  std::vector<std::string> tables;
+};
+
+struct DraftResource;
+
+struct DraftRelation {
+  std::string name;
+  const DraftResource* target = nullptr;
+  /// This table's column, and the target's.
+  std::vector<std::pair<const Field*, const Field*>> match;
+  bool many = false;
+  /// It follows a foreign key of this table, and not one that points here.
+  bool to_parent = false;
+};
+
+struct DraftColumn {
+  const Field* field = nullptr;
+  Json settings = Json::object();
+  bool listed = false;
+};
+
+struct DraftResource {
+  const CatalogTable* table = nullptr;
+  std::string name;
+  Json scope;
+  const Field* soft_delete = nullptr;
+  std::vector<DraftColumn> columns;
+  std::vector<DraftRelation> relations;
+};
+
+/// It points into the catalog, which must outlive it.
+struct Draft {
+  bool open = false;
+  /// The attributes that the guessed scopes need, with their types.
+  Json caller = Json::object();
+  std::deque<DraftResource> resources;
+  /// What was left out, and why.
+  std::vector<std::string> notes;
+
+  Draft() = default;
+  Draft(const Draft&) = delete;
+  Draft(Draft&&) = default;
+  Draft& operator=(const Draft&) = delete;
+  Draft& operator=(Draft&&) = default;
+  ~Draft() = default;
+};
+
+/// Fails if no table matches.
+Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options);
+std::string write_draft(const Draft& draft, const std::string& source_url);
+
+// The passes of `draft_policy`.
+void draft_relations(Draft& draft, EngineKind engine);
+void guess_scopes(Draft& draft);
+
+/// Whether a policy file can spell the name as a key.
+bool is_spellable(const std::string& name);
+/// Finds a column as the loader does: by its name, or failing that without regard to case.
+const Field* column_of(const CatalogTable& table, const std::string& name);
+
+}  // namespace querygate

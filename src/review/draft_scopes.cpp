@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <map>
+
+#include "querygate/policy_builder.hpp"
+#include "review/draft.hpp"
+
+namespace querygate {
+namespace {
+
+using TenantColumns = std::map<const DraftResource*, const Field*>;
+
+bool can_name_tenant(const Field& field) {
+  return is_numeric(field.type) || field.type == Type::string || field.type == Type::uuid ||
+         field.type == Type::untyped;
+}
+
+/// Of the names that suggest a tenant, one that says so wins, and then the one that most tables have.
+std::pair<std::string, TenantColumns> likeliest_tenant(const Draft& draft) {
+  std::map<std::string, TenantColumns> candidates;
+  for (const DraftResource& resource : draft.resources) {
+    for (const Field& field : resource.table->fields) {
+      if (looks_like_tenant(field.name.text()) && can_name_tenant(field))
+        candidates[snake_case(field.name.text())].emplace(&resource, &field);
+    }
+  }
+  if (candidates.empty()) return {};
+  return *std::ranges::max_element(
+      candidates, {}, [](const auto& each) { return std::pair(each.first.starts_with("tenant"), each.second.size()); });
+}
+
+/// The table of tenants has no such column; its key is what the others point to.
+void add_table_of_tenants(TenantColumns& columns) {
+  TenantColumns found;
+  for (const auto& [resource, field] : columns) {
+    for (const DraftRelation& relation : resource->relations) {
+      const auto [own, theirs] = relation.match[0];
+      if (relation.to_parent && relation.match.size() == 1 && own == field && can_name_tenant(*theirs))
+        found.emplace(relation.target, theirs);
+    }
+  }
+  columns.merge(found);
+}
+
+/// Every column accepts a string attribute, so that is the type where they disagree.
+Type attribute_type(const TenantColumns& columns) {
+  const Type first = columns.begin()->second->type;
+  const bool agreed = std::ranges::all_of(columns, [&](const auto& each) { return each.second->type == first; });
+  return agreed && first != Type::untyped ? first : Type::string;
+}
+
+/// A table inherits only from one that was scoped before it, so no cycle can form.
+bool inherit_scopes(Draft& draft, bool over_nullable_links) {
+  std::vector<std::pair<DraftResource*, const DraftRelation*>> heirs;
+  for (DraftResource& resource : draft.resources) {
+    const auto owner = std::ranges::find_if(resource.relations, [&](const DraftRelation& relation) {
+      const bool nullable = std::ranges::any_of(relation.match, [](const auto& pair) { return pair.first->nullable; });
+      return relation.to_parent && !relation.many && !relation.target->scope.is_null() &&
+             (over_nullable_links || !nullable);
+    });
+    if (resource.scope.is_null() && owner != resource.relations.end()) heirs.emplace_back(&resource, &*owner);
+  }
+  for (const auto& [resource, relation] : heirs) resource->scope = rule::through(relation->name);
+  return !heirs.empty();
+}
+
+}  // namespace
+
+void guess_scopes(Draft& draft) {
+  auto [attribute, columns] = likeliest_tenant(draft);
+  if (columns.empty()) return;
+  add_table_of_tenants(columns);
+  draft.caller.set(attribute, spell(attribute_type(columns)));
+  for (DraftResource& resource : draft.resources) {
+    if (columns.contains(&resource))
+      resource.scope = rule::where(columns.at(&resource)->name.text(), "=", rule::caller(attribute));
+  }
+  // Each link of a chain is a subquery in every statement, and the SQL of a plan is bounded.
+  constexpr int longest_chain = 6;
+  for (int links = 0; links < longest_chain; ++links) {
+    if (!inherit_scopes(draft, false) && !inherit_scopes(draft, true)) break;
+  }
+}
+
+}  // namespace querygate

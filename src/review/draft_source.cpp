@@ -1,0 +1,61 @@
+#include "review/draft_source.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "policy/setting.hpp"
+
+namespace querygate {
+namespace {
+
+bool is_literal_secret(std::string_view text) {
+  return !text.empty() && !(text.starts_with("${") && text.find('}') == text.size() - 1);
+}
+
+/// Errs towards yes, since drivers differ in where they let an unescaped password end.
+bool holds_password(std::string_view url) {
+  if (const std::size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
+  const std::size_t at = url.rfind('@');
+  const std::size_t colon = url.find(':');
+  if (at != std::string_view::npos && colon < at && is_literal_secret(url.substr(colon + 1, at - colon - 1)))
+    return true;
+  const std::size_t query = url.find('?');
+  return query != std::string_view::npos &&
+         std::ranges::any_of(split(url.substr(query + 1), '&'), [](std::string_view option) {
+           const std::size_t equals = option.find('=');
+           const std::string_view key = option.substr(0, equals);
+           return (contains(lower(key), "password") || contains(lower(key), "secret") || contains(key, "%")) &&
+                  is_literal_secret(option.substr(equals + 1));
+         });
+}
+
+}  // namespace
+
+Result<DraftSource> DraftSource::from_url(const std::string& url, const std::string& policy_file) {
+  namespace fs = std::filesystem;
+  std::vector<Issue> issues;
+  const Json given(url);
+  const std::string expanded = Setting(given, issues).expanded();
+  if (!issues.empty()) return Error{.failure = Failure::invalid_usage, .message = issues[0].message};
+
+  // A reference is written as it is, so its path must mean here what it will mean in the policy.
+  const bool refers = expanded != url;
+  const fs::path folder = fs::absolute(policy_file).parent_path();
+  auto source = Source::from_url(expanded, refers ? folder.string() : "");
+  if (!source) return Error{.failure = Failure::invalid_usage, .message = source.error()};
+
+  DraftSource draft{.source = *std::move(source), .written = url};
+  if (draft.source.engine != EngineKind::sqlite) {
+    draft.withheld = holds_password(url);
+    if (draft.withheld) draft.written = fmt::format("${{{}}}", url_variable);
+  } else if (fs::path(draft.source.address).is_relative()) {
+    const fs::path file = fs::absolute(draft.source.address);
+    // The file's own name is kept, in case it is a link that will be pointed elsewhere.
+    draft.written =
+        "sqlite:" + (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal().string();
+    draft.source.address = file.string();
+  }
+  return draft;
+}
+
+}  // namespace querygate

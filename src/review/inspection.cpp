@@ -1,0 +1,89 @@
+#include "review/inspection.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "bind/bind.hpp"
+#include "bind/stored_plan.hpp"
+#include "engine/connection.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+constexpr std::chrono::seconds time_to_connect{10};
+
+bool reads_table(const Resource& resource, const CatalogTable& table) {
+  return resource.table == table.name &&
+         (resource.schema.text().empty() ? table.in_default_schema : resource.schema == table.schema);
+}
+
+void list_unlisted_columns(const Resource& resource, std::vector<std::string>& lines) {
+  std::vector<std::string> names;
+  for (const Field& field : resource.fields) {
+    if (!field.implicit && !resource.listing_of(&field)) names.push_back(field.name.text());
+  }
+  if (!names.empty()) lines.push_back(fmt::format("{}: {}", resource.name, join(names, ", ")));
+}
+
+Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspection) {
+  const Source& source = policy.sources[index];
+  const auto connection = connect(source, Deadline::in(time_to_connect));
+  if (!connection) return connection.error();
+  std::multimap<std::string, const Resource*> readers;
+  std::vector<std::string> wanted;
+  for (const Resource& resource : policy.resources) {
+    if (resource.source != index) continue;
+    readers.emplace(wanted.emplace_back(resource.table.text()), &resource);
+    list_unlisted_columns(resource, inspection.unlisted);
+  }
+  const auto catalog = (*connection)->read_catalog(wanted);
+  if (!catalog) return catalog.error();
+
+  std::vector<const CatalogTable*> used;
+  for (const CatalogTable& table : catalog->tables) {
+    const auto [first, last] = readers.equal_range(table.name.text());
+    // A source that no resource names is a replica, which serves the others' tables.
+    const bool is_read =
+        readers.empty()
+            ? std::ranges::any_of(policy.resources, [&](const Resource& each) { return reads_table(each, table); })
+            : std::any_of(first, last, [&](const auto& reader) { return reads_table(*reader.second, table); });
+    if (is_read) {
+      used.push_back(&table);
+    } else if (table.in_default_schema && !readers.empty()) {
+      inspection.unlisted.push_back(
+          fmt::format("{}: the whole {}", table.name.text(), table.is_view ? "view" : "table"));
+    }
+  }
+  const auto access = (*connection)->write_access(used);
+  if (!access) return access.error();
+  if (access->can_write) {
+    inspection.warnings.push_back(
+        {"account_can_write", "",
+         fmt::format("The account of the source {} can write. Its sessions are read-only, but an account that "
+                     "can only read is safer:\n{}",
+                     quote(source.name), trim(access->read_only_grants))});
+  }
+  return Done{};
+}
+
+}  // namespace
+
+Result<Inspection> inspect_sources(const Policy& policy) {
+  Inspection inspection;
+  for (std::size_t index = 0; index < policy.sources.size(); ++index) {
+    if (const Status status = inspect_source(policy, index, inspection); !status) return status.error();
+  }
+  return inspection;
+}
+
+Result<std::shared_ptr<const Policy>> load_for_review(const Document& document) {
+  const auto read_catalog = [](const Source& source, const std::vector<std::string>& tables) -> Result<Catalog> {
+    const auto connection = connect(source, Deadline::in(time_to_connect));
+    if (!connection) return connection.error();
+    return (*connection)->read_catalog(tables);
+  };
+  return load_policy(document, {read_catalog, check_term, check_tool});
+}
+
+}  // namespace querygate

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+// What a name suggests, and how to make one that a policy accepts.
+namespace querygate {
+
+/// `TenantID` and `Tenant Id` become `tenant_id`.
+std::string snake_case(std::string_view name);
+/// Wider than the rule that redacts: it also knows `ApiKey` and `passwd`.
+bool looks_secret(std::string_view name);
+bool looks_like_tenant(std::string_view column);
+bool looks_like_deletion_mark(std::string_view column);
+
+/// Keeps letters, digits, `_` and `-`, with one `_` for each run of anything else between them.
+std::string plain_name(std::string_view name, std::string_view fallback);
+
+/// Hands out names that differ by more than case.
+class NameRegister {
+ public:
+  void reserve(std::string_view name);
+  [[nodiscard]] bool is_free(std::string_view name) const;
+  /// The name itself, or the first free of `name_2`, `name_3` and so on.
+  std::string claim(const std::string& name);
+
+ private:
+  std::set<std::string> taken_;
+};
+
+}  // namespace querygate

@@ -1,0 +1,217 @@
+#include "review/risks.hpp"
+
+#include <algorithm>
+
+#include "review/naming.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+bool hides_every_row(const Rule& scope) {
+  const auto* group = std::get_if<RuleGroup>(&scope.kind);
+  return group && group->connective == Connective::any && group->rules.empty();
+}
+
+/// Whether the rows that the rule admits can differ between callers.
+bool depends_on_caller(const Rule& rule) {
+  return std::visit(
+      Overloaded{[](const RuleGroup& group) { return std::ranges::any_of(group.rules, depends_on_caller); },
+                 [](const FieldTest& test) {
+                   return test.value.is_object() || std::ranges::any_of(test.value.items(), &Json::is_object);
+                 },
+                 [](const RelationTest& test) {
+                   return depends_on_caller(test.inner[0]) || depends_on_caller(test.relation->last.scope) ||
+                          (test.through && depends_on_caller(test.relation->target().scope));
+                 },
+                 [](const CallerTest&) { return true; }, [](const ScopeCallback&) { return true; },
+                 [](const VisibilityCallback&) { return true; }},
+      rule.kind);
+}
+
+/// The columns that a scope compares with the caller, other than a table's own key.
+void collect_scoping_columns(const Resource& resource, const Rule& rule, std::set<std::string>& names) {
+  if (const auto* group = std::get_if<RuleGroup>(&rule.kind)) {
+    for (const Rule& part : group->rules) collect_scoping_columns(resource, part, names);
+  } else if (const auto* test = std::get_if<FieldTest>(&rule.kind);
+             test && depends_on_caller(rule) && !resource.is_unique({test->field})) {
+    names.insert(snake_case(test->field->name.text()));
+  }
+}
+
+class RiskFinder {
+ public:
+  explicit RiskFinder(const Policy& policy) : policy_(&policy) {
+    for (const Attribute& attribute : policy.attributes) {
+      if (const std::string name = snake_case(attribute.name); name.ends_with("_id")) scoping_columns_.insert(name);
+    }
+    for (const Resource& resource : policy.resources) {
+      collect_scoping_columns(resource, resource.scope, scoping_columns_);
+      for (const Relation& relation : resource.relations) note_owner(relation);
+    }
+  }
+
+  std::vector<Finding> find() && {
+    for (const Resource& resource : policy_->resources) {
+      review_scope(resource);
+      review_table(resource);
+      for (const Column& column : resource.columns) {
+        review_contents(resource, column);
+        if (!column.grants.selectable) review_restricted(resource, column);
+      }
+      for (const Relation& relation : resource.relations) review_relation(relation);
+    }
+    review_cost_guards();
+    return std::move(found_);
+  }
+
+ private:
+  void warn(const Resource& resource, const char* code, std::string message) {
+    found_.push_back({code, resource.name, std::move(message), resource.position});
+  }
+  template <typename Member>
+  void warn(const Resource& resource, const Member& member, const char* code, std::string message) {
+    found_.push_back({code, subject_of(resource, member.name), std::move(message), member.position});
+  }
+
+  /// A row belongs to the scoped row whose key it holds, whichever side declares the relation.
+  void note_owner(const Relation& relation) {
+    const Hop& hop = relation.first();
+    const auto note = [&](const Resource& child, const Resource& parent,
+                          const std::vector<const Field*>& parent_columns) {
+      if (parent.is_unique(parent_columns) && depends_on_caller(parent.scope)) owners_.emplace(&child, &parent);
+    };
+    note(*relation.source, *hop.target, targets_of(hop));
+    if (relation.many || !hop.target->is_unique(targets_of(hop))) note(*hop.target, *relation.source, sources_of(hop));
+  }
+
+  void review_scope(const Resource& resource) {
+    if (hides_every_row(resource.scope))
+      warn(resource, "no_rows", "Its scope is none, so it shows no row to anyone. Give it a scope, or remove it.");
+    if (!resource.scope.is_public()) return;
+    const auto tenant = std::ranges::find_if(resource.fields, [&](const Field& field) {
+      return looks_like_tenant(field.name.text()) || scoping_columns_.contains(snake_case(field.name.text()));
+    });
+    if (tenant != resource.fields.end()) {
+      warn(resource, "public_tenant_table",
+           fmt::format(
+               "It is public and has the column {}, so each caller reads every tenant's rows. Scope it by that column.",
+               quote(tenant->name.text())));
+    } else if (const auto owner = owners_.find(&resource); owner != owners_.end()) {
+      warn(resource, "public_child_table",
+           fmt::format(
+               "It is public, yet its rows belong to rows of {}, which is scoped. Write scope: {{through: RELATION}}.",
+               owner->second->name));
+    }
+  }
+
+  void review_table(const Resource& resource) {
+    if (resource.root && resource.columns.empty())
+      warn(resource, "no_columns", "It lists no column, so an agent can only count its rows.");
+    if (resource.key.empty()) {
+      warn(resource, "no_key",
+           "Its rows have no key, so pages have no fixed order and some aggregates across relations are refused. Name "
+           "one with key.");
+    }
+    if (resource.soft_delete && !resource.soft_delete->nullable) {
+      warn(resource, "no_rows",
+           "Its soft_delete column is never null, so every row counts as deleted. Test a flag in the scope instead.");
+    }
+    const auto mark = std::ranges::find_if(resource.fields, [](const Field& field) {
+      return field.nullable && looks_like_deletion_mark(field.name.text());
+    });
+    if (!resource.soft_delete && mark != resource.fields.end() && !resource.listing_of(&*mark)) {
+      warn(resource, "deleted_rows_visible",
+           fmt::format("Rows marked as deleted are counted with the rest. Write soft_delete: {}.", mark->name.text()));
+    }
+  }
+
+  void review_contents(const Resource& resource, const Column& column) {
+    if (!column.unlisted_inputs.empty()) {
+      warn(resource, column, "reads_unlisted",
+           fmt::format("Its term reads what the policy does not list: {}.", join(column.unlisted_inputs, ", ")));
+    }
+    if (!column.field || column.redacted) return;
+    const auto& path = column.field->json_path;
+    if (looks_secret(column.name) || looks_secret(column.field->name.text()) ||
+        std::ranges::any_of(path, looks_secret)) {
+      warn(resource, column, "secret_exposed",
+           "It is named like a secret and is not redacted. If it holds one, remove it or write redact: true.");
+    }
+    if (column.type == Type::json && column.grants.selectable && column.field->native != Native::array &&
+        path.empty()) {
+      warn(resource, column, "whole_json",
+           "The whole JSON value can be selected, with any field that is added later. Expose single fields with from "
+           "and path.");
+    }
+    if (column.type == Type::vector && column.field->native == Native::vector && depends_on_caller(resource.scope)) {
+      warn(resource, column, "approximate_search",
+           "With an approximate index, which rows a search misses can depend on rows outside the scope.");
+    }
+  }
+
+  void review_restricted(const Resource& resource, const Column& column) {
+    const Grants& grants = column.grants;
+    if (!(grants.operators - null_tests).empty()) {
+      const bool bisects = !(grants.operators & (order_tests | pattern_tests | WordSet{Operator::within})).empty();
+      warn(resource, column, "filter_only",
+           fmt::format("It cannot be selected, but repeated filters can recover its values by {}. To allow fixed "
+                       "thresholds only, "
+                       "expose a computed column that tests them.",
+                       bisects ? "bisection" : "guessing"));
+    }
+    if (!(grants.aggregates - WordSet{Aggregate::count}).empty()) {
+      warn(resource, column, "aggregate_only",
+           "It cannot be selected, but an aggregate over one row, or the difference of two aggregates, can recover its "
+           "values.");
+    }
+    if (grants.sortable || grants.groupable) {
+      warn(resource, column, "order_only",
+           "It cannot be selected, but sorting or grouping by it shows which rows have higher or equal values.");
+    }
+  }
+
+  void review_relation(const Relation& relation) {
+    if (relation.many) return;
+    const auto repeats = [](const Hop& hop) { return !hop.target->is_unique(targets_of(hop)); };
+    const Hop* hop = repeats(relation.first()) ? &relation.first() : &relation.last;
+    if (!repeats(*hop)) return;
+    std::vector<std::string> columns;
+    for (const Field* field : targets_of(*hop)) columns.push_back(field->name.text());
+    warn(*relation.source, relation, "to_one_not_unique",
+         fmt::format(
+             "It is to-one, but {} ({}) is not a unique key. A second match would repeat rows and inflate aggregates. "
+             "Write many: true, or add a unique index.",
+             hop->target->name, join(columns, ", ")));
+  }
+
+  void review_cost_guards() {
+    for (std::size_t index = 0; index < policy_->sources.size(); ++index) {
+      const Source& source = policy_->sources[index];
+      const auto scoped = [&](const Resource& resource) {
+        return resource.source == index && depends_on_caller(resource.scope);
+      };
+      if (source.max_cost && source.engine == EngineKind::sqlite) {
+        found_.push_back(
+            {"no_cost_estimate", "",
+             fmt::format("SQLite estimates no cost, so max_cost does nothing for the source {}.", quote(source.name))});
+      } else if (source.max_cost && std::ranges::any_of(policy_->resources, scoped)) {
+        found_.push_back(
+            {"cost_estimate", "",
+             fmt::format("Whether max_cost refuses a plan on the source {} can depend on rows outside the scope.",
+                         quote(source.name))});
+      }
+    }
+  }
+
+  const Policy* policy_;
+  std::set<std::string> scoping_columns_;
+  std::map<const Resource*, const Resource*> owners_;
+  std::vector<Finding> found_;
+};
+
+}  // namespace
+
+std::vector<Finding> find_risks(const Policy& policy) { return RiskFinder(policy).find(); }
+
+}  // namespace querygate

@@ -1,0 +1,202 @@
+#include "review/widening.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "review/comparison.hpp"
+#include "review/implication.hpp"
+#include "review/wording.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+Rule visibility_as_rule(const Policy& policy, const Visibility& visibility) {
+  RuleGroup all;
+  for (const std::size_t index : visibility) all.rules.push_back(policy.visibility_rules[index]);
+  return {std::move(all)};
+}
+
+/// The mapping that declares a column, a computed column or a measure.
+const Json& declaration_of(const Json& resource, const Column& column) {
+  if (!column.field) return resource[column.is_measure ? "measures" : "computed"][column.name];
+  for (const auto& [key, declared] : resource["columns"].members()) {
+    if ((declared["as"].is_null() ? key : declared["as"].text()) == column.name) return declared;
+  }
+  return resource["columns"][column.name];
+}
+
+class WideningFinder {
+ public:
+  WideningFinder(const Edition& earlier, const Edition& edited) : earlier_(earlier), edited_(edited) {}
+
+  std::vector<Finding> find() && {
+    compare_settings();
+    for (const Resource& resource : edited_.policy.resources) {
+      turn_to(resource.name, resource.position);
+      if (const Resource* before = earlier_.policy.resource(resource.name)) {
+        compare_resources(*before, resource);
+      } else {
+        add(fmt::format("A new resource. Rows: {}. Columns: {}.", rows_in_words(resource.scope, nullptr),
+                        join(names_of(resource.columns), ", ")));
+      }
+    }
+    for (const NamedTool& tool : edited_.policy.tools)
+      compare_tools(find_named(earlier_.policy.tools, tool.name), tool);
+    return std::move(found_);
+  }
+
+ private:
+  void turn_to(std::string subject, Position position) {
+    subject_ = std::move(subject);
+    position_ = position;
+  }
+  void add(std::string message) { found_.push_back({"widened", subject_, std::move(message), position_}); }
+
+  /// Any other key that changed counts, so a key that this file does not know cannot slip by. Values may be secret.
+  void compare_other_keys(const Json& before, const Json& after, std::initializer_list<std::string_view> settled) {
+    std::set<std::string> keys;
+    for (const Json* mapping : {&before, &after}) {
+      for (const Json::Member& member : mapping->members()) keys.insert(member.key);
+    }
+    for (const std::string& key : keys) {
+      if (std::ranges::count(settled, key) > 0 || canonical(before[key]) == canonical(after[key])) continue;
+      add(fmt::format("{} was {}, which may allow more.", key, after[key].is_null() ? "removed" : "changed"));
+    }
+  }
+
+  void compare_limit(std::string_view name, std::int64_t before, std::int64_t after) {
+    if (after > before) add(fmt::format("{} rose from {} to {}.", name, before, after));
+  }
+
+  void compare_rules(std::string_view what, const Rule& before, const Rule& after) {
+    if (implies(after, before)) return;
+    const std::string was = rows_in_words(before, nullptr);
+    const std::string is = rows_in_words(after, nullptr);
+    add(was == is ? fmt::format("{}: {}, and what that depends on has changed.", what, is)
+                  : fmt::format("{} before: {}. Now: {}.", what, was, is));
+  }
+
+  void compare_visibility(const Visibility& before, const Visibility& after) {
+    compare_rules("Callers", visibility_as_rule(earlier_.policy, before), visibility_as_rule(edited_.policy, after));
+  }
+
+  void compare_offers(std::string_view what, const std::optional<std::vector<std::string>>& before,
+                      const std::optional<std::vector<std::string>>& after) {
+    if (!before) return;
+    if (!after) add(fmt::format("The toolset now offers all {}.", what));
+    for (const std::string& name : after.value_or(std::vector<std::string>())) {
+      if (std::ranges::count(*before, name) == 0) add(fmt::format("The toolset now offers {}.", name));
+    }
+  }
+
+  void compare_settings() {
+    compare_other_keys(earlier_.document, edited_.document,
+                       {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools"});
+    const Policy& before = earlier_.policy;
+    const Policy& after = edited_.policy;
+    constexpr auto limits = std::to_array<std::pair<std::string_view, std::int64_t Limits::*>>(
+        {{"timeout_ms", &Limits::timeout_ms},
+         {"max_rows", &Limits::max_rows},
+         {"max_result_bytes", &Limits::max_result_bytes},
+         {"relation_depth", &Limits::relation_depth},
+         {"filter_depth", &Limits::filter_depth},
+         {"filter_nodes", &Limits::filter_nodes},
+         {"max_offset", &Limits::max_offset},
+         {"max_vector_scan", &Limits::max_vector_scan}});
+    for (const auto& [name, limit] : limits) compare_limit(name, before.limits.*limit, after.limits.*limit);
+    const auto cost_before = earlier_.document["limits"]["max_cost"].real();
+    const auto cost_after = edited_.document["limits"]["max_cost"].real();
+    if (cost_before && (!cost_after || cost_after > cost_before)) add("max_cost rose, or was removed.");
+    if (!before.audit.file.empty() && after.audit.file.empty()) add("Requests are no longer audited.");
+    if (before.zone.name() != after.zone.name() || before.zone_attribute != after.zone_attribute)
+      add("timezone was changed, which moves any date in a scope.");
+
+    const auto reach = [](ToolStyle style) {
+      return style == ToolStyle::none ? 0 : (style == ToolStyle::table ? 1 : 2);
+    };
+    if (reach(after.toolset.style) > reach(before.toolset.style))
+      add("The toolset's style lets an agent write plans that it could not before.");
+    compare_offers("root resources", before.toolset.resources, after.toolset.resources);
+    compare_offers("named tools", before.toolset.tools, after.toolset.tools);
+  }
+
+  void compare_resources(const Resource& before, const Resource& after) {
+    const Json& declared_before = earlier_.document["resources"][before.name];
+    const Json& declared_after = edited_.document["resources"][after.name];
+    compare_other_keys(declared_before, declared_after,
+                       {"description", "table", "root", "open", "scope", "soft_delete", "default_limit", "max_limit",
+                        "visible_when", "columns", "computed", "measures", "relations"});
+    if (before.table != after.table) add(fmt::format("It now reads the table {}.", quote(after.table.text())));
+    if (after.root && !before.root) add("Plans can now start from it.");
+    if (after.open && !before.open) add("It is now open to joins and subplans.");
+    if (before.soft_delete && (!after.soft_delete || after.soft_delete->name != before.soft_delete->name))
+      add("Deleted rows are now visible.");
+    compare_rules("Rows", before.scope, after.scope);
+    compare_visibility(before.visibility, after.visibility);
+    compare_limit("max_limit", before.max_limit, after.max_limit);
+
+    for (const Column& column : after.columns) {
+      turn_to(subject_of(after, column.name), column.position);
+      if (const Column* earlier = before.column(column.name)) {
+        compare_columns(*earlier, column);
+        compare_other_keys(declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
+                           {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable",
+                            "groupable_by", "aggregatable", "computable", "redact", "visible_when"});
+      } else {
+        add(fmt::format("A new column: {}.",
+                        column.redacted ? "redacted" : join(grants_in_words(column.grants), ", ")));
+      }
+    }
+    for (const Relation& relation : after.relations) {
+      turn_to(subject_of(after, relation.name), relation.position);
+      compare_relations(before.relation(relation.name), relation);
+    }
+  }
+
+  void compare_columns(const Column& before, const Column& after) {
+    if (after.field && (!before.field || before.field->name != after.field->name))
+      add(fmt::format("It now reads the column {}.", quote(after.field->name.text())));
+    if (before.redacted && !after.redacted) add("It is no longer redacted.");
+    if (const auto granted = grants_in_words(after.grants, before.grants); !granted.empty())
+      add(fmt::format("New grants: {}.", join(granted, ", ")));
+    compare_visibility(before.visibility, after.visibility);
+  }
+
+  void compare_relations(const Relation* before, const Relation& after) {
+    if (!before || !joins_alike(*before, after)) {
+      add(fmt::format("A {} relation to {}.", before ? "changed" : "new", after.target().name));
+      return;
+    }
+    if (after.with_deleted && !before->with_deleted) add("It now reaches deleted rows.");
+    compare_rules("Rows reached", before->last.scope, after.last.scope);
+    if (after.link) compare_rules("Links followed", before->first().scope, after.first().scope);
+    compare_rules("Rows that it starts from", before->when, after.when);
+    compare_visibility(before->visibility, after.visibility);
+  }
+
+  void compare_tools(const NamedTool* before, const NamedTool& after) {
+    const Json& declared = edited_.document["tools"][after.name];
+    turn_to(after.name, declared.key_position);
+    if (!before) {
+      add("A new named tool.");
+      return;
+    }
+    compare_other_keys(earlier_.document["tools"][after.name], declared, {"description", "visible_when"});
+    compare_visibility(before->visibility, after.visibility);
+  }
+
+  Edition earlier_;
+  Edition edited_;
+  std::string subject_;
+  Position position_;
+  std::vector<Finding> found_;
+};
+
+}  // namespace
+
+std::vector<Finding> find_widenings(const Edition& earlier, const Edition& edited) {
+  return WideningFinder(earlier, edited).find();
+}
+
+}  // namespace querygate

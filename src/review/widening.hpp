@@ -1,0 +1,16 @@
+#pragma once
+
+#include "review/finding.hpp"
+
+namespace querygate {
+
+/// A loaded policy, with the document that it came from.
+struct Edition {
+  const Policy& policy;
+  const Json& document;
+};
+
+/// What `edited` allows that `earlier` did not. A change that cannot be shown to narrow counts as widening.
+std::vector<Finding> find_widenings(const Edition& earlier, const Edition& edited);
+
+}  // namespace querygate

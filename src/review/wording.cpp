@@ -1,0 +1,126 @@
+#include "review/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+/// A condition that is settled, or else its words.
+using Phrase = std::variant<bool, std::string>;
+
+class RuleSpeaker {
+ public:
+  explicit RuleSpeaker(const Caller* caller) : caller_(caller) {}
+
+  [[nodiscard]] Phrase say(const Rule& rule, bool nested) const {
+    return std::visit(Overloaded{[&](const RuleGroup& group) { return say_group(group, nested); },
+                                 [&](const CallerTest& test) { return say_caller_test(test); },
+                                 [&](const FieldTest& test) { return say_field_test(test); },
+                                 [&](const RelationTest& test) { return say_relation_test(test); },
+                                 [](const ScopeCallback&) { return Phrase(std::string("a callback admits it")); },
+                                 [](const VisibilityCallback&) { return Phrase(std::string("a callback admits it")); }},
+                      rule.kind);
+  }
+
+ private:
+  [[nodiscard]] Phrase say_group(const RuleGroup& group, bool nested) const {
+    const bool any = group.connective == Connective::any;
+    const bool negated = group.connective == Connective::negation;
+    std::vector<std::string> parts;
+    for (const Rule& rule : group.rules) {
+      const Phrase phrase = say(rule, group.rules.size() > 1 || (nested && !negated));
+      if (phrase == Phrase(any)) return any != negated;
+      if (const auto* words = std::get_if<std::string>(&phrase)) parts.push_back(*words);
+    }
+    if (parts.empty()) return !any && !negated;
+    const std::string words = join(parts, any ? " or " : " and ");
+    if (negated) return fmt::format("not ({})", words);
+    return nested && parts.size() > 1 ? fmt::format("({})", words) : words;
+  }
+
+  [[nodiscard]] Phrase say_caller_test(const CallerTest& test) const {
+    if (!caller_) {
+      std::vector<std::string> values;
+      for (const Value& value : test.values) values.push_back(value_in_words(value));
+      return fmt::format("the caller's {} {} {}", test.attribute.name, spell(test.op), join(values, ", "));
+    }
+    if (const auto outcome = holds(test, *caller_)) return *outcome;
+    return fmt::format("a test of the caller's {} holds (it is missing or mistyped, so requests are refused)",
+                       test.attribute.name);
+  }
+
+  static std::string value_in_words(const Value& value) {
+    return std::visit(
+        Overloaded{[](std::monostate) { return std::string("null"); },
+                   [](const Decimal& number) { return number.digits; }, [](const Uuid& uuid) { return uuid.text; },
+                   [](Date date) { return spell(date); }, [](TimeOfDay time) { return spell(time); },
+                   [](Instant instant) { return spell_instant(instant, 0); },
+                   [](const auto& plain) { return Json(plain).dump(); }},
+        value);
+  }
+
+  [[nodiscard]] std::string say_operand(const Json& value) const {
+    if (value.is_object()) {
+      const std::string& name = value["caller"].text();
+      if (!caller_) return "the caller's " + name;
+      return (*caller_)[name].is_null() ? fmt::format("the caller's {} (it is missing, so requests are refused)", name)
+                                        : (*caller_)[name].dump();
+    }
+    if (!value.is_array()) return value.dump();
+    std::vector<std::string> items;
+    for (const Json& item : value.items()) items.push_back(say_operand(item));
+    return fmt::format("[{}]", join(items, ", "));
+  }
+
+  [[nodiscard]] Phrase say_field_test(const FieldTest& test) const {
+    std::string name = test.field->name.text();
+    for (const std::string& key : test.field->json_path) name += '.' + key;
+    return fmt::format("{} {}{}", name, spell(test.op), null_tests.has(test.op) ? "" : ' ' + say_operand(test.value));
+  }
+
+  [[nodiscard]] Phrase say_relation_test(const RelationTest& test) const {
+    const std::string& name = test.relation->name;
+    if (test.through) return fmt::format("its {} is a visible row of {}", name, test.relation->target().name);
+    const Phrase inner = say(test.inner[0], false);
+    constexpr auto quantifiers = std::to_array<std::string_view>({"some", "no", "every"});
+    const std::string_view quantifier = quantifiers.at(static_cast<std::size_t>(test.quantifier));
+    if (const auto* words = std::get_if<std::string>(&inner))
+      return fmt::format("{} row of its {} has ({})", quantifier, name, *words);
+    if (test.quantifier == Quantifier::all)
+      return std::get<bool>(inner) ? Phrase(true) : fmt::format("it has no {}", name);
+    return std::get<bool>(inner) ? fmt::format("it has {} {}", quantifier, name)
+                                 : Phrase(test.quantifier == Quantifier::none);
+  }
+
+  const Caller* caller_;
+};
+
+}  // namespace
+
+std::string rows_in_words(const Rule& scope, const Caller* caller) {
+  const Phrase phrase = RuleSpeaker(caller).say(scope, false);
+  if (const auto* words = std::get_if<std::string>(&phrase)) return "where " + *words;
+  return std::get<bool>(phrase) ? "all" : "none";
+}
+
+std::vector<std::string> grants_in_words(const Grants& grants, const Grants& except) {
+  std::vector<std::string> phrases;
+  const auto add_list = [&](const char* verb, auto words, bool all_that_fit) {
+    if (!words.empty())
+      phrases.push_back(all_that_fit ? std::string(verb) : fmt::format("{} ({})", verb, join(words.spelled(), " ")));
+  };
+  if (grants.selectable && !except.selectable) phrases.emplace_back("select");
+  add_list("filter", grants.operators - except.operators, grants.any_operator && except.operators.empty());
+  if (grants.sortable && !except.sortable) phrases.emplace_back("sort");
+  if (grants.groupable && !except.groupable) phrases.emplace_back("group");
+  add_list("bucket", grants.buckets - except.buckets, grants.buckets - except.buckets == WordSet<Bucket>::all());
+  add_list("aggregate", grants.aggregates - except.aggregates, grants.any_aggregate && except.aggregates.empty());
+  if (grants.computable && !except.computable) phrases.emplace_back("compute");
+  return phrases;
+}
+
+}  // namespace querygate

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "policy/policy.hpp"
+
+// Rules and grants in plain words, for a reviewer.
+namespace querygate {
+
+/// Which rows a scope admits, such as `where tenant_id = 1`. With a caller, its values stand in for its attributes,
+/// and tests of it alone are settled.
+std::string rows_in_words(const Rule& scope, const Caller* caller);
+
+/// One phrase for each kind of grant that is in `grants` and not in `except`.
+std::vector<std::string> grants_in_words(const Grants& grants, const Grants& except = {});
+
+}  // namespace querygate
