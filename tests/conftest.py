@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 
+from support.certificates import Authority
 from support.database import ENGINES, Database
 from support.driver import Driver
 from support.servers import SERVER_ENGINES, Servers
@@ -16,12 +17,24 @@ def servers():
         yield started
 
 
-@pytest.fixture(params=ENGINES, scope="session")
+@pytest.fixture(scope="session")
+def authority(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+@pytest.fixture(scope="session")
+def private_servers(authority):
+    """Servers with TLS that a test may kill or reconfigure, as long as it puts them back."""
+    with contextlib.closing(Servers(private=True, tls=authority.issue("127.0.0.1"))) as started:
+        yield started
+
+
+@pytest.fixture(params=ENGINES, scope="module")
 def engine(request):
     return request.param
 
 
-@pytest.fixture(params=[name for name in ENGINES if name in SERVER_ENGINES], scope="session")
+@pytest.fixture(params=[name for name in ENGINES if name in SERVER_ENGINES], scope="module")
 def server_engine(request):
     """Every engine but SQLite."""
     return request.param

@@ -4,6 +4,7 @@ SQL given to `execute` and `query` is standard on every engine: "double quotes" 
 and a session in UTC.
 """
 
+import contextlib
 import datetime as dt
 import json
 import os
@@ -11,7 +12,10 @@ import re
 import secrets
 import sqlite3
 import uuid
+from collections import namedtuple
 from decimal import Decimal
+
+from support.servers import DRIVER_ERRORS
 
 ALL_ENGINES = ("sqlite", "postgres", "mysql", "mariadb")
 ENGINES = tuple(os.environ.get("QUERYGATE_ENGINES", "").replace(",", " ").split()) or ALL_ENGINES
@@ -36,6 +40,8 @@ TYPES = {
     "binary": ("BLOB", "bytea", "longblob", "longblob"),
 }
 TYPES["number"] = TYPES["double"]
+
+Session = namedtuple("Session", "id busy")
 
 
 def quoted(name):
@@ -125,10 +131,32 @@ class Database:
         return str(value) if isinstance(value, Decimal | uuid.UUID | dt.date | dt.time) else value
 
     def drop(self):
+        with contextlib.suppress(*DRIVER_ERRORS):
+            self.connection.close()
         if self.engine == "sqlite":
-            self.connection.close()
             self.path.unlink(missing_ok=True)
-            return
-        if self.engine == "postgres" or self.connection.open:
-            self.connection.close()
-        self.server.execute(f"DROP DATABASE {self.name}" + (" WITH (FORCE)" if self.engine == "postgres" else ""))
+        elif self.engine == "postgres":
+            self.server.execute(f"DROP DATABASE {self.name} WITH (FORCE)")
+        else:
+            self.end_sessions()
+            self.server.execute(f"DROP DATABASE {self.name}")
+
+    def sessions(self):
+        """Everyone else's sessions in this database, as the server lists them."""
+        if self.engine == "postgres":
+            own = 0 if self.connection.closed else self.connection.info.backend_pid
+            listing = (
+                "SELECT pid, state <> 'idle' FROM pg_stat_activity "
+                f"WHERE backend_type = 'client backend' AND datname = '{self.name}'"
+            )
+        else:
+            own = self.connection.thread_id() if self.connection.open else 0
+            listing = f"SELECT id, command <> 'Sleep' FROM information_schema.processlist WHERE db = '{self.name}'"
+        return [Session(*row) for row in self.server.execute(listing) if row[0] != own]
+
+    def end_sessions(self):
+        for session in self.sessions():
+            # It may have ended by itself since.
+            with contextlib.suppress(*DRIVER_ERRORS):
+                postgres = self.engine == "postgres"
+                self.server.execute(f"SELECT pg_terminate_backend({session.id})" if postgres else f"KILL {session.id}")

@@ -49,6 +49,13 @@ def system_folders():
     return [*os.get_exec_path(), "/usr/sbin"]
 
 
+def scratch_folder():
+    """Memory, where there is plenty: a disk can take half a minute to free a server's files."""
+    memory = Path("/dev/shm")
+    roomy = os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > 4 * 2**30
+    return memory if roomy and "TMPDIR" not in os.environ else None
+
+
 class Server:
     """A running server, and an account that may create databases and accounts on it."""
 
@@ -110,7 +117,7 @@ class LocalServer(Server):
         raise NotImplementedError
 
     def create(self):
-        self.folder = Path(tempfile.mkdtemp(prefix=f"querygate-{self.engine}-"))
+        self.folder = Path(tempfile.mkdtemp(prefix=f"querygate-{self.engine}-", dir=scratch_folder()))
         try:
             self._hand_over(self.folder)
             if self.tls:
@@ -332,15 +339,19 @@ def start(engine, tls=None):
 
 
 class Servers:
-    """One server per engine, started on first use, unless QUERYGATE_TEST_<ENGINE> holds the URL of an existing one."""
+    """One server per engine, started on first use.
 
-    def __init__(self):
+    Unless they are `private`, QUERYGATE_TEST_<ENGINE> may hold the URL of an existing server to use instead.
+    """
+
+    def __init__(self, private=False, tls=None):
+        self.private, self.tls = private, tls
         self._known = {}
 
     def __getitem__(self, engine):
         if engine not in self._known:
-            url = os.environ.get(f"QUERYGATE_TEST_{engine.upper()}")
-            self._known[engine] = Server(engine, url) if url else start(engine)
+            url = None if self.private else os.environ.get(f"QUERYGATE_TEST_{engine.upper()}")
+            self._known[engine] = Server(engine, url) if url else start(engine, self.tls)
         return self._known[engine]
 
     def close(self):
