@@ -1,0 +1,195 @@
+"""The properties about right answers: invariants 6, 7, 8, 9, 11 and 14."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+
+from .campaign import accepted, require
+from .compare import difference, same_rows
+from .generate_data import generate_caller
+from .generate_plans import PlanGenerator
+from .generate_policy import group
+from .generate_terms import Reach
+from .mutate import mutated
+from .operands import EXACT, columns_along, columns_of
+from .trials import with_plans, worlds
+
+DEFAULT_LIMIT = 100
+
+
+def require_right(trial, reply, answer=None, offset=0, limit=None):
+    plan = trial.plan
+    limit = plan.get("limit", DEFAULT_LIMIT) if limit is None else limit
+    found = difference(
+        answer or trial.answer(), reply, plan.get("offset", 0) + offset, limit, trial.access().clock.zone
+    )
+    require(not found, "the rows differ from the model's", found)
+
+
+def right_rows(trial, rig, _other):
+    reply = rig.run(trial)
+    if accepted(reply):
+        require_right(trial, reply)
+    return reply
+
+
+def mutants(seed, _engine):
+    for world in worlds(seed):
+        view = world.view()
+        for trial in with_plans(world):
+            root = trial.plan.get("resource") if trial.plan.get("resource") in view["resources"] else "invoices"
+            columns = [operand.term["column"] for operand in columns_of(view, root)]
+            yield replace(trial, plan=mutated(trial.random(), trial.plan, columns))
+
+
+def runs_or_is_refused(trial, rig, _other):
+    reply = rig.run(trial)
+    accepted(reply)
+    return reply
+
+
+class Predicates(PlanGenerator):
+    """Plans that list the keys of the rows that pass one condition."""
+
+    def plan(self):
+        self.is_open = True
+        resource = self.pick(self.open_roots)
+        reach = self.reach_of(resource, to_many=False).only(lambda operand: operand.is_open)
+        return {"resource": resource, "select": [{"column": "id"}], "filters": self.group(reach, 2)}
+
+
+def predicates(seed, _engine):
+    for world in worlds(seed):
+        if world.policy["resources"]["invoices"]["open"]:
+            yield from with_plans(world, generator=Predicates)
+
+
+def partitions(trial, rig, _other):
+    test = trial.plan["filters"]
+    known = {"cases": [{"when": when, "then": {"value": 1}} for when in (test, group("not", test))]}
+    parts = [test, group("not", test), {"left": known, "operator": "is_null"}, None]
+    replies = [rig.run(replace(trial, plan=trial.plan | {"filters": part})) for part in parts]
+    for reply in replies:
+        if not accepted(reply):
+            return reply
+    *found, everything = [Counter(json.dumps(row) for row in reply["rows"]) for reply in replies]
+    require(sum(found, Counter()) == everything, "true, false and unknown do not add up", *found, everything)
+    return replies[0]
+
+
+class Branches(PlanGenerator):
+    """Aggregates of invoices and their other children, in plans that also join `branch`."""
+
+    branch = ""
+
+    def plan(self):
+        def along(name):
+            return [
+                operand for operand in columns_along(self.view, "invoices", name) if operand.term["column"][-2:] != "id"
+            ]
+
+        others = [name for name in self.view["resources"]["invoices"]["relations"] if name != self.branch]
+        summed = Reach([operand for name in [(), *zip(others, strict=True)] for operand in along(name)], "invoices")
+        joined = Reach(along((self.branch,)), "invoices")
+        plan, keys = {"resource": "invoices", "limit": 1000}, []
+        if groupable := [o for o in joined.operands if o.kind in EXACT and o.may("groupable")] * self.chance(0.5):
+            keys.append(self.key(plan, self.pick(groupable), True))
+        if not keys or self.chance(0.3):
+            plan["filters"] = self.group(joined, 1)
+        outputs = keys + [self.aggregate(summed) for _ in range(3)]
+        plan["select"] = [output.term | {"as": f"c{index}"} for index, output in enumerate(outputs)]
+        plan["sort"] = [{"column": "c0"}]
+        if self.chance(0.4):
+            plan["select"].append(self.aggregate(joined).term | {"as": "grows"})
+        return plan
+
+
+def doubled_branches(seed, _engine):
+    """The twin has each row of one branch twice."""
+    for world in worlds(seed):
+        tables = {"lines": "lines", "tags": "invoice_tags", "comments": "comments"}
+        branch = world.random().choice(
+            [name for name in tables if name in world.view()["resources"]["invoices"]["relations"]]
+        )
+        rows = world.data[tables[branch]]
+        twin = world.data | {tables[branch]: rows + [row | {"id": row["id"] + 100} for row in rows]}
+        yield from with_plans(replace(world, twin=twin), generator=type("OneBranch", (Branches,), {"branch": branch}))
+
+
+def never_inflated(trial, rig, other):
+    reply, doubled = rig.run(trial), other.run(replace(trial, data=trial.twin))
+    if accepted(reply) and accepted(doubled):
+        before, after = ([row | {"grows": None} for row in each["rows"]] for each in (reply, doubled))
+        require(same_rows(before, after), "other children changed an aggregate", before, after)
+    return reply
+
+
+def limits_hold(trial, rig, _other):
+    """Pages under a row cap add up to the answer, and each says whether more follows."""
+    cap, plan = trial.random().choice([1, 2, 3, 7]), trial.plan
+    first = reply = rig.run(trial, max_rows=cap)
+    if not accepted(reply):
+        return reply
+    answer, size, rows = trial.answer(), min(cap, plan.get("limit", cap)), []
+    for _ in range(6):
+        require(len(reply["rows"]) <= size, "the row cap does not hold", reply)
+        rows += reply["rows"]
+        require_right(trial, reply | {"rows": rows, "row_count": len(rows)}, answer, limit=len(rows) or size)
+        require(len(reply["rows"]) == size or not reply["truncated"], "a short page is truncated", reply)
+        if "next_cursor" not in reply:
+            require(not reply["truncated"] or "sort" not in plan, "a sorted, truncated result has no cursor", reply)
+            break
+        require(reply["truncated"], "a whole result has a cursor", reply)
+        # A cursor keeps the first page's clock.
+        later = replace(trial, plan=plan | {"cursor": reply["next_cursor"]}, now=trial.now.replace(year=2031))
+        reply = rig.run(later, max_rows=cap)
+        require(accepted(reply), "a cursor is refused", reply)
+    return first
+
+
+BYTE_BUDGET = 400
+
+
+def small_budgets(seed, _engine):
+    for world in worlds(seed):
+        limits = world.policy["limits"] | {"max_result_bytes": BYTE_BUDGET}
+        yield from with_plans(replace(world, policy=world.policy | {"limits": limits}))
+
+
+def budget_holds(trial, rig, _other):
+    reply = rig.run(trial)
+    if not accepted(reply):
+        return reply
+    text = json.dumps(reply["rows"], separators=(",", ":"), ensure_ascii=False)
+    require(len(text.encode()) <= BYTE_BUDGET, "the byte budget does not hold", reply)
+    if "…[cut]" in text:
+        require(reply["truncated"], "a cut text is not reported", reply)
+    else:
+        require_right(trial, reply, limit=len(reply["rows"]) if reply["truncated"] else None)
+    return reply
+
+
+def interleaved_callers(seed, _engine):
+    """Each plan from four callers in turn, over one gate with its caches and connections."""
+    for world in worlds(seed, hiding=2):
+        random = world.random()
+        callers = [world.caller, world.caller | {"tenant_id": 3 - world.caller["tenant_id"], "tenants": [2]}]
+        callers += [generate_caller(random), generate_caller(random) | {"roles": ["admin", "support"]}]
+        for trial in with_plans(world, count=10):
+            yield from (replace(trial, caller=caller) for caller in random.sample(callers, len(callers)))
+
+
+def own_authority(trial, rig, other):
+    """The other gate has seen nothing but callers with this one's view."""
+    reply = rig.run(trial)
+    if not accepted(reply):
+        return reply
+    alone = other.request("explain", replace(trial, policy=trial.view()))
+    require("error" not in alone, "another caller's view was used", alone)
+    require_right(trial, reply)
+    if "next_cursor" in reply:
+        thief = replace(
+            trial, plan=trial.plan | {"cursor": reply["next_cursor"]}, caller=trial.caller | {"id": "other"}
+        )
+        require(not accepted(rig.run(thief)), "another caller could use the cursor")
+    return reply

@@ -1,0 +1,42 @@
+"""The kinds of node and the functions that a plan holds, and those that a run must reach."""
+
+from .clock import BUCKETS
+from .functions import AGGREGATES, SCALARS
+from .operators import OPERATORS
+from .tree import nodes
+from .windows import WINDOWS
+
+FUNCTIONS = {*SCALARS, *AGGREGATES, *WINDOWS}
+KEYS = """filters group_by having sort limit offset distinct with join combine cases else plan outer levels relation
+    over partition_by preceding fill nulls left right args"""
+WORDS = {
+    "function": FUNCTIONS,
+    "bucket": BUCKETS,
+    "type": ["inner", "left"],
+    "direction": ["asc", "desc"],
+    "operator": [
+        *OPERATORS,
+        *["and", "or", "not", "any", "none", "all", "exists", "not_exists"],
+        *["union", "union_all", "intersect", "except"],
+    ],
+}
+NOT_ON_MYSQL = {"function median", "function percentile"}
+
+
+def features(plan):
+    found = set()
+    for node in nodes(plan):
+        found |= {f"{key} {value}" if key in WORDS else key for key, value in node.items()}
+        if "function" in node and "filters" in node:
+            found.add("filtered aggregate")
+        if "plan" in node.get("right", {}) and node["operator"] in ("in", "not_in"):
+            found.add(f"{node['operator']} a plan")
+        if ".pivot." in node.get("column", ""):
+            found.add("link column")
+    return found
+
+
+def required(engine):
+    wanted = {*KEYS.split(), "filtered aggregate", "in a plan", "not_in a plan", "link column"}
+    wanted |= {f"{key} {word}" for key, words in WORDS.items() for word in words}
+    return wanted - (NOT_ON_MYSQL if engine in ("mysql", "mariadb") else set())

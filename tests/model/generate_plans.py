@@ -1,0 +1,308 @@
+"""Plans that a view grants, in the base format or the full language."""
+
+import json
+from dataclasses import replace
+
+from .generate_terms import COMPARABLE, WINDOWS, Reach, TermGenerator
+from .operands import EXACT, SORTABLE, Operand, columns_along, columns_of, grain_of, measures_along
+from .operators import PATTERNS
+from .tree import alias_of
+
+STATISTICS = ["median", "percentile", "stddev"]
+RESULT_KINDS = {"count": "int", "count_distinct": "int", "avg": "ratio", "join_text": "loose"}
+RESULT_KINDS |= dict.fromkeys(STATISTICS, "approx")
+# The prefix of a joined or a step's column, which no path of relations has.
+JOINED = ("",)
+
+
+class PlanGenerator(TermGenerator):
+    def __init__(self, random, view, full):
+        super().__init__(random, view, full)
+        self.roots = [name for name, resource in view["resources"].items() if resource["root"]]
+        self.open_roots = [name for name in self.roots if view["resources"][name]["open"]]
+        self.steps = {}
+        self.is_open = False
+
+    def plan(self):
+        self.steps = {}
+        resource = self.pick(self.roots + ["invoices"] * 4)
+        self.is_open = self.full and resource in self.open_roots
+        plan = {}
+        if self.is_open and self.chance(0.2):
+            for name in ["s1", "s2"][: self.pick([1, 1, 2])]:
+                inner, outputs = self.query(self.pick(self.open_roots + list(self.steps) * 3), inner=True)
+                plan.setdefault("with", []).append({"as": name, "plan": inner})
+                self.steps[name] = outputs
+            resource = name if self.chance(0.6) else resource
+        elif self.is_open and self.chance(0.1):
+            return self.combination()
+        elif self.is_open and self.chance(0.03):
+            terms = [self.subplan(Reach([], nesting=1), self.pick(COMPARABLE), single=True) for _ in range(2)]
+            return {"select": [{"plan": term, "as": f"c{index}"} for index, term in enumerate(terms)]}
+        plan |= self.query(resource)[0]
+        if self.chance(0.4):
+            plan["limit"] = self.pick([1, 2, 3, 5, 8, 1000])
+        if self.full and self.chance(0.1):
+            plan["offset"] = self.pick([0, 1, 2, 4])
+        return json.loads(json.dumps(plan))
+
+    def may_nest(self, reach):
+        return self.is_open and reach.nesting > 0
+
+    def columns(self, source, name=None):
+        """The columns of a resource or step, or of a join of it under a name."""
+        operands = self.steps[source] if source in self.steps else columns_of(self.view, source)
+        if name is None:
+            return operands
+        return [replace(o.named(f"{name}.{o.term['column']}"), prefix=JOINED) for o in operands]
+
+    def reach_of(self, source, to_many, outer=(), nesting=2):
+        if source in self.steps:
+            return Reach(self.columns(source), None, list(outer), nesting)
+        paths = [self.path(source, to_many) for _ in range(self.pick([0, 1, 1, 2]))]
+        prefixes = dict.fromkeys([(), *(path[: end + 1] for path in paths for end in range(len(path)))])
+        operands = [operand for prefix in prefixes for operand in columns_along(self.view, source, prefix)]
+        return Reach(operands, source, list(outer), nesting)
+
+    def grain(self, reach, operand):
+        return (
+            grain_of(self.view, reach.resource, operand.prefix) if reach.resource and operand.prefix != JOINED else ()
+        )
+
+    def query(self, source, inner=False):
+        """A plan without a limit of its own, and its outputs as a later plan would see them."""
+        shape = self.pick(["rows"] * 4 + ["groups"] * 5 + ["windows", "windows", "periods"] * self.full)
+        plan = {"resource": source}
+        reach = self.reach_of(source, to_many=shape != "windows", nesting=1 if inner else 2)
+        if self.is_open and self.chance(0.5 if self.steps else 0.12):
+            reach = self.joined(plan, reach)
+        if inner:
+            reach = reach.only(lambda operand: operand.is_open)
+        if self.chance(0.55):
+            plan["filters"] = self.group(reach, 2) if self.chance(0.8) else self.condition(reach, 0)
+        if shape in ("rows", "windows"):
+            outputs, unselected = self.rows(plan, reach, shape == "windows")
+        else:
+            outputs, unselected = self.groups(plan, reach, shape == "periods")
+        outputs = self.select(plan, outputs, inner)
+        if "group_by" in plan and self.chance(0.3) and not any(key.get("fill") for key in plan["group_by"]):
+            self.having(plan, outputs, unselected)
+        if self.full and shape == "rows" and all(o.kind in EXACT and o.is_open for o in outputs) and self.chance(0.3):
+            plan["distinct"], unselected = True, []
+        sortable = [o for o in outputs + unselected if o.kind in SORTABLE]
+        if inner and self.chance(0.25):
+            self.sort(plan, [o for o in outputs if o.kind in SORTABLE], 9)
+            plan["limit"] = self.pick([1, 3, 10])
+        elif not inner and self.chance(0.6):
+            self.sort(plan, sortable, self.pick([1, 1, 2, 3]))
+        return plan, outputs
+
+    def joined(self, plan, reach):
+        for name in ["j1", "j2"][: self.pick([1, 1, 1, 2])]:
+            source = self.pick(self.open_roots + list(self.steps) * 4)
+            theirs = self.columns(source, name)
+            ours = [o for o in reach.operands if o.is_open and o.kind in COMPARABLE and not self.grain(reach, o)]
+            pairs = [(a, b) for a in ours for b in theirs if b.is_open and a.kind == b.kind]
+            if not pairs:
+                break
+            left, right = self.pick(pairs)
+            on = [{"left": left.term, "operator": self.pick(["=", "=", "=", "<"]), "right": right.term}]
+            if self.chance(0.3):
+                on.append(self.condition(Reach(ours + [o for o in theirs if o.is_open]), 0))
+            join = {"resource": source, "as": name, "type": self.pick(["inner", "left"])}
+            plan.setdefault("join", []).append(join | {"on": {"operator": "and", "conditions": on}})
+            reach = replace(reach, operands=reach.operands + theirs)
+        return reach
+
+    def rows(self, plan, reach, windowed):
+        selectable = [o for o in reach.operands if o.may("selectable")]
+        outputs = self.random.sample(selectable, min(len(selectable), self.pick([1, 2, 3])))
+        if self.full:
+            outputs += [self.computed(reach) for _ in range(self.pick([0, 1, 2, 3]))]
+        keys = [o for o in reach.operands if o.term["column"] in ("id", "j1.id", "j2.id")]
+        if windowed:
+            outputs += self.windows(reach, keys or reach.operands)
+        unselected = [o for o in reach.operands if o.may("sortable")]
+        return outputs, unselected + [self.exact(reach) for _ in range(3 * self.full)]
+
+    def groups(self, plan, reach, periodic):
+        keys = []
+        calendar = [o for o in reach.operands if o.buckets()]
+        groupable = [o for o in reach.operands if o.kind in EXACT and o.may("groupable")]
+        for operand in self.random.sample(groupable, min(len(groupable), self.pick([0, 1, 1, 1, 2]))):
+            keys.append(self.key(plan, operand, self.chance(0.7)))
+        if periodic and calendar:
+            plan.pop("group_by", None)
+            plan.pop("filters", None)
+            operand = self.pick(calendar)
+            keys = [self.key(plan, operand, True)]
+            plan["group_by"][0]["fill"] = True
+            if "between" in operand.operators() and self.chance(0.6):
+                bounds = self.pick([("between", self.days()), ("within", self.pick(WINDOWS))])
+                plan["filters"] = {**operand.term, "operator": bounds[0], "value": bounds[1]}
+        elif self.full and self.chance(0.25):
+            bucketed = [key.term for key in keys if key.kind == "period"]
+            plain = replace(reach.only(lambda o: o.term not in bucketed), nesting=0)
+            keys.append(self.key(plan, self.exact(plain), False))
+        aggregates = [self.aggregate(reach) for _ in range(self.pick([1, 2, 3] if not keys else [0, 1, 1, 2, 3]))]
+        outputs = [key for key in keys if key.may("selectable") and (self.chance(0.9) or not aggregates)] + aggregates
+        if {"column": "id"} in plan.get("group_by", []) and self.full and "join" not in plan:
+            outputs.append(self.pick([o for o in reach.operands if not o.prefix and o.may("selectable")]))
+            outputs[-1] = next((key for key in keys if key.term == outputs[-1].term), outputs[-1])
+        derived = Reach([o for o in keys + aggregates if o.kind != "period" and "bucket" not in o.term])
+        derived = derived.only(lambda operand: operand.is_open and (operand in aggregates or not operand.buckets()))
+        if self.full and derived.operands and aggregates and self.chance(0.3):
+            outputs.append(self.computed(derived))
+        if self.full and keys and all(key.is_open for key in keys) and self.chance(0.7 if periodic else 0.25):
+            outputs += self.windows(Reach([o for o in keys + aggregates if o.is_open]), keys)
+        unselected = [key for key in keys if key.may("sortable")]
+        unselected += [self.aggregate(reach) for _ in range(self.full)]
+        return outputs or [self.aggregate(reach)], unselected
+
+    def key(self, plan, operand, bucketed):
+        bucket = {"bucket": self.pick(operand.buckets())} if bucketed and operand.buckets() else {}
+        plan.setdefault("group_by", []).append(operand.term | bucket)
+        return replace(operand, kind="period") if bucket else operand
+
+    def aggregate(self, reach):
+        candidates = [o for o in reach.operands if o.aggregates()]
+        if not candidates or self.chance(0.12):
+            return self.filtered({"function": "count"}, "int", reach, None)
+        operand = self.pick(candidates + [o for o in candidates if "sum" in o.aggregates()] * 2)
+        grain = self.grain(reach, operand)
+        measures = reach.resource and operand.prefix == grain and measures_along(self.view, reach.resource, grain)
+        if measures and self.chance(0.15):
+            return self.pick(measures)
+        names, argument = list(operand.aggregates()), operand.term
+        if self.full and operand.is_open:
+            if self.chance(0.3):
+                # The root's columns are attributes of its direct children.
+                grains = (
+                    [grain, ()] if len(grain) == 1 and not any(o.prefix == JOINED for o in reach.operands) else [grain]
+                )
+                same = reach.only(lambda o: o.is_open and self.grain(reach, o) in grains and o.summable)
+                operand = replace(self.computed(Reach(same.operands), COMPARABLE), summable=True)
+                names, argument = operand.aggregates(), operand.term
+            names += STATISTICS if "sum" in names and self.chance(0.5) else []
+            names += ["join_text"] * 2 if operand.kind in ("text", "loose") else []
+        name = self.pick(names + ["sum"] * 2 * ("sum" in names))
+        term = (
+            {"function": name, **argument} if list(argument) == ["column"] else {"function": name, "args": [argument]}
+        )
+        if name == "percentile":
+            term = {"function": name, "args": [argument, {"value": self.pick([0, 0.25, 0.9, 1])}]}
+        return self.filtered(term, RESULT_KINDS.get(name, operand.kind), reach, operand)
+
+    def filtered(self, term, kind, reach, operand):
+        if self.full and self.chance(0.25):
+            term["filters"] = self.group(replace(reach.only(lambda o: o.is_open), nesting=min(reach.nesting, 1)), 1)
+        is_open = operand is None or operand.is_open
+        grants = None if is_open else {"filterable": Operand({}, kind).operators(), "sortable": True}
+        return Operand(term, kind, grants, summable=operand is not None and operand.summable)
+
+    def windows(self, reach, keys):
+        usable = [o for o in reach.operands if o.is_open and o.kind in EXACT]
+        tiebreak = [key for key in keys if key.is_open and key.kind in EXACT]
+        found = []
+        for _ in range(self.pick([1, 2]) if usable else 0):
+            over, operand = {}, self.pick(usable)
+            if self.chance(0.5):
+                over["partition_by"] = [self.pick(usable).term]
+            ranks = ["rank", "dense_rank", "percent_rank"]
+            running = [name for name in operand.aggregates() if name != "count_distinct"]
+            name = self.pick([*ranks, "row_number", "ntile", "lag", "lead", "first_value", *running, *running[:1]])
+            if name in running and self.chance(0.3):
+                over["preceding"] = self.pick([0, 1, 2])
+            if name not in running or "preceding" in over or self.chance(0.6):
+                self.sort(over, usable, 1)
+                if "preceding" in over or name not in ranks + running:
+                    over["sort"] += [key.term for key in tiebreak]
+            args = [] if name in [*ranks, "row_number"] else [{"value": 3}] if name == "ntile" else [operand.term]
+            args += [{"value": 2}] if name in ("lag", "lead") and self.chance(0.4) else []
+            kind = RESULT_KINDS.get(name, operand.kind if operand.term in args else "int")
+            term = {"function": name, "over": over} | ({"args": args} if args else {})
+            found.append(Operand(term, "ratio" if name == "percent_rank" else kind, summable=False))
+        return found
+
+    def select(self, plan, operands, inner):
+        plan["select"], outputs = [], []
+        for index, operand in enumerate(operands):
+            entry = dict(operand.term)
+            taken = [alias_of(other) for other in plan["select"]]
+            is_short = "column" in entry and "over" not in entry
+            if not is_short or inner or alias_of(entry) in taken or self.chance(0.5):
+                entry["as"] = f"c{index}" if plan["resource"] not in self.steps else f"{plan['resource']}_c{index}"
+            # An alias may shadow the column that it aggregates.
+            keys = [key.get("column") for key in plan.get("group_by", [])]
+            name = entry.get("column", "count").replace(".", "_")
+            if not self.full and "function" in entry and name not in taken + keys and self.chance(0.2):
+                entry["as"] = name
+            if alias_of(entry) in taken:
+                entry["as"] = f"c{index}"
+            if self.full and operand.term in plan.get("group_by", []) and "as" in entry and self.chance(0.5):
+                plan["group_by"][plan["group_by"].index(operand.term)] = {"column": entry["as"]}
+            plan["select"].append(entry)
+            if operand.term != {"column": "api_token"} and not alias_of(entry).endswith("api_token"):
+                outputs.append(replace(operand.named(alias_of(entry)), prefix=()))
+        return outputs
+
+    def having(self, plan, outputs, unselected):
+        names = ("sum", "avg", "min", "max", "count", "count_distinct")
+        aliases = [alias_of(e) for e in plan["select"] if e.get("function") in names and "over" not in e]
+        candidates = [o for o in outputs if o.term["column"] in aliases]
+        candidates += [o for o in unselected if o.term.get("function") in names]
+        if candidates:
+            without = [*PATTERNS, "in", "not_in", "within"]
+            tests = [self.test(self.pick(candidates), without) for _ in range(self.pick([1, 1, 2]))]
+            grouped = self.full and self.chance(0.4)
+            plan["having"] = {"operator": self.pick(["or", "not"]), "conditions": tests} if grouped else tests
+
+    def sort(self, plan, operands, count):
+        for operand in self.random.sample(operands, min(count, len(operands))):
+            entry = operand.term | self.pick([{}, {"direction": "asc"}, {"direction": "desc"}, {"direction": "desc"}])
+            plan.setdefault("sort", []).append(entry | ({"nulls": "first"} if self.full and self.chance(0.2) else {}))
+
+    def subplan(self, reach, kind, single=False):
+        """A plan with one column of the kind and, if `single`, at most one row."""
+        source = self.pick(self.open_roots + list(self.steps) * 3)
+        outer = self.enclosing(reach) if self.chance(0.7) else []
+        inside = self.reach_of(source, self.chance(0.3), outer, reach.nesting - 1).only(lambda o: o.is_open)
+        plan = {"resource": source}
+        conditions = [self.comparison(inside)] if outer else []
+        conditions = [each for each in conditions if each] + [self.condition(inside, 0)] * self.chance(0.4)
+        if conditions:
+            plan["filters"] = {"operator": "and", "conditions": conditions}
+        leaves = inside.open_ones(kind)
+        leaf = self.pick(leaves) if leaves else Operand(self.constant(kind), kind, summable=False)
+        term, keys = leaf.term, [o for o in inside.operands if o.term == {"column": "id"}]
+        if single and keys and not self.grain(inside, leaf) and self.chance(0.15):
+            key = self.pick([o for operands in outer[:1] for o in operands if o.kind == "int"] or [None])
+            right = {"right": {"outer": key.term["column"]}} if key else {"value": 3}
+            plan["filters"] = {"operator": "and", "conditions": [{"column": "id", "operator": "=", **right}]}
+        elif single and (not leaves or self.chance(0.3)):
+            self.sort(plan, [Operand({"column": "v"}, kind)], 1)
+            plan["limit"] = 1
+        elif single:
+            names = [name for name in leaf.aggregates() if RESULT_KINDS.get(name, kind) == kind]
+            term = {"function": self.pick(names), **leaf.term}
+        elif self.chance(0.15):
+            self.sort(plan, [Operand({"column": "v"}, kind)], 1)
+            plan["limit"] = 3
+        return plan | {"select": [term | {"as": "v"}]}
+
+    def combination(self):
+        kinds = [self.pick(COMPARABLE) for _ in range(self.pick([1, 1, 2]))]
+
+        def part():
+            source = self.pick(self.open_roots)
+            reach = self.reach_of(source, True, nesting=1).only(lambda operand: operand.is_open)
+            terms = [self.term(kind, reach, self.pick([0, 0, 1])) for kind in kinds]
+            plan = {"resource": source, "select": [term | {"as": f"c{index}"} for index, term in enumerate(terms)]}
+            return plan | ({"filters": self.group(reach, 1)} if self.chance(0.4) else {})
+
+        plan = part()
+        operators = ["union", "union_all", "intersect", "except"]
+        plan["combine"] = [{"operator": self.pick(operators), "plan": part()} for _ in range(self.pick([1, 1, 2]))]
+        if self.chance(0.6):
+            self.sort(plan, [Operand({"column": f"c{index}"}, kind) for index, kind in enumerate(kinds)], 2)
+        return json.loads(json.dumps(plan | ({"limit": 4} if self.chance(0.3) else {})))

@@ -1,0 +1,70 @@
+"""Comparisons, in three-valued logic."""
+
+import operator
+import re
+from datetime import date, datetime
+from decimal import Decimal
+
+from .values import Label, Period, all_of, any_of, negate
+
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+PATTERNS = ["like", "not_like", "contains", "starts_with", "ends_with"]
+OPERATORS = [*COMPARISONS, *PATTERNS, "in", "not_in", "between", "within", "is_null", "is_not_null"]
+
+
+def constant(value):
+    return Decimal(repr(value)) if isinstance(value, float) else value
+
+
+def literal_for(subject, value, clock):
+    """Reads a plan's value as the type of what it is compared with."""
+    if isinstance(subject, bool):
+        return str(value).lower() in ("1", "true")
+    if isinstance(subject, int | Decimal):
+        return Decimal(str(value))
+    return clock.read(value) if isinstance(subject, date) else value
+
+
+def compare(name, left, right, clock):
+    if left is None or right is None:
+        return None
+    if isinstance(left, Period | Label) and isinstance(right, str):
+        left = left.text
+    if isinstance(left, date) and isinstance(left, datetime) != isinstance(right, datetime):
+        left, right = clock.day(left), clock.day(right)
+    return COMPARISONS[name](left, right)
+
+
+def matches(name, text, pattern):
+    if name in ("like", "not_like"):
+        wildcards = {"%": ".*", "_": "."}
+        expression = "".join(wildcards.get(part) or re.escape(part[-1]) for part in re.findall(r"\\.|.", pattern))
+    else:
+        expression = {"contains": ".*{}.*", "starts_with": "{}.*", "ends_with": ".*{}"}[name].format(re.escape(pattern))
+    return bool(re.fullmatch(expression, text, re.ASCII | re.IGNORECASE | re.DOTALL)) != (name == "not_like")
+
+
+def holds(name, subject, value, clock):
+    """`subject OPERATOR value`, where the value is as a plan spells it."""
+    if name in ("is_null", "is_not_null"):
+        return (subject is None) == (name == "is_null")
+    if name == "in" and not value:
+        return False
+    if subject is None:
+        return None
+    if name in PATTERNS:
+        return matches(name, subject, value)
+    if name in COMPARISONS:
+        return compare(name, subject, literal_for(subject, value, clock), clock)
+    if name in ("in", "not_in"):
+        found = any_of(holds("=", subject, item, clock) for item in value)
+        return found if name == "in" else negate(found)
+    low, high = clock.window(value) if name == "within" else (literal_for(subject, item, clock) for item in value)
+    return all_of([compare(">=", subject, low, clock), compare("<=", subject, high, clock)])

@@ -1,0 +1,26 @@
+"""Every generated property, under the number of its invariant."""
+
+from . import check_requests as requests
+from . import check_rows as rows
+from . import check_secrecy as secrecy
+from .campaign import Property
+from .trials import granted_plans
+
+PROPERTIES = {
+    "1": Property(granted_plans, requests.needs_its_grants),
+    "2": Property(secrecy.disturbed_worlds, secrecy.unaffected_by_other_rows),
+    "2-terms": Property(secrecy.extreme_worlds, rows.runs_or_is_refused),
+    "3": Property(secrecy.hiding_worlds, secrecy.as_if_absent),
+    "4": Property(granted_plans, requests.same_statement),
+    "5": Property(granted_plans, requests.parsed_strictly),
+    "6": Property(rows.mutants, rows.runs_or_is_refused),
+    "7": Property(granted_plans, rows.right_rows),
+    "8": Property(rows.predicates, rows.partitions),
+    "9": Property(rows.doubled_branches, rows.never_inflated),
+    "11-rows": Property(granted_plans, rows.limits_hold),
+    "11-bytes": Property(rows.small_budgets, rows.budget_holds),
+    "12": Property(granted_plans, requests.fails_closed),
+    "13": Property(rows.mutants, secrecy.discloses_nothing),
+    "14": Property(rows.interleaved_callers, rows.own_authority),
+    "15": Property(secrecy.secret_worlds, secrecy.keeps_secrets),
+}

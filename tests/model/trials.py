@@ -1,0 +1,61 @@
+"""A trial is one generated request with all that it runs against. A seed gives an endless series of them."""
+
+import itertools
+from dataclasses import dataclass, replace
+from datetime import datetime
+from random import Random
+
+from .access import Access
+from .generate_data import generate_caller, generate_data
+from .generate_plans import PlanGenerator
+from .generate_policy import generate_policy
+from .interpreter import Interpreter
+from .schema import NOWS
+from .view import without_hidden
+
+PLANS_PER_WORLD = 30
+
+
+@dataclass(frozen=True)
+class Trial:
+    seed: str
+    policy: dict
+    data: dict
+    caller: dict
+    now: datetime
+    full: bool  # whether plans use the full language, or the base format alone
+    plan: dict | None = None
+    twin: dict | None = None  # other data, on which the plan must give the same answer
+
+    def random(self):
+        """For a check's own choices, so that they repeat while a failure shrinks."""
+        return Random(self.seed)
+
+    def view(self):
+        return without_hidden(self.policy, self.caller)
+
+    def access(self):
+        return Access(self.policy, self.data, self.caller, self.now)
+
+    def answer(self):
+        return Interpreter(self.access()).answer(self.plan)
+
+
+def worlds(seed, hiding=1):
+    """Trials without a plan. Every fourth policy opens nothing, and half of those get base plans only."""
+    for index in itertools.count():
+        random = Random(f"{seed}/{index}")
+        policy = generate_policy(random, [1, 0.85, 0, 1][index % 4], hiding)
+        data, caller, now = generate_data(random), generate_caller(random), random.choice(NOWS)
+        yield Trial(f"{seed}/{index}", policy, data, caller, now, full=index % 8 != 2)
+
+
+def with_plans(world, count=PLANS_PER_WORLD, view=None, generator=PlanGenerator):
+    plans = generator(Random(f"{world.seed}/plans"), view or world.view(), world.full)
+    for index in range(count):
+        yield replace(world, seed=f"{world.seed}/{index}", plan=plans.plan())
+
+
+def granted_plans(seed, _engine):
+    for world in worlds(seed):
+        yield from with_plans(world)
