@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <unordered_map>
+
+#include "policy/settings.hpp"
+
+namespace querygate {
+
+struct OverLimit {
+  std::string message;
+  std::chrono::seconds retry_after{1};
+};
+
+/// What each caller has used of its limits. The limits come with each request, so the counts outlive a reload.
+/// Thread-safe.
+class Allowances {
+ public:
+  /// Counts a request as under way, unless it is over a limit. Only one that `reads` is held to the limit on rows.
+  [[nodiscard]] std::optional<OverLimit> begin(const std::string& caller, const RateLimits& limits, bool reads);
+  /// Follows each `begin` that succeeded.
+  void end(const std::string& caller, const RateLimits& limits, std::size_t rows);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  /// A sum over a sliding period, kept in sixtieths of it. An amount may be counted a sixtieth too long, never less.
+  class Tally {
+   public:
+    explicit Tally(std::chrono::seconds period) : period_(period) {}
+    void add(std::int64_t amount, Clock::time_point now);
+    /// Zero when the sum is under the limit now.
+    [[nodiscard]] std::chrono::seconds wait_until_under(std::int64_t limit, Clock::time_point now) const;
+    [[nodiscard]] bool is_empty(Clock::time_point now) const { return slices_.empty() || slices_.back().lapses <= now; }
+
+   private:
+    struct Slice {
+      Clock::time_point opened;
+      Clock::time_point lapses;
+      std::int64_t amount = 0;
+    };
+    std::chrono::seconds period_;
+    std::vector<Slice> slices_;
+  };
+
+  struct Use {
+    std::int64_t under_way = 0;
+    Tally requests{std::chrono::minutes(1)};
+    Tally rows{std::chrono::hours(1)};
+  };
+
+  void forget_idle(Clock::time_point now);
+
+  std::mutex mutex_;
+  std::unordered_map<std::string, Use> uses_;
+  std::size_t forget_at_ = 0;
+};
+
+}  // namespace querygate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "auth/key_set.hpp"
+#include "auth/token.hpp"
+#include "value/lru.hpp"
+
+namespace querygate {
+
+/// Turns a credential into a caller. It never waits for the network. Thread-safe.
+class Authenticator {
+ public:
+  /// The policy must outlive it. `keys` is null when the policy takes no tokens.
+  Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys);
+
+  [[nodiscard]] Result<std::shared_ptr<const Caller>, Denial> identify(std::string_view credential) const;
+  [[nodiscard]] const std::shared_ptr<KeySet>& key_set() const { return keys_; }
+
+ private:
+  struct Known {
+    std::shared_ptr<const Caller> caller;
+    double good_until = 0;
+    /// The verdict lapses when the keys change, so withdrawing a key ends its tokens.
+    KeySet::Keys checked_with;
+  };
+
+  const Policy* policy_;
+  std::shared_ptr<KeySet> keys_;
+  /// Both maps go by SHA-256, so no credential is kept and the time of a look-up says nothing about one.
+  std::unordered_map<std::string, std::shared_ptr<const Caller>> api_keys_;
+  mutable std::mutex mutex_;
+  mutable Lru<Known> tokens_{4096};
+};
+
+}  // namespace querygate

@@ -1,0 +1,115 @@
+#include "auth/key_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "net/fetch.hpp"
+#include "value/file.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+constexpr std::size_t max_jwks_bytes = std::size_t{1} << 20U;
+/// RFC 7518 asks for a key as long as the hash.
+constexpr std::size_t least_secret_bytes = 32;
+constexpr std::chrono::seconds jwks_pause{5};
+
+Error bad_keys(std::string message) { return {.failure = Failure::invalid_policy, .message = std::move(message)}; }
+
+/// Whoever can change the keys on their way can be any caller, so plain HTTP is for this machine only.
+bool is_safe_jwks_url(std::string_view url) {
+  if (url.starts_with("https://")) return true;
+  if (!url.starts_with("http://")) return false;
+  url.remove_prefix(7);
+  std::string_view host = url.substr(0, url.find('/'));
+  while (!host.empty() && is_digit(host.back()) && host != "127.0.0.1") host.remove_suffix(1);
+  if (host.ends_with(':')) host.remove_suffix(1);
+  return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
+}
+
+}  // namespace
+
+KeySet::KeySet(const JwtSettings& jwt)
+    : url_(jwt.jwks_url.value), file_(jwt.jwks_file), lifetime_(url_.empty() ? 1 : jwt.jwks_cache_seconds) {}
+
+Result<std::shared_ptr<KeySet>> KeySet::open(const JwtSettings& jwt, std::shared_ptr<KeySet> previous) {
+  for (const Secret* secret : {&jwt.secret, &jwt.jwks_url}) {
+    if (!secret->problem) continue;
+    Error error = bad_keys("Tokens cannot be checked.");
+    error.issues.push_back(*secret->problem);
+    return error;
+  }
+  auto set = std::make_shared<KeySet>(jwt);
+  if (set->url_.empty() && set->file_.empty()) {
+    const auto key = SigningKey::from_secret(jwt.secret.value);
+    if (!key || jwt.secret.value.size() < least_secret_bytes) {
+      return bad_keys(fmt::format("server.auth.jwt.secret needs {} bytes or more; `openssl rand -hex 32` makes one.",
+                                  least_secret_bytes));
+    }
+    set->keys_ = std::make_shared<const std::vector<SigningKey>>(1, *key);
+    return set;
+  }
+  if (!set->url_.empty()) {
+    if (!is_safe_jwks_url(set->url_)) return bad_keys("server.auth.jwt.jwks_url must use https, except on loopback.");
+    if (previous && previous->url_ == set->url_ && previous->lifetime_ == set->lifetime_) return previous;
+  }
+  if (const Status read = set->refresh(); !read) return read.error();
+  return set;
+}
+
+KeySet::Keys KeySet::keys() const {
+  const std::scoped_lock lock(mutex_);
+  return keys_;
+}
+
+bool KeySet::ask_for_refresh() {
+  const std::scoped_lock lock(mutex_);
+  if (url_.empty() && file_.empty()) return false;
+  if (Clock::now() >= may_ask_at_) asked_ = true;
+  return asked_;
+}
+
+Status KeySet::refresh() {
+  {
+    const std::scoped_lock lock(mutex_);
+    if ((url_.empty() && file_.empty()) || (!asked_ && Clock::now() < due_)) return Done{};
+  }
+  const auto text = read();
+  const std::scoped_lock lock(mutex_);
+  Status outcome = text ? adopt(*text) : text.error();
+  due_ = Clock::now() + (outcome ? lifetime_ : std::min(lifetime_, jwks_pause));
+  if (std::exchange(asked_, false) && !url_.empty()) may_ask_at_ = Clock::now() + jwks_pause;
+  return outcome;
+}
+
+Result<std::string> KeySet::read() const {
+  if (url_.empty()) return read_file(file_, max_jwks_bytes);
+  auto reply = fetch({.url = url_,
+                      .headers = {"Accept: application/json"},
+                      .timeout = std::chrono::seconds(5),
+                      .max_bytes = max_jwks_bytes});
+  if (reply && reply->status == 200) return std::move(reply->body);
+  return Error{.failure = Failure::unavailable,
+               .message = "Cannot fetch server.auth.jwt.jwks_url.",
+               .detail = reply ? fmt::format("The status was {}.", reply->status) : reply.error()};
+}
+
+Status KeySet::adopt(const std::string& text) {
+  if (keys_ && text == text_) return Done{};
+  const auto json = Json::parse(text);
+  if (!json) return bad_keys("The JWKS: " + json.error().message);
+  if (!(*json)["keys"].is_array()) return bad_keys(R"(The JWKS must be an object with a list named "keys".)");
+  std::vector<SigningKey> keys;
+  for (const Json& jwk : (*json)["keys"].items()) {
+    if (auto key = SigningKey::from_jwk(jwk)) keys.push_back(*std::move(key));
+  }
+  // Once serving, an empty list is taken at its word: the issuer has withdrawn its keys.
+  if (keys.empty() && !keys_) return bad_keys("The JWKS has no signing key that is EC, or RSA of 2048 bits or more.");
+  keys_ = std::make_shared<const std::vector<SigningKey>>(std::move(keys));
+  text_ = text;
+  return Done{};
+}
+
+}  // namespace querygate

@@ -1,0 +1,20 @@
+#include <csignal>
+
+#include "cli/serving.hpp"
+#include "mcp/stdio.hpp"
+
+namespace querygate {
+
+int run_mcp(const Invocation& invocation) {
+  const auto caller = invocation.caller();
+  if (!caller) return report(caller.error());
+  const auto options = invocation.run_options();
+  if (!options) return report(options.error());
+  const auto gate = invocation.load();
+  if (!gate) return report(gate.error());
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  serve_stdio(Toolset(*gate), *caller, *options);
+  return 0;
+}
+
+}  // namespace querygate

@@ -1,0 +1,64 @@
+#include <pthread.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "cli/serving.hpp"
+#include "http/service.hpp"
+
+namespace querygate {
+namespace {
+
+/// Threads inherit the mask, so these signals interrupt none of them and wait for `sigwait`.
+sigset_t hold_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  return signals;
+}
+
+/// The usual soft limit of 1,024 open files is far below `max_connections`.
+void allow_more_files() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+Result<Site> site_of(const Invocation& invocation, const Listener& listener) {
+  auto options = invocation.run_options();
+  if (!options) return options.error();
+  Site site{
+      .policy_file = invocation.policy_file, .on_loopback = listener.is_loopback(), .options = *std::move(options)};
+  if (!invocation.caller_json.empty()) {
+    auto caller = invocation.caller();
+    if (!caller) return caller.error();
+    site.fixed_caller = std::make_shared<const Caller>(*std::move(caller));
+  }
+  return site;
+}
+
+}  // namespace
+
+int run_serve(const Invocation& invocation, const ServeOptions& options) {
+  const sigset_t signals = hold_signals();
+  allow_more_files();
+  const auto listener = Listener::open(options.listen);
+  if (!listener) return report(listener.error());
+  auto site = site_of(invocation, **listener);
+  if (!site) return report(site.error());
+  std::string stamp = file_stamp(site->policy_file);
+  auto deployment = Deployment::load(*site, nullptr);
+  if (!deployment) return report(deployment.error());
+
+  Service service(**listener, *std::move(site), *std::move(deployment), std::move(stamp));
+  const std::jthread transport([&] { service.run(); });
+  int signal = 0;
+  while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();
+  service.drain();
+  return 0;
+}
+
+}  // namespace querygate

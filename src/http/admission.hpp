@@ -1,0 +1,38 @@
+#pragma once
+
+#include "auth/allowances.hpp"
+#include "http/visit.hpp"
+
+namespace querygate {
+
+/// Work that an authenticated caller asks for.
+struct Job {
+  /// For the audit record of a refusal.
+  std::string tool;
+  /// It may return rows.
+  bool reads = false;
+  /// Runs on a worker, and may block.
+  std::function<HttpResponse()> work;
+  /// Words a refusal in the endpoint's own form.
+  std::function<HttpResponse(const Error&)> refusal = HttpResponse::of;
+  Respond done;
+};
+
+/// The one way to a worker: past the caller's limits, then by fair shares. What it refuses is audited. Thread-safe.
+class Admission {
+ public:
+  /// Never blocks.
+  void submit(const std::shared_ptr<Visit>& visit, Job job);
+  [[nodiscard]] const Scheduler& workers() const { return workers_; }
+
+ private:
+  struct Ticket;
+  void refuse(const std::shared_ptr<Ticket>& ticket, const Error& error, std::chrono::seconds retry_after);
+
+  Allowances allowances_;
+  /// Writing an audit record can wait for the disk, so refusals have a thread too.
+  Scheduler clerk_;
+  Scheduler workers_;
+};
+
+}  // namespace querygate

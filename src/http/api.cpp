@@ -1,0 +1,116 @@
+#include "http/api.hpp"
+
+#include <algorithm>
+
+#include "value/digest.hpp"
+#include "value/text.hpp"
+
+namespace querygate::api {
+namespace {
+
+/// The same for a resource that is absent, hidden or not on offer, and it names none.
+Error no_such_resource() { return {.failure = Failure::unknown_resource, .message = "No such resource."}; }
+
+Request request_of(const Visit& visit) { return {*visit.caller, visit.options, visit.deployment->offer, {}}; }
+
+PlanReader reader_of(const Visit& visit) {
+  return [&visit](const View& view, Json& plan) -> Status {
+    const std::string& resource = visit.match.subject;
+    if (find_offered(view, visit.deployment->offer, resource)) {
+      return plan_from_text(visit.request.body, resource)(view, plan);
+    }
+    plan = Json::object({{"resource", clip(resource)}});
+    return no_such_resource();
+  };
+}
+
+bool wants_csv(const HttpRequest& request) {
+  const std::string_view accept = request.header("accept");
+  if (!contains(lower(accept), "text/")) return false;
+  const double csv = acceptance(accept, "text/csv");
+  const double json = acceptance(accept, "application/json");
+  return csv > json || (csv > 0 && csv == json && !contains(lower(accept), "application/json"));
+}
+
+/// The tag is of the bytes, so it is the same on every instance and changes with whatever this caller would notice.
+HttpResponse tagged(const HttpRequest& request, const Json& body) {
+  HttpResponse response{.body = body.dump()};
+  const std::string tag = '"' + sha256_hex(response.body).substr(0, 32) + '"';
+  const std::string_view known = request.header("if-none-match");
+  if (known == "*" || contains(known, tag)) response = {.status = 304, .content_type = {}};
+  return std::move(response).with("ETag", tag).with("Cache-Control", "private, no-cache");
+}
+
+/// The index among `words` of a parameter's value. An absent one is the first.
+std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view parameter,
+                                  std::initializer_list<std::string_view> words) {
+  const std::vector<std::string> values = request.parameter(parameter);
+  const auto* found = values.empty() ? words.begin() : std::ranges::find(words, values.front());
+  if (found == words.end() || values.size() > 1) return std::nullopt;
+  return static_cast<std::size_t>(found - words.begin());
+}
+
+}  // namespace
+
+HttpResponse query(const Visit& visit) {
+  const auto answer = visit.deployment->pipeline().run(reader_of(visit), request_of(visit));
+  if (!answer) return HttpResponse::of(answer.error());
+  if (!wants_csv(visit.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
+  HttpResponse csv{.body = answer->to_csv(),
+                   .content_type = "text/csv; charset=utf-8",
+                   .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
+                   .row_count = answer->rows.size()};
+  if (!answer->next_cursor.empty()) csv.headers.emplace_back("Querygate-Next-Cursor", answer->next_cursor);
+  return csv;
+}
+
+HttpResponse validate(const Visit& visit) {
+  const Status valid = visit.deployment->pipeline().validate(reader_of(visit), request_of(visit));
+  return valid ? HttpResponse{.body = R"({"valid":true})"} : HttpResponse::of(valid.error());
+}
+
+HttpResponse contract(const Visit& visit) {
+  const auto view = visit.deployment->pipeline().view(*visit.caller);
+  if (!view) return HttpResponse::of(view.error());
+  const std::string& resource = visit.match.subject;
+  if (!find_offered(**view, visit.deployment->offer, resource)) return HttpResponse::of(no_such_resource());
+  const auto contract = visit.deployment->toolset.gate().contract(resource, *visit.caller);
+  if (!contract) return HttpResponse::of(contract.error());
+  return tagged(visit.request, Json::object({{"resource", resource},
+                                             {"dictionary", contract->dictionary},
+                                             {"schema", contract->schema},
+                                             {"fingerprint", contract->fingerprint}}));
+}
+
+HttpResponse resources(const Visit& visit) {
+  const auto view = visit.deployment->pipeline().view(*visit.caller);
+  if (!view) return HttpResponse::of(view.error());
+  Json list = Json::array();
+  for (const Resource* resource : offered(**view, visit.deployment->offer)) {
+    list.push(Json::object({{"name", resource->name}, {"description", resource->description}}));
+  }
+  return tagged(visit.request, Json::object({{"resources", list}}));
+}
+
+HttpResponse tools(const Visit& visit) {
+  constexpr std::array providers{Provider::mcp, Provider::openai, Provider::anthropic, Provider::gemini};
+  const auto provider = chosen(visit.request, "for", {"mcp", "openai", "anthropic", "gemini"});
+  if (!provider) return HttpResponse::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
+  const auto strict = chosen(visit.request, "strict", {"false", "true"});
+  if (!strict) return HttpResponse::refusal(400, "bad_request", "strict is true or false.");
+  const auto definitions = visit.deployment->toolset.definitions(*visit.caller, providers.at(*provider), *strict == 1);
+  if (!definitions) return HttpResponse::of(definitions.error());
+  return tagged(visit.request, Json::object({{"tools", *definitions}}));
+}
+
+HttpResponse call(const Visit& visit) {
+  const std::string_view arguments = trim(visit.request.body).empty() ? std::string_view("{}") : visit.request.body;
+  ToolReply reply = visit.deployment->toolset.call(visit.match.subject, arguments, *visit.caller, visit.options);
+  return {.status = reply.error ? http_status(reply.error->failure) : 200,
+          .body = std::move(reply.text),
+          .content_type = reply.is_json ? "application/json" : "text/plain; charset=utf-8",
+          .error_code = reply.error ? name(reply.error->failure) : "",
+          .row_count = reply.row_count};
+}
+
+}  // namespace querygate::api

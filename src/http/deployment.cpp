@@ -1,0 +1,63 @@
+#include "http/deployment.hpp"
+
+#include <algorithm>
+
+namespace querygate {
+namespace {
+
+/// Why this policy may not be served in this way, if it may not.
+std::string_view objection(const Site& site, const ServerSettings& server) {
+  const bool authenticates = server.jwt || !server.api_keys.empty();
+  if (!site.fixed_caller) {
+    return authenticates ? "" : "serve needs server.auth in the policy, or else --caller and a loopback address.";
+  }
+  if (authenticates) return "--caller would bypass the policy's server.auth. Drop it; `querygate token` makes a token.";
+  if (!site.on_loopback) return "--caller lets everyone in as that caller, so it needs a loopback address.";
+  if (std::ranges::count(server.allowed_origins, "*") > 0) {
+    return "--caller with * in server.allowed_origins would let any web page read the data.";
+  }
+  return {};
+}
+
+Offer offer_of(const ToolsetOptions& toolset) {
+  const bool takes_plans = toolset.style == ToolStyle::two_tools || toolset.style == ToolStyle::per_resource;
+  return takes_plans ? toolset.resources : Offer(std::in_place);
+}
+
+/// No more requests run than every pool can serve, so that the scheduler's fair shares hold for connections too.
+Capacity capacity_of(const Policy& policy) {
+  auto slots = static_cast<std::size_t>(policy.server.workers);
+  for (const Resource& resource : policy.resources) slots = std::min(slots, policy.sources[resource.source].pool_size);
+  return {slots, static_cast<std::size_t>(policy.server.queue)};
+}
+
+}  // namespace
+
+Deployment::Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls)
+    : toolset(gate),
+      offer(offer_of(toolset.options())),
+      authenticator(policy(), std::move(keys)),
+      capacity(capacity_of(policy())),
+      transport{.max_connections = static_cast<std::size_t>(server().max_connections),
+                .max_body_bytes = static_cast<std::size_t>(server().max_body_bytes),
+                .read_timeout = std::chrono::milliseconds(server().read_timeout_ms),
+                .idle_timeout = std::chrono::milliseconds(server().idle_timeout_ms),
+                .tls = std::move(tls)} {}
+
+Result<std::shared_ptr<const Deployment>> Deployment::load(const Site& site, const Deployment* previous) {
+  const auto gate = Gate::load(site.policy_file);
+  if (!gate) return gate.error();
+  const ServerSettings& server = gate->pipeline().policy().server;
+  if (const std::string_view reason = objection(site, server); !reason.empty()) {
+    return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
+  }
+  const auto keys = server.jwt ? KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)
+                               : std::shared_ptr<KeySet>();
+  if (!keys) return keys.error();
+  const auto tls =
+      server.key_file.empty() ? std::shared_ptr<Tls>() : load_tls(server.certificate_file, server.key_file);
+  if (!tls) return tls.error();
+  return std::make_shared<const Deployment>(*gate, *keys, *tls);
+}
+
+}  // namespace querygate

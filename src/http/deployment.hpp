@@ -1,0 +1,37 @@
+#pragma once
+
+#include "auth/authenticator.hpp"
+#include "gate/pipeline.hpp"
+#include "http/scheduler.hpp"
+#include "http/transport.hpp"
+#include "querygate/toolset.hpp"
+
+namespace querygate {
+
+/// What the command line fixes for the life of a server.
+struct Site {
+  std::string policy_file;
+  bool on_loopback = false;
+  /// Every request is from this caller. It takes the place of authentication.
+  std::shared_ptr<const Caller> fixed_caller;
+  RunOptions options;
+};
+
+/// All that one loading of the policy gives. A request keeps the one that it arrived under. Thread-safe.
+struct Deployment {
+  static Result<std::shared_ptr<const Deployment>> load(const Site& site, const Deployment* previous);
+  Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls);
+
+  [[nodiscard]] const Pipeline& pipeline() const { return toolset.gate().pipeline(); }
+  [[nodiscard]] const Policy& policy() const { return pipeline().policy(); }
+  [[nodiscard]] const ServerSettings& server() const { return policy().server; }
+
+  Toolset toolset;
+  /// The resources that take whole plans over HTTP: those that the toolset's own tools take whole plans for.
+  Offer offer;
+  Authenticator authenticator;
+  Capacity capacity;
+  TransportSettings transport;
+};
+
+}  // namespace querygate

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace querygate {
+
+/// Does one blocking job on a thread of its own, at intervals and on demand. Thread-safe.
+class Errand {
+ public:
+  Errand(std::function<void()> job, std::chrono::milliseconds interval);
+
+  /// Calls `then` after a run that starts later than this call. Demands that arrive together share one run.
+  void demand(std::function<void()> then = {});
+
+ private:
+  void loop(const std::stop_token& stop);
+
+  std::function<void()> job_;
+  std::chrono::milliseconds interval_;
+  std::mutex mutex_;
+  std::condition_variable_any demanded_;
+  std::vector<std::function<void()>> waiting_;
+  std::jthread thread_;
+};
+
+}  // namespace querygate

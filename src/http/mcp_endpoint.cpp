@@ -1,0 +1,99 @@
+#include "http/mcp_endpoint.hpp"
+
+#include "mcp/protocol.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+int status_of(const McpMessage& message, const McpReply& reply) {
+  if (message.fault) return 400;
+  return message.is_stateless() && reply.code == RpcCode::method_not_found ? 404 : 200;
+}
+
+/// Answers the messages of one POST, one after another.
+struct McpPost : std::enable_shared_from_this<McpPost> {
+  std::shared_ptr<Visit> visit;
+  Admission* admission = nullptr;
+  Cancellations* cancellations = nullptr;
+  Respond done;
+  McpDelivery delivery;
+  std::size_t next = 0;
+  /// Those of the message in hand.
+  std::stop_source stop;
+  std::optional<std::stop_callback<std::function<void()>>> on_disconnect;
+  std::optional<Cancellations::Entry> entry;
+  std::vector<std::string> replies;
+  HttpResponse whole{.status = 202, .content_type = {}};
+
+  void advance() {
+    // A notification takes no worker and counts towards no limit, or a caller at its limit could not cancel.
+    for (; next < delivery.messages.size() && !delivery.messages[next].needs_reply(); ++next) {
+      if (const Json* id = delivery.messages[next].cancels()) cancellations->cancel(visit->caller->id(), *id);
+    }
+    if (next < delivery.messages.size()) {
+      submit(delivery.messages[next++]);
+      return;
+    }
+    whole.body = delivery.join_replies(std::move(replies));
+    // A cancelled request gets no response, which over HTTP is a stream with no event.
+    if (whole.status != 202) whole.content_type = whole.body.empty() ? "text/event-stream" : "application/json";
+    done(std::move(whole));
+  }
+
+  void submit(const McpMessage& message) {
+    if (next > 1) stop = {};
+    on_disconnect.emplace(visit->request.stop.get_token(), [call = stop] { call.request_stop(); });
+    const bool is_call = message.is_tool_call();
+    if (is_call && !message.is_stateless()) entry.emplace(*cancellations, visit->caller->id(), message.id, stop);
+    admission->submit(visit, {.tool = is_call ? clip(message.params["name"].text()) : "",
+                              .reads = is_call,
+                              .work = [this, &message] { return answer(message); },
+                              .refusal = [&message](const Error& error) { return refusal(message, error); },
+                              .done = [self = shared_from_this()](HttpResponse part) { self->take(std::move(part)); }});
+  }
+
+  [[nodiscard]] HttpResponse answer(const McpMessage& message) const {
+    RunOptions options = visit->options;
+    options.stop = stop.get_token();
+    McpReply reply = answer_mcp(message, visit->deployment->toolset, *visit->caller, std::move(options));
+    const std::string_view protocol_error = reply.code ? "protocol_error" : "";
+    return {.status = status_of(message, reply),
+            .body = std::move(reply.text),
+            .error_code = reply.failure ? name(*reply.failure) : protocol_error,
+            .row_count = reply.row_count};
+  }
+
+  static HttpResponse refusal(const McpMessage& message, const Error& error) {
+    HttpResponse response = HttpResponse::of(error);
+    response.body = RpcError{RpcCode::refused, error.message, error.to_json()}.reply_to(message.id);
+    return response;
+  }
+
+  void take(HttpResponse part) {
+    entry.reset();
+    if (!stop.stop_requested()) replies.push_back(std::move(part.body));
+    whole.status = delivery.is_batch ? 200 : part.status;
+    whole.row_count += part.row_count;
+    if (!part.error_code.empty()) whole.error_code = part.error_code;
+    if (!delivery.is_batch) whole.headers = std::move(part.headers);
+    advance();
+  }
+};
+
+}  // namespace
+
+void serve_mcp(const std::shared_ptr<Visit>& visit, Admission& admission, Cancellations& cancellations, Respond done) {
+  const HttpRequest& request = visit->request;
+  const McpContext context{.headers = McpHeaders{request.find_header("mcp-protocol-version"),
+                                                 request.find_header("mcp-method"), request.find_header("mcp-name")}};
+  const auto post = std::make_shared<McpPost>();
+  post->visit = visit;
+  post->admission = &admission;
+  post->cancellations = &cancellations;
+  post->done = std::move(done);
+  post->delivery = McpDelivery::read(request.body, context);
+  post->advance();
+}
+
+}  // namespace querygate

@@ -1,0 +1,187 @@
+#include "http/service.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "http/api.hpp"
+#include "http/mcp_endpoint.hpp"
+#include "http/oauth.hpp"
+#include "http/openapi.hpp"
+#include "http/origin.hpp"
+#include "mcp/protocol.hpp"
+#include "value/digest.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+/// Such requests are from strangers so far, and each holds a body.
+constexpr int max_awaiting_keys = 128;
+
+HttpResponse no_such_route() { return HttpResponse::refusal(404, "not_found", "No such route."); }
+
+/// The response to a request that goes no further than its head.
+std::optional<HttpResponse> screen(Visit& visit, bool on_loopback) {
+  const HttpRequest& request = visit.request;
+  const Route* route = visit.match.route;
+  if (const auto& fault = request.fault) return HttpResponse::refusal(fault->status, fault->code, fault->message);
+  if (auto refusal = check_origin(request, visit.deployment->server(), on_loopback)) return refusal;
+  visit.passed_origin = true;
+  if (!route) return no_such_route();
+  if (is_preflight(request)) return preflight_response();
+  if (request.method == route->method || (request.method == "HEAD" && route->method == "GET")) return std::nullopt;
+  return HttpResponse::refusal(405, "method_not_allowed", fmt::format("This route takes {}.", route->method))
+      .with("Allow", route->method == "GET" ? "GET, HEAD" : "POST");
+}
+
+void add_usual_headers(const Visit& visit, HttpResponse& response) {
+  const auto add_if_absent = [&](std::string_view name, const char* value) {
+    const auto is_it = [&](const auto& header) { return header.first == name; };
+    if (std::ranges::none_of(response.headers, is_it)) response.headers.emplace_back(name, value);
+  };
+  add_if_absent("Cache-Control", "no-store");
+  if (response.status == 503) add_if_absent("Retry-After", "1");
+  response.headers.emplace_back("Vary", "Authorization, X-API-Key, Origin");
+  response.headers.emplace_back("X-Content-Type-Options", "nosniff");
+  response.headers.emplace_back("X-Request-Id", visit.options.request_id);
+  if (visit.passed_origin) add_cors_headers(visit.request, response);
+}
+
+}  // namespace
+
+Service::Service(Listener& listener, Site site, std::shared_ptr<const Deployment> first, std::string stamp)
+    : listener_(&listener),
+      site_(std::move(site)),
+      reloader_(site_, std::move(first), std::move(stamp), log_, metrics_),
+      prober_([this] { probe(); }, std::chrono::seconds(30)),
+      key_refresher_([this] { refresh_keys(); }, std::chrono::milliseconds(500)) {}
+
+void Service::run() {
+  const std::string_view scheme = reloader_.current()->transport.tls ? "https" : "http";
+  log_.write("listening", Json::object({{"url", fmt::format("{}://{}", scheme, listener_->address())},
+                                        {"fingerprint", reloader_.current()->policy().fingerprint}}));
+  listener_->run(
+      {.settings = [this] { return reloader_.current()->transport; },
+       .handle = [this](HttpRequest request, Respond respond) { handle(std::move(request), std::move(respond)); }});
+  log_.write("stopped");
+}
+
+void Service::drain() {
+  if (!draining_.exchange(true)) log_.write("draining");
+  listener_->drain();
+}
+
+void Service::handle(HttpRequest request, Respond respond) {
+  const auto visit = std::make_shared<Visit>(Visit{.request = std::move(request),
+                                                   .deployment = reloader_.current(),
+                                                   .options = site_.options,
+                                                   .respond = std::move(respond),
+                                                   .arrived = std::chrono::steady_clock::now()});
+  visit->match = match_route(visit->request.path(), visit->deployment->server().prefix);
+  visit->options.request_id = new_request_id();
+  visit->options.prompt = percent_decode(visit->request.header("querygate-prompt"));
+  visit->options.traceparent = checked_traceparent(visit->request.header("traceparent"));
+  visit->options.stop = visit->request.stop.get_token();
+  visit->caller = site_.fixed_caller;
+  if (auto response = screen(*visit, site_.on_loopback)) {
+    finish(*visit, *std::move(response));
+  } else if (visit->match.route->needs_caller && !visit->caller) {
+    authenticate(visit, true);
+  } else {
+    dispatch(visit);
+  }
+}
+
+void Service::authenticate(const Shared& visit, bool may_wait_for_keys) {
+  const Authenticator& authenticator = visit->deployment->authenticator;
+  auto caller = authenticator.identify(credential_of(visit->request));
+  if (caller) {
+    visit->caller = *std::move(caller);
+    dispatch(visit);
+  } else if (may_wait_for_keys && caller.error().kind == Denial::Kind::unknown_key &&
+             authenticator.key_set()->ask_for_refresh() && awaiting_keys_ < max_awaiting_keys) {
+    // The issuer may have a new key.
+    ++awaiting_keys_;
+    key_refresher_.demand([this, visit] {
+      --awaiting_keys_;
+      authenticate(visit, false);
+    });
+  } else {
+    visit->denial = caller.error().reason;
+    finish(*visit, challenge(caller.error(), visit->request, visit->deployment->server()));
+  }
+}
+
+void Service::dispatch(const Shared& visit) {
+  const ServerSettings& server = visit->deployment->server();
+  const Respond done = [this, visit](HttpResponse response) { finish(*visit, std::move(response)); };
+  const auto admit = [&](HttpResponse (*answer)(const Visit&), bool reads = false, std::string tool = {}) {
+    admission_.submit(visit, {.tool = std::move(tool),
+                              .reads = reads,
+                              .work = [answer, held = visit.get()] { return answer(*held); },
+                              .done = done});
+  };
+  switch (visit->match.route->endpoint) {
+    case Endpoint::query:
+      return admit(api::query, true);
+    case Endpoint::validate:
+      return admit(api::validate);
+    case Endpoint::contract:
+      return admit(api::contract);
+    case Endpoint::resources:
+      return admit(api::resources);
+    case Endpoint::tools:
+      return admit(api::tools);
+    case Endpoint::call:
+      return admit(api::call, true, clip(visit->match.subject));
+    case Endpoint::mcp:
+      return serve_mcp(visit, admission_, cancellations_, done);
+    case Endpoint::openapi:
+      return done({.body = openapi_document(server, !site_.fixed_caller).dump()});
+    case Endpoint::metadata:
+      return done(server.jwt ? resource_metadata(visit->request, server, *server.jwt) : no_such_route());
+    case Endpoint::health:
+      return done({.body = R"({"status":"ok"})"});
+    case Endpoint::readiness:
+      return prober_.demand([this, done] {
+        done(ready_ && !draining_
+                 ? HttpResponse{.body = R"({"status":"ok"})"}
+                 : HttpResponse::refusal(503, "not_ready", "The server is not ready; its log says why."));
+      });
+    case Endpoint::metrics:
+      if (!server.metrics) return done(no_such_route());
+      return done({.body = metrics_.render({listener_->connections(), admission_.workers().running(),
+                                            admission_.workers().queued(), visit->deployment->policy().fingerprint}),
+                   .content_type = "text/plain; version=0.0.4; charset=utf-8"});
+  }
+}
+
+void Service::finish(const Visit& visit, HttpResponse response) {
+  add_usual_headers(visit, response);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - visit.arrived;
+  const std::string_view route = visit.match.route ? visit.match.route->label : "none";
+  metrics_.count_request(route, response, took.count());
+  // Only our own words are logged. The request id leads to the rest, in the audit file.
+  std::string members =
+      fmt::format(R"(,"request_id":"{}","route":"{}","status":{},"rows":{},"duration_ms":{:.3f})",
+                  visit.options.request_id, route, response.status, response.row_count, took.count() * 1000);
+  if (!response.error_code.empty()) members += fmt::format(R"(,"error":"{}")", response.error_code);
+  if (!visit.denial.empty()) members += fmt::format(R"(,"reason":"{}")", visit.denial);
+  log_.write_members("request", members);
+  visit.respond(std::move(response));
+}
+
+void Service::refresh_keys() {
+  const std::shared_ptr<KeySet> keys = reloader_.current()->authenticator.key_set();
+  const Status fresh = keys ? keys->refresh() : Done{};
+  if (!fresh) log_.write("jwks_failed", Json::object({{"cause", fresh.error().describe()}}));
+}
+
+void Service::probe() {
+  const Status ready = reloader_.current()->pipeline().ready(std::chrono::seconds(2));
+  if (std::exchange(ready_, static_cast<bool>(ready)) == static_cast<bool>(ready)) return;
+  log_.write(ready ? "ready" : "not_ready", ready ? Json() : Json::object({{"cause", ready.error().describe()}}));
+}
+
+}  // namespace querygate

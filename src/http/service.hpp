@@ -1,0 +1,45 @@
+#pragma once
+
+#include "http/admission.hpp"
+#include "http/reloader.hpp"
+#include "mcp/cancellations.hpp"
+
+namespace querygate {
+
+/// Takes each request from the transport to its response: origin, route, caller, admission, then the gate.
+class Service {
+ public:
+  /// The listener must outlive it. `stamp` is as `Reloader` takes it.
+  Service(Listener& listener, Site site, std::shared_ptr<const Deployment> first, std::string stamp);
+
+  /// Serves on this thread until a drain is complete.
+  void run();
+  /// These two are safe on any thread.
+  void reload() { reloader_.reload(); }
+  void drain();
+
+ private:
+  using Shared = std::shared_ptr<Visit>;
+  void handle(HttpRequest request, Respond respond);
+  void authenticate(const Shared& visit, bool may_wait_for_keys);
+  void dispatch(const Shared& visit);
+  void finish(const Visit& visit, HttpResponse response);
+  void refresh_keys();
+  void probe();
+
+  Listener* listener_;
+  Site site_;
+  ServerLog log_;
+  Metrics metrics_;
+  Reloader reloader_;
+  Cancellations cancellations_;
+  std::atomic<bool> draining_ = false;
+  std::atomic<int> awaiting_keys_ = 0;
+  /// Only the prober's thread uses it.
+  bool ready_ = true;
+  Admission admission_;
+  Errand prober_;
+  Errand key_refresher_;
+};
+
+}  // namespace querygate

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "http/deployment.hpp"
+#include "http/routes.hpp"
+
+namespace querygate {
+
+/// One request on its way through the server. One thread has it at a time.
+struct Visit {
+  HttpRequest request;
+  std::shared_ptr<const Deployment> deployment;
+  RouteMatch match;
+  /// Null until the request is authenticated.
+  std::shared_ptr<const Caller> caller;
+  RunOptions options;
+  Respond respond;
+  std::chrono::steady_clock::time_point arrived;
+  bool passed_origin = false;
+  /// Why the credential was refused, for the log.
+  std::string_view denial;
+};
+
+}  // namespace querygate

@@ -1,0 +1,149 @@
+#include "mcp/protocol.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "value/digest.hpp"
+#include "value/json_write.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+constexpr std::ptrdiff_t tools_per_page = 500;
+/// How long a client may keep a list. The policy can change under it, so not long.
+constexpr int list_ttl_ms = 60'000;
+
+Json server_info() { return Json::object({{"name", "querygate"}, {"version", version()}}); }
+
+/// Some hosts ask for prompts and resources whatever a server declares, so both are served, as empty lists.
+Json capabilities() {
+  return Json::object({{"tools", Json::object()}, {"prompts", Json::object()}, {"resources", Json::object()}});
+}
+
+McpReply failed_reply(const McpMessage& message, const RpcError& error) {
+  return {.text = error.reply_to(message.id), .code = error.code};
+}
+
+/// Starts a response, up to the place of the result's own members.
+std::string open_result(const McpMessage& message) {
+  static const std::string stateless = fmt::format(
+      R"("resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{}}},)", server_info().dump());
+  std::string text = R"({"jsonrpc":"2.0","id":)";
+  message.id.append_to(text);
+  text += R"(,"result":{)";
+  if (message.is_stateless()) text += stateless;
+  return text;
+}
+
+/// `result` is empty only in the revisions that add nothing to it.
+McpReply result_reply(const McpMessage& message, const Json& result) {
+  return {.text = open_result(message) + result.dump().substr(1) + "}"};
+}
+
+McpReply cacheable_reply(const McpMessage& message, Json result) {
+  if (message.is_stateless()) result.set("ttlMs", list_ttl_ms).set("cacheScope", "private");
+  return result_reply(message, result);
+}
+
+McpReply list_tools(const McpMessage& message, const Toolset& toolset, const Caller& caller) {
+  const auto definitions = toolset.definitions(caller, Provider::mcp);
+  if (!definitions) return failed_reply(message, {RpcCode::internal_error, definitions.error().message});
+  const Json::Array& tools = definitions->items();
+  const auto cursor_of = [](const Json& tool) { return Json(base64(tool["name"].text())); };
+  auto first = tools.begin();
+  if (const Json& cursor = message.params["cursor"]; !cursor.is_null()) {
+    first = std::ranges::find(tools, cursor, cursor_of);
+    if (first == tools.end()) return failed_reply(message, {RpcCode::invalid_params, "Unknown cursor."});
+  }
+  const auto last = first + std::min(tools_per_page, tools.end() - first);
+  Json result = Json::object();
+  result.set("tools", Json::Array(first, last));
+  if (last != tools.end()) result.set("nextCursor", cursor_of(*last));
+  return cacheable_reply(message, std::move(result));
+}
+
+McpReply call_tool(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options) {
+  const Json& tool = message.params["name"];
+  if (!tool.is_string()) return failed_reply(message, {RpcCode::invalid_params, "params.name must name a tool."});
+  const Json& meta = message.params["_meta"];
+  if (const Json& prompt = meta["querygate/prompt"]; prompt.is_string()) options.prompt = prompt.text();
+  if (std::string trace = checked_traceparent(meta["traceparent"].text()); !trace.empty()) {
+    options.traceparent = std::move(trace);
+  }
+  const ToolReply reply = toolset.call(tool.text(), message.arguments, caller, options);
+  if (reply.error && reply.error->failure == Failure::unknown_tool) {
+    McpReply unknown = failed_reply(message, {RpcCode::invalid_params, reply.error->message});
+    unknown.failure = Failure::unknown_tool;
+    return unknown;
+  }
+
+  // The rows are JSON text already, so they are spliced in and never parsed again.
+  std::string text = open_result(message);
+  text.reserve((reply.text.size() * 5 / 2) + 256);
+  text += R"("content":[{"type":"text","text":)";
+  append_json_string(text, reply.text);
+  text += "}],";
+  if (!reply.error && reply.is_json && message.revision > assumed_revision) {
+    text.append(R"("structuredContent":)").append(reply.text).append(",");
+  }
+  text += reply.error ? R"("isError":true}})" : R"("isError":false}})";
+  return {.text = std::move(text),
+          .failure = reply.error ? std::optional(reply.error->failure) : std::nullopt,
+          .row_count = reply.row_count};
+}
+
+std::optional<McpReply> answer_session_method(const McpMessage& message) {
+  if (message.method == "initialize") {
+    Json offered = capabilities();
+    offered.set("logging", Json::object());
+    return result_reply(message, Json::object({{"protocolVersion", negotiate_revision(message)},
+                                               {"capabilities", offered},
+                                               {"serverInfo", server_info()}}));
+  }
+  // No log message goes to a client at any level: the causes of failures are for the operator.
+  if (message.method == "ping" || message.method == "logging/setLevel") return result_reply(message, Json::object());
+  return std::nullopt;
+}
+
+std::optional<McpReply> answer_empty_feature(const McpMessage& message) {
+  const auto empty = [&](const char* key) { return cacheable_reply(message, Json::object({{key, Json::array()}})); };
+  if (message.method == "prompts/list") return empty("prompts");
+  if (message.method == "resources/list") return empty("resources");
+  if (message.method == "resources/templates/list") return empty("resourceTemplates");
+  if (message.method == "prompts/get") return failed_reply(message, {RpcCode::invalid_params, "No such prompt."});
+  if (message.method != "resources/read") return std::nullopt;
+  return failed_reply(message, {message.is_stateless() ? RpcCode::invalid_params : RpcCode::resource_not_found,
+                                "No such resource.", Json::object({{"uri", clip(message.params["uri"].text(), 500)}})});
+}
+
+}  // namespace
+
+McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options) {
+  if (message.fault) return failed_reply(message, *message.fault);
+  if (message.method == "tools/call") return call_tool(message, toolset, caller, std::move(options));
+  if (message.method == "tools/list") return list_tools(message, toolset, caller);
+  if (message.method == "server/discover") {
+    return cacheable_reply(
+        message, Json::object({{"supportedVersions", Json::list(mcp_revisions)}, {"capabilities", capabilities()}}));
+  }
+  auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message);
+  if (!reply) reply = answer_empty_feature(message);
+  if (reply) return *std::move(reply);
+  return failed_reply(message, {RpcCode::method_not_found, fmt::format("No method {}.", quote(message.method))});
+}
+
+std::string_view negotiate_revision(const McpMessage& initialize) {
+  const auto wanted = known_revision(initialize.params["protocolVersion"].text());
+  return std::min(wanted.value_or(last_handshake_revision), last_handshake_revision);
+}
+
+std::string checked_traceparent(std::string_view text) {
+  const bool fits = text.size() == 55 && text[2] == '-' && text[35] == '-' && text[52] == '-' &&
+                    std::ranges::count(text, '-') == 3 &&
+                    text.find_first_not_of("0123456789abcdef-") == std::string_view::npos;
+  return fits ? std::string(text) : std::string();
+}
+
+}  // namespace querygate

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "mcp/message.hpp"
+#include "querygate/toolset.hpp"
+
+namespace querygate {
+
+struct McpReply {
+  /// One JSON-RPC response, without a line break.
+  std::string text;
+  /// Set when the response is a JSON-RPC error.
+  std::optional<RpcCode> code;
+  /// Set when a tool refused or failed.
+  std::optional<Failure> failure;
+  std::size_t row_count = 0;
+};
+
+/// Answers a message that needs a reply, in the message's own revision. It keeps no state, and blocks while a tool
+/// runs.
+McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options);
+
+/// The revision that an `initialize` request settles on.
+std::string_view negotiate_revision(const McpMessage& initialize);
+
+/// The text, if it is a W3C `traceparent`; otherwise nothing.
+std::string checked_traceparent(std::string_view text);
+
+}  // namespace querygate
