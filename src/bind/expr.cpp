@@ -100,7 +100,8 @@ Expr make(Node node) {
 }
 
 Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
-  const bool read_as_stored = field.json_path.empty() && (field.type == Type::string || field.native != Native::text);
+  const bool read_as_stored = field.json_path.empty() && field.stored_as == StoredAs::iso &&
+                              (field.type == Type::string || (field.native != Native::text && field.native != Native::untyped));
   const bool exact = field.native == Native::integer || field.native == Native::decimal || field.native == Native::money;
   return make({.kind = ColumnRef{table, &field},
                .type = field.type,

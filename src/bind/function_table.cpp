@@ -16,6 +16,7 @@
 #define QG_PG_MONTHS                                                                                  \
   "(extract(year FROM $1) - extract(year FROM $0)) * 1200 + (extract(month FROM $1) - extract(month " \
   "FROM $0)) * 100 + extract(day FROM $1) - extract(day FROM $0)"
+#define QG_PG_MIDNIGHT "CAST(CASE WHEN $0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $0 END AS timestamp)"
 #define QG_POWER                                                                                                \
   "CASE WHEN $0 = 0 THEN CASE WHEN $1 > 0 THEN 0 WHEN $1 = 0 THEN 1 END WHEN ($0 > 0 OR $1 = floor($1)) AND " \
   "abs($1 * ln(abs(nullif($0, 0)))) < 69 THEN power($0, $1) END"
@@ -118,13 +119,13 @@ constexpr auto table = std::to_array<Function>({
   {"second", scalar, "w", 'i', "(qg_time_of_day($0) / 1000000 % 60)", "floor(extract(second FROM $0))", "second($0)", "0 to 59."},
   {"start_of_hour", scalar, "w", 'w', "($0 - qg_time_of_day($0) % 3600000000)", "date_trunc('hour', $0)",
    "CAST(date_format($0, '%Y-%m-%d %H:00:00') AS DATETIME(6))", "The datetime at which its hour starts."},
-  {"start_of_week", scalar, "d", 'd', "qg_start_of($0, 1)", "CAST(date_trunc('week', CAST($0 AS timestamp)) AS date)",
+  {"start_of_week", scalar, "d", 'd', "qg_start_of($0, 1)", "CAST(date_trunc('week', " QG_PG_MIDNIGHT ") AS date)",
    "($0 - INTERVAL weekday($0) DAY)", "The date of its Monday."},
-  {"start_of_month", scalar, "d", 'd', "qg_start_of($0, 2)", "CAST(date_trunc('month', CAST($0 AS timestamp)) AS date)",
+  {"start_of_month", scalar, "d", 'd', "qg_start_of($0, 2)", "CAST(date_trunc('month', " QG_PG_MIDNIGHT ") AS date)",
    "($0 - INTERVAL (dayofmonth($0) - 1) DAY)", "The first date of its month."},
-  {"start_of_quarter", scalar, "d", 'd', "qg_start_of($0, 3)", "CAST(date_trunc('quarter', CAST($0 AS timestamp)) AS date)",
+  {"start_of_quarter", scalar, "d", 'd', "qg_start_of($0, 3)", "CAST(date_trunc('quarter', " QG_PG_MIDNIGHT ") AS date)",
    "($0 - INTERVAL (dayofyear($0) - 1) DAY + INTERVAL (quarter($0) - 1) QUARTER)", "The first date of its quarter."},
-  {"start_of_year", scalar, "d", 'd', "qg_start_of($0, 4)", "CAST(date_trunc('year', CAST($0 AS timestamp)) AS date)",
+  {"start_of_year", scalar, "d", 'd', "qg_start_of($0, 4)", "CAST(date_trunc('year', " QG_PG_MIDNIGHT ") AS date)",
    "($0 - INTERVAL (dayofyear($0) - 1) DAY)", "The first date of its year."},
   {"days_between", scalar, "dd", 'i', "qg_days_between($0, $1)", "CASE WHEN isfinite($0) AND isfinite($1) THEN $1 - $0 END",
    "datediff($1, $0)", "Calendar days from a to b."},

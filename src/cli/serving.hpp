@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/invocation.hpp"
+
+// The commands that serve agents. Each gives its exit status.
+namespace querygate {
+
+struct ServeOptions {
+  std::string listen = "127.0.0.1:8080";
+};
+
+struct TokenOptions {
+  std::int64_t expires_in_seconds = 3600;
+  /// Makes an API key of this name in place of a JWT.
+  std::string api_key;
+};
+
+int run_mcp(const Invocation& invocation);
+int run_serve(const Invocation& invocation, const ServeOptions& options);
+int run_token(const Invocation& invocation, const TokenOptions& options);
+
+}  // namespace querygate

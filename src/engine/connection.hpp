@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+#include "policy/settings.hpp"
+#include "sql/statement.hpp"
+
+namespace querygate {
+
+struct Blob {
+  std::string_view bytes;
+};
+/// One value as the driver gave it. It is valid until the sink returns.
+using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view, Blob>;
+/// Returning false ends the statement early, which is no error.
+using RowSink = std::function<bool(std::span<const Cell>)>;
+
+struct Deadline {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point at;
+  std::stop_token stop;
+
+  static Deadline in(std::chrono::milliseconds time, std::stop_token stop = {}) { return {Clock::now() + time, std::move(stop)}; }
+  [[nodiscard]] bool over() const { return stop.stop_requested() || Clock::now() >= at; }
+  /// At least a millisecond, since engines read zero as no limit.
+  [[nodiscard]] std::chrono::milliseconds left() const;
+  /// `cancelled` or `timeout`.
+  [[nodiscard]] Error error() const;
+};
+
+/// The agent learns only that the source is unavailable; `cause` is for the operator.
+Error source_failure(std::string cause);
+
+struct WriteAccess {
+  bool can_write = false;
+  /// What an administrator would run to make an account that can only read these tables, a statement a line.
+  std::string read_only_grants;
+};
+
+/// A read-only session with one database, used by one thread at a time.
+class Connection {
+ public:
+  Connection() = default;
+  Connection(const Connection&) = delete;
+  Connection(Connection&&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  Connection& operator=(Connection&&) = delete;
+  virtual ~Connection() = default;
+
+  /// Streams the rows. Past the deadline, or on a stop, the statement is ended in the database too.
+  virtual Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) = 0;
+  /// The optimiser's cost, in the engine's own units. Empty where the engine gives none.
+  virtual Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) = 0;
+  /// Every table and view that the account can see. With `tables`, the others may come without their columns.
+  virtual Result<Catalog> read_catalog(const std::vector<std::string>& tables) = 0;
+  virtual Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) = 0;
+  /// False once the session is lost or in a state that the next request must not inherit.
+  [[nodiscard]] virtual bool usable() const = 0;
+};
+
+/// Never creates a database. A failure's detail names the cause and never the password.
+Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline);
+
+}  // namespace querygate

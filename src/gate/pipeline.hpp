@@ -1,0 +1,66 @@
+#pragma once
+
+#include "bind/bind.hpp"
+#include "engine/connection.hpp"
+#include "querygate/gate.hpp"
+
+namespace querygate {
+
+class AuditFile;
+class Embeddings;
+class Pool;
+
+struct Request {
+  const Caller& caller;
+  const RunOptions& options;
+  const Offer& offer;
+  /// For the audit record.
+  std::string_view tool;
+};
+
+/// Puts a request's plan in `plan`, or refuses the request. Whatever it leaves there is audited.
+using PlanReader = std::function<Status(const View& view, Json& plan)>;
+
+/// Reads a plan from an agent's text, which must outlive the reader. A `resource` replaces the plan's own.
+PlanReader plan_from_text(std::string_view text, std::string_view resource = {});
+
+/// What a `Gate` is inside, and the one way from a plan to rows for every adapter. Thread-safe.
+class Pipeline {
+ public:
+  static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks);
+  Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline(Pipeline&&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  Pipeline& operator=(Pipeline&&) = delete;
+  ~Pipeline();
+
+  [[nodiscard]] const Policy& policy() const { return *policy_; }
+  /// Fails if a visibility callback throws.
+  [[nodiscard]] Result<std::shared_ptr<const View>> view(const Caller& caller) const;
+
+  [[nodiscard]] Result<Answer> run(const PlanReader& read, const Request& request) const;
+  /// Checks the plan and audits the outcome, without running it.
+  [[nodiscard]] Status validate(const PlanReader& read, const Request& request) const;
+  /// Audits nothing.
+  [[nodiscard]] Result<Explanation> explain(const PlanReader& read, const Request& request) const;
+  /// Audits a refusal that an adapter made, such as a rate limit, and gives the error to reply with.
+  [[nodiscard]] Error refuse(Error error, const Request& request) const;
+  /// Whether every source answers and the audit file can be written.
+  [[nodiscard]] Status ready(std::chrono::milliseconds timeout) const;
+
+ private:
+  struct Compiled;
+  Result<Compiled> compile(const PlanReader& read, const Request& request, Event& event) const;
+  Result<Answer> execute(Compiled& compiled, const Request& request) const;
+  Status record(Event& event, Deadline::Clock::time_point started) const;
+
+  std::shared_ptr<const Policy> policy_;
+  Hooks hooks_;
+  ViewCache views_;
+  std::vector<std::unique_ptr<Pool>> pools_;
+  std::unique_ptr<AuditFile> audit_;
+  std::unique_ptr<Embeddings> embeddings_;
+};
+
+}  // namespace querygate

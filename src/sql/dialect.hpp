@@ -1,0 +1,82 @@
+#pragma once
+
+#include "bind/bound.hpp"
+#include "sql/fragment.hpp"
+
+namespace querygate {
+
+/// How a test of the stored column, which an index can serve, relates to the test of its value.
+enum class Fit : std::uint8_t { none, superset, exact };
+
+/// What differs between engines, apart from the function table. One is made for each statement, and collects its
+/// parameters. Terms work on one form for each `Type`, which `read` and `value` give. As in the function table,
+/// nothing here may raise an error, whatever the row.
+class Dialect {
+ public:
+  struct Traits {
+    EngineKind engine;
+    char quote;
+    Placeholder placeholder;
+    /// It has NULLS FIRST and NULLS LAST. Otherwise null sorts below every value.
+    bool places_nulls;
+    Pattern no_table;
+    Pattern as_text;
+    /// A text that compares byte for byte.
+    Pattern as_bytes;
+    Pattern as_boolean;
+    Pattern instant_from_micros;
+    /// Whether an ISO text ends in an offset.
+    Pattern has_offset;
+    Pattern uuid_from_bytes;
+    /// From 32 hexadecimal digits.
+    Pattern uuid_to_bytes;
+  };
+
+  explicit Dialect(const Traits& traits) : traits(traits) {}
+  Dialect(const Dialect&) = delete;
+  Dialect(Dialect&&) = delete;
+  Dialect& operator=(const Dialect&) = delete;
+  Dialect& operator=(Dialect&&) = delete;
+  virtual ~Dialect() = default;
+
+  /// The value of a column, as its `Type`.
+  Sql read(const Field& field, const Sql& stored);
+  /// A date as something to compare a stored date or datetime with.
+  Sql stored_date(const Field& field, Date date);
+
+  virtual Sql value(const Value& value, Type type) = 0;
+  [[nodiscard]] virtual Fit fit(const Field& field, Operator op, const Value& value) const = 0;
+  /// The value to compare the stored column with, where it fits.
+  virtual Sql stored_value(const Field& field, const Value& value) = 0;
+  /// `pages` means that a cursor will resume from the values, so even ties must be in their order.
+  [[nodiscard]] virtual bool sorts_as_stored(const Field& field, Direction direction, bool pages) const = 0;
+  virtual Sql like(const Sql& text, const std::string& pattern, bool bytewise) = 0;
+  /// A wall-clock reading that occurs twice gives the second instant.
+  virtual Sql shift(const Sql& time, const Zone& zone, bool to_wall) = 0;
+
+  const Traits& traits;
+  Parameters parameters;
+
+ protected:
+  /// A column whose type is its own, as opposed to one that the policy declares.
+  virtual Sql read_native(const Field& field, const Sql& stored) = 0;
+  /// The text of a JSON member, or its JSON if that is its type. Null where the document is malformed.
+  virtual Sql read_member(const Field& field, const Sql& stored) = 0;
+  /// Binds dates, times and decimals as their text.
+  Sql bind(const Value& value);
+  /// `$."a"."b"`.
+  Sql bind_json_path(const Field& field);
+
+ private:
+  Sql read_text(const Field& field, const Sql& text);
+  Sql read_count(const Field& field, const Sql& stored) const;
+};
+
+/// Whether the column holds its value as something else, so that reading it can fail and give null.
+bool is_converted(const Field& field);
+
+std::unique_ptr<Dialect> sqlite_dialect();
+std::unique_ptr<Dialect> postgres_dialect();
+std::unique_ptr<Dialect> mysql_dialect();
+
+}  // namespace querygate

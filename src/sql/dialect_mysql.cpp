@@ -1,0 +1,127 @@
+#include <algorithm>
+
+#include "sql/dialect.hpp"
+#include "value/text.hpp"
+
+// MySQL and MariaDB. Instants are DATETIME(6) in a session set to UTC.
+namespace querygate {
+namespace {
+
+constexpr Dialect::Traits mysql_traits{
+    .engine = EngineKind::mysql,
+    .quote = '`',
+    .placeholder = Placeholder::question,
+    .places_nulls = false,
+    .no_table = " FROM DUAL",
+    .as_text = "CAST($0 AS CHAR)",
+    .as_bytes = "CAST(CONVERT($0 USING utf8mb4) AS BINARY)",
+    .as_boolean = "($0 <> 0)",
+    .instant_from_micros = "(TIMESTAMP '1970-01-01 00:00:00.000000' + INTERVAL $0 MICROSECOND)",
+    .has_offset = "$0 REGEXP '(Z|:.*[+-][0-9:]+)$'",
+    .uuid_from_bytes = "CASE WHEN length($0) = 16 THEN lower(insert(insert(insert(insert(hex($0), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-')) END",
+    .uuid_to_bytes = "unhex($0)",
+};
+
+/// Comparing such a column with a character that it cannot hold is an error.
+bool has_narrow_charset(const Field& field) { return field.native == Native::text && !field.collation.starts_with("utf8mb4"); }
+
+bool is_stored_in_utc(const Field& field) {
+  if (field.type == Type::date) return field.native == Native::date;
+  return field.type == Type::datetime && field.stored_zone.is_utc() && !is_converted(field);
+}
+
+class MysqlDialect final : public Dialect {
+ public:
+  MysqlDialect() : Dialect(mysql_traits) {}
+
+  Sql value(const Value& value, Type /*type*/) override {
+    const Pattern typed = std::visit(Overloaded{
+                                         [](std::monostate) { return Pattern("NULL"); },
+                                         [](bool) { return Pattern("CAST($0 AS SIGNED)"); },
+                                         [](std::int64_t) { return Pattern("CAST($0 AS SIGNED)"); },
+                                         [](const Decimal&) { return Pattern("CAST($0 AS DECIMAL(65, 30))"); },
+                                         [](double) { return Pattern("CAST($0 AS DOUBLE)"); },
+                                         [](const std::string&) { return Pattern("$0"); },
+                                         [](Date) { return Pattern("CAST($0 AS DATE)"); },
+                                         [](Instant) { return Pattern("CAST($0 AS DATETIME(6))"); },
+                                         [](TimeOfDay) { return Pattern("CAST($0 AS TIME(6))"); },
+                                         [](const Uuid&) { return Pattern("$0"); },
+                                     },
+                                     value);
+    return sql(typed, bind(value));
+  }
+
+  [[nodiscard]] Fit fit(const Field& field, Operator op, const Value& value) const override {
+    if (is_converted(field)) return Fit::none;
+    // A zero date passes the stored test, and reads as null.
+    if (is_stored_in_utc(field)) return Fit::superset;
+    if (op != Operator::equal && op != Operator::in) return Fit::none;
+    const auto* text = std::get_if<std::string>(&value);
+    if (field.native == Native::member) return text && std::ranges::count(field.members, *text) > 0 ? Fit::exact : Fit::none;
+    const bool ascii = text && std::ranges::all_of(*text, [](char c) { return static_cast<unsigned char>(c) < 128; });
+    return (has_narrow_charset(field) && ascii) || (field.native == Native::uuid && !text) ? Fit::exact : Fit::none;
+  }
+
+  Sql stored_value(const Field& field, const Value& stored) override { return value(stored, field.type); }
+
+  [[nodiscard]] bool sorts_as_stored(const Field& field, Direction direction, bool pages) const override {
+    return !pages && is_stored_in_utc(field) && direction.descending != direction.nulls_first;
+  }
+
+  Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
+    const Sql exact = sql("CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin", text);
+    if (bytewise) return sql("$0 LIKE $1", exact, parameters.add(pattern));
+    // lower() folds more than ASCII, so it only spares most rows the exact test.
+    Sql folded = exact;
+    for (std::int64_t capital = 'A'; capital <= 'Z'; ++capital) {
+      folded = sql("replace($0, char($1 USING utf8mb4), char($2 USING utf8mb4))", folded, Sql::digits(capital), Sql::digits(capital + 32));
+    }
+    return sql("(lower($0) LIKE lower($2) AND $1 LIKE $2)", exact, folded, parameters.add(lower(pattern)));
+  }
+
+  // Many servers have no time-zone tables, so the statement carries the zone's offsets.
+  Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
+    constexpr std::int64_t seconds_before_1970 = 62'167'219'200;
+    const Instant from = Instant::midnight(Date::of({1800, 1, 1}));
+    std::vector<Sql> starts{Sql::digits(0)};
+    std::vector<Sql> offsets{Sql::digits(zone.offset_at(from))};
+    for (const auto& [at, offset] : zone.transitions(from, Instant::midnight(Date::of({2200, 1, 1})))) {
+      starts.push_back(Sql::digits(seconds_before_1970 + at + (to_wall ? 0 : offset)));
+      offsets.push_back(Sql::digits(offset));
+    }
+    const Sql offset = sql("CAST(elt(interval(to_seconds($0), $1), $2) AS SIGNED)", time, Sql::joined(starts, ","), Sql::joined(offsets, ","));
+    return sql(to_wall ? Pattern("($0 + INTERVAL $1 SECOND)") : Pattern("($0 - INTERVAL $1 SECOND)"), time, offset);
+  }
+
+ private:
+  Sql read_native(const Field& field, const Sql& stored) override {
+    switch (field.native) {
+      case Native::real4:
+        return sql("CAST(CAST($0 AS CHAR) AS DOUBLE)", stored);
+      case Native::bits:
+        return sql("($0 + 0)", stored);
+      case Native::date:
+      case Native::timestamp:
+      case Native::timestamptz:
+        return sql("CASE WHEN month($0) > 0 AND dayofmonth($0) > 0 THEN $0 END", stored);
+      case Native::uuid:
+      case Native::json:
+        return sql(traits.as_text, stored);
+      default:
+        if (!has_narrow_charset(field)) return stored;
+        return field.collation.ends_with("_ci") ? sql(traits.as_text, stored) : sql("(CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin)", stored);
+    }
+  }
+
+  Sql read_member(const Field& field, const Sql& stored) override {
+    const Sql member = sql("json_extract($0, $1)", stored, bind_json_path(field));
+    return sql("(CONVERT(CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($1) <> 'NULL' THEN $2 END USING utf8mb4) COLLATE utf8mb4_bin)",
+               stored, member, field.type == Type::json ? member : sql("json_unquote($0)", member));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> mysql_dialect() { return std::make_unique<MysqlDialect>(); }
+
+}  // namespace querygate

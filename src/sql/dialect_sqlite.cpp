@@ -1,0 +1,77 @@
+#include "sql/dialect.hpp"
+
+// Dates are ISO text, and instants are microseconds since 1970. The `qg_` functions are in engine/sqlite.
+namespace querygate {
+namespace {
+
+constexpr Dialect::Traits sqlite_traits{
+    .engine = EngineKind::sqlite,
+    .quote = '"',
+    .placeholder = Placeholder::question_number,
+    .places_nulls = true,
+    .no_table = "",
+    .as_text = "CAST($0 AS TEXT)",
+    .as_bytes = "$0 COLLATE BINARY",
+    .as_boolean = "qg_boolean($0)",
+    .instant_from_micros = "CAST($0 AS INTEGER)",
+    .has_offset = "($0 GLOB '*[Zz]' OR $0 GLOB '*:*[+-]*')",
+    .uuid_from_bytes = "qg_uuid($0)",
+    .uuid_to_bytes = "qg_unhex($0)",
+};
+
+/// GLOB is the only pattern match that minds case.
+std::string glob_of(std::string_view like) {
+  std::string glob;
+  for (std::size_t i = 0; i < like.size(); ++i) {
+    const bool escaped = like[i] == '\\' && i + 1 < like.size();
+    const char c = like[escaped ? ++i : i];
+    if (!escaped && (c == '%' || c == '_')) {
+      glob += c == '%' ? '*' : '?';
+    } else if (c == '*' || c == '?' || c == '[') {
+      glob += {'[', c, ']'};
+    } else {
+      glob += c;
+    }
+  }
+  return glob;
+}
+
+class SqliteDialect final : public Dialect {
+ public:
+  SqliteDialect() : Dialect(sqlite_traits) {}
+
+  Sql value(const Value& value, Type /*type*/) override {
+    if (value.index() == 0) return sql("NULL");
+    if (const auto* instant = std::get_if<Instant>(&value)) return parameters.add(instant->micros);
+    if (const auto* exact = std::get_if<Decimal>(&value)) return parameters.add(parse_real(exact->digits).value_or(0));
+    return bind(value);
+  }
+
+  [[nodiscard]] Fit fit(const Field& /*field*/, Operator /*op*/, const Value& /*value*/) const override { return Fit::none; }
+  Sql stored_value(const Field& field, const Value& stored) override { return value(stored, field.type); }
+
+  [[nodiscard]] bool sorts_as_stored(const Field& /*field*/, Direction /*direction*/, bool /*pages*/) const override { return false; }
+
+  Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
+    return bytewise ? sql("$0 GLOB $1", text, parameters.add(glob_of(pattern))) : sql("$0 LIKE $1 ESCAPE '\\'", text, parameters.add(pattern));
+  }
+
+  Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
+    return sql(to_wall ? Pattern("qg_to_wall($0, $1)") : Pattern("qg_from_wall($0, $1)"), time, parameters.add(zone.name()));
+  }
+
+ private:
+  Sql read_native(const Field& /*field*/, const Sql& stored) override { return stored; }
+
+  Sql read_member(const Field& field, const Sql& stored) override {
+    const Sql path = bind_json_path(field);
+    if (field.type == Type::json) return sql("CASE WHEN json_valid($0) THEN nullif($0 -> $1, 'null') END", stored, path);
+    return sql("CASE WHEN json_valid($0) THEN CASE WHEN json_type($0, $1) = 'text' THEN $0 ->> $1 ELSE nullif($0 -> $1, 'null') END END", stored, path);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> sqlite_dialect() { return std::make_unique<SqliteDialect>(); }
+
+}  // namespace querygate

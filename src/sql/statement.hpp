@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "querygate/answer.hpp"
+
+namespace querygate {
+
+/// A parameter as drivers take it. Dates, decimals and the like travel as text, and the statement gives their type.
+using Binding = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
+
+struct Statement {
+  std::string sql;
+  std::vector<Binding> bindings;
+  /// The bindings that wait for the embedding of a `similar` text.
+  std::vector<std::size_t> vector_slots;
+  /// The search must compare every row, and use no approximate index.
+  bool exact_search = false;
+
+  [[nodiscard]] Explanation explained() const;
+};
+
+}  // namespace querygate

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "bind/expr.hpp"
+#include "sql/dialect.hpp"
+
+namespace querygate {
+
+/// Writes one statement. Tables are `tN`, outputs `cN` and steps `qg_step_N`, so no name comes from the plan.
+class Writer {
+ public:
+  explicit Writer(const BoundPlan& plan);
+  Statement write();
+
+ private:
+  // write_select.cpp
+  Sql select(const Select& select);
+  Sql outputs(const Select& select);
+  Sql from(const Select& select, Exprs& conditions);
+  Sql table(const Table& table);
+  Sql group_by(const Select& select);
+  Sql order_by(const Select& select);
+  Sql sort_key(const Select& select, const Order& order);
+  Sql directed(const Expr& key, Sql text, Direction direction);
+
+  // write_term.cpp
+  Sql term(const Expr& expr);
+  std::vector<Sql> terms(std::span<const Expr> list);
+  Sql window(const Node& node, const WindowCall& call);
+  Sql cases(const Node& node);
+  Sql subquery(const Node& node, const Subquery& query);
+  [[nodiscard]] Sql stored(const ColumnRef& column) const;
+  /// The column behind a term, where the statement may refer to it as it is stored.
+  [[nodiscard]] const ColumnRef* stored_column(const Expr& expr) const;
+
+  // write_condition.cpp
+  /// With `selects`, false and unknown come to the same, so a test may be helped by a coarser one.
+  Sql condition(const Expr& expr, bool selects);
+  Sql connect(std::span<const Expr> parts, Connective connective, bool selects);
+  Sql comparison(const Node& node, Comparison test, bool selects);
+  Sql against_values(const Node& node, Operator op, const ColumnRef& column, bool selects);
+  Sql narrowing(const Node& node, Operator op, const ColumnRef& column);
+
+  /// The keys of the select whose grouped clauses are being written. PostgreSQL knows a key again only by the same
+  /// text, parameter numbers included.
+  struct Groups {
+    const Exprs* keys = nullptr;
+    std::vector<Sql> written;
+  };
+
+  const BoundPlan& plan_;
+  std::unique_ptr<Dialect> dialect_;
+  Groups groups_;
+};
+
+}  // namespace querygate

@@ -1,0 +1,12 @@
+add_executable(querygate_driver driver.cpp)
+querygate_internal(querygate_driver)
+target_link_libraries(querygate_driver PRIVATE querygate)
+
+find_package(GTest REQUIRED)
+file(GLOB library_tests CONFIGURE_DEPENDS library/*.cpp)
+if(library_tests)
+add_executable(querygate_library_tests ${library_tests})
+querygate_internal(querygate_library_tests)
+target_link_libraries(querygate_library_tests PRIVATE querygate GTest::gtest_main SQLite::SQLite3)
+add_test(NAME library COMMAND querygate_library_tests)
+endif()
