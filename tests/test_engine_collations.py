@@ -1,0 +1,105 @@
+"""A scope on text keeps `acme`, `ACME` and `acme ` apart, whatever the collation calls equal."""
+
+import pytest
+
+from support.database import ENGINES
+from support.workloads import policy, resource, select, where
+
+TENANTS = ["acme", "ACME", "acme ", "acmé", "0", ""]
+MYSQL_TEXTS = [
+    "varchar(20) COLLATE utf8mb4_general_ci",
+    "varchar(20) COLLATE utf8mb4_unicode_ci",
+    "varchar(20) COLLATE utf8mb4_bin",
+    "varchar(20) COLLATE utf8mb3_general_ci",
+    "varchar(20) COLLATE latin1_swedish_ci",
+    "varchar(20) COLLATE utf16_general_ci",
+]
+TEXTS = {
+    "sqlite": ["TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM"],
+    "postgres": ["text", 'varchar(20) COLLATE "C"', "text COLLATE loose", "citext"],
+    "mysql": [*MYSQL_TEXTS, "varchar(20) COLLATE utf8mb4_0900_ai_ci"],
+    "mariadb": [*MYSQL_TEXTS, "varchar(20) COLLATE utf8mb4_uca1400_ai_ci"],
+}
+CALLER = {"tenant": "string", "tenants": ["string"]}
+
+
+@pytest.fixture(scope="module")
+def collated(engine, new_module_database):
+    database = new_module_database(engine)
+    if engine == "postgres":
+        database.execute(
+            "CREATE EXTENSION citext",
+            "CREATE COLLATION loose (provider = icu, locale = 'und-u-ka-shifted-ks-level1', deterministic = false)",
+        )
+    return database
+
+
+def ids(driver, name, caller, **clauses):
+    return sorted(row["id"] for row in driver.rows(select(name, "id", **clauses), caller))
+
+
+@pytest.mark.parametrize(
+    ("engine", "text"),
+    [(engine, text) for engine in ENGINES for text in TEXTS[engine]],
+    indirect=["engine"],
+    scope="module",
+)
+def test_scopes_compare_bytes(collated, driver, text):
+    notes, accounts = (f"{name}{TEXTS[collated.engine].index(text)}" for name in ("notes", "accounts"))
+    collated.create_table(notes, {"id": "integer", "tenant": text}, enumerate(TENANTS), key="id")
+    collated.create_table(accounts, {"id": "integer", "name": text}, [(0, "acme")], key="name")
+
+    def scoped(operator, attribute):
+        return resource("id", table=notes, scope=where("tenant", operator, {"caller": attribute}))
+
+    account = {"resource": "accounts", "match": {"tenant": "name"}}
+    resources = {
+        "equal": scoped("=", "tenant"),
+        "unequal": scoped("!=", "tenant"),
+        "among": scoped("in", "tenants"),
+        "not_among": scoped("not_in", "tenants"),
+        "fixed": resource("id", table=notes, scope=where("tenant", "=", "ACME")),
+        "accounts": resource("id", table=accounts, scope=where("name", "=", {"caller": "tenant"})),
+        "inherited": resource("id", table=notes, scope={"through": "account"}, relations={"account": account}),
+    }
+    driver.load(policy(collated.url, resources, caller=CALLER), check=True)
+
+    for tenant in [*TENANTS, "Acme", "acme  ", "acm_", "ａｃｍｅ", "😀"]:
+        caller = {"tenant": tenant, "tenants": [tenant, "other"]}
+        own = [index for index, stored in enumerate(TENANTS) if stored == tenant]
+        others = [index for index, stored in enumerate(TENANTS) if stored != tenant]
+        assert ids(driver, "equal", caller) == own, tenant
+        assert ids(driver, "among", caller) == own, tenant
+        assert ids(driver, "unequal", caller) == others, tenant
+        assert ids(driver, "not_among", caller) == others, tenant
+        assert ids(driver, "inherited", caller) == ([0] if tenant == "acme" else []), tenant
+    assert ids(driver, "fixed", {}) == [1]
+
+
+def test_a_fixed_width_tenant_is_its_text_without_padding(database, driver):
+    database.create_table("notes", {"id": "integer", "tenant": "char(8)"}, [(0, "acme"), (1, "ACME")], key="id")
+    notes = resource("id", scope=where("tenant", "=", {"caller": "tenant"}))
+    driver.load(policy(database.url, {"notes": notes}, caller=CALLER), check=True)
+    assert [ids(driver, "notes", {"tenant": tenant}) for tenant in ("acme", "ACME", "acme ")] == [[0], [1], []]
+
+
+def test_a_number_never_matches_text_that_is_no_number(database, driver):
+    """To MySQL, 'acme' = 0 and '7 dwarfs' = 7."""
+    rows = enumerate(["acme", "0", "7 dwarfs", "7", "07"])
+    database.create_table("notes", {"id": "integer", "tenant": "string"}, rows, key="id")
+    notes = resource("id", "tenant", table="notes")
+    resources = {"notes": notes, "scoped": notes | {"scope": where("tenant", "=", 7)}}
+    driver.load(policy(database.url, resources), check=True)
+    assert ids(driver, "scoped", {}) == [3]
+    assert ids(driver, "notes", {}, filters=where("tenant", "=", 0)) == [1]
+
+
+@pytest.mark.parametrize("engine", ["mysql", "mariadb"])
+def test_columns_of_different_collations_work_together(database, driver):
+    columns = {"id": "integer", "a": MYSQL_TEXTS[0], "b": MYSQL_TEXTS[1], "c": MYSQL_TEXTS[4]}
+    database.create_table("t", columns, [(1, "x", "x", "é"), (2, "x", "y", "z")], key="id")
+    driver.load(policy(database.url, {"t": resource(*columns)}), check=True)
+    assert ids(driver, "t", {}, filters={"column": "a", "operator": "=", "right": {"column": "b"}}) == [1]
+    assert ids(driver, "t", {}, filters=where("c", "in", ["é", "😀"])) == [1]
+    joined = {"function": "concat", "args": [{"column": name} for name in "abc"] + [{"value": "😀"}], "as": "all"}
+    assert driver.rows(select("t", joined, sort=[{"column": "all"}], limit=1)) == [{"all": "xxé😀"}]
