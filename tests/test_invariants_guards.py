@@ -205,7 +205,7 @@ def test_17_every_request_has_one_final_record(rig, world):
     stages = {None: "executed", "timeout": "failed", "unavailable": "failed"}
     records = [json.loads(line) for line in log.read_text().splitlines()]
     expected = [stages.get(reply.get("error"), "rejected") for reply in replies]
-    assert [record["event"] for record in records] == expected
+    assert [record["stage"] for record in records] == expected
     assert len({record["request_id"] for record in records}) == len(records)
     assert set(expected) == {"executed", "rejected", "failed"}
     for record, reply in zip(records, replies, strict=True):
