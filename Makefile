@@ -45,7 +45,7 @@ lint:
 	.venv/bin/ruff check .
 	.venv/bin/mypy .
 	cd tests/clients && $(WITH_TOOLS) npm run --silent lint
-	$(CONFIGURE) -B build-lint -DCMAKE_BUILD_TYPE=Debug
+	$(CONFIGURE) -B build-lint -DCMAKE_BUILD_TYPE=Debug -DQUERYGATE_TESTS=ON
 	run-clang-tidy-19 -p build-lint -config-file .clang-tidy -j $(JOBS) -quiet
 
 format:
