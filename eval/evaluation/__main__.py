@@ -12,17 +12,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from evaluation import Unusable
+from evaluation import Unusable, instant
 from evaluation.databases import DRIVER_ERRORS, ENGINES, Engine
 from evaluation.datasets import Dataset, Question, open_dataset
 from evaluation.gate import Gate, Refused, find_program
 from evaluation.report import report
 from evaluation.verdicts import Verdict, judge
-
-
-def instant(text: str) -> dt.datetime:
-    moment = dt.datetime.fromisoformat(text)
-    return moment.astimezone(dt.UTC) if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
 
 
 def parse_arguments() -> argparse.Namespace:

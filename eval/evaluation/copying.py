@@ -44,7 +44,7 @@ def constraints(source: Database, table: Table) -> tuple[list[str], list[str]]:
         source.query(f"PRAGMA foreign_key_list({quoted(table.name)})"), lambda row: row[0]
     ):
         rows = list(group)
-        target = spelled.get(rows[0][2].lower(), rows[0][2])
+        target = spelled.get(rows[0][2].lower()) or str(rows[0][2])
         theirs = [row[4] for row in rows] if rows[0][4] else primary_key(target)
         foreign.append(f"FOREIGN KEY ({names([row[3] for row in rows])}) REFERENCES {quoted(target)} ({names(theirs)})")
     key = primary_key(table.name)

@@ -8,10 +8,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from evaluation import Unusable
 from evaluation.copying import copy_database
 from evaluation.databases import Database, Engine, Row, sqlite_file
+
+
+Entry = dict[str, Any]
 
 
 class Untyped(str):
@@ -46,7 +50,7 @@ class Dataset:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def entries(self) -> list[dict[str, str]]:
+    def entries(self) -> list[Entry]:
         path = self.folder / "questions.jsonl"
         entries = []
         for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), 1):
@@ -58,7 +62,7 @@ class Dataset:
                 raise Unusable(f"{path}:{number}: a question is an object with id, db and sql")
         return entries
 
-    def question(self, entry: dict[str, str], engine: str) -> Question | None:
+    def question(self, entry: Entry, engine: str) -> Question | None:
         """Nothing where the question has no data, or no gold SQL, for this engine."""
         if not self.sqlite_path(entry["db"]).exists():
             return None
@@ -84,7 +88,7 @@ class Defog(Dataset):
 
     default_engine = "postgres"
 
-    def question(self, entry: dict[str, str], engine: str) -> Question | None:
+    def question(self, entry: Entry, engine: str) -> Question | None:
         if engine != "postgres":
             return super().question(entry | {"sql": entry["sql_sqlite"]}, engine) if entry.get("sql_sqlite") else None
         if not (self.folder / "postgres" / f"{entry['db']}.sql").exists():
@@ -111,7 +115,7 @@ class Defog(Dataset):
 class Tpch(Dataset):
     """`schema.sql`, `data/TABLE.tbl.gz` and `answers/qNN.csv`. Every engine gets the plan of the one `sql`."""
 
-    def question(self, entry: dict[str, str], engine: str) -> Question | None:
+    def question(self, entry: Entry, engine: str) -> Question | None:
         name = str(entry["id"])
         reference = (
             (entry["sql"], "postgres") if engine == "postgres" else (entry.get("sql_sqlite") or entry["sql"], "sqlite")

@@ -1,7 +1,7 @@
 """Parsing SQL, and the few questions that are asked of its tree everywhere."""
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import cast
 
 import sqlglot
 from sqlglot import exp
@@ -21,13 +21,13 @@ OWN_SYNTAX = ("CAST", "EXTRACT", "POSITION", "SUBSTRING", "TRIM")
 
 class PlainPostgres(Postgres):
     class Parser(PostgresParser):
-        FUNCTIONS: dict[str, Any] = {}
+        FUNCTIONS = {}
         FUNCTION_PARSERS = {name: PostgresParser.FUNCTION_PARSERS[name] for name in OWN_SYNTAX}
 
 
 class PlainSqlite(SQLite):
     class Parser(SQLiteParser):
-        FUNCTIONS: dict[str, Any] = {}
+        FUNCTIONS = {}
         FUNCTION_PARSERS = {"CAST": SQLiteParser.FUNCTION_PARSERS["CAST"]}
 
 

@@ -1,0 +1,1 @@
+"""Measures whether a model can write plans when it sees only the tool definitions and the tools' replies."""

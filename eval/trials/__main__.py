@@ -1,0 +1,62 @@
+"""The command line of eval/trial."""
+
+import argparse
+import datetime as dt
+import sys
+from pathlib import Path
+
+from evaluation import Unusable, instant
+from trials import asking, choosing, scoring
+from trials.folder import Trial
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="eval/trial", description="Lets a model answer questions with the tools.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    start = commands.add_parser("start", help="choose a round's questions, and draft their policies")
+    ask = commands.add_parser("ask", help="the model's one command")
+    score = commands.add_parser("score", help="list refusals and misses, then the figures")
+    for command in (start, ask, score):
+        command.add_argument("folder", metavar="TRIAL", type=Path, help="the trial's own folder")
+    start.add_argument("sources", metavar="DIR", type=Path, nargs="+", help="questions and data, as for eval/run")
+    start.add_argument("--count", type=positive, default=60, help="questions in a round (default: 60)")
+    start.add_argument("--round", type=positive, default=1, help="rounds of one seed and count share no question")
+    start.add_argument("--seed", type=int, default=1)
+    now = dt.datetime.now(dt.UTC).replace(microsecond=0)
+    start.add_argument("--now", type=instant, default=now, help="the clock, for plans and gold SQL (ISO 8601)")
+    ask.add_argument("number", metavar="N", type=int, nargs="?", help="a question; without it, all are listed")
+    ask.add_argument("tool", metavar="TOOL", nargs="?", help="a tool; without it, their definitions are printed")
+    ask.add_argument("arguments", metavar="JSON", nargs="?", default="{}", help="its arguments, or - to read them")
+    return parser.parse_args()
+
+
+def respond(given: argparse.Namespace) -> str:
+    if given.command == "start":
+        return choosing.start(given.folder, given.sources, given.count, given.round, given.seed, given.now)
+    trial = Trial.open(given.folder)
+    if given.command == "score":
+        return "\n".join(scoring.report(trial))
+    if given.number is None:
+        return asking.listing(trial)
+    if given.tool is None:
+        return asking.definitions(trial, given.number)
+    return asking.call(trial, given.number, given.tool, sys.stdin.read() if given.arguments == "-" else given.arguments)
+
+
+def main() -> int:
+    try:
+        print(respond(parse_arguments()))
+    except (Unusable, OSError) as error:
+        print(f"eval/trial: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
