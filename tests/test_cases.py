@@ -1,5 +1,6 @@
 """Runs the text cases of tests/cases on every engine, and checks that they leave nothing out."""
 
+import functools
 import json
 import re
 
@@ -7,7 +8,8 @@ import jsonschema
 import pytest
 
 from support.cases import Stage, read_cases
-from support.cli import ROOT
+from support.driver import Driver
+from support.manual import codes_in_source, documented_codes, documented_functions
 
 CASES = read_cases()
 
@@ -24,3 +26,52 @@ def stage(engine, new_module_database, module_driver):
 @each(CASES)
 def test_case(stage, case):
     stage.check(case)
+
+
+@functools.cache
+def validator_of(schema_text):
+    return jsonschema.Draft202012Validator(json.loads(schema_text))
+
+
+@pytest.fixture(scope="module")
+def schema_stage(new_module_database, tmp_path_factory):
+    with Driver(tmp_path_factory.mktemp("schemas")) as driver:
+        yield Stage("sqlite", new_module_database, driver)
+
+
+def schema_errors(stage, case):
+    """A plan whose root is a step, or that has none, is held against the first resource that it names."""
+    assert stage.load(case) == {"ok": True}
+    roots = [each["name"] for each in stage.driver.request("resources", caller=case.caller)["resources"]]
+    named = [case.plan.get("resource"), *re.findall(r'"resource": "(\w+)"', json.dumps(case.plan))]
+    contract = stage.driver.request(
+        "contract", resource=next(name for name in named if name in roots), caller=case.caller
+    )
+    return list(validator_of(json.dumps(contract["schema"])).iter_errors(case.plan))
+
+
+@each([case for case in CASES if case.accepted and isinstance(case.plan, dict) and not case.tool])
+def test_an_accepted_plan_fits_the_json_schema(schema_stage, case):
+    errors = schema_errors(schema_stage, case)
+    assert not errors, jsonschema.exceptions.best_match(errors).message
+
+
+@each([case for case in CASES if case.name.startswith("errors: ") and case.codes & {"unknown_key", "empty_select"}])
+def test_a_malformed_plan_does_not_fit_the_json_schema(schema_stage, case):
+    assert schema_errors(schema_stage, case)
+
+
+def test_every_code_is_in_the_manual():
+    assert codes_in_source() == set().union(*documented_codes().values())
+
+
+@pytest.mark.parametrize("section", ["Errors in a plan", "Errors in a policy"])
+def test_every_code_has_a_case(section):
+    of_policies = section == "Errors in a policy"
+    covered = set().union(*(case.codes for case in CASES if (case.load_errors is not None) == of_policies))
+    assert documented_codes()[section] <= covered
+
+
+def test_every_function_has_a_case():
+    plans = json.dumps([case.plan for case in CASES if case.accepted])
+    assert set(documented_functions()) == set(re.findall(r'"function": "(\w+)"', plans))

@@ -137,19 +137,16 @@ cases:
   similar needs a vector column: {plan: {similar: {column: note, text: rush}}, errors: [similar.column unknown_column]}
 
   null is an absent key:
-    lenient: true
     plan: {select: [{column: number, function: null, as: null}], filters: null, group_by: null, having: null, sort: null, limit: null}
     rows: [1, 2, 3, 4, 5, 6]
   empty is an absent key:
-    lenient: true
     plan: {select: [{column: number, function: "", as: ""}], filters: {}, group_by: [], having: [], cursor: ""}
     rows: [1, 2, 3, 4, 5, 6]
   clauses sent as JSON text:
-    lenient: true
     plan: {select: '[{"column": "number"}]', filters: '{"column": "status", "operator": "=", "value": "paid"}', sort: '[{"column": "number", "direction": "desc"}]'}
     rows: [4, 2, 1]
-  a list sent as JSON text: {lenient: true, plan: {filters: {column: status, operator: in, value: '["sent", "void"]'}}, rows: [3, 6]}
-  a whole plan sent as JSON text: {lenient: true, plan: '"{\"resource\": \"bills\", \"select\": [{\"function\": \"count\"}]}"', rows: [6]}
+  a list sent as JSON text: {plan: {filters: {column: status, operator: in, value: '["sent", "void"]'}}, rows: [3, 6]}
+  a whole plan sent as JSON text: {plan: '"{\"resource\": \"bills\", \"select\": [{\"function\": \"count\"}]}"', rows: [6]}
   a value that looks like JSON stays text: {plan: {filters: {column: note, operator: like, value: '["rush_job"]'}}, rows: []}
   broken JSON text in a clause: {plan: {filters: '{"column": "status"'}, errors: [filters invalid_type]}
   malformed JSON: {plan: '{"resource": "bills",}', errors: [. invalid_json]}

@@ -39,7 +39,11 @@ policy:
       scope: {column: token, operator: is_not_null}
       open: true
       columns: {id: {}, name: {}, api_key: {as: access}, PasswordHash: {}, token: {}, sort_key: {redact: false}, monkey: {}, iban: {redact: true}, pin: {as: pin_secret}}
-    sales: {scope: public, open: true, columns: {id: {}, currency: {}, amount: {unit_column: currency}}}
+    sales:
+      scope: public
+      open: true
+      columns: {id: {}, currency: {}, amount: {unit_column: currency}}
+      measures: {takings: {term: {function: sum, column: amount}}}
     passages: {scope: public, open: true, columns: {id: {}, embedding: {type: vector, dimensions: 2}}}
 defaults: {resource: invoices, select: [{column: id}]}
 anchors:
@@ -120,6 +124,33 @@ cases:
   a step selects only what is selectable:
     plan: {with: [{as: step, plan: {resource: invoices, select: [{column: margin}]}}], resource: step, select: [{function: count}]}
     errors: [with.0.plan.select.0.column column_not_selectable]
+  a filter-only column is no join key:
+    plan: {join: [{resource: products, as: p, on: {column: margin, operator: ">", right: {column: p.price}}}]}
+    errors: [join.0.on.column column_not_computable]
+  a filter-only column is not looked up in a plan:
+    plan: {filters: {column: id, operator: in, right: {plan: {resource: invoices, select: [{column: margin}]}}}}
+    errors: [filters.right.plan.select.0.column column_not_selectable]
+  a filter-only column is not combined:
+    plan: {combine: [{operator: intersect, plan: {resource: invoices, select: [{column: margin}]}}]}
+    errors: [combine.0.plan.select.0.column column_not_selectable]
+  a relation test earns no filter:
+    plan: {resource: customers, filters: {relation: invoices, operator: any, filters: {column: tax, operator: ">", value: 1}}}
+    errors: [filters.filters.column column_not_filterable]
+  an aggregate's filters earn no filter:
+    plan: {select: [{function: count, filters: {column: tax, operator: ">", value: 1}}]}
+    errors: [select.0.filters.column column_not_filterable]
+  a subplan earns no filter:
+    plan: {filters: {left: {plan: {resource: invoices, select: [{column: tax}], filters: *first}}, operator: ">", value: 1}}
+    errors: [filters.left.plan column_not_filterable]
+  a subplan earns no operator for in:
+    plan: {filters: {column: id, operator: in, right: {plan: {resource: invoices, select: [{column: tax}]}}}}
+    errors: [filters.operator operator_not_allowed]
+  an alias earns no grouping:
+    plan: {select: [{column: tax, as: levy}], group_by: [{column: levy}]}
+    errors: [group_by.0.column column_not_groupable]
+  a period earns no operator:
+    plan: {filters: {left: {column: paid_at, bucket: day}, operator: "=", value: 2026-01-20}}
+    errors: [filters.operator operator_not_allowed]
   a step earns nothing:
     plan: {with: [*rows], resource: step, select: [{function: max, column: tax}], filters: {column: tax, operator: ">", value: 1}, sort: [{column: paid_at}]}
     errors: [select.0.function function_not_allowed, filters.column column_not_filterable, sort.0.column column_not_sortable]
@@ -157,6 +188,20 @@ cases:
   a computed column groups: {plan: {select: [{column: size}, {function: count}], group_by: [{column: size}]}, rows: [[large, 3], [small, 3]]}
   a computed column checks its enum: {plan: {filters: {column: size, operator: "=", value: larger}}, errors: [filters.value value_not_in_enum large]}
   a computed column is hidden with its input: {plan: {select: [{column: shout}]}, errors: [select.0.column unknown_column]}
+  a computed column in a relation test:
+    plan: {resource: customers, filters: {relation: invoices, operator: any, filters: {column: size, operator: "=", value: small}}}
+    rows: [2, 3]
+  a missing row's computed column matches no filter:
+    plan: {resource: customers, filters: {column: invoices.size, operator: "=", value: small}}
+    rows: [2, 3]
+  a computed column with a subplan sees the caller's rows:
+    policy:
+      resources:
+        products:
+          computed:
+            sold: {term: {plan: {resource: lines, select: [{function: sum, column: quantity}], filters: {column: product_id, operator: "=", right: {outer: id}}}}}
+    plan: {resource: products, select: [{column: sold}], sort: [{column: id}]}
+    rows: [15, 20, 3, null]
   a measure: {plan: {select: [{column: revenue}]}, columns: {revenue: {unit: "currency:USD", description: Paid totals.}}, rows: [390.5]}
   measures are not inflated:
     plan: {select: [{column: customer_id}, {column: revenue}, {column: units}, {column: typical}], group_by: [{column: customer_id}]}
@@ -170,12 +215,55 @@ cases:
   a measure reads a filter-only column: {caller: *helper, plan: {select: [{column: profit}]}, rows: [117]}
   a hidden measure: {plan: {select: [{column: profit}]}, errors: [select.0.column unknown_column]}
   a measure in filters: {plan: {filters: {column: revenue, operator: ">", value: 1}}, errors: [filters.column misplaced_term]}
+  a measure is not aggregated again: {plan: {select: [{function: sum, column: revenue}]}, errors: [select.0.column misplaced_term]}
+  a measure in a function and a window:
+    plan:
+      select: [{function: divide, args: [{column: revenue}, {value: 10}], as: tenth}, {function: sum, column: revenue, over: {}, as: whole}]
+      group_by: [{column: customer_id}]
+      having: [{column: revenue, operator: is_not_null}]
+    rows: [[~35.05, 390.5], [4, 390.5]]
+  a measure of rows along a path:
+    policy: {resources: {invoices: {measures: {orders: {term: {function: count}}}}}}
+    plan: {resource: customers, select: [{column: name}, {column: invoices.orders}], group_by: [{column: name}]}
+    rows: [[Ada, 2], [Bo, 2], [Cy, 1], [Di, 0]]
+  a measure along a to-one path would be inflated:
+    plan: {resource: lines, select: [{column: invoice.revenue}]}
+    errors: [select.0.column fan_out_aggregate]
   a measure beside a column: {plan: {select: [{column: revenue}, {column: status}]}, errors: [select.1.column ungrouped_column]}
 
   mixed units: {plan: {resource: sales, select: [*amount]}, errors: [select.0.column mixed_units]}
   units by group: {plan: {resource: sales, select: [{column: currency}, *amount], group_by: [{column: currency}]}, rows: [[EUR, 15], [JPY, 700]]}
   units fixed by equality: {plan: {resource: sales, select: [*amount], filters: &euros {column: currency, operator: "=", value: EUR}}, rows: [15]}
   units are not fixed under or: {plan: {resource: sales, select: [*amount], filters: {operator: or, conditions: [*euros, *first]}}, errors: [select.0.column mixed_units]}
+  units fixed by the aggregate's own filters: {plan: {resource: sales, select: [{<<: *amount, filters: *euros}]}, rows: [15]}
+  units are not fixed by a list:
+    plan: {resource: sales, select: [*amount], filters: {column: currency, operator: in, value: [EUR, JPY]}}
+    errors: [select.0.column mixed_units]
+  the greatest of mixed units: {plan: {resource: sales, select: [{function: max, column: amount}]}, errors: [select.0.column mixed_units]}
+  mixed units in having:
+    plan: {resource: sales, select: [{function: count}], having: [{left: *amount, operator: ">", value: 1}]}
+    errors: [having.0.left.column mixed_units]
+  a step carries the unit's column:
+    plan:
+      with: [{as: step, plan: {resource: sales, select: [{column: currency, as: money}, {column: amount}]}}]
+      resource: step
+      select: [*amount]
+      group_by: [{column: money}]
+    rows: [15, 700]
+  totals by unit do not add up:
+    plan:
+      with: [{as: step, plan: {resource: sales, select: [{column: currency}, {<<: *amount, as: amount}], group_by: [{column: currency}]}}]
+      resource: step
+      select: [*amount]
+    errors: [select.0.column mixed_units]
+  combine keeps the unit:
+    plan:
+      with: [{as: step, plan: {resource: sales, select: [{column: amount}], filters: *euros, combine: [{operator: union, plan: {resource: sales, select: [{column: amount}], filters: {column: currency, operator: "=", value: JPY}}}]}}]
+      resource: step
+      select: [*amount]
+    errors: [select.0.column mixed_units]
+  a measure keeps the unit: {plan: {resource: sales, select: [{column: takings}]}, errors: [select.0.column mixed_units]}
+  a measure by unit: {plan: {resource: sales, select: [{column: takings}], group_by: [{column: currency}]}, rows: [15, 700]}
   a count has no unit: {plan: {resource: sales, select: [{function: count, column: amount}]}, rows: [3]}
   a function keeps the unit: {plan: {resource: sales, select: [{function: sum, args: [{function: abs, column: amount}]}]}, errors: [select.0.column mixed_units]}
   a step keeps the unit:

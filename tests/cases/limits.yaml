@@ -27,6 +27,15 @@ cases:
   a negative offset: {plan: {offset: -1}, errors: [offset offset_out_of_range]}
   too many objects: {plan: {filters: {operator: or, conditions: [*1000_tests, *1000_tests]}}, errors: [. plan_too_large]}
 
+  a statement that takes too long:
+    options: {timeout_ms: 20}
+    plan:
+      select: [{column: issued_on}, {function: count}]
+      filters: {column: issued_on, operator: between, value: [1000-01-01, 9999-01-01]}
+      group_by: [{column: issued_on, bucket: day, fill: true}]
+      sort: [{column: count}]
+    outcome: timeout
+
   pages by position: {plan: {limit: 4}, pages: [[1, 2, 3, 4], [5, 6]]}
   pages after an offset: {plan: {limit: 2, offset: 1}, pages: [[2, 3], [4, 5], [6]]}
   ties are broken by the key: {plan: {sort: [{column: status}], limit: 2}, pages: [[5, 1], [2, 4], [3, 6]]}

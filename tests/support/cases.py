@@ -59,9 +59,9 @@ class Case:
     plan: dict | str | None = None
     caller: dict | None = None
     now: str = NOW
+    tool: str | None = None
     options: dict = field(default_factory=dict)
     after: dict | None = None
-    lenient: bool = False
     unsupported: list = field(default_factory=list)
     # What is expected.
     rows: list | None = None
@@ -155,6 +155,7 @@ def same(got, expected):
 def check_rows(answer, expected, ordered):
     """A row of one column may be written without its brackets."""
     assert "error" not in answer, answer.get("detail")
+    assert set(answer) - {"next_cursor"} == {"resource", "columns", "rows", "row_count", "truncated"}
     assert answer["row_count"] == len(answer["rows"])
     assert all(list(row) == list(answer["columns"]) for row in answer["rows"])
     got = [list(row.values()) for row in answer["rows"]]
@@ -193,7 +194,7 @@ class Stage:
     def load(self, case):
         head = {"version": 1, "source": self.url(case.tables)}
         if isinstance(case.policy, dict):
-            policy = head | case.policy
+            policy = json.loads(json.dumps(head | case.policy).replace("$URL", head["source"]))
         else:
             # After the text, so that its lines keep their numbers.
             lacking = [key for key in head if not re.search(f"^{key}s?:", case.policy, re.MULTILINE)]
@@ -205,6 +206,9 @@ class Stage:
         return reply
 
     def run(self, case, plan):
+        if case.tool:
+            reply = self.driver.request("call", tool=case.tool, arguments=plan, caller=case.caller, now=case.now)
+            return json.loads(reply["text"])
         return self.driver.run(plan, case.caller, now=case.now, **case.options)
 
     def check(self, case):

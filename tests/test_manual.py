@@ -1,0 +1,81 @@
+"""Runs every example of the reference pages on every engine, and holds their tables against the program."""
+
+import os
+import re
+
+import pytest
+
+from support.cases import Stage
+from support.cli import ROOT
+from support.manual import DOCS, REFERENCES, documented_functions, examples, page
+
+EXAMPLES = [example for name in REFERENCES for example in examples(name)]
+ENGINE_NAMES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL", "mariadb": "MariaDB"}
+FUNCTION_HEADINGS = {"Aggregates": "Aggregates", "Window": "Window functions", "Other": "Functions of one row"}
+
+
+@pytest.fixture(scope="module")
+def stage(engine, new_module_database, module_driver):
+    return Stage(engine, new_module_database, module_driver)
+
+
+@pytest.mark.parametrize(("case", "reply"), EXAMPLES, ids=[case.name for case, _ in EXAMPLES])
+def test_example(stage, case, reply):
+    assert stage.load(case) == {"ok": True}
+    if reply:
+        answer = stage.run(case, case.plan)
+        answer.pop("detail", None)
+        assert answer == reply
+    elif case.plan:
+        stage.check(case)
+
+
+def test_the_cookbook_has_a_plan_under_every_heading():
+    headings = re.findall(r"^## (.*)", page("cookbook"), re.M)
+    assert [case.name for case, _ in examples("cookbook")] == [f"cookbook: {heading} 1" for heading in headings]
+
+
+def offered_functions(stage):
+    """The function table as an agent is told it: (heading, name, forms, description) for each that the engine has."""
+    case = next(examples("functions"))[0]
+    assert stage.load(case) == {"ok": True}
+    reply = stage.driver.request(
+        "call", tool="describe_query_resource", arguments={"language": True}, caller=case.caller
+    )
+    return [
+        (FUNCTION_HEADINGS[heading], *line)
+        for heading, lines in re.findall(r"^# (\w+).*\n((?:- .*\n)+)", reply["text"], re.M)
+        if heading in FUNCTION_HEADINGS
+        for line in re.findall(r"^- (\w+)(\(.*?\)): (.*)", lines, re.M)
+    ]
+
+
+def test_the_function_reference_is_the_function_table(new_database, driver):
+    """SQLite has every function. Notes on other engines are kept, and the next test checks them."""
+    lacking = documented_functions()
+    before, marker, written = page("functions").partition("-->\n")
+    made, last_heading = "", None
+    for heading, name, forms, description in offered_functions(Stage("sqlite", new_database, driver)):
+        if heading != last_heading:
+            made += f"\n## {heading}\n\n| function | gives |\n|-|-|\n"
+        last_heading = heading
+        note = f" Not on {' or '.join(lacking[name])}." if lacking.get(name) else ""
+        made += f"| {', '.join(f'`{name}{form}`' for form in forms.split(' or '))} | {description}{note} |\n"
+    if os.environ.get("QUERYGATE_WRITE_MANUAL"):
+        (DOCS / "functions.md").write_text(before + marker + made)
+    assert written == made
+
+
+def test_the_function_reference_says_what_an_engine_lacks(stage):
+    documented = {name for name, lacking in documented_functions().items() if ENGINE_NAMES[stage.engine] not in lacking}
+    assert {name for _, name, _, _ in offered_functions(stage)} == documented
+
+
+@pytest.mark.parametrize("path", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for target, anchor in re.findall(r"\]\((?!\w+://)([^)#\s]*)#?([^)\s]*)\)", path.read_text()):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], target
