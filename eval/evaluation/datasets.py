@@ -14,7 +14,6 @@ from evaluation import Unusable
 from evaluation.copying import copy_database
 from evaluation.databases import Database, Engine, Row, sqlite_file
 
-
 Entry = dict[str, Any]
 
 

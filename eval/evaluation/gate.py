@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from translator.schema import Column, Relation, Resource, Schema
+from translator.terms import Json
 
 from evaluation import ROOT, Unusable
 from evaluation.databases import Database, Row, Table
-from translator.schema import Column, Relation, Resource, Schema
-from translator.terms import Json
 
 MOST_ROWS = 1_000_000
 # Whole answers are compared, so these are raised. Every limit on a plan's shape stays as drafted.

@@ -13,6 +13,8 @@ from translator.terms import Json, Term, Untranslatable, all_of, call, cases, te
 
 JOINED_ORDER = "texts are joined in an order that a plan cannot choose"
 
+PICKS = ("percentile_disc", "mode")
+
 Fold = Callable[..., Term]
 
 
@@ -20,11 +22,16 @@ Fold = Callable[..., Term]
 class Call:
     """An aggregate's call, taken apart."""
 
+    node: Node
     name: str
     args: list[Node]
     distinct: bool = False
     filter: Node | None = None
     order: list[exp.Ordered] | None = None
+
+    @property
+    def reads_marked_rows(self) -> bool:
+        return self.name in PICKS or (self.distinct and self.name not in ("count", "min", "max"))
 
 
 def dissect(node: Node) -> Call:
@@ -32,7 +39,7 @@ def dissect(node: Node) -> Call:
         return replace(dissect(node.this), filter=node.expression.this)
     if isinstance(node, exp.WithinGroup):
         return replace(dissect(node.this), order=node.expression.expressions)
-    found = Call(function_name(node), [])
+    found = Call(node, function_name(node), [])
     for argument in node.expressions:
         if isinstance(argument, exp.Order):
             found.order, argument = argument.expressions, argument.this
@@ -111,10 +118,10 @@ def percentile(scope: Scope, found: Call, fold: Fold) -> Term:
 def aggregate(scope: Scope, node: Node, over: Json | None = None) -> Term:
     found = dissect(node)
     filters = [scope.condition(found.filter)] if found.filter else []
-    if found.distinct and found.name not in ("count", "min", "max"):
-        if (first := scope.computed.get(id(found.args[0].parent))) is None:
+    if found.reads_marked_rows:
+        if id(found.node) not in scope.marks:
             raise Untranslatable(f"{found.name} of distinct values in a window")
-        filters.append(test(first, "=", 1))
+        filters.append(test(scope.marks[id(found.node)], "=", 1))
 
     def fold(function: str, kind: str, *args: Term | float, width: int = 0) -> Term:
         term = call(function, kind, *args, width=width)
@@ -127,6 +134,9 @@ def aggregate(scope: Scope, node: Node, over: Json | None = None) -> Term:
         return joined_text(scope, found, fold)
     if found.name == "percentile_cont":
         return percentile(scope, found, fold)
+    if found.name in PICKS and found.order:
+        term = scope.term(found.order[0].this)
+        return fold("max" if found.order[0].args.get("desc") else "min", term.type, term, width=term.width)
     term = scope.term(found.args[0])
     if found.name in ("bool_and", "every", "bool_or") or (found.name in ("min", "max") and term.type == "boolean"):
         extreme = fold("max" if found.name in ("bool_or", "max") else "min", "integer", to_number(scope, term))

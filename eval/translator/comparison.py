@@ -12,6 +12,8 @@ MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 def with_constant(scope: Scope, term: Term, constant: Term) -> tuple[Term, Term]:
     written = constant.constant
+    if "moment" in term.parts and not scope.sqlite:
+        return term, value(":".join(f"{part:0>2}" for part in f"{written}:00".split(":")[:3]))
     if term.type in CALENDAR:
         moment = moment_of(written)
         if scope.sqlite and not (moment and str(written)[4:8:3] == "--" and str(written)[9:10].isdigit()):

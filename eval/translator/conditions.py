@@ -23,7 +23,7 @@ from translator.terms import (
 )
 
 OPERATORS: dict[type[Node], str] = {exp.EQ: "=", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
-PATTERNS = (exp.Like, exp.ILike, exp.Glob, exp.RegexpLike, exp.RegexpILike)
+PATTERNS = (exp.Like, exp.ILike, exp.Glob, exp.RegexpLike, exp.RegexpILike, exp.SimilarTo)
 PREDICATES = (
     *OPERATORS,
     *PATTERNS,

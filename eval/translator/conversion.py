@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from translator import intervals
+from translator import intervals, numbers
 from translator.scope import Scope
 from translator.terms import CALENDAR, NUMERIC, Term, Untranslatable, call, cases, null, test, value
 
 TEXT_AS_NUMBER = "text is used as a number"
+FRACTION_AS_TEXT = "a fraction is written as text"
 MIXED_TYPES = "numbers and text are mixed in one column or comparison"
 
 NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
@@ -57,6 +58,31 @@ def padded(number: Term, digits: int) -> Term:
     return call("substring", "string", call("to_string", "string", call("add", "integer", number, 10**digits)), 2)
 
 
+def clock_text(moment: Term) -> Term:
+    """The time of day. A plan has no way to make one, so it is text, which sorts alike."""
+    hour, minute, second = (padded(call(part, "integer", moment), 2) for part in ("hour", "minute", "second"))
+    return replace(call("concat", "string", hour, ":", minute, ":", second), parts={"moment": moment})
+
+
+def decimal_text(scope: Scope, number: Term) -> Term:
+    """PostgreSQL keeps the places of a rounded number. Any other is written to six, less its trailing zeros."""
+    fixed = not scope.sqlite and number.json.get("function") == "round"
+    places = number.json["args"][1]["value"] if fixed else 6
+    scaled = call("round", "integer", numbers.multiply(call("abs", "number", number), 10**places))
+    pieces = [
+        cases([(test(number, "<", 0), "-")], ""),
+        call("to_string", "string", numbers.quotient(scaled, 10**places)),
+    ]
+    fraction = call("concat", "string", ".", padded(numbers.modulo(scaled, 10**places), places))
+    if not fixed:
+        scope.lenient(FRACTION_AS_TEXT)
+        fraction = call(
+            "replace", "string", call("trim", "string", call("replace", "string", fraction, "0", " ")), " ", "0"
+        )
+        fraction = call("coalesce", "string", call("nullif", "string", fraction, "."), ".0" if scope.sqlite else "")
+    return call("concat", "string", *pieces, *([fraction] if places else []))
+
+
 def to_text(scope: Scope, term: Term) -> Term:
     if term.type == "string":
         return term
@@ -68,9 +94,10 @@ def to_text(scope: Scope, term: Term) -> Term:
     if term.constant is not None:
         return value(str(term.constant))
     if term.type == "datetime":
-        hour, minute, second = (padded(call(part, "integer", term), 2) for part in ("hour", "minute", "second"))
-        return call("concat", "string", call("to_string", "string", term), " ", hour, ":", minute, ":", second)
-    if term.type in ("number", "time", "interval", "json"):
+        return call("concat", "string", call("to_string", "string", term), " ", clock_text(term))
+    if term.type == "number":
+        return decimal_text(scope, term)
+    if term.type in ("time", "interval", "json"):
         raise Untranslatable(f"a {term.type} as text")
     return call("to_string", "string", term)
 
@@ -93,8 +120,8 @@ def to_datetime(term: Term) -> Term:
 
 def to_calendar(term: Term) -> Term:
     """A date or a datetime, whichever the term is."""
-    if term.type in CALENDAR:
-        return term
+    if term.type in CALENDAR or "moment" in term.parts:
+        return term.parts.get("moment", term)
     return to_date(term) if term.constant is not None and len(str(term.constant)) <= 10 else to_datetime(term)
 
 
@@ -178,6 +205,8 @@ def cast(scope: Scope, term: Term, target: exp.DataType) -> Term:
         return to_datetime(term)
     if target.is_type(kind.INTERVAL):
         return intervals.to_interval(term)
+    if target.is_type(kind.TIME) and term.type == "datetime":
+        return clock_text(term)
     if target.is_type(kind.TIME, kind.UUID) and (term.constant is not None or term.type in ("time", "uuid")):
         return term
     raise Untranslatable(f"a cast to {target.sql().lower()}")

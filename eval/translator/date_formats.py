@@ -72,6 +72,7 @@ def spell(moment: Term, word: str, compact: bool) -> Term:
 
 
 def to_char(moment: Term, template: Term) -> Term:
+    moment = moment.parts.get("moment", moment)
     if moment.type not in ("date", "datetime"):
         raise Untranslatable(f"to_char of a {moment.type}")
     tokens = TOKEN.findall(template_of(template))

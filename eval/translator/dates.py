@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from translator import intervals, numbers
-from translator.conversion import padded, to_calendar, to_integer
+from translator.conversion import to_calendar, to_integer
 from translator.scope import Scope
 from translator.terms import Term, Untranslatable, call, cases, test, value
 
@@ -83,11 +83,6 @@ def from_parts(year: Term, month: Term, day: Term) -> Term:
     months = numbers.add(numbers.multiply(numbers.subtract(year, 2000), 12), numbers.subtract(month, 1))
     first = call("add_months", "date", "2000-01-01", months)
     return first if day.constant == 1 else call("add_days", "date", first, numbers.subtract(day, 1))
-
-
-def clock_text(moment: Term) -> Term:
-    hour, minute, second = (padded(part(field, moment), 2) for field in ("hour", "minute", "second"))
-    return call("concat", "string", hour, ":", minute, ":", second)
 
 
 def named(number: Term, names: list[str]) -> Term:

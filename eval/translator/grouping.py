@@ -5,14 +5,15 @@ from functools import partial
 
 from sqlglot import exp
 
-from translator.aggregates import dissect
+from translator import numbers
+from translator.aggregates import Call, dissect
 from translator.conversion import settled
-from translator.from_clause import all_rows, move_into_step
+from translator.from_clause import Extra, all_rows, move_into_step
 from translator.joins import Tables
 from translator.scope import Scope
 from translator.syntax import Node, after_grouping, aggregates_of, is_aggregate, unwrap, with_modifiers
-from translator.terms import Json, Term, value
-from translator.windows import NO_ORDER, windowed
+from translator.terms import Json, Term, cases, test, value
+from translator.windows import NO_ORDER, sort_entry, windowed
 
 UNGROUPED = "a column is neither grouped nor aggregated"
 
@@ -58,19 +59,41 @@ def group_loose_columns(scope: Scope, select: exp.Select) -> None:
         select.group_by(column.copy(), copy=False)
 
 
-def mark_first_values(scope: Scope, select: exp.Select, tables: Tables) -> Tables:
-    """For sum(DISTINCT x) and its like, a step numbers the repeats of each value, and the aggregate takes the first."""
-    calls = [dissect(with_modifiers(node)) for node in aggregates_of(select)]
-    calls = [each for each in calls if each.distinct and each.name not in ("count", "min", "max")]
-    if not calls:
-        return tables
+def mark(scope: Scope, select: exp.Select, found: Call, frequency: Term | None) -> Term:
+    """1 on the rows that the aggregate is to read."""
+    keys = keys_of(scope, select) + ([scope.term(found.filter).json] if found.filter else [])
+    if not found.order or found.distinct:
+        over = {"partition_by": [*keys, scope.term(found.args[0]).json], "sort": NO_ORDER}
+        return windowed(over, "row_number", value(1))
+    if frequency:
+        return windowed({"partition_by": keys, "sort": [frequency.json | {"direction": "desc"}]}, "rank", value(1))
+    values, group = scope.term(found.order[0].this), {"partition_by": keys}
+    so_far = windowed(group | {"sort": [sort_entry(values, found.order[0])]}, "count", value(1), values)
+    needed = numbers.multiply(windowed(group, "count", value(1), values), scope.term(found.args[0]))
+    return cases([(test(so_far, ">=", needed), 1)])
 
-    def repeat(argument: Node, condition: Node | None) -> Term:
-        parts = [scope.term(node).json for node in (argument, condition) if node]
-        return windowed({"partition_by": keys_of(scope, select) + parts, "sort": NO_ORDER}, "row_number", value(1))
 
-    extras = [partial(repeat, each.args[0], each.filter) for each in calls]
-    step, numbers = move_into_step(scope, tables, all_rows(scope, tables, extras))
-    for each, number in zip(calls, numbers, strict=True):
-        scope.computed[id(each.args[0].parent)] = Term({"column": number.name}, "integer")
-    return Tables([step])
+def frequency_of(scope: Scope, select: exp.Select, found: Call) -> Term:
+    assert found.order
+    values = scope.term(found.order[0].this)
+    keys = keys_of(scope, select) + ([scope.term(found.filter).json] if found.filter else [])
+    return windowed({"partition_by": [*keys, values.json]}, "count", value(1), values)
+
+
+def mark_rows(scope: Scope, select: exp.Select, tables: Tables) -> Tables:
+    """sum(DISTINCT x), percentile_disc and mode are plain aggregates over some rows, which a step marks."""
+    calls = [found for node in aggregates_of(select) if (found := dissect(with_modifiers(node))).reads_marked_rows]
+
+    def add_columns(extras: list[Extra]) -> list[Term]:
+        nonlocal tables
+        if not extras:
+            return []
+        step, columns = move_into_step(scope, tables, all_rows(scope, tables, extras))
+        tables = Tables([step])
+        return [Term({"column": column.name}, "integer") for column in columns]
+
+    frequencies = add_columns([partial(frequency_of, scope, select, each) for each in calls if each.name == "mode"])
+    marks = [partial(mark, scope, select, each, frequencies.pop(0) if each.name == "mode" else None) for each in calls]
+    for each, column in zip(calls, add_columns(list(marks)), strict=True):
+        scope.marks[id(each.node)] = column
+    return tables

@@ -4,7 +4,7 @@ import re
 
 from sqlglot import exp
 
-from translator import numbers, texts
+from translator import numbers, regular, texts
 from translator.conversion import to_text
 from translator.scope import Scope
 from translator.sqlite_dates import pieces_of
@@ -58,7 +58,8 @@ def like_by_case(text: Term, runs: list[Run]) -> Json:
         place = texts.position(rest, "".join(map(str, run)))
         conditions.append(test(place, ">", 0))
         rest = texts.cut(rest, numbers.add(place, len(run)))
-    return all_of(*conditions)
+    needs_shape = any(None in run for run in runs) or len(runs) == 1 or bool(runs[0] and runs[-1])
+    return all_of(*conditions[0 if needs_shape else 1 :])
 
 
 def computed(scope: Scope, text: Term, pattern: Node, by_case: bool) -> Json:
@@ -76,15 +77,9 @@ def computed(scope: Scope, text: Term, pattern: Node, by_case: bool) -> Json:
     return test(texts.tail(text, texts.length(word)) if opens else text, "=", word)
 
 
-def regular(text: Term, pattern: str, by_case: bool) -> Json:
-    conditions = []
-    for branch in pattern.split("|"):
-        match = re.fullmatch(r"(\^?)((?:\.\*|\\[^\w]|[^\\^$*+?()\[\]{}])*)(\$?)", branch)
-        if not match:
-            raise Untranslatable("a regular expression")
-        body = "\0" * (not match[1]) + match[2].replace(".*", "\0") + "\0" * (not match[3])
-        conditions.append((like_by_case if by_case else like)(text, split(body, "\0", ".", "\\")))
-    return any_of(*conditions)
+def any_alternative(text: Term, pattern: str, by_case: bool) -> Json:
+    runs = (split(each, regular.ANY_TEXT, regular.ANY_CHARACTER, "") for each in regular.alternatives(pattern))
+    return any_of(*((like_by_case if by_case else like)(text, each) for each in runs))
 
 
 def matches(scope: Scope, node: Node, pattern: Node, escape: str | None) -> Json:
@@ -96,7 +91,9 @@ def matches(scope: Scope, node: Node, pattern: Node, escape: str | None) -> Json
     if written is None or (isinstance(node, exp.Glob) and "[" in str(written)):
         raise Untranslatable("a regular expression")
     if isinstance(node, exp.RegexpLike | exp.RegexpILike):
-        return regular(text, str(written), by_case)
+        return any_alternative(text, str(written), by_case)
+    if isinstance(node, exp.SimilarTo):
+        return any_alternative(text, regular.from_similar(str(written)), by_case=True)
     if escape is None:
         escape = "" if scope.sqlite else "\\"
     runs = split(str(written), "*", "?", "") if isinstance(node, exp.Glob) else split(str(written), "%", "_", escape)

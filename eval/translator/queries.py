@@ -9,13 +9,14 @@ from translator import grouping, rewrites
 from translator.conversion import common_type, convert, settled
 from translator.from_clause import read_from, renamed, values_query
 from translator.joins import Tables, arrange
+from translator.laterals import inline_laterals
 from translator.outputs import columns_of, from_step, selecting
 from translator.rewrites import output_name
 from translator.scope import Planned, Scope, Source
 from translator.series import selected_series, series
 from translator.syntax import Node, aggregates_of, unwrap
-from translator.terms import NUMERIC, Json, Term, Untranslatable, call, null, truth
-from translator.windows import sort_entry
+from translator.terms import NUMERIC, Json, Term, Untranslatable, call, null, truth, value
+from translator.windows import NO_ORDER, sort_entry, windowed
 
 SORTED_BY_HIDDEN = "distinct rows are sorted by something that is not selected"
 
@@ -114,12 +115,13 @@ def read_tables(scope: Scope, select: exp.Select) -> Tables:
 
 def plain_select(scope: Scope, select: exp.Select) -> Planned:
     scope.select = select
+    inline_laterals(select)
     tables = read_tables(scope, select)
     expand_stars(scope, select)
     if restated := rewrites.restated(select):
         return query(scope.sibling(), restated)
     grouping.group_loose_columns(scope, select)
-    root, clauses = arrange(scope, grouping.mark_first_values(scope, select, tables))
+    root, clauses = arrange(scope, grouping.mark_rows(scope, select, tables))
     outputs = [(output_name(entry), settled(scope.term(entry.unalias()))) for entry in select.expressions]
     if keys := grouping.keys_of(scope, select):
         clauses["group_by"] = keys
@@ -186,15 +188,27 @@ def closed(scope: Scope, planned: Planned) -> Planned:
     return replace(planned, plan={key: part for key, part in planned.plan.items() if key != "sort"})
 
 
+def numbered(scope: Scope, planned: Planned) -> Planned:
+    """With a last column that tells the repeats of a row apart."""
+    step = scope.translation.add_step("operand", planned)
+    over = {"partition_by": [term.json for _, term in columns_of(step)], "sort": NO_ORDER}
+    return from_step(step, [*columns_of(step), ("repeat", windowed(over, "row_number", value(1)))])
+
+
 def set_operation(scope: Scope, node: exp.SetOperation) -> Planned:
-    operator = node.key if node.args.get("distinct") else f"{node.key}_all"
-    if operator in ("intersect_all", "except_all"):
-        raise Untranslatable(operator.replace("_", " ").upper())
+    counts_repeats = not node.args.get("distinct") and node.key != "union"
+    operator = node.key if node.args.get("distinct") or counts_repeats else "union_all"
     left, right = closed(scope, query(scope.sibling(), node.this)), query(scope.sibling(), node.expression)
     pairs = [(a, b) for (_, a), (_, b) in zip(left.outputs, right.outputs, strict=True)]
     kinds = [common_type(scope, [Term({}, column.type) for column in pair]) for pair in pairs]
     left, right = retyped(scope, left, kinds), retyped(scope, right, kinds)
+    if counts_repeats:
+        left, right = numbered(scope, left), numbered(scope, right)
     plan = left.plan | {"combine": [*left.plan.get("combine", []), {"operator": operator, "plan": right.plan}]}
+    if counts_repeats:
+        step = scope.translation.add_step("combined", Planned(plan, left.outputs))
+        left = from_step(step, columns_of(step)[:-1])
+        plan = left.plan
     outputs = [
         (name, replace(column, type=kind, width=min(a.width, b.width), is_key=a.is_key or b.is_key))
         for (name, column), kind, (a, b) in zip(left.outputs, kinds, pairs, strict=True)

@@ -99,6 +99,8 @@ class Scope:
     select: exp.Select | None = None
     # Expressions that an earlier step has computed, by the id of their node.
     computed: dict[int, Term] = field(default_factory=dict)
+    # For an aggregate's node: the column that is 1 on the rows that it reads.
+    marks: dict[int, Term] = field(default_factory=dict)
     # The columns that a FULL JOIN merges by USING, which come from either side.
     coalesced: dict[str, Node] = field(default_factory=dict)
 
@@ -122,7 +124,7 @@ class Scope:
         return Scope(self.translation, self, self.ctes)
 
     def sibling(self) -> "Scope":
-        return replace(self, sources=[], select=None, computed={}, coalesced={})
+        return replace(self, sources=[], select=None, computed={}, marks={}, coalesced={})
 
     def lenient(self, cause: str) -> None:
         self.translation.leniencies.add(cause)

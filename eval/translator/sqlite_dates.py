@@ -5,7 +5,7 @@ import re
 from sqlglot import exp
 
 from translator import dates, intervals, numbers
-from translator.conversion import to_calendar, to_integer
+from translator.conversion import clock_text, to_calendar, to_integer
 from translator.date_formats import strftime
 from translator.scope import Scope
 from translator.syntax import Node, unwrap
@@ -74,7 +74,7 @@ def function(scope: Scope, name: str, args: list[Node]) -> Term:
     if name == "datetime":
         return dates.as_timestamp(moment)
     if name == "time":
-        return dates.clock_text(moment)
+        return clock_text(moment)
     if name == "unixepoch":
         return call("floor", "integer", dates.part("epoch", moment), width=8)
     return numbers.add(numbers.divide(dates.part("epoch", moment), intervals.DAY), JULIAN_EPOCH)

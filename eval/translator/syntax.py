@@ -36,7 +36,7 @@ DIALECTS = {"postgres": PlainPostgres, "sqlite": PlainSqlite}
 AGGREGATES = {
     *("count", "sum", "total", "avg", "min", "max", "string_agg", "group_concat", "bool_and", "bool_or", "every"),
     *("stddev", "stddev_samp", "stddev_pop", "variance", "var_samp", "var_pop", "percentile_cont", "median"),
-    *("corr", "covar_pop", "covar_samp"),
+    *("corr", "covar_pop", "covar_samp", "percentile_disc", "mode"),
 }
 
 

@@ -25,7 +25,7 @@ class Term:
     width: int = 0
     # Opening a resource grants no sum of a key.
     is_key: bool = False
-    # An interval's months, days and seconds.
+    # An interval's months, days and seconds, or the `moment` that a time of day, held as text, was taken from.
     parts: Mapping[str, "Term"] = field(default_factory=dict)
 
     @property

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from evaluation import Unusable, instant
+
 from trials import asking, choosing, scoring
 from trials.folder import Trial
 

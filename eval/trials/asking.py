@@ -6,6 +6,7 @@ import subprocess
 
 from evaluation import Unusable
 from evaluation.gate import find_program
+
 from trials.folder import Task, Trial, Try
 
 BRIEF = """\
