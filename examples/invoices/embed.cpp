@@ -6,16 +6,15 @@ namespace qg = querygate;
 
 namespace {
 
-/// Auditors read every tenant's invoices, and everyone else their own tenant's.
-qg::Json invoices_of(const qg::Caller& caller) {
-  return caller["auditor"].is_true() ? qg::rule::everyone()
-                                     : qg::rule::where("tenant_id", "=", qg::rule::caller("tenant_id"));
-}
-
 qg::PolicyBuilder invoices_policy(const std::string& database) {
+  // Auditors read every tenant's invoices, and everyone else their own tenant's.
+  const auto scope = [](const qg::Caller& caller) {
+    if (caller["auditor"].is_true()) return qg::rule::everyone();
+    return qg::rule::where("tenant_id", "=", qg::rule::caller("tenant_id"));
+  };
   const auto invoices =
       qg::ResourceBuilder()
-          .scope(invoices_of)
+          .scope(scope)
           .soft_delete("deleted_at")
           .column("status", qg::ColumnBuilder().one_of({"draft", "sent", "paid", "void"}).filterable({"="}))
           .column("total", qg::ColumnBuilder().unit("currency:USD").aggregatable({"sum"}));

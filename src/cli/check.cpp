@@ -9,6 +9,7 @@
 #include "review/access.hpp"
 #include "review/inspection.hpp"
 #include "review/risks.hpp"
+#include "review/snapshot.hpp"
 #include "review/widening.hpp"
 #include "value/file.hpp"
 #include "value/text.hpp"
@@ -97,6 +98,23 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
   return widenings.size();
 }
 
+Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file, const CheckOptions& options) {
+  std::size_t changes = 0;
+  // An update reads the file first too, so that it never replaces one of another kind.
+  if (!options.update_snapshot || std::filesystem::exists(options.snapshot)) {
+    const auto snapshot = read_snapshot(options.snapshot);
+    if (!snapshot) return snapshot.error();
+    const auto drift = find_drift(policy, *snapshot);
+    print_findings(file, drift);
+    changes = drift.size();
+    print_result(fmt::format("{} since {}.", counted(changes, "change"), options.snapshot));
+  }
+  if (!options.update_snapshot) return changes;
+  if (const Status written = write_snapshot(options.snapshot, take_snapshot(policy)); !written) return written.error();
+  print_result(fmt::format("Wrote {}.", options.snapshot));
+  return std::size_t{0};
+}
+
 Result<std::size_t> check_policy(const Invocation& invocation, const CallerSession& session,
                                  const CheckOptions& options) {
   const Policy& policy = session.gate.pipeline().policy();
@@ -128,8 +146,9 @@ int run_check(const Invocation& invocation, const CheckOptions& options) {
   if (!session) return report(session.error());
   std::vector<Result<std::size_t>> outcomes{check_policy(invocation, *session, options)};
   if (!options.plans.empty()) outcomes.push_back(check_plans(*session, !invocation.caller_json.empty(), options.plans));
-  if (!options.against.empty())
-    outcomes.push_back(check_against(session->gate.pipeline().policy(), invocation.policy_file, options.against));
+  const Policy& policy = session->gate.pipeline().policy();
+  if (!options.against.empty()) outcomes.push_back(check_against(policy, invocation.policy_file, options.against));
+  if (!options.snapshot.empty()) outcomes.push_back(check_snapshot(policy, invocation.policy_file, options));
   int status = exit_done;
   for (const auto& outcome : outcomes) {
     if (!outcome || *outcome > 0) status = std::max(status, outcome ? exit_refused : report(outcome.error()));

@@ -25,6 +25,8 @@ struct InitOptions {
 struct CheckOptions {
   std::string plans;
   std::string against;
+  std::string snapshot;
+  bool update_snapshot = false;
   bool unlisted = false;
   bool access = false;
   bool strict = false;

@@ -102,6 +102,11 @@ class CommandLine {
     check.add_option("--plans", check_.plans, "Fail if the policy refuses a .json plan in this folder")
         ->type_name("DIR");
     check.add_flag("--unlisted", check_.unlisted, "List the tables and columns that the policy leaves out");
+    CLI::Option* snapshot =
+        check.add_option("--snapshot", check_.snapshot, "Fail if columns have appeared or left since this snapshot")
+            ->type_name("FILE");
+    check.add_flag("--update-snapshot", check_.update_snapshot, "Write today's columns to the snapshot")
+        ->needs(snapshot);
     check.add_flag("--access", check_.access, "Say in plain words what the caller can read");
     check.add_option("--against", check_.against, "Fail if the policy allows what this earlier one did not")
         ->type_name("OLD");

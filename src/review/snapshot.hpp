@@ -1,0 +1,17 @@
+#pragma once
+
+#include "review/finding.hpp"
+
+// The columns that each resource's table had on some day, listed in the policy or not.
+namespace querygate {
+
+/// `{"version": 1, "columns": {RESOURCE: [COLUMN, ...]}}`.
+Json take_snapshot(const Policy& policy);
+Result<Json> read_snapshot(const std::string& file);
+/// Replaces the file in one step, so that a failure leaves the earlier snapshot whole.
+Status write_snapshot(const std::string& file, const Json& snapshot);
+
+/// The columns that have appeared in or left the database since the snapshot.
+std::vector<Finding> find_drift(const Policy& policy, const Json& snapshot);
+
+}  // namespace querygate
