@@ -59,18 +59,26 @@ std::string describe(const Gate& gate, const Json& request, const Caller& caller
   if (request["op"].text() == "contract") {
     const auto contract = gate.contract(request["resource"].text(), caller);
     if (!contract) return refusal(contract.error());
-    return Json::object({{"dictionary", contract->dictionary}, {"schema", contract->schema}, {"fingerprint", contract->fingerprint}}).dump();
+    return Json::object({{"dictionary", contract->dictionary},
+                         {"schema", contract->schema},
+                         {"fingerprint", contract->fingerprint}})
+        .dump();
   }
   if (request["op"].text() == "resources") {
     const auto resources = gate.resources(caller);
     if (!resources) return refusal(resources.error());
     Json list = Json::array();
-    for (const auto& resource : *resources) list.push(Json::object({{"name", resource.name}, {"description", resource.description}}));
+    for (const auto& resource : *resources)
+      list.push(Json::object({{"name", resource.name}, {"description", resource.description}}));
     return Json::object({{"resources", list}}).dump();
   }
-  const std::map<std::string, Provider> providers{{"", Provider::mcp}, {"mcp", Provider::mcp}, {"openai", Provider::openai},
-                                                  {"anthropic", Provider::anthropic}, {"gemini", Provider::gemini}};
-  const auto tools = Toolset(gate).definitions(caller, providers.at(request["for"].text()), request["strict"].is_true());
+  const std::map<std::string, Provider> providers{{"", Provider::mcp},
+                                                  {"mcp", Provider::mcp},
+                                                  {"openai", Provider::openai},
+                                                  {"anthropic", Provider::anthropic},
+                                                  {"gemini", Provider::gemini}};
+  const auto tools =
+      Toolset(gate).definitions(caller, providers.at(request["for"].text()), request["strict"].is_true());
   return tools ? Json::object({{"tools", *tools}}).dump() : refusal(tools.error());
 }
 
@@ -100,7 +108,8 @@ std::string serve(std::optional<Gate>& gate, const Json& request) {
     return explanation ? explanation->to_json().dump() : refusal(explanation.error());
   }
   if (op == "call") {
-    const ToolReply reply = Toolset(*gate).call(request["tool"].text(), text_of(request["arguments"]), *caller, options);
+    const ToolReply reply =
+        Toolset(*gate).call(request["tool"].text(), text_of(request["arguments"]), *caller, options);
     Json out = Json::object({{"text", reply.text}, {"is_error", reply.error.has_value()}});
     if (reply.error) out.set("detail", reply.error->describe());
     return out.dump();

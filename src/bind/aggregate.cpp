@@ -27,11 +27,13 @@ const Function& restrict_rows(const Function& function, Exprs& args, const Expr&
 bool returns_along(const Row& row) {
   if (!row.parent) return false;
   const Row& before = *row.parent;
-  const bool reverses = before.hop && before.parent->resource == row.resource && sources_of(*before.hop) == targets_of(*row.hop) &&
+  const bool reverses = before.hop && before.parent->resource == row.resource &&
+                        sources_of(*before.hop) == targets_of(*row.hop) &&
                         targets_of(*before.hop) == sources_of(*row.hop);
   const Row* origin = row.relation->link && !row.is_link() ? before.parent : nullptr;
-  const bool reverses_link = origin && origin->relation && origin->relation->link && origin->parent->resource == before.resource &&
-                             origin->relation->source == row.resource && targets_of(*origin->hop) == sources_of(*before.hop);
+  const bool reverses_link = origin && origin->relation && origin->relation->link &&
+                             origin->parent->resource == before.resource && origin->relation->source == row.resource &&
+                             targets_of(*origin->hop) == sources_of(*before.hop);
   return reverses || reverses_link || returns_along(before);
 }
 
@@ -41,7 +43,8 @@ std::optional<const Row*> find_grain(const Place& place, const Exprs& args) {
   const Row* grain = rows.empty() && place.start ? place.start->grain() : nullptr;
   for (const Row* row : rows) {
     const Row* own = row->grain();
-    if (returns_along(*row) || (own && grain && !own->descends_from(*grain) && !grain->descends_from(*own))) return std::nullopt;
+    if (returns_along(*row) || (own && grain && !own->descends_from(*grain) && !grain->descends_from(*own)))
+      return std::nullopt;
     if (own && (!grain || own->descends_from(*grain))) grain = own;
   }
   return grain;
@@ -80,16 +83,19 @@ std::optional<WindowCall> bind_over(const Place& place, const Json& over, Term& 
     keys.push_back(key->expr);
     return true;
   };
-  for (const Json& entry : binder.list_at(over, "partition_by")) add(bind_grouped_term(inner, entry), Clause::compute, entry);
+  for (const Json& entry : binder.list_at(over, "partition_by"))
+    add(bind_grouped_term(inner, entry), Clause::compute, entry);
   window.partitions = keys.size();
   for (const Json& entry : binder.list_at(over, "sort")) {
     const auto direction = bind_direction(binder, entry);
-    if (direction && add(bind_grouped_term(inner, entry, {"direction", "nulls"}), Clause::sort, entry)) window.order.push_back(*direction);
+    if (direction && add(bind_grouped_term(inner, entry, {"direction", "nulls"}), Clause::sort, entry))
+      window.order.push_back(*direction);
   }
   if (!over["preceding"].is_null()) {
     window.preceding = over["preceding"].integer();
     if (window.preceding < 0 || window.preceding > 1'000'000 || over["sort"].is_null()) {
-      binder.fail(over, "preceding", "invalid_value_shape", "preceding is a number of rows from 0, and needs sort beside it.");
+      binder.fail(over, "preceding", "invalid_value_shape",
+                  "preceding is a number of rows from 0, and needs sort beside it.");
     }
   }
   return binder.mistakes > before ? std::nullopt : std::optional(window);
@@ -101,7 +107,8 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   Binder& binder = place.binder;
   if (!place.allows_aggregates || !place.start) {
     return binder.fail(json, "function", "misplaced_term",
-                       "An aggregate stands in select, having or sort, and not inside another. To go on from one, compute it in a step (with) or a subplan.");
+                       "An aggregate stands in select, having or sort, and not inside another. To go on from one, "
+                       "compute it in a step (with) or a subplan.");
   }
   const MaybeTerm filter = bind_filters(place.per_row(), json, "filters");
   if (!filter) return std::nullopt;
@@ -109,17 +116,20 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   const bool repeats_matter = function.name != "min" && function.name != "max" && function.name != "count_distinct";
   const auto found = find_grain(place, args);
   if (!found && repeats_matter) {
-    return binder.fail(json, "column", "fan_out_aggregate",
-                       "This aggregate would count rows more than once: its columns lie on different to-many relations, or its path "
-                       "returns the way it came. Aggregate each column by its shortest path.");
+    return binder.fail(
+        json, "column", "fan_out_aggregate",
+        "This aggregate would count rows more than once: its columns lie on different to-many relations, or its path "
+        "returns the way it came. Aggregate each column by its shortest path.");
   }
   const Row* grain = found.value_or(nullptr);
   // A parent without children yields one row of nulls, which is no row of the relation.
   const bool null_there = !args.empty() && table_of(args[0]);
-  const Expr present = grain && !null_there ? compare(Operator::is_not_null, {grain->column(*grain->hop->matches[0].to)}) : nullptr;
+  const Expr present =
+      grain && !null_there ? compare(Operator::is_not_null, {grain->column(*grain->hop->matches[0].to)}) : nullptr;
   const Function& applied = restrict_rows(function, args, all_of({present, filter->expr}));
   if (!args.empty() && !tables_in(args[0]).empty() && place.frame.rows_in(args[0]).empty() && place.frame.correlated) {
-    return binder.fail(json, "function", "misplaced_term", "An aggregate in a subplan must read a column of that subplan.");
+    return binder.fail(json, "function", "misplaced_term",
+                       "An aggregate in a subplan must read a column of that subplan.");
   }
 
   Term term;
@@ -146,11 +156,14 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
 MaybeTerm bind_window(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments) {
   Binder& binder = place.binder;
   if (!place.allows_windows) {
-    return binder.fail(json, "over", "misplaced_term", "A window stands in select or sort. To filter by one, compute it in a step (with), and filter the step.");
+    return binder.fail(
+        json, "over", "misplaced_term",
+        "A window stands in select or sort. To filter by one, compute it in a step (with), and filter the step.");
   }
   const auto base = parse_word<Aggregate>(function.name);
   if (function.kind == FunctionKind::aggregate && (!base || base == Aggregate::count_distinct)) {
-    return binder.fail(json, "over", "invalid_arguments", "Among aggregates, only sum, avg, min, max and count take over.");
+    return binder.fail(json, "over", "invalid_arguments",
+                       "Among aggregates, only sum, avg, min, max and count take over.");
   }
   Term term;
   for (const Term& argument : arguments) term.absorb(argument);
@@ -161,13 +174,15 @@ MaybeTerm bind_window(const Place& place, const Json& json, const Function& func
   auto window = bind_over(place, json["over"], term, keys);
   if (!filter || !window) return std::nullopt;
   if (function.kind == FunctionKind::window && (json["over"]["sort"].is_null() || window->preceding)) {
-    return binder.fail(json["over"], window->preceding ? "preceding" : "sort", "invalid_arguments", fmt::format("{} needs sort in over, and takes no preceding.", function.name));
+    return binder.fail(json["over"], window->preceding ? "preceding" : "sort", "invalid_arguments",
+                       fmt::format("{} needs sort in over, and takes no preceding.", function.name));
   }
   Exprs args = expressions_of(arguments);
   window->function = &restrict_rows(function, args, filter->expr);
   keep_traits(term, function, arguments);
   for (const Expr& unit : term.units) {
-    place.query.unit_uses.push_back({&json, unit, Exprs(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(window->partitions))});
+    place.query.unit_uses.push_back(
+        {&json, unit, Exprs(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(window->partitions))});
   }
   term.expr = recast(*window->function, std::move(args), *window, keys);
   term.aggregated = term.aggregated || filter->aggregated;

@@ -14,8 +14,10 @@ constexpr std::size_t max_issues = 100;
 Binder::Binder(const Json& root, const BindRequest& request)
     : request(request), scopes(request.policy, request.caller, request.now), root_(&root) {}
 
-std::nullopt_t Binder::fail(const Json& at, std::string_view key, std::string code, std::string message, std::string did_you_mean) {
-  return fail(at, key, {.code = std::move(code), .message = std::move(message), .did_you_mean = std::move(did_you_mean)});
+std::nullopt_t Binder::fail(const Json& at, std::string_view key, std::string code, std::string message,
+                            std::string did_you_mean) {
+  return fail(at, key,
+              {.code = std::move(code), .message = std::move(message), .did_you_mean = std::move(did_you_mean)});
 }
 
 std::nullopt_t Binder::fail(const Json& at, std::string_view key, Issue issue) {
@@ -31,31 +33,37 @@ std::nullopt_t Binder::fail(const Json& at, std::string_view key, Issue issue) {
   return std::nullopt;
 }
 
-bool Binder::expect_object(const Json& value, std::initializer_list<std::string_view> keys, std::span<const std::string_view> more) {
+bool Binder::expect_object(const Json& value, std::initializer_list<std::string_view> keys,
+                           std::span<const std::string_view> more) {
   if (!value.is_object()) {
     const std::string_view example = more.empty() ? *keys.begin() : more[0];
-    fail(value, "", "invalid_type", fmt::format("Expected an object, such as {{\"{}\": {}}}.", example, value.is_string() ? quote(value.text()) : "…"));
+    fail(value, "", "invalid_type",
+         fmt::format("Expected an object, such as {{\"{}\": {}}}.", example,
+                     value.is_string() ? quote(value.text()) : "…"));
     return false;
   }
   for (const auto& [key, member] : value.members()) {
     if (std::ranges::count(keys, key) > 0 || std::ranges::count(more, key) > 0) continue;
     std::vector<std::string_view> allowed(more.begin(), more.end());
     allowed.insert(allowed.begin() + (more.empty() ? 0 : 1), keys);
-    fail(value, key, "unknown_key", fmt::format("Unknown key {}. The keys here are: {}.", quote(key), join(allowed, ", ")), suggest(key, allowed));
+    fail(value, key, "unknown_key",
+         fmt::format("Unknown key {}. The keys here are: {}.", quote(key), join(allowed, ", ")), suggest(key, allowed));
   }
   return true;
 }
 
 const Json::Array& Binder::list_at(const Json& parent, std::string_view key) {
   const Json& list = parent[key];
-  if (!list.is_null() && !list.is_array()) fail(parent, key, "invalid_type", fmt::format("{} is a list of objects.", key));
+  if (!list.is_null() && !list.is_array())
+    fail(parent, key, "invalid_type", fmt::format("{} is a list of objects.", key));
   return list.items();
 }
 
 bool Binder::count_tables(const Json& at, std::size_t count) {
   tables += count;
   if (tables > max_plan_tables && !std::exchange(too_large_, true)) {
-    fail(at, "", "plan_too_large", fmt::format("A plan may read {} tables, counting relations and each use of a step.", max_plan_tables));
+    fail(at, "", "plan_too_large",
+         fmt::format("A plan may read {} tables, counting relations and each use of a step.", max_plan_tables));
   }
   mistakes += too_large_ ? 1 : 0;
   return !too_large_;
@@ -64,7 +72,8 @@ bool Binder::count_tables(const Json& at, std::size_t count) {
 bool Binder::weigh(const Json& at, std::size_t weight) {
   // Counting the calls also bounds the work on computed columns that expand into each other.
   if ((weight > max_plan_weight || ++weighed_ > max_plan_weight) && !std::exchange(too_large_, true)) {
-    fail(at, "", "plan_too_large", "This plan expands to too large a statement. Nest fewer functions, aliases and steps.");
+    fail(at, "", "plan_too_large",
+         "This plan expands to too large a statement. Nest fewer functions, aliases and steps.");
   }
   mistakes += too_large_ ? 1 : 0;
   return !too_large_;
@@ -82,7 +91,9 @@ const Step* Binder::step(std::string_view name) const {
 
 Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
   if (mistakes > 0) {
-    return Error{.failure = Failure::invalid_query_plan, .message = "The plan was refused. Mend every error and send it again.", .issues = std::move(issues)};
+    return Error{.failure = Failure::invalid_query_plan,
+                 .message = "The plan was refused. Mend every error and send it again.",
+                 .issues = std::move(issues)};
   }
   const auto shows_instants = [](const OutputColumn& column) { return column.type == Type::datetime; };
   if (std::ranges::any_of(parts.columns, shows_instants)) parts.zone = scopes.zone();
@@ -110,7 +121,8 @@ Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Res
   const Row& root = query.frame.add({.join = {binder.scopes.visible(resource)}, .resource = &resource});
   const MaybeTerm bound = bind_term({binder, query, query.frame, &root, Aliases::none, true}, term);
   if (bound && !bound->aggregated && std::ranges::any_of(query.frame.rows(), &Row::many)) {
-    binder.fail(term, "", "invalid_value", "A computed column cannot follow a to-many relation. Use a measure or a subplan.");
+    binder.fail(term, "", "invalid_value",
+                "A computed column cannot follow a to-many relation. Use a measure or a subplan.");
   }
   if (!bound || binder.mistakes > 0) return binder.issues;
   facts.type = bound->type();

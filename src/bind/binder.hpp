@@ -22,10 +22,12 @@ class Binder {
   Binder(const Json& root, const BindRequest& request);
 
   /// Records a mistake at a key of a plan's value; an empty key means the value itself.
-  std::nullopt_t fail(const Json& at, std::string_view key, std::string code, std::string message, std::string did_you_mean = {});
+  std::nullopt_t fail(const Json& at, std::string_view key, std::string code, std::string message,
+                      std::string did_you_mean = {});
   std::nullopt_t fail(const Json& at, std::string_view key, Issue issue);
   /// Reports unknown keys. False if the value is not an object.
-  bool expect_object(const Json& value, std::initializer_list<std::string_view> keys, std::span<const std::string_view> more = {});
+  bool expect_object(const Json& value, std::initializer_list<std::string_view> keys,
+                     std::span<const std::string_view> more = {});
   /// The items under a key; none if it is absent, or is not a list, which is reported.
   const Json::Array& list_at(const Json& parent, std::string_view key);
   /// False, and reported, once the plan reads too many tables or has grown too heavy.
@@ -122,7 +124,9 @@ struct Place {
   int depth = 0;
 
   /// The same place, about one row: no aggregate, window or alias.
-  [[nodiscard]] Place per_row() const { return {binder, query, frame, start, Aliases::none, false, false, budget, depth}; }
+  [[nodiscard]] Place per_row() const {
+    return {binder, query, frame, start, Aliases::none, false, false, budget, depth};
+  }
 };
 
 // path.cpp
@@ -136,7 +140,8 @@ std::string suggest_path(const Place& place, std::string_view path, bool of_rela
 // permit.cpp
 enum class Clause : std::uint8_t { select, group, sort, compute };
 bool permit(const Place& place, const Term& term, Clause clause, const Json& at);
-std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition, WordSet<Operator> possible);
+std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition,
+                                        WordSet<Operator> possible);
 bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at);
 std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping);
 
@@ -151,7 +156,8 @@ MaybeTerm bind_checked_term(const Place& place, const Json& json);
 /// The same, without its bucket.
 MaybeTerm bind_term_body(const Place& place, const Json& json);
 /// A term that reads groups, where a plain path takes the bucket that `group_by` gives it.
-MaybeTerm bind_grouped_term(const Place& place, const Json& json, std::initializer_list<std::string_view> more_keys = {});
+MaybeTerm bind_grouped_term(const Place& place, const Json& json,
+                            std::initializer_list<std::string_view> more_keys = {});
 MaybeTerm as_grouped(const Place& place, const Json& json, MaybeTerm term);
 Term with_bucket(const Place& place, Term term, Bucket bucket);
 
@@ -185,7 +191,8 @@ std::optional<Select> derive(Binder& binder, Select inner, const Json& at);
 
 // The clauses, in the order that plan.cpp binds them.
 enum class Nesting : std::uint8_t { top, step, subplan, existence };
-std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame, const Row* outer);
+std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame,
+                                        const Row* outer);
 bool require_open(Binder& binder, const Resource& resource, const Json& at, std::string_view key);
 void bind_steps(Binder& binder, const Json& plan);
 bool bind_root(const Place& place, Nesting nesting);

@@ -46,7 +46,9 @@ bool accepts(char letter, const Term& term) {
 
 bool fits(const Function& function, const std::vector<Term>& arguments) {
   const std::size_t letters = function.parameters.size();
-  if (function.parameters.ends_with('+') ? arguments.size() + 1 < letters || arguments.size() > 100 : arguments.size() != letters) return false;
+  if (function.parameters.ends_with('+') ? arguments.size() + 1 < letters || arguments.size() > 100
+                                         : arguments.size() != letters)
+    return false;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!accepts(parameter_at(function, i), arguments[i])) return false;
   }
@@ -98,14 +100,17 @@ std::optional<std::vector<Term>> bind_arguments(const Place& place, const Json& 
   std::vector<Term> arguments;
   const auto add = [&](MaybeTerm term) {
     if (term && (term->windowed && windowed)) {
-      place.binder.fail(json, "over", "misplaced_term", "A window cannot wrap another. Compute the first in a step (with).");
+      place.binder.fail(json, "over", "misplaced_term",
+                        "A window cannot wrap another. Compute the first in a step (with).");
     } else if (term) {
       arguments.push_back(*std::move(term));
     }
   };
-  if (!json["column"].is_null() && !json["args"].is_null()) return place.binder.fail(json, "args", "invalid_arguments", "Give column or args, not both.");
+  if (!json["column"].is_null() && !json["args"].is_null())
+    return place.binder.fail(json, "args", "invalid_arguments", "Give column or args, not both.");
   if (!json["column"].is_null()) add(bind_path(inner, json, "column"));
-  for (const Json& argument : place.binder.list_at(json, "args")) add(windowed ? bind_grouped_term(inner, argument) : bind_term(inner, argument));
+  for (const Json& argument : place.binder.list_at(json, "args"))
+    add(windowed ? bind_grouped_term(inner, argument) : bind_term(inner, argument));
   if (place.binder.mistakes > before) return std::nullopt;
   return arguments;
 }
@@ -117,35 +122,43 @@ std::nullopt_t refuse_name(const Place& place, const Json& json, const std::vect
   const auto computable = [](const Term& term) { return term.passed_on().computable; };
   const bool computing = std::ranges::all_of(arguments, computable);
   for (const Function& function : functions()) {
-    if (computing && function.kind != FunctionKind::internal && function.runs_on(place.binder.engine) && std::ranges::count(names, function.name) == 0) {
+    if (computing && function.kind != FunctionKind::internal && function.runs_on(place.binder.engine) &&
+        std::ranges::count(names, function.name) == 0) {
       names.push_back(function.name);
     }
   }
   const std::string& name = json["function"].text();
   return place.binder.fail(json, "function", "function_not_allowed",
-                           fmt::format("There is no function {}.{}", quote(name), computing ? " The functions are: " + join(names, ", ") + '.' : granted),
+                           fmt::format("There is no function {}.{}", quote(name),
+                                       computing ? " The functions are: " + join(names, ", ") + '.' : granted),
                            suggest(name, names));
 }
 
-std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<const Function> candidates, const std::vector<Term>& arguments) {
+std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<const Function> candidates,
+                                const std::vector<Term>& arguments) {
   std::vector<std::string> signatures;
   for (const Function& candidate : candidates) signatures.push_back(candidate.signature());
   std::vector<std::string_view> given;
   for (const Term& argument : arguments) given.push_back(spell(argument.labelled() ? Type::string : argument.type()));
-  const bool has_constants = std::ranges::any_of(candidates, [](const Function& each) { return each.parameters.find_first_of("kp") != std::string_view::npos; });
-  const std::string message = fmt::format("Expected {}, but got ({}).{}", join(signatures, " or "), join(given, ", "),
-                                          has_constants ? R"( A count or a fraction is a constant in its range, such as {"value": 1}.)" : "");
+  const bool has_constants = std::ranges::any_of(
+      candidates, [](const Function& each) { return each.parameters.find_first_of("kp") != std::string_view::npos; });
+  const std::string message =
+      fmt::format("Expected {}, but got ({}).{}", join(signatures, " or "), join(given, ", "),
+                  has_constants ? R"( A count or a fraction is a constant in its range, such as {"value": 1}.)" : "");
   if (arguments.empty()) return place.binder.fail(json, "column", "invalid_type", message + " Give column or args.");
-  return place.binder.fail(json, json["args"].is_null() ? "function" : "args", json["args"].is_null() ? "function_not_allowed" : "invalid_arguments", message);
+  return place.binder.fail(json, json["args"].is_null() ? "function" : "args",
+                           json["args"].is_null() ? "function_not_allowed" : "invalid_arguments", message);
 }
 
-bool permit_arguments(const Place& place, const Json& json, const Function& function, const std::vector<Term>& arguments) {
+bool permit_arguments(const Place& place, const Json& json, const Function& function,
+                      const std::vector<Term>& arguments) {
   const bool aggregates = function.kind == FunctionKind::aggregate;
   for (const Term& argument : arguments) {
     if (aggregates && !permit_aggregate(place, argument, function, json)) return false;
     if (aggregates && json["over"].is_null()) continue;
     if (json["args"].is_null() && place.binder.trusted == 0 && argument.bare && !argument.inputs[0].grants.computable) {
-      place.binder.fail(json, "function", "function_not_allowed", fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
+      place.binder.fail(json, "function", "function_not_allowed",
+                        fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
       return false;
     }
     if (!permit(place, argument, Clause::compute, json)) return false;
@@ -162,7 +175,8 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
   }
   if (function.name == "now" || function.name == "today") {
     const Calendar calendar = place.binder.calendar(true);
-    term.expr = function.name == "now" ? constant(calendar.now, Type::datetime) : constant(calendar.today(), Type::date);
+    term.expr =
+        function.name == "now" ? constant(calendar.now, Type::datetime) : constant(calendar.today(), Type::date);
     return term;
   }
   term.expr = call(function, std::move(args));
@@ -184,17 +198,22 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
   auto arguments = bind_arguments(place, json, kind == FunctionKind::aggregate && !windowed);
   if (!arguments) return std::nullopt;
   if (candidates.empty()) return refuse_name(place, json, *arguments);
-  if (kind != FunctionKind::aggregate && !json["filters"].is_null()) return binder.fail(json, "filters", "unknown_key", "Only an aggregate takes filters.");
-  if (kind == FunctionKind::scalar && windowed) return binder.fail(json, "over", "unknown_key", "Only an aggregate or a window function takes over.");
+  if (kind != FunctionKind::aggregate && !json["filters"].is_null())
+    return binder.fail(json, "filters", "unknown_key", "Only an aggregate takes filters.");
+  if (kind == FunctionKind::scalar && windowed)
+    return binder.fail(json, "over", "unknown_key", "Only an aggregate or a window function takes over.");
   if (kind == FunctionKind::window && !windowed) {
-    return binder.fail(json, "over", "invalid_type", R"(This function needs "over": {"partition_by": [...], "sort": [...]}.)");
+    return binder.fail(json, "over", "invalid_type",
+                       R"(This function needs "over": {"partition_by": [...], "sort": [...]}.)");
   }
   if (!permit_arguments(place, json, candidates[0], *arguments)) return std::nullopt;
 
-  const auto function = std::ranges::find_if(candidates, [&](const Function& candidate) { return fits(candidate, *arguments); });
+  const auto function =
+      std::ranges::find_if(candidates, [&](const Function& candidate) { return fits(candidate, *arguments); });
   if (function == candidates.end()) return refuse_arguments(place, json, candidates, *arguments);
   if (!function->runs_on(binder.engine)) {
-    return binder.fail(json, "function", "unsupported_on_engine", fmt::format("This database cannot compute {}.", function->name));
+    return binder.fail(json, "function", "unsupported_on_engine",
+                       fmt::format("This database cannot compute {}.", function->name));
   }
   std::vector<Term*> alike;
   for (std::size_t i = 0; i < arguments->size(); ++i) {

@@ -4,7 +4,8 @@ namespace querygate {
 namespace {
 
 /// Brings one column of both sides to a common type, and keeps only what is true of both.
-bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output, const Json& entry) {
+bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output,
+                  const Json& entry) {
   left.expr = left_output;
   right.expr = right_output;
   const Grants grants = left.passed_on().shared_with(right.passed_on());
@@ -35,7 +36,8 @@ void bind_combine(const Place& place) {
     auto other = bind_nested_plan(binder, entry, Nesting::subplan, query.frame.outer_frame, query.frame.outer);
     if (!op || !other || binder.mistakes > 0) continue;
     if (other->columns.size() != query.columns.size()) {
-      binder.fail(entry["plan"], "select", "invalid_combine", fmt::format("Both plans must select {} columns.", query.columns.size()));
+      binder.fail(entry["plan"], "select", "invalid_combine",
+                  fmt::format("Both plans must select {} columns.", query.columns.size()));
       continue;
     }
     auto left = derive(binder, std::move(query.select), entry);
@@ -49,7 +51,8 @@ void bind_combine(const Place& place) {
     const int id = binder.scopes.next_id();
     query.select = select_from(*left, id);
     for (std::size_t i = 0; i < query.columns.size(); ++i) {
-      query.columns[i].expr = query.select.outputs[i] = output_ref(id, i, call(builtin("coalesce"), {left->outputs[i], right->outputs[i]}));
+      query.columns[i].expr = query.select.outputs[i] =
+          output_ref(id, i, call(builtin("coalesce"), {left->outputs[i], right->outputs[i]}));
     }
     query.row_key = op == SetOperator::append ? std::nullopt : std::optional(query.select.outputs);
   }

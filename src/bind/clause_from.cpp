@@ -10,16 +10,20 @@ std::nullopt_t refuse_resource(Binder& binder, const Json& entry) {
   auto names = names_of(offered(binder.view(), binder.request.offer));
   for (const Step* step : binder.visible_steps) names.emplace_back(step->name);
   const std::string& name = entry["resource"].text();
-  return binder.fail(entry, "resource", "unknown_resource",
-                     fmt::format("{} The resources are: {}.", name.empty() ? "resource is required." : fmt::format("There is no resource {}.", quote(name)),
-                                 clip(join(names, ", "), 600)),
-                     suggest(name, names));
+  return binder.fail(
+      entry, "resource", "unknown_resource",
+      fmt::format("{} The resources are: {}.",
+                  name.empty() ? "resource is required." : fmt::format("There is no resource {}.", quote(name)),
+                  clip(join(names, ", "), 600)),
+      suggest(name, names));
 }
 
 const Resource* find_resource(Binder& binder, std::string_view name) {
   if (binder.trusted == 0) return find_offered(binder.view(), binder.request.offer, name);
   const Resource* resource = binder.request.policy.resource(name);
-  if (resource && binder.facts) binder.facts->visibility.insert(binder.facts->visibility.end(), resource->visibility.begin(), resource->visibility.end());
+  if (resource && binder.facts)
+    binder.facts->visibility.insert(binder.facts->visibility.end(), resource->visibility.begin(),
+                                    resource->visibility.end());
   return resource;
 }
 
@@ -32,9 +36,11 @@ std::optional<Row> open_table(Binder& binder, const Json& entry, bool must_be_op
   }
   const Resource* resource = entry["resource"].is_string() ? find_resource(binder, name) : nullptr;
   if (!resource) return refuse_resource(binder, entry);
-  if ((must_be_open && !require_open(binder, *resource, entry, "resource")) || !binder.count_tables(entry, 1)) return std::nullopt;
+  if ((must_be_open && !require_open(binder, *resource, entry, "resource")) || !binder.count_tables(entry, 1))
+    return std::nullopt;
   if (binder.source && binder.source != resource->source) {
-    return binder.fail(entry, "resource", "invalid_join", fmt::format("{} is in another database than the rest of this plan.", resource->name));
+    return binder.fail(entry, "resource", "invalid_join",
+                       fmt::format("{} is in another database than the rest of this plan.", resource->name));
   }
   binder.source = resource->source;
   binder.engine = binder.view().engine_of(*resource);
@@ -46,7 +52,8 @@ bool compares_sides(const Frame& frame, const Row& joined, const Expr& condition
   const auto ties = [&](const Expr& part) { return compares_sides(frame, joined, part); };
   if (const auto* logic = condition->as<Logic>()) {
     const bool every = logic->connective == Connective::any;
-    return !condition->args.empty() && (every ? std::ranges::all_of(condition->args, ties) : std::ranges::any_of(condition->args, ties));
+    return !condition->args.empty() &&
+           (every ? std::ranges::all_of(condition->args, ties) : std::ranges::any_of(condition->args, ties));
   }
   const auto rows = frame.rows_in(condition);
   const auto own = std::ranges::count_if(rows, [&](const Row* row) { return row->descends_from(joined); });
@@ -56,14 +63,18 @@ bool compares_sides(const Frame& frame, const Row& joined, const Expr& condition
 bool bind_on(const Place& place, const Row& joined, const Json& entry) {
   Binder& binder = place.binder;
   const auto single = [](const Row* row) { return row->step && row->step->plan.single_row; };
-  const bool one_side_single = single(&joined) || std::ranges::all_of(place.frame.rows(), [&](const Row* row) { return row == &joined || single(row); });
+  const bool one_side_single = single(&joined) || std::ranges::all_of(place.frame.rows(), [&](const Row* row) {
+                                 return row == &joined || single(row);
+                               });
   const MaybeTerm on = bind_filters(place, entry, "on");
   if (!on) return false;
   const auto rows = place.frame.rows_in(on->expr);
-  const bool follows_own_relation = std::ranges::any_of(rows, [&](const Row* row) { return row != &joined && row->descends_from(joined); });
+  const bool follows_own_relation =
+      std::ranges::any_of(rows, [&](const Row* row) { return row != &joined && row->descends_from(joined); });
   std::string_view problem;
   if (!one_side_single && (!on->expr || !compares_sides(place.frame, joined, on->expr))) {
-    problem = R"(on must compare the two sides, as in {"column": "NAME.id", "operator": "=", "right": {"column": "other_id"}}.)";
+    problem =
+        R"(on must compare the two sides, as in {"column": "NAME.id", "operator": "=", "right": {"column": "other_id"}}.)";
   } else if (std::ranges::any_of(rows, &Row::grain)) {
     problem = "on cannot follow a to-many relation. Join that resource too.";
   } else if (follows_own_relation && !joined.join.inner) {
@@ -88,7 +99,9 @@ bool bind_join(const Place& place, const Json& entry) {
   if (!is_resource_name(name) || name == "pivot") {
     binder.fail(entry, "as", "invalid_value_shape", "as is a name of letters, digits and _.");
   } else if (place.frame.joined_as(name) || find_relation(place, *place.start, name)) {
-    binder.fail(entry, "as", "duplicate_alias", fmt::format("A relation or another join is already named {}. Choose another name with as.", quote(name)));
+    binder.fail(
+        entry, "as", "duplicate_alias",
+        fmt::format("A relation or another join is already named {}. Choose another name with as.", quote(name)));
   } else if (!entry["type"].is_null() && type != "inner" && type != "left") {
     binder.fail(entry, "type", "invalid_value_shape", R"(type is "inner" or "left".)");
   } else {
@@ -103,8 +116,11 @@ bool bind_join(const Place& place, const Json& entry) {
 
 bool require_open(Binder& binder, const Resource& resource, const Json& at, std::string_view key) {
   if (resource.open || binder.trusted > 0) return true;
-  binder.fail(at, key, "resource_not_open",
-              fmt::format("{} cannot take part in with, join, combine or a subplan. Use its relations: paths, and any, none or all.", resource.name));
+  binder.fail(
+      at, key, "resource_not_open",
+      fmt::format(
+          "{} cannot take part in with, join, combine or a subplan. Use its relations: paths, and any, none or all.",
+          resource.name));
   return false;
 }
 
@@ -121,7 +137,8 @@ void bind_steps(Binder& binder, const Json& plan) {
       continue;
     }
     if (binder.step(name) || binder.view().root(name)) {
-      binder.fail(entry, "as", "duplicate_alias", fmt::format("A resource or another step is already named {}.", quote(name)));
+      binder.fail(entry, "as", "duplicate_alias",
+                  fmt::format("A resource or another step is already named {}.", quote(name)));
       continue;
     }
     const std::size_t tables_before = binder.tables;
@@ -129,7 +146,8 @@ void bind_steps(Binder& binder, const Json& plan) {
     // A step's tables count at each use, where an engine may write them out.
     const std::size_t tables = std::exchange(binder.tables, tables_before) - tables_before;
     const bool failed = !bound;
-    binder.steps.push_back({name, binder.steps.size(), std::move(bound).value_or(Subplan()), std::max<std::size_t>(tables, 1), failed});
+    binder.steps.push_back(
+        {name, binder.steps.size(), std::move(bound).value_or(Subplan()), std::max<std::size_t>(tables, 1), failed});
     binder.visible_steps.push_back(&binder.steps.back());
   }
 }
@@ -138,8 +156,11 @@ bool bind_root(const Place& place, Nesting nesting) {
   const Json& plan = place.query.json;
   if (plan["resource"].is_null() && plan["join"].is_null()) {
     const std::function<bool(const Json&)> has_plan = [&](const Json& json) {
-      return !json["plan"].is_null() || std::ranges::any_of(json["args"].items(), has_plan) || std::ranges::any_of(json["cases"].items(), has_plan) ||
-             std::ranges::any_of(json.members(), [&](const Json::Member& member) { return member.value.is_object() && has_plan(member.value); });
+      return !json["plan"].is_null() || std::ranges::any_of(json["args"].items(), has_plan) ||
+             std::ranges::any_of(json["cases"].items(), has_plan) ||
+             std::ranges::any_of(json.members(), [&](const Json::Member& member) {
+               return member.value.is_object() && has_plan(member.value);
+             });
     };
     if (std::ranges::any_of(plan["select"].items(), has_plan)) return true;
   }
@@ -153,7 +174,8 @@ bool bind_root(const Place& place, Nesting nesting) {
 }
 
 bool bind_joins(const Place& place) {
-  return std::ranges::all_of(place.binder.list_at(place.query.json, "join"), [&](const Json& entry) { return bind_join(place, entry); });
+  return std::ranges::all_of(place.binder.list_at(place.query.json, "join"),
+                             [&](const Json& entry) { return bind_join(place, entry); });
 }
 
 }  // namespace querygate

@@ -21,12 +21,15 @@ bool is_determined(const Query& query, const Row& row) {
   if (const auto key = row.key(); key && std::ranges::all_of(*key, grouped)) return true;
   if (row.resource) {
     for (const auto& unique : row.resource->unique_keys) {
-      if (std::ranges::all_of(unique, [&](const Field* field) { return !field->nullable && grouped(row.column(*field)); })) return true;
+      if (std::ranges::all_of(unique,
+                              [&](const Field* field) { return !field->nullable && grouped(row.column(*field)); }))
+        return true;
     }
   }
   if (!row.parent || row.many) return false;
   const auto link_grouped = [&](const Match& match) { return grouped(row.parent->column(*match.from)); };
-  return is_determined(query, *row.parent) || (std::ranges::all_of(row.hop->matches, link_grouped) && row.relation->when.is_public());
+  return is_determined(query, *row.parent) ||
+         (std::ranges::all_of(row.hop->matches, link_grouped) && row.relation->when.is_public());
 }
 
 /// Gives the expression with each grouped part as the group's own node, so that it is written the same way twice.
@@ -52,12 +55,15 @@ void check_units(const Place& place) {
   for (const UnitUse& use : query.unit_uses) {
     const auto rows = query.frame.rows_in(use.unit);
     const bool per_row = !use.partitions && rows.size() == 1 && is_determined(query, *rows[0]);
-    if (use.unit && (per_row || index_of(use.partitions ? *use.partitions : query.select.group_by, use.unit) || is_fixed(query, use.unit))) continue;
+    if (use.unit && (per_row || index_of(use.partitions ? *use.partitions : query.select.group_by, use.unit) ||
+                     is_fixed(query, use.unit)))
+      continue;
     const auto* unit = use.unit ? use.unit->as<ColumnRef>() : nullptr;
     const Column* listed = unit && !rows.empty() ? rows[0]->resource->listing_of(unit->field) : nullptr;
     const bool nameable = listed && place.binder.view().column(*rows[0]->resource, listed->name);
     place.binder.fail(*use.at, "column", "mixed_units",
-                      fmt::format("The unit of this column differs by row. {} by {}, or fix it with = in filters.", use.partitions ? "Partition" : "Group",
+                      fmt::format("The unit of this column differs by row. {} by {}, or fix it with = in filters.",
+                                  use.partitions ? "Partition" : "Group",
                                   nameable ? quote(listed->name) : "the column that gives the unit"));
   }
 }
@@ -68,7 +74,9 @@ bool is_fixed(const Query& query, const Expr& expr) {
   return std::ranges::any_of(conjuncts(query.select.where), [&](const Expr& part) {
     const auto* comparison = part->as<Comparison>();
     if (!comparison || comparison->op != Operator::equal) return false;
-    const auto pins = [&](const Expr& own, const Expr& other) { return same(own, expr) && query.frame.rows_in(other).empty(); };
+    const auto pins = [&](const Expr& own, const Expr& other) {
+      return same(own, expr) && query.frame.rows_in(other).empty();
+    };
     return pins(part->args[0], part->args[1]) || pins(part->args[1], part->args[0]);
   });
 }
@@ -94,7 +102,9 @@ void bind_group_by(const Place& place) {
       key = with_bucket(place, *std::move(key), *bucket);
     } else if (key->period) {
       // An alias of a period: its range is that of the column inside.
-      while (!source->args.empty() && !source->as<Cases>() && is_calendar(source->args[0]->type) && source->args.size() == 1) source = source->args[0];
+      while (!source->args.empty() && !source->as<Cases>() && is_calendar(source->args[0]->type) &&
+             source->args.size() == 1)
+        source = source->args[0];
     }
     bind_fill(place, entry, *key, source);
     intern(query.select.group_by, key->expr);
@@ -107,19 +117,23 @@ void check_grouping(const Place& place) {
   if (!query.aggregated) return;
   // A failed entry of group_by would make the columns that it was meant for look ungrouped.
   const auto in_group_by = [&](const Json& entry) {
-    return std::ranges::any_of(query.json["group_by"].items(), [&](const Json& key) { return key["column"] == entry["column"]; });
+    return std::ranges::any_of(query.json["group_by"].items(),
+                               [&](const Json& key) { return key["column"] == entry["column"]; });
   };
   const auto check = [&](const Json& entry, const Expr& expr) {
     bool ungrouped = false;
     Expr grouped = over_groups(place, expr, ungrouped);
     if (ungrouped && (place.binder.mistakes == 0 || !in_group_by(entry))) {
-      place.binder.fail(entry, "column", "ungrouped_column",
-                        fmt::format("{} is neither in group_by nor inside an aggregate.", entry["column"].is_string() ? quote(entry["column"].text()) : "A column of this term"));
+      place.binder.fail(
+          entry, "column", "ungrouped_column",
+          fmt::format("{} is neither in group_by nor inside an aggregate.",
+                      entry["column"].is_string() ? quote(entry["column"].text()) : "A column of this term"));
     }
     return grouped;
   };
   Select& select = query.select;
-  for (std::size_t i = 0; i < query.entries.size(); ++i) select.outputs[i] = query.columns[i].expr = check(*query.entries[i], select.outputs[i]);
+  for (std::size_t i = 0; i < query.entries.size(); ++i)
+    select.outputs[i] = query.columns[i].expr = check(*query.entries[i], select.outputs[i]);
   for (const auto& [entry, expr] : query.later_terms) check(*entry, expr);
   bool reported = false;
   select.having = over_groups(place, select.having, reported);

@@ -7,18 +7,24 @@ namespace {
 
 bool has_order(const Term& term) {
   const auto* column = term.expr->as<ColumnRef>();
-  return is_comparable(term.type()) && !(column && (column->field->native == Native::interval || column->field->native == Native::unknown));
+  return is_comparable(term.type()) &&
+         !(column && (column->field->native == Native::interval || column->field->native == Native::unknown));
 }
 
 MaybeTerm bind_key(const Place& place, const Json& entry) {
   Query& query = place.query;
-  const bool plain = std::ranges::all_of(term_keys, [&](std::string_view key) { return key == "column" || entry[key].is_null(); });
-  const auto alias = std::ranges::find_if(query.columns, [&](const Term& column) { return plain && column.shown.name == entry["column"].text(); });
+  const bool plain =
+      std::ranges::all_of(term_keys, [&](std::string_view key) { return key == "column" || entry[key].is_null(); });
+  const auto alias = std::ranges::find_if(
+      query.columns, [&](const Term& column) { return plain && column.shown.name == entry["column"].text(); });
   if (alias != query.columns.end()) {
     if (has_order(*alias)) return *alias;
-    return place.binder.fail(entry, "column", "column_not_sortable", fmt::format("{} has no order.", quote(alias->shown.name)));
+    return place.binder.fail(entry, "column", "column_not_sortable",
+                             fmt::format("{} has no order.", quote(alias->shown.name)));
   }
-  if (query.combined) return place.binder.fail(entry, "column", "invalid_combine", "After combine, sort by the aliases of the first select.");
+  if (query.combined)
+    return place.binder.fail(entry, "column", "invalid_combine",
+                             "After combine, sort by the aliases of the first select.");
   MaybeTerm key = as_grouped(place, entry, bind_checked_term(place, entry));
   return key && permit(place, *key, Clause::sort, entry) ? key : std::nullopt;
 }
@@ -29,9 +35,11 @@ std::optional<Direction> bind_direction(Binder& binder, const Json& entry) {
   const Json& direction = entry["direction"];
   const Json& nulls = entry["nulls"];
   if (!direction.is_null() && direction.text() != "asc" && direction.text() != "desc") {
-    return binder.fail(entry, "direction", "invalid_value_shape", R"(direction is "asc" or "desc".)", suggest(direction.text(), std::array{"asc", "desc"}));
+    return binder.fail(entry, "direction", "invalid_value_shape", R"(direction is "asc" or "desc".)",
+                       suggest(direction.text(), std::array{"asc", "desc"}));
   }
-  if (!nulls.is_null() && nulls.text() != "first" && nulls.text() != "last") return binder.fail(entry, "nulls", "invalid_value_shape", R"(nulls is "first" or "last".)");
+  if (!nulls.is_null() && nulls.text() != "first" && nulls.text() != "last")
+    return binder.fail(entry, "nulls", "invalid_value_shape", R"(nulls is "first" or "last".)");
   return Direction{direction.text() == "desc", nulls.text() == "first"};
 }
 

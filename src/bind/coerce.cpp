@@ -46,7 +46,8 @@ void spell_labels(Term& term) {
 bool retype_literal(const Place& place, Term& term, const Domain& domain) {
   if (!term.literal || domain.type == Type::untyped) return true;
   const Json& value = (*term.literal)["value"];
-  auto spans = read_operand(domain, Operator::equal, value, is_calendar(domain.type) ? place.binder.calendar(false) : Calendar());
+  auto spans = read_operand(domain, Operator::equal, value,
+                            is_calendar(domain.type) ? place.binder.calendar(false) : Calendar());
   if (!spans) {
     place.binder.fail(*term.literal, "value", std::move(spans.error()));
     return false;
@@ -60,10 +61,13 @@ bool retype_literal(const Place& place, Term& term, const Domain& domain) {
 
 bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key) {
   // Literals follow the other terms; among literals alone, each keeps the type that it was written with.
-  const auto literals = std::stable_partition(terms.begin(), terms.end(), [](const Term* term) { return !term->literal; });
+  const auto literals =
+      std::stable_partition(terms.begin(), terms.end(), [](const Term* term) { return !term->literal; });
   const std::span<Term*> leaders(terms.begin(), literals == terms.begin() ? terms.end() : literals);
   const Term& first = *leaders[0];
-  const bool one_enum = literals == terms.end() && std::ranges::all_of(terms, [&](const Term* term) { return term->enumeration == first.enumeration; });
+  const bool one_enum = literals == terms.end() && std::ranges::all_of(terms, [&](const Term* term) {
+                          return term->enumeration == first.enumeration;
+                        });
   const bool one_period = std::ranges::all_of(leaders, [&](const Term* term) { return term->period == first.period; });
   std::optional<Type> type;
   for (Term* term : leaders) {
@@ -71,14 +75,16 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
     if (!one_period) term->period.reset();
     const auto common = common_type(type.value_or(term->type()), term->type());
     if (!common) {
-      place.binder.fail(at, key, "invalid_arguments",
-                        fmt::format("A {} and a {} do not go together. Convert one with to_string, to_number or to_date.",
-                                    spell(type.value_or(term->type())), spell(term->type())));
+      place.binder.fail(
+          at, key, "invalid_arguments",
+          fmt::format("A {} and a {} do not go together. Convert one with to_string, to_number or to_date.",
+                      spell(type.value_or(term->type())), spell(term->type())));
       return false;
     }
     type = common;
   }
-  const Domain domain{.type = type == Type::integer ? Type::number : type.value_or(Type::string), .period = first.period};
+  const Domain domain{.type = type == Type::integer ? Type::number : type.value_or(Type::string),
+                      .period = first.period};
   for (Term* term : terms) {
     if (!retype_literal(place, *term, domain)) return false;
     if (domain.type == Type::datetime && term->type() == Type::date) term->expr = instant_of(place.binder, term->expr);

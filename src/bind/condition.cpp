@@ -25,9 +25,11 @@ Term outcome(Expr condition, const Term& left, const Term& right = {}) {
 }
 
 MaybeTerm test_value(const Place& place, const Term& left, Operator op, const Json& holder) {
-  const Domain domain{left.type(), left.enumeration, left.period, left.bare && left.inputs[0].grants.operators.has(Operator::within)};
+  const Domain domain{left.type(), left.enumeration, left.period,
+                      left.bare && left.inputs[0].grants.operators.has(Operator::within)};
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
-  auto spans = read_operand(domain, op, holder["value"], needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
+  auto spans = read_operand(domain, op, holder["value"],
+                            needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
   if (!spans) return place.binder.fail(holder, "value", std::move(spans.error()));
   return outcome(test_spans(left.expr, op, *spans), left);
 }
@@ -39,28 +41,35 @@ Expr compare_days(Binder& binder, Operator op, const Expr& instant, const Expr& 
 }
 
 MaybeTerm test_terms(const Place& place, Term left, const Json& json) {
-  constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater, Operator::less, Operator::at_least, Operator::at_most};
+  constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
+                                Operator::less,  Operator::at_least,  Operator::at_most};
   const auto written = parse_word<Operator>(json["operator"].text());
   if (written && !comparisons.has(*written) && left.literal == nullptr) {
     if (!permit_operator(place, left, json, WordSet<Operator>::all())) return std::nullopt;
     if ((written == Operator::in || written == Operator::not_in) && !json["right"]["plan"].is_null()) {
       return bind_membership(place, std::move(left), json, written == Operator::not_in);
     }
-    return place.binder.fail(json, "right", "invalid_value_shape",
-                             fmt::format(R"({} takes "value"{}. Between two terms, use =, !=, <, <=, > or >=.)", spell(*written),
-                                         equality_tests.has(*written) ? R"(, or "right": {"plan": …})" : ""));
+    return place.binder.fail(
+        json, "right", "invalid_value_shape",
+        fmt::format(R"({} takes "value"{}. Between two terms, use =, !=, <, <=, > or >=.)", spell(*written),
+                    equality_tests.has(*written) ? R"(, or "right": {"plan": …})" : ""));
   }
   const auto op = permit_operator(place, left, json, comparisons);
   MaybeTerm right = op ? bind_term(place, json["right"]) : std::nullopt;
   if (!op || !right) return std::nullopt;
   // The right side is filtered too, by the operator as it reads from there.
-  const auto lacks = [&](const Input& input) { return !input.grants.operators.has(mirrored(*op)) && (right->bare || !input.grants.any_operator); };
-  if (const auto input = std::ranges::find_if(right->inputs, lacks); input != right->inputs.end() && place.binder.trusted == 0) {
-    return place.binder.fail(json, "operator", "operator_not_allowed", fmt::format("{} cannot be compared this way.", quote(input->name)));
+  const auto lacks = [&](const Input& input) {
+    return !input.grants.operators.has(mirrored(*op)) && (right->bare || !input.grants.any_operator);
+  };
+  if (const auto input = std::ranges::find_if(right->inputs, lacks);
+      input != right->inputs.end() && place.binder.trusted == 0) {
+    return place.binder.fail(json, "operator", "operator_not_allowed",
+                             fmt::format("{} cannot be compared this way.", quote(input->name)));
   }
   if (left.literal && !right->literal) return test_value(place, *right, mirrored(*op), *left.literal);
   if (!permit(place, left, Clause::compute, json) || !permit(place, *right, Clause::compute, json)) return std::nullopt;
-  if (left.type() == Type::datetime && right->type() == Type::date) return outcome(compare_days(place.binder, *op, left.expr, right->expr), left, *right);
+  if (left.type() == Type::datetime && right->type() == Type::date)
+    return outcome(compare_days(place.binder, *op, left.expr, right->expr), left, *right);
   if (left.type() == Type::date && right->type() == Type::datetime) {
     return outcome(compare_days(place.binder, mirrored(*op), right->expr, left.expr), left, *right);
   }
@@ -82,47 +91,61 @@ MaybeTerm bind_having_alias(const Place& place, const Json& json) {
   }
   const Column* column = resource ? place.binder.view().column(*resource, steps.back()) : nullptr;
   if (std::ranges::count(aliases, name) > 0 || (column && column->is_measure)) return bind_checked_term(place, json);
-  return place.binder.fail(json, "column", "unknown_alias",
-                           fmt::format(R"({} is not the alias of an aggregate in select{}{}. Add "function" to test one that is not selected, or test rows in filters.)",
-                                       quote(name), aliases.empty() ? "" : ": ", clip(join(aliases, ", "), 400)),
-                           suggest(name, aliases));
+  return place.binder.fail(
+      json, "column", "unknown_alias",
+      fmt::format(
+          R"({} is not the alias of an aggregate in select{}{}. Add "function" to test one that is not selected, or test rows in filters.)",
+          quote(name), aliases.empty() ? "" : ": ", clip(join(aliases, ", "), 400)),
+      suggest(name, aliases));
 }
 
 MaybeTerm bind_left(const Place& place, const Json& json, Role role) {
   if (!json["left"].is_null()) {
     for (const char* key : {"column", "function", "args", "filters", "bucket", "outer"}) {
-      if (!json[key].is_null()) return place.binder.fail(json, key, "unknown_key", fmt::format("{} does not go with left; put it inside.", key));
+      if (!json[key].is_null())
+        return place.binder.fail(json, key, "unknown_key",
+                                 fmt::format("{} does not go with left; put it inside.", key));
     }
     return role == Role::having ? bind_grouped_term(place, json["left"]) : bind_term(place, json["left"]);
   }
-  if (json["function"].is_null() && json["outer"].is_null() && !json["column"].is_string()) return bind_path(place, json, "column");
+  if (json["function"].is_null() && json["outer"].is_null() && !json["column"].is_string())
+    return bind_path(place, json, "column");
   const bool names_alias = role == Role::having && json["function"].is_null() && json["outer"].is_null();
   return names_alias ? bind_having_alias(place, json) : bind_checked_term(place, json);
 }
 
 MaybeTerm bind_comparison(const Place& place, const Json& json, Role role) {
   Binder& binder = place.binder;
-  if (!binder.expect_object(json, {"column", "operator", "value", "left", "right", "function", "args", "filters", "bucket", "outer"})) return std::nullopt;
+  if (!binder.expect_object(
+          json, {"column", "operator", "value", "left", "right", "function", "args", "filters", "bucket", "outer"}))
+    return std::nullopt;
   MaybeTerm left = bind_left(place, json, role);
   if (!left) return std::nullopt;
   // A period is less than its column says, and testing it would get round the operators granted on the column.
-  if (left->period && !(json["left"].is_null() ? json : json["left"])["bucket"].is_null() && !permit(place, *left, Clause::compute, json)) return std::nullopt;
+  if (left->period && !(json["left"].is_null() ? json : json["left"])["bucket"].is_null() &&
+      !permit(place, *left, Clause::compute, json))
+    return std::nullopt;
   const Json& right = json["right"];
-  if (!right.is_null() && !json["value"].is_null()) return binder.fail(json, "right", "invalid_value_shape", "Give value or right, not both.");
+  if (!right.is_null() && !json["value"].is_null())
+    return binder.fail(json, "right", "invalid_value_shape", "Give value or right, not both.");
   const bool right_is_value = right.members().size() == 1 && right.find("value") && !left->literal;
   if (!right.is_null() && !right_is_value) return test_terms(place, *std::move(left), json);
 
   auto possible = WordSet<Operator>::all();
-  if (role == Role::having && json["left"].is_null()) possible = possible - pattern_tests - WordSet{Operator::in, Operator::not_in, Operator::within};
+  if (role == Role::having && json["left"].is_null())
+    possible = possible - pattern_tests - WordSet{Operator::in, Operator::not_in, Operator::within};
   const auto op = permit_operator(place, *left, json, possible);
   if (!op) return std::nullopt;
   if (json["value"].is_object()) {
-    return binder.fail(json, "value", "invalid_value_shape", R"(value holds constants only. To compare with a column, a function or a plan, write "right" in its place.)");
+    return binder.fail(
+        json, "value", "invalid_value_shape",
+        R"(value holds constants only. To compare with a column, a function or a plan, write "right" in its place.)");
   }
   return test_value(place, *left, *op, right_is_value ? right : json);
 }
 
-MaybeTerm bind_each(const Place& place, const Json& group, const Json::Array& conditions, Connective connective, Role role) {
+MaybeTerm bind_each(const Place& place, const Json& group, const Json::Array& conditions, Connective connective,
+                    Role role) {
   const std::size_t before = place.binder.mistakes;
   const std::int64_t most = place.binder.view().limits().filter_nodes;
   Term term;
@@ -130,14 +153,17 @@ MaybeTerm bind_each(const Place& place, const Json& group, const Json::Array& co
   for (const Json& condition : conditions) {
     if (place.binder.trusted == 0 && ++place.budget->nodes > most) {
       if (!std::exchange(place.budget->exceeded, true)) {
-        place.binder.fail(group, "", "filter_too_complex", fmt::format("Filters may hold {} conditions and groups. Use in for many values of one column.", most));
+        place.binder.fail(
+            group, "", "filter_too_complex",
+            fmt::format("Filters may hold {} conditions and groups. Use in for many values of one column.", most));
       }
       return std::nullopt;
     }
     if (const MaybeTerm part = bind_condition(place, condition, role)) {
       term.absorb(*part);
       parts.push_back(part->expr);
-      if (role == Role::having && condition["conditions"].is_null()) place.query.later_terms.emplace_back(&condition, part->expr);
+      if (role == Role::having && condition["conditions"].is_null())
+        place.query.later_terms.emplace_back(&condition, part->expr);
     }
   }
   if (place.binder.mistakes > before) return std::nullopt;
@@ -150,12 +176,14 @@ MaybeTerm bind_group(Place place, const Json& json, Role role, bool is_root) {
   Binder& binder = place.binder;
   const std::size_t before = binder.mistakes;
   if (++place.depth > binder.view().limits().filter_depth && binder.trusted == 0) {
-    return binder.fail(json, "", "filter_too_complex", fmt::format("Groups may nest {} deep.", binder.view().limits().filter_depth));
+    return binder.fail(json, "", "filter_too_complex",
+                       fmt::format("Groups may nest {} deep.", binder.view().limits().filter_depth));
   }
   binder.expect_object(json, {"operator", "conditions"});
   const auto connective = parse_word<Connective>(json["operator"].text());
   if (!connective) {
-    binder.fail(json, "operator", "invalid_value_shape", R"(A group's operator is "and", "or" or "not".)", suggest(json["operator"].text(), Spelling<Connective>::words));
+    binder.fail(json, "operator", "invalid_value_shape", R"(A group's operator is "and", "or" or "not".)",
+                suggest(json["operator"].text(), Spelling<Connective>::words));
   }
   const Json& conditions = json["conditions"];
   if (conditions.items().empty() && !(is_root && connective == Connective::all && conditions.is_array())) {
@@ -186,7 +214,8 @@ MaybeTerm bind_tree(Place place, const Json& json, Role role) {
     return bind_each(place, json, json.items(), Connective::all, role);
   }
   if (!json.is_object()) {
-    return place.binder.fail(json, "", "invalid_type", R"(Expected a condition, or a group: {"operator": "and", "conditions": [...]}.)");
+    return place.binder.fail(json, "", "invalid_type",
+                             R"(Expected a condition, or a group: {"operator": "and", "conditions": [...]}.)");
   }
   MaybeTerm term = bind_condition(place, json, role);
   if (term && role == Role::having) place.query.later_terms.emplace_back(&json, term->expr);

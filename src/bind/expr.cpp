@@ -13,7 +13,8 @@ std::size_t repeats(const Function& function, std::size_t index) {
   for (const Pattern pattern : {function.sqlite, function.postgres, function.mysql}) {
     const std::string_view text = pattern.text();
     std::size_t count = 0;
-    for (std::size_t at = text.find('$'); at != std::string_view::npos && at + 1 < text.size(); at = text.find('$', at + 1)) {
+    for (std::size_t at = text.find('$'); at != std::string_view::npos && at + 1 < text.size();
+         at = text.find('$', at + 1)) {
       if (text[at + 1] == '*' || static_cast<std::size_t>(text[at + 1] - '0') == index) ++count;
     }
     most = std::max(most, count);
@@ -65,7 +66,8 @@ Type result_type(char letter, const Node& node) {
     case 'i':
       return Type::integer;
     case 'n':
-      return std::ranges::all_of(node.args, [](const Expr& arg) { return arg->type == Type::integer; }) ? Type::integer : Type::number;
+      return std::ranges::all_of(node.args, [](const Expr& arg) { return arg->type == Type::integer; }) ? Type::integer
+                                                                                                        : Type::number;
     case 'm':
     case 'f':
       return Type::number;
@@ -100,9 +102,11 @@ Expr make(Node node) {
 }
 
 Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
-  const bool read_as_stored = field.json_path.empty() && field.stored_as == StoredAs::iso &&
-                              (field.type == Type::string || (field.native != Native::text && field.native != Native::untyped));
-  const bool exact = field.native == Native::integer || field.native == Native::decimal || field.native == Native::money;
+  const bool read_as_stored =
+      field.json_path.empty() && field.stored_as == StoredAs::iso &&
+      (field.type == Type::string || (field.native != Native::text && field.native != Native::untyped));
+  const bool exact =
+      field.native == Native::integer || field.native == Native::decimal || field.native == Native::money;
   return make({.kind = ColumnRef{table, &field},
                .type = field.type,
                .nullable = field.nullable || row_may_be_missing || !read_as_stored,
@@ -111,18 +115,25 @@ Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
 }
 
 Expr output_ref(int table, std::size_t index, const Expr& computed) {
-  return make({.kind = OutputRef{table, index}, .type = computed->type, .inexact = computed->inexact, .digits = computed->digits,
+  return make({.kind = OutputRef{table, index},
+               .type = computed->type,
+               .inexact = computed->inexact,
+               .digits = computed->digits,
                .weight = computed->weight});
 }
 
 Expr constant(Value value, Type type) {
-  Node node{.type = type, .nullable = value.index() == 0, .inexact = std::holds_alternative<double>(value), .digits = digits_of(value)};
+  Node node{.type = type,
+            .nullable = value.index() == 0,
+            .inexact = std::holds_alternative<double>(value),
+            .digits = digits_of(value)};
   node.kind = Constant{std::move(value)};
   return make(std::move(node));
 }
 
 Expr compare(Operator op, Exprs operands, bool bytewise) {
-  bytewise = bytewise && (operands[0]->type == Type::string || operands[0]->type == Type::untyped) && !null_tests.has(op);
+  bytewise =
+      bytewise && (operands[0]->type == Type::string || operands[0]->type == Type::untyped) && !null_tests.has(op);
   return make({.kind = Comparison{op, bytewise}, .args = std::move(operands)});
 }
 
@@ -156,7 +167,8 @@ Expr subquery(Subquery::Use use, Select select, Exprs args) {
 
 Expr shift(Expr instant_or_wall, const Zone& zone, bool to_wall) {
   if (zone.is_utc()) return instant_or_wall;
-  return make({.kind = ZoneShift{zone, to_wall}, .args = {std::move(instant_or_wall)}, .type = Type::datetime, .weight = 40});
+  return make(
+      {.kind = ZoneShift{zone, to_wall}, .args = {std::move(instant_or_wall)}, .type = Type::datetime, .weight = 40});
 }
 
 Expr all_of(const Exprs& parts) { return connect(Connective::all, parts); }
@@ -197,15 +209,20 @@ Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, b
     return op == Operator::not_like ? negate(match) : match;
   }
   if (order_tests.has(op)) {
-    return compare(op, {left, value(op == Operator::greater || op == Operator::at_most ? spans[0].last : spans[0].first)}, bytewise);
+    return compare(op,
+                   {left, value(op == Operator::greater || op == Operator::at_most ? spans[0].last : spans[0].first)},
+                   bytewise);
   }
   const bool negative = op == Operator::not_equal || op == Operator::not_in;
   Exprs operands;
   if (left->type != Type::datetime) operands.push_back(left);
-  for (const Span& span : spans) operands.push_back(left->type == Type::datetime ? between(span, span) : value(span.first));
+  for (const Span& span : spans)
+    operands.push_back(left->type == Type::datetime ? between(span, span) : value(span.first));
   if (spans.empty()) return truth(negative);
   const bool single = op == Operator::equal || op == Operator::not_equal;
-  const Expr match = left->type == Type::datetime ? any_of(operands) : compare(single ? Operator::equal : Operator::in, std::move(operands), bytewise);
+  const Expr match = left->type == Type::datetime
+                         ? any_of(operands)
+                         : compare(single ? Operator::equal : Operator::in, std::move(operands), bytewise);
   return negative ? negate(match) : match;
 }
 

@@ -12,7 +12,8 @@ std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) 
     if (!place.query.frame.rows_in(bound).empty()) return;
     if (const auto* fixed = bound->as<Constant>(); fixed && nudge != 0) {
       const auto* date = std::get_if<Date>(&fixed->value);
-      bound = date ? constant(clamp(date->plus_days(nudge)), Type::date) : constant(clamp(Instant{std::get<Instant>(fixed->value).micros + nudge}), Type::datetime);
+      bound = date ? constant(clamp(date->plus_days(nudge)), Type::date)
+                   : constant(clamp(Instant{std::get<Instant>(fixed->value).micros + nudge}), Type::datetime);
     } else if (nudge != 0) {
       const Function& add = bound->type == Type::date ? builtin("add_days", "Di") : builtin("add_seconds");
       bound = call(add, {bound, make({.kind = Count{nudge}, .type = Type::integer})});
@@ -27,8 +28,10 @@ std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) 
     const bool on_periods = !same(part->args[0], fill.source);
     if (on_periods && op == Operator::greater) continue;
     const bool both = op == Operator::between || op == Operator::equal;
-    if (both || op == Operator::at_least || op == Operator::greater) narrow(0, part->args[1], op == Operator::greater ? 1 : 0);
-    if (both || op == Operator::at_most || op == Operator::less) narrow(1, part->args.back(), op == Operator::less ? -1 : 0);
+    if (both || op == Operator::at_least || op == Operator::greater)
+      narrow(0, part->args[1], op == Operator::greater ? 1 : 0);
+    if (both || op == Operator::at_most || op == Operator::less)
+      narrow(1, part->args.back(), op == Operator::less ? -1 : 0);
   }
   return range;
 }
@@ -41,7 +44,8 @@ Expr next_period(const Expr& period, Bucket bucket) {
 
 Select read_step(Binder& binder, std::size_t index, const Exprs& outputs) {
   Select select{.tables = {{{binder.scopes.next_id(), StepRef{index}}}}};
-  for (const Expr& output : outputs) select.outputs.push_back(output_ref(select.tables[0].table.id, select.outputs.size(), output));
+  for (const Expr& output : outputs)
+    select.outputs.push_back(output_ref(select.tables[0].table.id, select.outputs.size(), output));
   return select;
 }
 
@@ -51,7 +55,8 @@ std::size_t add_step(Binder& binder, Select select) {
 }
 
 /// A recursive step with a row for each period: the period, and the last one.
-std::size_t add_series(const Place& place, const Query::Fill& fill, std::size_t groups_step, const Exprs& outputs, std::size_t key) {
+std::size_t add_series(const Place& place, const Query::Fill& fill, std::size_t groups_step, const Exprs& outputs,
+                       std::size_t key) {
   Binder& binder = place.binder;
   const std::array<Expr, 2> range = filtered_range(place, fill);
   Select seed;
@@ -79,7 +84,8 @@ std::optional<Select> fill_periods(const Place& place, Select groups, std::size_
   Binder& binder = place.binder;
   if (!place.query.fill) return groups;
   const Query::Fill& fill = *place.query.fill;
-  if (place.query.frame.correlated) return binder.fail(*fill.at, "fill", "invalid_fill", "fill cannot be used in a plan that uses outer.");
+  if (place.query.frame.correlated)
+    return binder.fail(*fill.at, "fill", "invalid_fill", "fill cannot be used in a plan that uses outer.");
   const std::size_t key = index_of(place.query.select.group_by, fill.key).value_or(0);
   const Exprs outputs = groups.outputs;
   const std::size_t groups_step = add_step(binder, std::move(groups));

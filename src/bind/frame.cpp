@@ -43,21 +43,29 @@ const Row& Frame::add(Row row) { return *order_.emplace_back(&rows_.emplace_back
 
 const Row& Frame::follow(const Row& from, const Relation& relation, bool inner) {
   for (const Row& row : rows_) {
-    if (row.relation == &relation && !row.is_link() && (relation.link ? row.parent->parent : row.parent) == &from) return row;
+    if (row.relation == &relation && !row.is_link() && (relation.link ? row.parent->parent : row.parent) == &from)
+      return row;
   }
   const auto hop_from = [&](const Row& parent, const Hop& hop, bool many, const Expr& extra) -> const Row& {
     Table table = scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last);
     Expr on = all_of({scopes_->linked(hop, parent.id(), table.id), extra});
-    return add({.join = {std::move(table), inner, std::move(on)}, .resource = hop.target, .parent = &parent, .relation = &relation,
-                .hop = &hop, .many = many});
+    return add({.join = {std::move(table), inner, std::move(on)},
+                .resource = hop.target,
+                .parent = &parent,
+                .relation = &relation,
+                .hop = &hop,
+                .many = many});
   };
   const Expr applies = relation.when.is_public() ? nullptr : scopes_->applies(relation, from.id());
   if (!relation.link) return hop_from(from, relation.last, relation.many, applies);
 
   // Either each link leads to one target, or (has-many-through) each row in between has targets of its own.
   const Resource& between = *relation.link->target;
-  const bool fans_out_again = relation.many && !relation.target().is_unique(targets_of(relation.last)) && between.is_unique(sources_of(relation.last));
-  const Row& link = hop_from(from, *relation.link, relation.many && !(fans_out_again && between.is_unique(targets_of(*relation.link))), applies);
+  const bool fans_out_again = relation.many && !relation.target().is_unique(targets_of(relation.last)) &&
+                              between.is_unique(sources_of(relation.last));
+  const Row& link =
+      hop_from(from, *relation.link,
+               relation.many && !(fans_out_again && between.is_unique(targets_of(*relation.link))), applies);
   if (!inner) {
     // A link to a target that the caller cannot see is hidden with it.
     Select target{.tables = {{scopes_->visible(relation.target(), relation.with_deleted)}}};

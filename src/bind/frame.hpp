@@ -45,7 +45,9 @@ struct Row {
 
   [[nodiscard]] int id() const { return join.table.id; }
   [[nodiscard]] bool is_link() const { return relation && hop != &relation->last; }
-  [[nodiscard]] bool descends_from(const Row& other) const { return this == &other || (parent && parent->descends_from(other)); }
+  [[nodiscard]] bool descends_from(const Row& other) const {
+    return this == &other || (parent && parent->descends_from(other));
+  }
   /// The last to-many hop on the way here, or null if there is none.
   [[nodiscard]] const Row* grain() const;
   [[nodiscard]] Expr column(const Field& field) const { return column_ref(id(), field, !join.inner); }
@@ -58,7 +60,8 @@ struct Row {
 class Frame {
  public:
   /// `outer` is the row that `{"outer": …}` starts from, in `outer_frame`.
-  Frame(Scopes& scopes, Frame* outer_frame, const Row* outer) : outer_frame(outer_frame), outer(outer), scopes_(&scopes) {}
+  Frame(Scopes& scopes, Frame* outer_frame, const Row* outer)
+      : outer_frame(outer_frame), outer(outer), scopes_(&scopes) {}
 
   const Row& add(Row row);
   /// The target of a relation, joined on first use. An inner join is for relation tests, which need no empty rows.

@@ -44,7 +44,9 @@ std::string Function::signature() const {
 
 std::span<const Function> overloads(std::string_view name) {
   const auto all = functions();
-  const auto named = [&](const Function& function) { return function.name == name && function.kind != FunctionKind::internal; };
+  const auto named = [&](const Function& function) {
+    return function.name == name && function.kind != FunctionKind::internal;
+  };
   const auto first = std::ranges::find_if(all, named);
   return {first, std::find_if_not(first, all.end(), named)};
 }

@@ -5,8 +5,8 @@
 
 // Macros, because only literals can be joined into a `Pattern`.
 // NOLINTBEGIN(cppcoreguidelines-macro-usage)
-#define QG_DATE_TEXT                                                                                        \
-  "^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|"        \
+#define QG_DATE_TEXT                                                                                 \
+  "^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|" \
   "02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)"
 #define QG_CLOCK_TEXT "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
 #define QG_STAMP_TEXT "'" QG_DATE_TEXT "([T ]" QG_CLOCK_TEXT "(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?$'"
@@ -17,7 +17,7 @@
   "(extract(year FROM $1) - extract(year FROM $0)) * 1200 + (extract(month FROM $1) - extract(month " \
   "FROM $0)) * 100 + extract(day FROM $1) - extract(day FROM $0)"
 #define QG_PG_MIDNIGHT "CAST(CASE WHEN $0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $0 END AS timestamp)"
-#define QG_POWER                                                                                                \
+#define QG_POWER                                                                                              \
   "CASE WHEN $0 = 0 THEN CASE WHEN $1 > 0 THEN 0 WHEN $1 = 0 THEN 1 END WHEN ($0 > 0 OR $1 = floor($1)) AND " \
   "abs($1 * ln(abs(nullif($0, 0)))) < 69 THEN power($0, $1) END"
 // NOLINTEND(cppcoreguidelines-macro-usage)

@@ -34,7 +34,8 @@ bool multiplies_root(const Row* row) { return !row->name.empty() && !(row->step 
 bool reached_once(const Frame& frame, const Row& row) {
   if (!row.parent) return std::ranges::none_of(frame.rows(), multiplies_root);
   const Resource& from = *row.parent->resource;
-  return (from.is_unique(sources_of(*row.hop)) || (row.many && from.unique_keys.empty())) && reached_once(frame, *row.parent);
+  return (from.is_unique(sources_of(*row.hop)) || (row.many && from.unique_keys.empty())) &&
+         reached_once(frame, *row.parent);
 }
 
 std::optional<Exprs> identity_of(const Frame& frame, const Row& grain) {
@@ -62,7 +63,8 @@ Expr value_of(const Expr& aggregate) {
 
 class Planner {
  public:
-  Planner(const Place& place, const Exprs& aggregates) : place_(place), frame_(place.query.frame), aggregates_(aggregates) {
+  Planner(const Place& place, const Exprs& aggregates)
+      : place_(place), frame_(place.query.frame), aggregates_(aggregates) {
     for (const Row* row : frame_.rows()) {
       if (row->parent) continue;
       shared_.insert(row);
@@ -94,14 +96,19 @@ class Planner {
     if (sensitive && (!once || std::ranges::any_of(many, [&](const Row* row) { return !grain.descends_from(*row); }))) {
       wanted.identity = identity_of(frame_, grain);
       const auto above = [&](const Row* row) { return !row->descends_from(grain); };
-      if (!wanted.identity) return refuse(aggregate, "its rows have no key to tell them apart. Test the other relation with any, or use a separate plan.");
+      if (!wanted.identity)
+        return refuse(
+            aggregate,
+            "its rows have no key to tell them apart. Test the other relation with any, or use a separate plan.");
       if (!once && std::ranges::any_of(frame_.rows_in(value_of(aggregate)), above)) {
         return refuse(aggregate, "each of its rows is reached from several others, whose columns it also reads.");
       }
     }
     const auto serves = [&](const Leg& leg) {
       if (!sensitive) return !leg.identity && std::ranges::includes(to_many(leg.rows), many);
-      const bool same_identity = leg.identity && wanted.identity ? std::ranges::equal(*leg.identity, *wanted.identity, same) : !leg.identity && !wanted.identity;
+      const bool same_identity = leg.identity && wanted.identity
+                                     ? std::ranges::equal(*leg.identity, *wanted.identity, same)
+                                     : !leg.identity && !wanted.identity;
       return same_identity && to_many(leg.rows) == many;
     };
     const auto found = std::ranges::find_if(legs_, serves);
@@ -152,7 +159,8 @@ std::optional<Select> build_leg(const Place& place, const Leg& leg, const Exprs&
     for (const Expr& part : *leg.identity) intern(select.group_by, part);
     for (const Expr& aggregate : computed) {
       Expr value = aggregate->args.empty() ? one : aggregate->args[0];
-      if (aggregate->as<AggregateCall>()->function->name == "count") value = cases({compare(Operator::is_not_null, {value}), one});
+      if (aggregate->as<AggregateCall>()->function->name == "count")
+        value = cases({compare(Operator::is_not_null, {value}), one});
       select.outputs.push_back(greatest(value));
     }
     auto outer = derive(place.binder, std::move(select), place.query.json);
@@ -162,7 +170,8 @@ std::optional<Select> build_leg(const Place& place, const Leg& leg, const Exprs&
       const Function& function = *computed[i]->as<AggregateCall>()->function;
       Exprs args = computed[i]->args.empty() ? Exprs(1) : computed[i]->args;
       args[0] = select.outputs[keys + i];
-      computed[i] = reaggregate(computed[i], function.name == "count" ? builtin("count", "x") : function, std::move(args));
+      computed[i] =
+          reaggregate(computed[i], function.name == "count" ? builtin("count", "x") : function, std::move(args));
     }
     select.outputs.resize(keys);
     select.group_by = select.outputs;
@@ -173,7 +182,8 @@ std::optional<Select> build_leg(const Place& place, const Leg& leg, const Exprs&
 }
 
 /// Turns stacked legs into one row for each group.
-std::optional<Select> regroup(const Place& place, Select stacked, std::size_t keys, const Exprs& aggregates, bool filled) {
+std::optional<Select> regroup(const Place& place, Select stacked, std::size_t keys, const Exprs& aggregates,
+                              bool filled) {
   auto select = derive(place.binder, std::move(stacked), place.query.json);
   if (!select) return std::nullopt;
   select->group_by.assign(select->outputs.begin(), select->outputs.begin() + static_cast<std::ptrdiff_t>(keys));
@@ -239,7 +249,8 @@ void assemble_groups(const Place& place) {
   if (!legs) return;
   query.row_key = select.group_by;
   const bool sorts_only = select.group_by.empty() && std::ranges::none_of(query.columns, &Term::aggregated);
-  const bool direct = legs->size() == 1 && !legs->front().identity && legs->front().rows.size() == query.frame.rows().size();
+  const bool direct =
+      legs->size() == 1 && !legs->front().identity && legs->front().rows.size() == query.frame.rows().size();
   if (direct && !query.fill && !sorts_only && !reads_groups_awkwardly(query)) return;
 
   Exprs parts = select.group_by;

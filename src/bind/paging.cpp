@@ -10,7 +10,8 @@ bool round_trips(const Order& order, const Frame& frame) {
   const auto* column = order.expr->as<ColumnRef>();
   if (!column || frame.find(column->table)->resource->is_secret(column->field)) return false;
   const Field& field = *column->field;
-  return field.json_path.empty() && field.type != Type::untyped && field.native != Native::unknown && field.native != Native::padded_text;
+  return field.json_path.empty() && field.type != Type::untyped && field.native != Native::unknown &&
+         field.native != Native::padded_text;
 }
 
 /// The rows after the one with these keys.
@@ -50,7 +51,8 @@ bool make_order_total(Query& query) {
   const bool descending = !select.order.empty() && select.order.back().direction.descending;
   for (const Expr& key : keyed ? *query.row_key : select.outputs) {
     const bool known = std::ranges::any_of(select.order, [&](const Order& order) { return same(order.expr, key); });
-    if (!known && !key->as<Constant>() && key->type != Type::json && !select.tables.empty()) select.order.push_back({key, {.descending = descending}});
+    if (!known && !key->as<Constant>() && key->type != Type::json && !select.tables.empty())
+      select.order.push_back({key, {.descending = descending}});
   }
   return keyed;
 }
@@ -60,18 +62,21 @@ void apply_paging(const Place& place, BoundPlan::Parts& parts) {
   Query& query = place.query;
   Select& select = query.select;
   const bool keyed = make_order_total(query);
-  const bool by_keyset = keyed && !binder.request.policy.cursor_secret.empty() && !query.aggregated && !query.windowed && !query.combined &&
-                         !select.distinct && !select.order.empty() &&
-                         std::ranges::all_of(select.order, [&](const Order& order) { return round_trips(order, query.frame); });
+  const bool by_keyset =
+      keyed && !binder.request.policy.cursor_secret.empty() && !query.aggregated && !query.windowed &&
+      !query.combined && !select.distinct && !select.order.empty() &&
+      std::ranges::all_of(select.order, [&](const Order& order) { return round_trips(order, query.frame); });
   for (const Order& order : by_keyset ? select.order : std::vector<Order>()) {
     select.outputs.push_back(order.expr);
-    parts.keys.push_back({.type = order.expr->type, .inexact = order.expr->inexact || binder.engine == EngineKind::sqlite});
+    parts.keys.push_back(
+        {.type = order.expr->type, .inexact = order.expr->inexact || binder.engine == EngineKind::sqlite});
   }
   parts.position = select.offset;
   const auto& page = binder.request.page;
   if (!page) return;
   parts.position = select.offset = page->position;
-  if (const Expr resume = by_keyset && page->keys.size() == select.order.size() ? after(select.order, page->keys) : nullptr) {
+  if (const Expr resume =
+          by_keyset && page->keys.size() == select.order.size() ? after(select.order, page->keys) : nullptr) {
     select.where = all_of({select.where, resume});
     select.offset = 0;
   } else if (select.offset > binder.view().limits().max_offset) {

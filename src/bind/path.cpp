@@ -8,11 +8,14 @@ namespace {
 constexpr std::size_t max_suggestion_prefixes = 400;
 
 void note_visibility(Binder& binder, const Visibility& visibility) {
-  if (binder.facts) binder.facts->visibility.insert(binder.facts->visibility.end(), visibility.begin(), visibility.end());
+  if (binder.facts)
+    binder.facts->visibility.insert(binder.facts->visibility.end(), visibility.begin(), visibility.end());
 }
 
 /// The link of a many-to-many relation, for `pivot`.
-const Row* link_of(const Row& row) { return row.relation && row.relation->link && !row.is_link() ? row.parent : nullptr; }
+const Row* link_of(const Row& row) {
+  return row.relation && row.relation->link && !row.is_link() ? row.parent : nullptr;
+}
 
 void take_column_traits(Term& term, const Row& row, const Column& column) {
   if (column.enumeration) term.enumeration = &*column.enumeration;
@@ -22,11 +25,13 @@ void take_column_traits(Term& term, const Row& row, const Column& column) {
 
 MaybeTerm read_computed(const Place& place, const Row& row, const Column& column, const Json& at) {
   if (column.is_measure && !place.allows_aggregates) {
-    return place.binder.fail(at, "column", "misplaced_term",
-                             fmt::format("{} is a measure, which is an aggregate. Use it in select, having or sort.", quote(column.name)));
+    return place.binder.fail(
+        at, "column", "misplaced_term",
+        fmt::format("{} is a measure, which is an aggregate. Use it in select, having or sort.", quote(column.name)));
   }
   ++place.binder.trusted;
-  MaybeTerm term = bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term);
+  MaybeTerm term =
+      bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term);
   --place.binder.trusted;
   if (!term) return std::nullopt;
   term->literal = nullptr;
@@ -56,7 +61,10 @@ MaybeTerm read_column(const Place& place, const Row& row, const Column& column, 
 MaybeTerm read_output(const Row& row, std::size_t index, const Json& at, std::string_view path) {
   const Term& source = row.step->plan.columns[index];
   const Grants grants = source.passed_on();
-  Term term{.expr = row.output(index), .inputs = {{path, &at, grants, grants}}, .enumeration = source.enumeration, .period = source.period};
+  Term term{.expr = row.output(index),
+            .inputs = {{path, &at, grants, grants}},
+            .enumeration = source.enumeration,
+            .period = source.period};
   term.shown = {.unit = source.shown.unit, .description = source.shown.description};
   Exprs outputs;
   for (const Term& column : row.step->plan.columns) outputs.push_back(column.expr);
@@ -68,12 +76,14 @@ MaybeTerm read_output(const Row& row, std::size_t index, const Json& at, std::st
 }
 
 /// In a term of the policy, a column need not be listed.
-std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::string_view name, const Json& at, std::string_view path) {
+std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::string_view name, const Json& at,
+                                      std::string_view path) {
   const Column* column = row.resource->column(name);
   const Field* field = column ? column->field : row.resource->field(name);
   if (!column && field) column = row.resource->listing_of(field);
   if (field && row.resource->is_secret(field)) {
-    return MaybeTerm(place.binder.fail(at, "column", "grant_on_redacted", fmt::format("{} is redacted, so no term may read it.", quote(name))));
+    return MaybeTerm(place.binder.fail(at, "column", "grant_on_redacted",
+                                       fmt::format("{} is redacted, so no term may read it.", quote(name))));
   }
   if (column) return read_column(place, row, *column, at, path);
   if (!field) return std::nullopt;
@@ -83,7 +93,8 @@ std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::s
 }
 
 /// Empty if the row has no such name; an empty term if it has, and reading it failed.
-std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::string_view name, const Json& at, std::string_view path) {
+std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::string_view name, const Json& at,
+                                   std::string_view path) {
   if (row.step) {
     const auto& columns = row.step->plan.columns;
     const auto found = std::ranges::find_if(columns, [&](const Term& column) { return column.shown.name == name; });
@@ -112,7 +123,8 @@ std::string offer_of(const Place& place, const Row& row) {
     return fmt::format(" The step {} has: {}.", row.step->name, clip(join(names, ", "), 400));
   }
   const View& view = place.binder.view();
-  std::string offer = fmt::format(" {} has: {}.", row.resource->name, clip(join(names_of(view.columns(*row.resource)), ", "), 400));
+  std::string offer =
+      fmt::format(" {} has: {}.", row.resource->name, clip(join(names_of(view.columns(*row.resource)), ", "), 400));
   if (!view.relations(*row.resource).empty() && !row.is_link()) {
     offer += fmt::format(" Its relations: {}.", clip(join(names_of(view.relations(*row.resource)), ", "), 200));
   }
@@ -126,7 +138,8 @@ const Relation* find_relation(const Place& place, const Row& from, std::string_v
   if (place.binder.trusted == 0) return place.binder.view().relation(*from.resource, name);
   const Relation* relation = from.resource->relation(name);
   if (!relation) return nullptr;
-  for (const Visibility* needed : {&relation->visibility, &relation->first().target->visibility, &relation->target().visibility}) {
+  for (const Visibility* needed :
+       {&relation->visibility, &relation->first().target->visibility, &relation->target().visibility}) {
     note_visibility(place.binder, *needed);
   }
   return relation;
@@ -171,7 +184,8 @@ std::string suggest_path(const Place& place, std::string_view path, bool of_rela
 
 MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
   Binder& binder = place.binder;
-  if (!at[key].is_string()) return binder.fail(at, key, "invalid_type", fmt::format("{} is required, and is a column's name or path.", key));
+  if (!at[key].is_string())
+    return binder.fail(at, key, "invalid_type", fmt::format("{} is required, and is a column's name or path.", key));
   const std::string& path = at[key].text();
   if (place.aliases == Aliases::before_columns) {
     if (MaybeTerm alias = read_alias(place, at, path)) return alias;
@@ -182,7 +196,8 @@ MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
   const std::span<const std::string_view> hops(steps.begin() + (joined ? 1 : 0), steps.end() - 1);
   const std::int64_t most = binder.view().limits().relation_depth;
   if (std::ssize(hops) - std::ranges::count(hops, "pivot") + place.frame.depth > most && binder.trusted == 0) {
-    return binder.fail(at, key, "relation_depth_exceeded", fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
+    return binder.fail(at, key, "relation_depth_exceeded",
+                       fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
   }
   const Row* row = joined ? joined : place.start;
   const Row* reached = row;
@@ -212,7 +227,8 @@ MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
   }
   if (row) reached = row;
   return binder.fail(at, key, "unknown_column",
-                     fmt::format("There is no column {}.{}", quote(path), reached ? offer_of(place, *reached) : " This plan has no resource."),
+                     fmt::format("There is no column {}.{}", quote(path),
+                                 reached ? offer_of(place, *reached) : " This plan has no resource."),
                      suggest_path(place, path, false));
 }
 

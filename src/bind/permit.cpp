@@ -28,19 +28,24 @@ std::span<const Input> checked(const Place& place, const Term& term) {
 bool permit(const Place& place, const Term& term, Clause clause, const Json& at) {
   for (const Input& input : checked(place, term)) {
     const Grants& grants = input.grants;
-    if (clause == Clause::select && !grants.selectable) return refuse(place, input, "column_not_selectable", "cannot be selected");
-    if (clause == Clause::group && !grants.groupable) return refuse(place, input, "column_not_groupable", "cannot be grouped by");
-    if (clause == Clause::sort && !grants.sortable) return refuse(place, input, "column_not_sortable", "cannot be sorted by");
+    if (clause == Clause::select && !grants.selectable)
+      return refuse(place, input, "column_not_selectable", "cannot be selected");
+    if (clause == Clause::group && !grants.groupable)
+      return refuse(place, input, "column_not_groupable", "cannot be grouped by");
+    if (clause == Clause::sort && !grants.sortable)
+      return refuse(place, input, "column_not_sortable", "cannot be sorted by");
     if (clause == Clause::compute && !grants.computable) {
       return refuse(place, input, "column_not_computable", "cannot be computed with, or compared with another term");
     }
   }
   if (clause == Clause::select || is_comparable(term.type())) return true;
-  place.binder.fail(at, "", "invalid_arguments", fmt::format("A value of type {} cannot be compared.", spell(term.type())));
+  place.binder.fail(at, "", "invalid_arguments",
+                    fmt::format("A value of type {} cannot be compared.", spell(term.type())));
   return false;
 }
 
-std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition, WordSet<Operator> possible) {
+std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition,
+                                        WordSet<Operator> possible) {
   WordSet<Operator> allowed = possible & operators_for(term.type());
   if (term.labelled()) allowed = allowed - pattern_tests;
   for (const Input& input : checked(place, term)) {
@@ -58,7 +63,9 @@ std::optional<Operator> permit_operator(const Place& place, const Term& term, co
   // `>=` is one edit from `<=` and from `=`, and means something else.
   if (op || written.empty()) suggestion.clear();
   return place.binder.fail(condition, "operator", "operator_not_allowed",
-                           fmt::format("{} Allowed here: {}.", written.empty() ? "An operator is required." : fmt::format("The operator {} is not allowed.", quote(written)),
+                           fmt::format("{} Allowed here: {}.",
+                                       written.empty() ? "An operator is required."
+                                                       : fmt::format("The operator {} is not allowed.", quote(written)),
                                        listed(allowed.spelled())),
                            suggestion);
 }
@@ -72,7 +79,8 @@ bool permit_aggregate(const Place& place, const Term& argument, const Function& 
                                     : grants.computable && grants.any_aggregate;
     if (allowed) continue;
     place.binder.fail(at, "function", "function_not_allowed",
-                      fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name), listed(grants.aggregates.spelled())));
+                      fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name),
+                                  listed(grants.aggregates.spelled())));
     return false;
   }
   return true;
@@ -86,9 +94,10 @@ std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const 
   const std::string& written = at["bucket"].text();
   const auto bucket = parse_word<Bucket>(written);
   if (bucket && allowed.has(*bucket)) return bucket;
-  return place.binder.fail(at, "bucket", "bucket_not_allowed",
-                           fmt::format("The bucket {} is not allowed. Allowed here: {}.", quote(written), listed(allowed.spelled())),
-                           bucket ? "" : suggest(written, allowed.spelled()));
+  return place.binder.fail(
+      at, "bucket", "bucket_not_allowed",
+      fmt::format("The bucket {} is not allowed. Allowed here: {}.", quote(written), listed(allowed.spelled())),
+      bucket ? "" : suggest(written, allowed.spelled()));
 }
 
 }  // namespace querygate

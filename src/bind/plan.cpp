@@ -28,7 +28,8 @@ void bind_limits(Binder& binder, Query& query, std::int64_t most) {
   const Json& offset = query.json["offset"];
   query.select.offset = offset.integer().value_or(0);
   if (!offset.is_null() && (offset.integer() < 0 || offset.integer() > binder.view().limits().max_offset)) {
-    binder.fail(query.json, "offset", "offset_out_of_range", fmt::format("offset is a JSON integer from 0 to {}.", binder.view().limits().max_offset));
+    binder.fail(query.json, "offset", "offset_out_of_range",
+                fmt::format("offset is a JSON integer from 0 to {}.", binder.view().limits().max_offset));
   }
 }
 
@@ -49,8 +50,11 @@ void assemble(const Place& place) {
     const auto pinned = [&](const Row* row) {
       const auto fixed = [&](const Field* field) { return is_fixed(query, row->column(*field)); };
       if (row->parent) return !row->many && row->resource->is_unique(targets_of(*row->hop));
-      if (row->step) return row->key() && std::ranges::all_of(row->key().value_or(Exprs()), [&](const Expr& part) { return is_fixed(query, part); });
-      return std::ranges::any_of(row->resource->unique_keys, [&](const auto& unique) { return std::ranges::all_of(unique, fixed); });
+      if (row->step)
+        return row->key() && std::ranges::all_of(row->key().value_or(Exprs()),
+                                                 [&](const Expr& part) { return is_fixed(query, part); });
+      return std::ranges::any_of(row->resource->unique_keys,
+                                 [&](const auto& unique) { return std::ranges::all_of(unique, fixed); });
     };
     if (std::ranges::all_of(query.frame.rows(), pinned)) query.row_key = Exprs();
   }
@@ -60,7 +64,9 @@ void assemble(const Place& place) {
 const Resource* limits_from(const Binder& binder, const Query& query) {
   if (const Row* root = query.frame.root(); root && root->resource) return root->resource;
   for (const Step& step : binder.steps) {
-    const auto* first = step.plan.select.tables.empty() ? nullptr : std::get_if<ScopedResource>(&step.plan.select.tables[0].table.source);
+    const auto* first = step.plan.select.tables.empty()
+                            ? nullptr
+                            : std::get_if<ScopedResource>(&step.plan.select.tables[0].table.source);
     if (first) return &first->resource();
   }
   return nullptr;
@@ -69,9 +75,12 @@ const Resource* limits_from(const Binder& binder, const Query& query) {
 /// False if the plan is too broken for its other clauses to mean anything.
 bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   const Json& json = query.json;
-  constexpr auto inner_keys = std::to_array<std::string_view>(
-      {"resource", "select", "filters", "group_by", "having", "sort", "limit", "offset", "distinct", "with", "join", "combine"});
-  if (!(nesting == Nesting::top ? binder.expect_object(json, {"cursor", "similar"}, inner_keys) : binder.expect_object(json, {}, inner_keys))) return false;
+  constexpr auto inner_keys =
+      std::to_array<std::string_view>({"resource", "select", "filters", "group_by", "having", "sort", "limit", "offset",
+                                       "distinct", "with", "join", "combine"});
+  if (!(nesting == Nesting::top ? binder.expect_object(json, {"cursor", "similar"}, inner_keys)
+                                : binder.expect_object(json, {}, inner_keys)))
+    return false;
   bind_steps(binder, json);
   if (!bind_root({binder, query, query.frame, nullptr}, nesting)) return false;
   const auto at = [&](Aliases aliases, bool aggregates, bool windows) {
@@ -80,12 +89,15 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   const Place of_rows = at(Aliases::none, false, false);
   if (!bind_joins(of_rows)) return false;
   bind_select(at(Aliases::after_columns, true, true), nesting);
-  if (const MaybeTerm filters = bind_filters(of_rows, json, "filters")) query.select.where = all_of({query.select.where, filters->expr});
+  if (const MaybeTerm filters = bind_filters(of_rows, json, "filters"))
+    query.select.where = all_of({query.select.where, filters->expr});
   bind_group_by(at(Aliases::after_columns, false, false));
-  if (const MaybeTerm having = bind_having(at(Aliases::before_columns, true, false), json); having && known_truth(having->expr) != true) {
+  if (const MaybeTerm having = bind_having(at(Aliases::before_columns, true, false), json);
+      having && known_truth(having->expr) != true) {
     query.select.having = having->expr;
     query.aggregated = query.aggregated || having->aggregated;
-    if (!query.aggregated) binder.fail(json, "having", "misplaced_term", "having tests groups, and this plan has none. Use filters.");
+    if (!query.aggregated)
+      binder.fail(json, "having", "misplaced_term", "having tests groups, and this plan has none. Use filters.");
   }
   if (!json["combine"].is_null()) {
     assemble(of_rows);
@@ -100,15 +112,18 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
 }
 
 OutputColumn output_column(const Term& term) {
-  OutputColumn column{term.shown, term.type(), term.expr->inexact, term.period, term.labelled() ? term.enumeration : nullptr};
+  OutputColumn column{term.shown, term.type(), term.expr->inexact, term.period,
+                      term.labelled() ? term.enumeration : nullptr};
   column.shown.type = spell(term.period || term.labelled() ? Type::string : term.type());
   return column;
 }
 
 }  // namespace
 
-std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame, const Row* outer) {
-  if (parent["plan"].is_null()) return binder.fail(parent, "plan", "invalid_type", "plan is required, and is an object with resource and select.");
+std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame,
+                                        const Row* outer) {
+  if (parent["plan"].is_null())
+    return binder.fail(parent, "plan", "invalid_type", "plan is required, and is an object with resource and select.");
   Query query{parent["plan"], Frame(binder.scopes, outer_frame, outer)};
   // Mistakes elsewhere must not stop this plan from being assembled, or its uses would go unchecked.
   const std::size_t earlier = std::exchange(binder.mistakes, 0);
@@ -125,9 +140,11 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nest
   } else {
     select.order.clear();
   }
-  Subplan plan{.single_row = select.limit == 1 || query.row_key == Exprs(), .plain = !cut && !query.aggregated && !query.windowed && !select.distinct};
+  Subplan plan{.single_row = select.limit == 1 || query.row_key == Exprs(),
+               .plain = !cut && !query.aggregated && !query.windowed && !select.distinct};
   std::vector<std::size_t> key;
-  for (const Expr& part : query.row_key.value_or(Exprs())) key.push_back(index_of(select.outputs, part).value_or(select.outputs.size()));
+  for (const Expr& part : query.row_key.value_or(Exprs()))
+    key.push_back(index_of(select.outputs, part).value_or(select.outputs.size()));
   if (query.row_key && std::ranges::count(key, select.outputs.size()) == 0) plan.key = std::move(key);
   if (plan.single_row) plan.key.emplace();
   plan.select = std::move(select);
@@ -146,7 +163,8 @@ Result<BoundPlan> bind_plan(const Json& plan, const BindRequest& request) {
 
   const Resource* limits = limits_from(binder, query);
   parts.resource = plan["resource"].text();
-  parts.rows = std::min(static_cast<std::size_t>(query.select.limit.value_or(limits ? limits->default_limit : 100)), request.max_rows);
+  parts.rows = std::min(static_cast<std::size_t>(query.select.limit.value_or(limits ? limits->default_limit : 100)),
+                        request.max_rows);
   query.select.limit = static_cast<std::int64_t>(parts.rows) + 1;
   parts.columns.reserve(query.columns.size() + 1);
   for (const Term& column : query.columns) parts.columns.push_back(output_column(column));

@@ -34,7 +34,9 @@ Table Scopes::visible(const Resource& resource, bool with_deleted) {
 
 Expr Scopes::linked(const Hop& hop, int from, int to, bool bytewise) { return require(link(hop, from, to, bytewise)); }
 
-Expr Scopes::applies(const Relation& relation, int from) { return require(instantiate(relation.when, *relation.source, from)); }
+Expr Scopes::applies(const Relation& relation, int from) {
+  return require(instantiate(relation.when, *relation.source, from));
+}
 
 std::optional<Zone> Scopes::find_zone() {
   if (policy_->zone_attribute.empty() || !caller_) return policy_->zone;
@@ -51,9 +53,11 @@ Zone Scopes::zone() {
 Expr Scopes::require(Outcome outcome) {
   if (outcome.missing.empty()) return std::move(outcome.condition);
   if (!refusal) {
-    refusal = Error{.failure = Failure::caller_incomplete,
-                    .message = "The caller's identity lacks something that this request needs. No change to the plan can mend that.",
-                    .detail = fmt::format("The caller attribute \"{}\" is missing, null or of the wrong type.", outcome.missing)};
+    refusal = Error{
+        .failure = Failure::caller_incomplete,
+        .message =
+            "The caller's identity lacks something that this request needs. No change to the plan can mend that.",
+        .detail = fmt::format("The caller attribute \"{}\" is missing, null or of the wrong type.", outcome.missing)};
   }
   return truth(false);
 }
@@ -73,7 +77,8 @@ Scopes::Outcome Scopes::combine(Connective connective, const std::vector<Outcome
 }
 
 Scopes::Outcome Scopes::instantiate(const Rule& rule, const Resource& resource, int table) {
-  if (next_id_ > max_tables_with_scopes && !refusal) refusal = broken("The scopes of this plan expand to over 2000 tables.");
+  if (next_id_ > max_tables_with_scopes && !refusal)
+    refusal = broken("The scopes of this plan expand to over 2000 tables.");
   if (!caller_ || refusal) return {truth(false)};
   return std::visit(Overloaded{
                         [&](const RuleGroup& group) { return instantiate(group, resource, table); },
@@ -107,7 +112,8 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, int table) {
     if (read) spans.push_back(std::move(read->front()));
     return static_cast<bool>(read);
   };
-  const std::span<const Json> written = test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
+  const std::span<const Json> written =
+      test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
   for (const Json& item : null_tests.has(test.op) ? std::span<const Json>() : written) {
     if (!item.is_object()) {
       add(item);
@@ -117,7 +123,8 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, int table) {
     Attribute attribute = *policy_->attribute(item["caller"].text());
     const Json* value = attribute.of(*caller_);
     if (is_numeric(domain.type) && !test.enumeration) attribute.type = domain.type;
-    const bool added = value && attribute.of(*caller_) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));
+    const bool added =
+        value && attribute.of(*caller_) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));
     if (!added || (test.op == Operator::starts_with && value->text().empty())) return {nullptr, attribute.name};
   }
   return {test_spans(column_ref(table, *test.field), test.op, spans, true)};
@@ -142,7 +149,8 @@ Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table) {
     if (!hop) continue;
     const int id = next_id();
     const bool keeps_deleted = relation.with_deleted && hop == &relation.last;
-    select.tables.push_back({{id, ScopedResource(*hop->target, keeps_deleted ? nullptr : undeleted(*hop->target, id))}});
+    select.tables.push_back(
+        {{id, ScopedResource(*hop->target, keeps_deleted ? nullptr : undeleted(*hop->target, id))}});
     parts.push_back(link(*hop, from, id, true));
     from = id;
   }
@@ -160,7 +168,8 @@ Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table) {
 Scopes::Outcome Scopes::instantiate(const ScopeCallback& callback, const Resource& resource, int table) {
   const auto rule = load_callback_rule(*policy_, resource, callback(*caller_));
   if (!rule || depth_ >= max_callback_depth) {
-    refusal = broken(rule ? fmt::format("The scope callback of {} depends on itself.", resource.name) : rule.error().describe());
+    refusal = broken(rule ? fmt::format("The scope callback of {} depends on itself.", resource.name)
+                          : rule.error().describe());
     return {truth(false)};
   }
   ++depth_;

@@ -15,10 +15,15 @@ std::optional<Subplan> bind_inside(const Place& place, const Json& holder, Nesti
 std::optional<std::pair<Subplan, Term>> bind_one_column(const Place& place, const Json& holder) {
   auto plan = bind_inside(place, holder, Nesting::subplan);
   if (!plan) return std::nullopt;
-  if (plan->columns.size() != 1) return place.binder.fail(holder["plan"], "select", "invalid_subplan", "This subplan must select exactly one column.");
+  if (plan->columns.size() != 1)
+    return place.binder.fail(holder["plan"], "select", "invalid_subplan",
+                             "This subplan must select exactly one column.");
   const Term& column = plan->columns[0];
   const Grants grants = column.passed_on();
-  Term term{.expr = plan->select.outputs[0], .inputs = {{"plan", &holder, grants, grants}}, .bare = true, .enumeration = column.enumeration,
+  Term term{.expr = plan->select.outputs[0],
+            .inputs = {{"plan", &holder, grants, grants}},
+            .bare = true,
+            .enumeration = column.enumeration,
             .period = column.period};
   term.shown = {.name = column.shown.name, .unit = column.shown.unit, .description = column.shown.description};
   if (!column.units.empty()) term.units = {nullptr};
@@ -48,7 +53,9 @@ bool reads_outside(const Select& select) {
 
 std::optional<Select> derive(Binder& binder, Select inner, const Json& at) {
   if (binder.engine == EngineKind::mariadb && reads_outside(inner)) {
-    return binder.fail(at, "", "unsupported_on_engine", "On this database, a subplan of this form cannot use outer. Compute it in a step (with), and join that.");
+    return binder.fail(
+        at, "", "unsupported_on_engine",
+        "On this database, a subplan of this form cannot use outer. Compute it in a step (with), and join that.");
   }
   return select_from(std::move(inner), binder.scopes.next_id());
 }
@@ -59,7 +66,8 @@ MaybeTerm bind_subplan_value(const Place& place, const Json& json) {
   auto& [plan, term] = *bound;
   if (!plan.single_row) {
     return place.binder.fail(json, "plan", "invalid_subplan",
-                             "A subplan used as a value must have one row: an aggregate without group_by, a filter on the whole key, or limit 1. "
+                             "A subplan used as a value must have one row: an aggregate without group_by, a filter on "
+                             "the whole key, or limit 1. "
                              "To test against many rows, use in.");
   }
   term.expr = subquery(Subquery::Use::value, std::move(plan.select));
@@ -69,7 +77,8 @@ MaybeTerm bind_subplan_value(const Place& place, const Json& json) {
 MaybeTerm bind_exists(const Place& place, const Json& condition, bool negated) {
   place.binder.expect_object(condition, {"operator", "right"});
   const Json& holder = condition["right"];
-  if (holder["plan"].is_null()) return place.binder.fail(condition, "right", "invalid_value_shape", R"(exists takes "right": {"plan": …}.)");
+  if (holder["plan"].is_null())
+    return place.binder.fail(condition, "right", "invalid_value_shape", R"(exists takes "right": {"plan": …}.)");
   place.binder.expect_object(holder, {"plan"});
   auto plan = bind_inside(place, holder, Nesting::existence);
   if (!plan) return std::nullopt;
@@ -83,17 +92,20 @@ MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, 
   auto bound = bind_one_column(place, holder);
   if (!bound) return std::nullopt;
   auto& [plan, right] = *bound;
-  if (!permit(place, left, Clause::compute, condition) || !permit(place, right, Clause::compute, condition)) return std::nullopt;
+  if (!permit(place, left, Clause::compute, condition) || !permit(place, right, Clause::compute, condition))
+    return std::nullopt;
 
   // Some engines refuse a limit directly under IN, and a conversion or a null test must come after grouping.
   const bool converts = left.type() != right.type() || left.enumeration != right.enumeration;
   std::optional<Select> select = std::move(plan.select);
-  if (!plan.plain && (negated || converts || select->limit || select->offset > 0)) select = derive(place.binder, *std::move(select), holder);
+  if (!plan.plain && (negated || converts || select->limit || select->offset > 0))
+    select = derive(place.binder, *std::move(select), holder);
   if (!select) return std::nullopt;
   right.expr = select->outputs[0];
   if (!unify(place, {&left, &right}, condition, "right")) return std::nullopt;
   select->outputs[0] = right.expr;
-  if (negated && right.expr->nullable) select->where = all_of({select->where, compare(Operator::is_not_null, {right.expr})});
+  if (negated && right.expr->nullable)
+    select->where = all_of({select->where, compare(Operator::is_not_null, {right.expr})});
   const Expr member = subquery(Subquery::Use::in, *std::move(select), {left.expr});
   Term term{.expr = negated ? negate(member) : member};
   term.absorb(left);

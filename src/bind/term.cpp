@@ -19,7 +19,8 @@ constexpr std::array<Form, 6> forms{{{"function", "column args filters over buck
 
 MaybeTerm bind_literal(const Place& place, const Json& json) {
   const Json& value = json["value"];
-  if (!value.is_scalar()) return place.binder.fail(json, "value", "invalid_value_shape", "A value is one string, number or boolean.");
+  if (!value.is_scalar())
+    return place.binder.fail(json, "value", "invalid_value_shape", "A value is one string, number or boolean.");
   Type type = value.is_bool() ? Type::boolean : Type::string;
   if (value.is_number()) type = Type::number;
   Term term{.literal = &json};
@@ -34,9 +35,11 @@ MaybeTerm bind_outer(const Place& place, const Json& json) {
   const Row* start = nullptr;
   for (std::int64_t level = 0; level < levels; ++level) {
     if (!frame->outer_frame) {
-      return binder.fail(json, "outer", "invalid_outer",
-                         fmt::format("This term is inside {} subplan{} or relation test{}; outer cannot go further, nor out of a step.",
-                                     level, level == 1 ? "" : "s", level == 1 ? "" : "s"));
+      return binder.fail(
+          json, "outer", "invalid_outer",
+          fmt::format(
+              "This term is inside {} subplan{} or relation test{}; outer cannot go further, nor out of a step.", level,
+              level == 1 ? "" : "s", level == 1 ? "" : "s"));
     }
     frame->correlated = true;
     start = frame->outer;
@@ -67,7 +70,8 @@ MaybeTerm bind_cases(const Place& place, const Json& json) {
   }
   // What a condition reads decides the result without being part of it, so it does not bring its unit.
   term.units.clear();
-  if (const Json& otherwise = json["else"]; !otherwise.is_null() && otherwise != Json::object({{"value", nullptr}})) add_result(json, "else");
+  if (const Json& otherwise = json["else"]; !otherwise.is_null() && otherwise != Json::object({{"value", nullptr}}))
+    add_result(json, "else");
   if (binder.mistakes > before) return std::nullopt;
   std::vector<Term*> pointers;
   for (Term& result : results) pointers.push_back(&result);
@@ -105,7 +109,8 @@ MaybeTerm bind_form(const Place& place, const Json& json) {
 
 Term with_bucket(const Place& place, Term term, Bucket bucket) {
   term.expr = local_date(place.binder, term.expr);
-  if (bucket != Bucket::day && term.period != bucket) term.expr = call(fmt::format("start_of_{}", spell(bucket)), term.expr);
+  if (bucket != Bucket::day && term.period != bucket)
+    term.expr = call(fmt::format("start_of_{}", spell(bucket)), term.expr);
   term.period = bucket;
   term.literal = nullptr;
   return term;
@@ -115,7 +120,8 @@ MaybeTerm bind_term_body(const Place& place, const Json& json) {
   MaybeTerm term = bind_form(place, json);
   if (!term || !place.binder.weigh(json, term->expr->weight)) return std::nullopt;
   if ((term->aggregated && !place.allows_aggregates) || (term->windowed && !place.allows_windows)) {
-    return place.binder.fail(json, "column", "misplaced_term", "This alias names an aggregate or a window, which cannot stand here.");
+    return place.binder.fail(json, "column", "misplaced_term",
+                             "This alias names an aggregate or a window, which cannot stand here.");
   }
   return term;
 }
@@ -133,7 +139,9 @@ MaybeTerm bind_checked_term(const Place& place, const Json& json) {
 
 MaybeTerm bind_term_at(const Place& place, const Json& parent, std::string_view key) {
   if (parent[key].is_null()) {
-    return place.binder.fail(parent, key, "invalid_type", fmt::format(R"({} is required, and is a term such as {{"column": …}} or {{"value": …}}.)", key));
+    return place.binder.fail(
+        parent, key, "invalid_type",
+        fmt::format(R"({} is required, and is a term such as {{"column": …}} or {{"value": …}}.)", key));
   }
   return bind_term(place, parent[key]);
 }

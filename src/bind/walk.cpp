@@ -22,7 +22,8 @@ void for_each_part(AnySelect& select, OnExpr on_expr, OnSelect on_select) {
 
 SelectPtr rewrite(Select select, const Replacer& replace) {
   for_each_part(
-      select, [&](Expr& expr) { expr = rewrite(expr, replace); }, [&](SelectPtr& inner) { inner = rewrite(*inner, replace); });
+      select, [&](Expr& expr) { expr = rewrite(expr, replace); },
+      [&](SelectPtr& inner) { inner = rewrite(*inner, replace); });
   return std::make_shared<const Select>(std::move(select));
 }
 
@@ -52,7 +53,8 @@ std::optional<int> table_of(const Expr& expr) {
 std::size_t weight_of(const Select& select) {
   std::size_t weight = 1;
   for_each_part(
-      select, [&](const Expr& expr) { weight += expr ? expr->weight : 0; }, [&](const SelectPtr& inner) { weight += weight_of(*inner); });
+      select, [&](const Expr& expr) { weight += expr ? expr->weight : 0; },
+      [&](const SelectPtr& inner) { weight += weight_of(*inner); });
   return weight;
 }
 

@@ -24,7 +24,9 @@ struct Deadline {
   Clock::time_point at;
   std::stop_token stop;
 
-  static Deadline in(std::chrono::milliseconds time, std::stop_token stop = {}) { return {Clock::now() + time, std::move(stop)}; }
+  static Deadline in(std::chrono::milliseconds time, std::stop_token stop = {}) {
+    return {Clock::now() + time, std::move(stop)};
+  }
   [[nodiscard]] bool over() const { return stop.stop_requested() || Clock::now() >= at; }
   /// At least a millisecond, since engines read zero as no limit.
   [[nodiscard]] std::chrono::milliseconds left() const;

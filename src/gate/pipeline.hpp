@@ -28,7 +28,9 @@ PlanReader plan_from_text(std::string_view text, std::string_view resource = {})
 class Pipeline {
  public:
   static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks);
-  Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks);
+  /// By source. The connection that read a catalog serves the first request.
+  using OpenConnections = std::map<std::string, std::unique_ptr<Connection>>;
+  Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks, OpenConnections opened = {});
   Pipeline(const Pipeline&) = delete;
   Pipeline(Pipeline&&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
@@ -52,8 +54,11 @@ class Pipeline {
  private:
   struct Compiled;
   Result<Compiled> compile(const PlanReader& read, const Request& request, Event& event) const;
-  Result<Answer> execute(Compiled& compiled, const Request& request) const;
+  Result<Answer> execute(Compiled& compiled, const Request& request, const Json& written) const;
   Status record(Event& event, Deadline::Clock::time_point started) const;
+  void describe(Event& event, const Request& request) const;
+  /// An event is filled in only if something will read it.
+  [[nodiscard]] bool is_watched() const { return audit_ || hooks_.approve || hooks_.observe; }
 
   std::shared_ptr<const Policy> policy_;
   Hooks hooks_;

@@ -15,10 +15,11 @@ bool among(std::string_view key, const std::array<std::string_view, N>& keys) {
 }
 
 constexpr auto structured_keys = std::to_array<std::string_view>(
-    {"select", "filters", "conditions", "group_by", "having", "sort", "args", "over", "partition_by", "cases", "when", "then",
-     "else", "left", "right", "plan", "with", "join", "on", "combine", "similar"});
+    {"select", "filters", "conditions", "group_by", "having", "sort", "args", "over", "partition_by", "cases",  "when",
+     "then",   "else",    "left",       "right",    "plan",   "with", "join", "on",   "combine",      "similar"});
 /// `over: {}` is a window over all rows, and an empty `conditions` or `value` has a meaning of its own.
-constexpr auto keys_with_meaningful_empty = std::to_array<std::string_view>({"over", "conditions", "value", "plan", "text"});
+constexpr auto keys_with_meaningful_empty =
+    std::to_array<std::string_view>({"over", "conditions", "value", "plan", "text"});
 
 Issue too_large(std::string message) { return {.code = "plan_too_large", .message = std::move(message)}; }
 
@@ -29,7 +30,8 @@ class Tidier {
   void tidy(Json& json, int depth, bool structured) {
     if (structured) unwrap(json);
     if (++values_ > max_plan_values || (json.is_object() && ++objects_ > max_plan_objects) || depth > Json::max_depth) {
-      issue = too_large(fmt::format("A plan may hold {} objects and {} values, {} levels deep.", max_plan_objects, max_plan_values, Json::max_depth));
+      issue = too_large(fmt::format("A plan may hold {} objects and {} values, {} levels deep.", max_plan_objects,
+                                    max_plan_values, Json::max_depth));
     }
     if (issue) return;
     if (json.is_array()) {
@@ -76,7 +78,9 @@ std::optional<Issue> tidy_plan(Json& plan) {
 
 std::optional<std::string> locate(const Json& root, const Json& value) {
   if (&root == &value) return "";
-  const auto under = [](std::string step, const std::string& rest) { return rest.empty() ? step : std::move(step) + '.' + rest; };
+  const auto under = [](std::string step, const std::string& rest) {
+    return rest.empty() ? step : std::move(step) + '.' + rest;
+  };
   for (std::size_t i = 0; i < root.items().size(); ++i) {
     if (const auto rest = locate(root.items()[i], value)) return under(std::to_string(i), *rest);
   }

@@ -2,7 +2,8 @@
 
 #include "querygate/json.hpp"
 
-// A plan's syntax tree is its JSON after `tidy_plan`: bounded, free of repeated keys, and with one spelling for absence.
+// A plan's syntax tree is its JSON after `tidy_plan`: bounded, free of repeated keys, and with one spelling for
+// absence.
 namespace querygate {
 
 inline constexpr std::size_t max_plan_bytes = 262'144;

@@ -3,7 +3,9 @@
 namespace querygate {
 namespace {
 
-bool is_textual(Native native) { return native == Native::text || native == Native::padded_text || native == Native::untyped; }
+bool is_textual(Native native) {
+  return native == Native::text || native == Native::padded_text || native == Native::untyped;
+}
 
 const Function& conversion_to(Type type) {
   switch (type) {
@@ -31,7 +33,8 @@ const Function& conversion_to(Type type) {
 bool is_converted(const Field& field) {
   if (!field.json_path.empty() || field.stored_as != StoredAs::iso) return true;
   if (field.type == Type::uuid && field.native == Native::binary) return true;
-  return is_textual(field.native) && is_comparable(field.type) && field.type != Type::string && field.type != Type::untyped;
+  return is_textual(field.native) && is_comparable(field.type) && field.type != Type::string &&
+         field.type != Type::untyped;
 }
 
 Sql Dialect::read(const Field& field, const Sql& stored) {
@@ -42,14 +45,16 @@ Sql Dialect::read(const Field& field, const Sql& stored) {
   if (field.type == Type::string && field.native != Native::text) return sql(traits.as_text, stored);
   if (field.type == Type::boolean && field.native != Native::boolean) return sql(traits.as_boolean, stored);
   Sql value = read_native(field, stored);
-  if (field.type == Type::date && field.native == Native::timestamp) return sql(builtin("date_of").on(traits.engine), value);
+  if (field.type == Type::date && field.native == Native::timestamp)
+    return sql(builtin("date_of").on(traits.engine), value);
   return field.stored_zone.is_utc() ? value : shift(value, field.stored_zone, false);
 }
 
 Sql Dialect::read_text(const Field& field, const Sql& text) {
   Sql value = sql(conversion_to(field.type).on(traits.engine), text);
   if (field.stored_zone.is_utc()) return value;
-  return sql("CASE WHEN $0 THEN $1 ELSE $2 END", sql(traits.has_offset, text), value, shift(value, field.stored_zone, false));
+  return sql("CASE WHEN $0 THEN $1 ELSE $2 END", sql(traits.has_offset, text), value,
+             shift(value, field.stored_zone, false));
 }
 
 // The bounds are the years 1 and 9999.

@@ -18,12 +18,16 @@ constexpr Dialect::Traits mysql_traits{
     .as_boolean = "($0 <> 0)",
     .instant_from_micros = "(TIMESTAMP '1970-01-01 00:00:00.000000' + INTERVAL $0 MICROSECOND)",
     .has_offset = "$0 REGEXP '(Z|:.*[+-][0-9:]+)$'",
-    .uuid_from_bytes = "CASE WHEN length($0) = 16 THEN lower(insert(insert(insert(insert(hex($0), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-')) END",
+    .uuid_from_bytes =
+        "CASE WHEN length($0) = 16 THEN lower(insert(insert(insert(insert(hex($0), 21, 0, '-'), 17, 0, '-'), 13, 0, "
+        "'-'), 9, 0, '-')) END",
     .uuid_to_bytes = "unhex($0)",
 };
 
 /// Comparing such a column with a character that it cannot hold is an error.
-bool has_narrow_charset(const Field& field) { return field.native == Native::text && !field.collation.starts_with("utf8mb4"); }
+bool has_narrow_charset(const Field& field) {
+  return field.native == Native::text && !field.collation.starts_with("utf8mb4");
+}
 
 bool is_stored_in_utc(const Field& field) {
   if (field.type == Type::date) return field.native == Native::date;
@@ -57,7 +61,8 @@ class MysqlDialect final : public Dialect {
     if (is_stored_in_utc(field)) return Fit::superset;
     if (op != Operator::equal && op != Operator::in) return Fit::none;
     const auto* text = std::get_if<std::string>(&value);
-    if (field.native == Native::member) return text && std::ranges::count(field.members, *text) > 0 ? Fit::exact : Fit::none;
+    if (field.native == Native::member)
+      return text && std::ranges::count(field.members, *text) > 0 ? Fit::exact : Fit::none;
     const bool ascii = text && std::ranges::all_of(*text, [](char c) { return static_cast<unsigned char>(c) < 128; });
     return (has_narrow_charset(field) && ascii) || (field.native == Native::uuid && !text) ? Fit::exact : Fit::none;
   }
@@ -74,7 +79,8 @@ class MysqlDialect final : public Dialect {
     // lower() folds more than ASCII, so it only spares most rows the exact test.
     Sql folded = exact;
     for (std::int64_t capital = 'A'; capital <= 'Z'; ++capital) {
-      folded = sql("replace($0, char($1 USING utf8mb4), char($2 USING utf8mb4))", folded, Sql::digits(capital), Sql::digits(capital + 32));
+      folded = sql("replace($0, char($1 USING utf8mb4), char($2 USING utf8mb4))", folded, Sql::digits(capital),
+                   Sql::digits(capital + 32));
     }
     return sql("(lower($0) LIKE lower($2) AND $1 LIKE $2)", exact, folded, parameters.add(lower(pattern)));
   }
@@ -89,7 +95,8 @@ class MysqlDialect final : public Dialect {
       starts.push_back(Sql::digits(seconds_before_1970 + at + (to_wall ? 0 : offset)));
       offsets.push_back(Sql::digits(offset));
     }
-    const Sql offset = sql("CAST(elt(interval(to_seconds($0), $1), $2) AS SIGNED)", time, Sql::joined(starts, ","), Sql::joined(offsets, ","));
+    const Sql offset = sql("CAST(elt(interval(to_seconds($0), $1), $2) AS SIGNED)", time, Sql::joined(starts, ","),
+                           Sql::joined(offsets, ","));
     return sql(to_wall ? Pattern("($0 + INTERVAL $1 SECOND)") : Pattern("($0 - INTERVAL $1 SECOND)"), time, offset);
   }
 
@@ -109,14 +116,17 @@ class MysqlDialect final : public Dialect {
         return sql(traits.as_text, stored);
       default:
         if (!has_narrow_charset(field)) return stored;
-        return field.collation.ends_with("_ci") ? sql(traits.as_text, stored) : sql("(CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin)", stored);
+        return field.collation.ends_with("_ci") ? sql(traits.as_text, stored)
+                                                : sql("(CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin)", stored);
     }
   }
 
   Sql read_member(const Field& field, const Sql& stored) override {
     const Sql member = sql("json_extract($0, $1)", stored, bind_json_path(field));
-    return sql("(CONVERT(CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($1) <> 'NULL' THEN $2 END USING utf8mb4) COLLATE utf8mb4_bin)",
-               stored, member, field.type == Type::json ? member : sql("json_unquote($0)", member));
+    return sql(
+        "(CONVERT(CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($1) <> 'NULL' THEN $2 END USING utf8mb4) "
+        "COLLATE utf8mb4_bin)",
+        stored, member, field.type == Type::json ? member : sql("json_unquote($0)", member));
   }
 };
 

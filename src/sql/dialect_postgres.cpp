@@ -51,7 +51,9 @@ class PostgresDialect final : public Dialect {
  public:
   PostgresDialect() : Dialect(postgres_traits) {}
 
-  Sql value(const Value& value, Type type) override { return sql(postgres_cast(value, type), value.index() == 0 ? sql("NULL") : bind(value)); }
+  Sql value(const Value& value, Type type) override {
+    return sql(postgres_cast(value, type), value.index() == 0 ? sql("NULL") : bind(value));
+  }
 
   [[nodiscard]] Fit fit(const Field& field, Operator op, const Value& value) const override {
     if (is_converted(field)) return Fit::none;
@@ -76,14 +78,15 @@ class PostgresDialect final : public Dialect {
 
   Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
     // Under the C collation, ILIKE folds ASCII letters only.
-    return sql(bytewise ? Pattern("$0 LIKE $1") : Pattern("$0 ILIKE $1"), sql(traits.as_bytes, text), value(pattern, Type::string));
+    return sql(bytewise ? Pattern("$0 LIKE $1") : Pattern("$0 ILIKE $1"), sql(traits.as_bytes, text),
+               value(pattern, Type::string));
   }
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
     const Sql named = value(zone.name(), Type::string);
     const Sql utc = sql("'UTC'");
-    return sql("CASE WHEN $0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $0 AT TIME ZONE $1 AT TIME ZONE $2 END", time,
-               to_wall ? named : utc, to_wall ? utc : named);
+    return sql("CASE WHEN $0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $0 AT TIME ZONE $1 AT TIME ZONE $2 END",
+               time, to_wall ? named : utc, to_wall ? utc : named);
   }
 
  private:
@@ -111,11 +114,15 @@ class PostgresDialect final : public Dialect {
     keys.reserve(field.json_path.size());
     for (const std::string& key : field.json_path) keys.push_back(value(key, Type::string));
     const Sql document = field.native == Native::json ? stored : sql("CAST($0 AS jsonb)", stored);
-    const Sql member = sql(field.type == Type::json ? Pattern("nullif(CAST($0 #> ARRAY[$1] AS text), 'null')") : Pattern("$0 #>> ARRAY[$1]"),
+    const Sql member = sql(field.type == Type::json ? Pattern("nullif(CAST($0 #> ARRAY[$1] AS text), 'null')")
+                                                    : Pattern("$0 #>> ARRAY[$1]"),
                            document, Sql::joined(keys, ", "));
-    if (field.native != Native::json) return sql("CASE WHEN pg_input_is_valid($0, 'jsonb') THEN $1 END", stored, member);
+    if (field.native != Native::json)
+      return sql("CASE WHEN pg_input_is_valid($0, 'jsonb') THEN $1 END", stored, member);
     // json, unlike jsonb, can hold an escaped NUL, which its operators then refuse.
-    return sql("CASE WHEN pg_typeof($0) = 'jsonb'::regtype OR strpos(CAST($0 AS text), chr(92) || 'u0000') = 0 THEN $1 END", stored, member);
+    return sql(
+        "CASE WHEN pg_typeof($0) = 'jsonb'::regtype OR strpos(CAST($0 AS text), chr(92) || 'u0000') = 0 THEN $1 END",
+        stored, member);
   }
 };
 

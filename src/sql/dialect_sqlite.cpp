@@ -47,17 +47,23 @@ class SqliteDialect final : public Dialect {
     return bind(value);
   }
 
-  [[nodiscard]] Fit fit(const Field& /*field*/, Operator /*op*/, const Value& /*value*/) const override { return Fit::none; }
+  [[nodiscard]] Fit fit(const Field& /*field*/, Operator /*op*/, const Value& /*value*/) const override {
+    return Fit::none;
+  }
   Sql stored_value(const Field& field, const Value& stored) override { return value(stored, field.type); }
 
-  [[nodiscard]] bool sorts_as_stored(const Field& /*field*/, Direction /*direction*/, bool /*pages*/) const override { return false; }
+  [[nodiscard]] bool sorts_as_stored(const Field& /*field*/, Direction /*direction*/, bool /*pages*/) const override {
+    return false;
+  }
 
   Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
-    return bytewise ? sql("$0 GLOB $1", text, parameters.add(glob_of(pattern))) : sql("$0 LIKE $1 ESCAPE '\\'", text, parameters.add(pattern));
+    return bytewise ? sql("$0 GLOB $1", text, parameters.add(glob_of(pattern)))
+                    : sql("$0 LIKE $1 ESCAPE '\\'", text, parameters.add(pattern));
   }
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
-    return sql(to_wall ? Pattern("qg_to_wall($0, $1)") : Pattern("qg_from_wall($0, $1)"), time, parameters.add(zone.name()));
+    return sql(to_wall ? Pattern("qg_to_wall($0, $1)") : Pattern("qg_from_wall($0, $1)"), time,
+               parameters.add(zone.name()));
   }
 
  private:
@@ -65,8 +71,12 @@ class SqliteDialect final : public Dialect {
 
   Sql read_member(const Field& field, const Sql& stored) override {
     const Sql path = bind_json_path(field);
-    if (field.type == Type::json) return sql("CASE WHEN json_valid($0) THEN nullif($0 -> $1, 'null') END", stored, path);
-    return sql("CASE WHEN json_valid($0) THEN CASE WHEN json_type($0, $1) = 'text' THEN $0 ->> $1 ELSE nullif($0 -> $1, 'null') END END", stored, path);
+    if (field.type == Type::json)
+      return sql("CASE WHEN json_valid($0) THEN nullif($0 -> $1, 'null') END", stored, path);
+    return sql(
+        "CASE WHEN json_valid($0) THEN CASE WHEN json_type($0, $1) = 'text' THEN $0 ->> $1 ELSE nullif($0 -> $1, "
+        "'null') END END",
+        stored, path);
   }
 };
 

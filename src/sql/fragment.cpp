@@ -107,8 +107,8 @@ Explanation Statement::explained() const {
   Explanation explanation{.sql = sql};
   explanation.bindings.reserve(bindings.size());
   for (const Binding& binding : bindings) {
-    explanation.bindings.push_back(
-        std::visit(Overloaded{[](std::monostate) { return Json(); }, [](const auto& value) { return Json(value); }}, binding));
+    explanation.bindings.push_back(std::visit(
+        Overloaded{[](std::monostate) { return Json(); }, [](const auto& value) { return Json(value); }}, binding));
   }
   for (const std::size_t slot : vector_slots) explanation.bindings[slot] = "[embedding]";
   return explanation;

@@ -47,7 +47,8 @@ Date date_in(const Expr& constant) {
 bool stored_alike(const Field& a, const Field& b) {
   if (a.type != b.type || a.native != b.native || a.collation != b.collation) return false;
   if (a.type == Type::uuid) return true;
-  const bool needs_reading = is_converted(a) || is_converted(b) || a.native == Native::member || a.native == Native::unknown;
+  const bool needs_reading =
+      is_converted(a) || is_converted(b) || a.native == Native::member || a.native == Native::unknown;
   return !needs_reading && (a.native == Native::text || a.native == Native::padded_text || a.native == Native::date);
 }
 
@@ -84,7 +85,8 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
     const Sql value = as_stored || (column && test.bytewise) ? stored(*column) : term(left);
     return test_of(test.op, {&value, 1});
   }
-  if (test.op == Operator::like) return dialect_->like(term(left), std::get<std::string>(value_in(node.args[1])), test.bytewise);
+  if (test.op == Operator::like)
+    return dialect_->like(term(left), std::get<std::string>(value_in(node.args[1])), test.bytewise);
 
   const ColumnRef* other = stored_column(node.args[1]);
   const auto is_value = [](const Expr& arg) { return arg->as<Constant>() && value_in(arg).index() != 0; };
@@ -141,12 +143,15 @@ Sql Writer::narrowing(const Node& node, Operator op, const ColumnRef& column) {
     }
     return sql("$0 IN ($1)", stored(column), Sql::joined(parts, ", "));
   }
-  if (!is_calendar(field.type) || op == Operator::not_equal || (!is_converted(field) && field.native != Native::timestamp)) return {};
+  if (!is_calendar(field.type) || op == Operator::not_equal ||
+      (!is_converted(field) && field.native != Native::timestamp))
+    return {};
   // A stored offset or zone moves the date by a day at most.
   const std::int64_t slack = field.type == Type::datetime || field.stored_as == StoredAs::julian_day ? 1 : 0;
   const auto [first, last] = std::ranges::minmax(values, {}, date_in);
   if (op != Operator::less && op != Operator::at_most) {
-    parts.push_back(sql("$0 >= $1", stored(column), dialect_->stored_date(field, clamp(date_in(first).plus_days(-slack)))));
+    parts.push_back(
+        sql("$0 >= $1", stored(column), dialect_->stored_date(field, clamp(date_in(first).plus_days(-slack)))));
   }
   const Date beyond = date_in(last).plus_days(1 + slack);
   if (op != Operator::greater && op != Operator::at_least && beyond <= last_date) {

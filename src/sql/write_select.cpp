@@ -33,19 +33,24 @@ std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
 
 Result<Statement> write_statement(const BoundPlan& plan) {
   Statement statement = Writer(plan).write();
-  if (statement.sql.size() <= max_statement_bytes && statement.bindings.size() <= max_statement_parameters) return statement;
+  if (statement.sql.size() <= max_statement_bytes && statement.bindings.size() <= max_statement_parameters)
+    return statement;
   return Error{.failure = Failure::invalid_query_plan,
                .message = "The plan was refused. Mend every error and send it again.",
-               .issues = {{.code = "plan_too_large", .message = "This plan expands to too large a statement. Use fewer values and functions."}}};
+               .issues = {{.code = "plan_too_large",
+                           .message = "This plan expands to too large a statement. Use fewer values and functions."}}};
 }
 
 Writer::Writer(const BoundPlan& plan) : plan_(plan), dialect_(dialect_for(plan->engine)) {}
 
 Statement Writer::write() {
   std::vector<Sql> steps;
-  for (const SelectPtr& step : plan_->steps) steps.push_back(sql("qg_step_$0 AS ($1)", numeral(steps.size()), select(*step)));
+  for (const SelectPtr& step : plan_->steps)
+    steps.push_back(sql("qg_step_$0 AS ($1)", numeral(steps.size()), select(*step)));
   Sql text = select(plan_->select);
-  if (!steps.empty()) text = sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
+  if (!steps.empty())
+    text =
+        sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
   return dialect_->parameters.finish(text, dialect_->traits.placeholder);
 }
 
@@ -62,7 +67,8 @@ Sql Writer::select(const Select& select) {
   if (select.having) text.add(" HAVING $0", condition(select.having, false));
   for (const SelectPtr& other : select.combined) text.add(set_pattern(select.set_operator), this->select(*other));
   if (!select.order.empty()) text.add(" ORDER BY $0", order_by(select));
-  if (select.limit || select.offset > 0) text.add(" LIMIT $0", dialect_->parameters.add(select.limit.value_or(std::int64_t{1} << 62U)));
+  if (select.limit || select.offset > 0)
+    text.add(" LIMIT $0", dialect_->parameters.add(select.limit.value_or(std::int64_t{1} << 62U)));
   if (select.offset > 0) text.add(" OFFSET $0", dialect_->parameters.add(select.offset));
   groups_ = std::move(outer);
   return text;
@@ -77,8 +83,9 @@ Sql Writer::outputs(const Select& select) {
     Sql value = term(output);
     // SQLite lets a date column hold anything. What is no date is shown as it is stored, and not as null.
     const ColumnRef* column = stored_column(output);
-    const bool shows_stored = final && plan_->engine == EngineKind::sqlite && !select.distinct && i < plan_->columns.size() && column &&
-                              is_converted(*column->field) && !is_numeric(output->type) && output->type != Type::boolean;
+    const bool shows_stored = final && plan_->engine == EngineKind::sqlite && !select.distinct &&
+                              i < plan_->columns.size() && column && is_converted(*column->field) &&
+                              !is_numeric(output->type) && output->type != Type::boolean;
     if (shows_stored) value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
     text.add(i == 0 ? Pattern("$0") : Pattern(", $0"), value);
     if (!final) text.add(" AS c$0", numeral(i));
@@ -97,24 +104,26 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
       text.add(" FROM $0", table(join.table));
       conditions.push_back(scope);
     } else {
-      text.add(join.inner ? Pattern(" JOIN $0 ON $1") : Pattern(" LEFT JOIN $0 ON $1"), table(join.table), condition(all_of({join.on, scope}), true));
+      text.add(join.inner ? Pattern(" JOIN $0 ON $1") : Pattern(" LEFT JOIN $0 ON $1"), table(join.table),
+               condition(all_of({join.on, scope}), true));
     }
   }
   return text;
 }
 
 Sql Writer::table(const Table& table) {
-  Sql source = std::visit(Overloaded{
-                              [&](const ScopedResource& scoped) {
-                                const Resource& resource = scoped.resource();
-                                const char quote = dialect_->traits.quote;
-                                Sql name = Sql::name(resource.table, quote);
-                                return resource.schema.text().empty() ? name : sql("$0.$1", Sql::name(resource.schema, quote), name);
-                              },
-                              [&](StepRef step) { return sql("qg_step_$0", numeral(step.index)); },
-                              [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
-                          },
-                          table.source);
+  Sql source = std::visit(
+      Overloaded{
+          [&](const ScopedResource& scoped) {
+            const Resource& resource = scoped.resource();
+            const char quote = dialect_->traits.quote;
+            Sql name = Sql::name(resource.table, quote);
+            return resource.schema.text().empty() ? name : sql("$0.$1", Sql::name(resource.schema, quote), name);
+          },
+          [&](StepRef step) { return sql("qg_step_$0", numeral(step.index)); },
+          [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
+      },
+      table.source);
   source.add(" AS t$0", Sql::digits(table.id));
   return source;
 }
@@ -131,7 +140,8 @@ Sql Writer::group_by(const Select& select) {
 Sql Writer::order_by(const Select& select) {
   std::vector<Sql> keys;
   keys.reserve(select.order.size());
-  for (const Order& order : select.order) keys.push_back(directed(order.expr, sort_key(select, order), order.direction));
+  for (const Order& order : select.order)
+    keys.push_back(directed(order.expr, sort_key(select, order), order.direction));
   return Sql::joined(keys, ", ");
 }
 
@@ -142,14 +152,16 @@ Sql Writer::sort_key(const Select& select, const Order& order) {
   if (!column) return term(order.expr);
   const Field& field = *column->field;
   const bool counts_time = field.stored_as != StoredAs::iso && field.type == Type::datetime;
-  return counts_time || dialect_->sorts_as_stored(field, order.direction, !plan_->keys.empty()) ? stored(*column) : term(order.expr);
+  return counts_time || dialect_->sorts_as_stored(field, order.direction, !plan_->keys.empty()) ? stored(*column)
+                                                                                                : term(order.expr);
 }
 
 Sql Writer::directed(const Expr& key, Sql text, Direction direction) {
   if (direction.descending) text.add(" DESC");
   // Saying where nulls go can keep an index from serving the order.
   if (!key->nullable) return text;
-  if (dialect_->traits.places_nulls) return text.add(direction.nulls_first ? Pattern(" NULLS FIRST") : Pattern(" NULLS LAST"));
+  if (dialect_->traits.places_nulls)
+    return text.add(direction.nulls_first ? Pattern(" NULLS FIRST") : Pattern(" NULLS LAST"));
   if (direction.descending != direction.nulls_first) return text;
   return sql(direction.nulls_first ? Pattern("($0) IS NOT NULL, $1") : Pattern("($0) IS NULL, $1"), term(key), text);
 }

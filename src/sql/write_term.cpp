@@ -8,24 +8,25 @@ Sql Writer::term(const Expr& expr) {
   }
   const Node& node = *expr;
   const auto apply = [&](const Function* function) { return Sql::fill(function->on(plan_->engine), terms(node.args)); };
-  return std::visit(Overloaded{
-                        [&](const ColumnRef& column) { return dialect_->read(*column.field, stored(column)); },
-                        [&](const OutputRef& output) {
-                          return sql("t$0.c$1", Sql::digits(output.table), Sql::digits(static_cast<std::int64_t>(output.index)));
-                        },
-                        [&](const Constant& constant) { return dialect_->value(constant.value, node.type); },
-                        [&](const Count& count) { return Sql::digits(count.value); },
-                        [&](const QueryVector&) { return dialect_->parameters.add_vector(); },
-                        [&](const Comparison&) { return sql("($0)", condition(expr, false)); },
-                        [&](const Logic&) { return sql("($0)", condition(expr, false)); },
-                        [&](const Call& call) { return apply(call.function); },
-                        [&](const AggregateCall& call) { return apply(call.function); },
-                        [&](const WindowCall& call) { return window(node, call); },
-                        [&](const Cases&) { return cases(node); },
-                        [&](const ZoneShift& shift) { return dialect_->shift(term(node.args[0]), shift.zone, shift.to_wall); },
-                        [&](const Subquery& query) { return subquery(node, query); },
-                    },
-                    node.kind);
+  return std::visit(
+      Overloaded{
+          [&](const ColumnRef& column) { return dialect_->read(*column.field, stored(column)); },
+          [&](const OutputRef& output) {
+            return sql("t$0.c$1", Sql::digits(output.table), Sql::digits(static_cast<std::int64_t>(output.index)));
+          },
+          [&](const Constant& constant) { return dialect_->value(constant.value, node.type); },
+          [&](const Count& count) { return Sql::digits(count.value); },
+          [&](const QueryVector&) { return dialect_->parameters.add_vector(); },
+          [&](const Comparison&) { return sql("($0)", condition(expr, false)); },
+          [&](const Logic&) { return sql("($0)", condition(expr, false)); },
+          [&](const Call& call) { return apply(call.function); },
+          [&](const AggregateCall& call) { return apply(call.function); },
+          [&](const WindowCall& call) { return window(node, call); },
+          [&](const Cases&) { return cases(node); },
+          [&](const ZoneShift& shift) { return dialect_->shift(term(node.args[0]), shift.zone, shift.to_wall); },
+          [&](const Subquery& query) { return subquery(node, query); },
+      },
+      node.kind);
 }
 
 std::vector<Sql> Writer::terms(std::span<const Expr> list) {
@@ -39,7 +40,8 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   const std::span<const Expr> args(node.args);
   const std::size_t own = args.size() - call.partitions - call.order.size();
   std::vector<Sql> clauses;
-  if (call.partitions > 0) clauses.push_back(sql("PARTITION BY $0", Sql::joined(terms(args.subspan(own, call.partitions)), ", ")));
+  if (call.partitions > 0)
+    clauses.push_back(sql("PARTITION BY $0", Sql::joined(terms(args.subspan(own, call.partitions)), ", ")));
   std::vector<Sql> keys;
   for (const Direction direction : call.order) {
     const Expr& key = args[own + call.partitions + keys.size()];
@@ -47,12 +49,14 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   }
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));
-  return sql("$0 OVER ($1)", Sql::fill(call.function->on(plan_->engine), terms(args.first(own))), Sql::joined(clauses, " "));
+  return sql("$0 OVER ($1)", Sql::fill(call.function->on(plan_->engine), terms(args.first(own))),
+             Sql::joined(clauses, " "));
 }
 
 Sql Writer::cases(const Node& node) {
   Sql text = sql("CASE");
-  for (std::size_t i = 0; i + 1 < node.args.size(); i += 2) text.add(" WHEN $0 THEN $1", condition(node.args[i], false), term(node.args[i + 1]));
+  for (std::size_t i = 0; i + 1 < node.args.size(); i += 2)
+    text.add(" WHEN $0 THEN $1", condition(node.args[i], false), term(node.args[i + 1]));
   if (node.args.size() % 2 == 1) text.add(" ELSE $0", term(node.args.back()));
   text.add(" END");
   return text;

@@ -1,0 +1,50 @@
+#include "engine/connection.hpp"
+
+#include <algorithm>
+
+#include "engine/engines.hpp"
+
+namespace querygate {
+namespace {
+
+/// A stray `@` means that a password was not escaped. A driver would take part of it for a host, and print that.
+bool has_unescaped_password(std::string_view url) {
+  url.remove_prefix(url.find("://") + 3);
+  const std::size_t at = url.find('@');
+  return at != url.rfind('@') || (at != std::string_view::npos && url.find_first_of("/?#") < at);
+}
+
+}  // namespace
+
+std::chrono::milliseconds Deadline::left() const {
+  return std::max(std::chrono::ceil<std::chrono::milliseconds>(at - Clock::now()), std::chrono::milliseconds(1));
+}
+
+Error Deadline::error() const {
+  if (stop.stop_requested()) return {.failure = Failure::cancelled, .message = "The request was cancelled."};
+  return {.failure = Failure::timeout,
+          .message = "The query ran out of time. Narrow it with filters, or ask for less at once."};
+}
+
+Error source_failure(std::string cause) {
+  return {.failure = Failure::unavailable, .message = "The data source is unavailable.", .detail = std::move(cause)};
+}
+
+Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
+  if (source.engine != EngineKind::sqlite && has_unescaped_password(source.address)) {
+    return source_failure(
+        "The URL has an @ out of place. In a password or an option, write @ / ? # as %40 %2F %3F %23.");
+  }
+  switch (source.engine) {
+    case EngineKind::sqlite:
+      return connect_sqlite(source, deadline);
+    case EngineKind::postgres:
+      return connect_postgres(source, deadline);
+    case EngineKind::mysql:
+    case EngineKind::mariadb:
+      break;
+  }
+  return connect_mysql(source, deadline);
+}
+
+}  // namespace querygate

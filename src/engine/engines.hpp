@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/connection.hpp"
+
+// What each engine's folder offers to `connect`.
+namespace querygate {
+
+Result<std::unique_ptr<Connection>> connect_sqlite(const Source& source, const Deadline& deadline);
+Result<std::unique_ptr<Connection>> connect_postgres(const Source& source, const Deadline& deadline);
+Result<std::unique_ptr<Connection>> connect_mysql(const Source& source, const Deadline& deadline);
+
+}  // namespace querygate

@@ -1,0 +1,243 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/engines.hpp"
+#include "engine/mysql/catalog.hpp"
+#include "engine/mysql/session.hpp"
+#include "engine/socket.hpp"
+#include "value/lru.hpp"
+#include "value/number.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+using MysqlStatement = std::unique_ptr<MYSQL_STMT, Closer<mysql_stmt_close>>;
+
+/// Where the connector puts the values of one row.
+class MysqlRow {
+ public:
+  explicit MysqlRow(MYSQL_STMT* statement)
+      : statement_(statement), slots_(mysql_stmt_field_count(statement)), binds_(slots_.size()), cells_(slots_.size()) {
+    constexpr unsigned binary_charset = 63;
+    const std::unique_ptr<MYSQL_RES, Closer<mysql_free_result>> metadata(mysql_stmt_result_metadata(statement));
+    for (unsigned i = 0; i < slots_.size(); ++i) {
+      const MYSQL_FIELD& field = *mysql_fetch_field_direct(metadata.get(), i);
+      Slot& slot = slots_[i];
+      MYSQL_BIND& bind = binds_[i];
+      bind.length = &slot.length;
+      bind.is_null = &slot.is_null;
+      bind.buffer_type = MYSQL_TYPE_STRING;
+      bind.buffer = slot.text.data();
+      bind.buffer_length = slot.text.size();
+      if (field.type == MYSQL_TYPE_DOUBLE || field.type == MYSQL_TYPE_FLOAT) {
+        bind.buffer_type = MYSQL_TYPE_DOUBLE;
+        bind.buffer = &slot.real;
+      }
+      slot.is_binary =
+          field.charsetnr == binary_charset && (field.type >= MYSQL_TYPE_TINY_BLOB || field.type == MYSQL_TYPE_VARCHAR);
+    }
+  }
+
+  bool bind() { return mysql_stmt_bind_result(statement_, binds_.data()) == 0; }
+
+  /// The row that was just fetched. Empty if a long value cannot be read.
+  std::span<const Cell> cells() {
+    for (unsigned i = 0; i < slots_.size(); ++i) {
+      Slot& slot = slots_[i];
+      MYSQL_BIND& into = binds_[i];
+      if (slot.is_null != 0 || into.buffer_type == MYSQL_TYPE_DOUBLE) {
+        cells_[i] = slot.is_null != 0 ? Cell() : Cell(slot.real);
+        continue;
+      }
+      if (slot.length > slot.text.size()) {
+        slot.text.resize(slot.length);
+        into.buffer = slot.text.data();
+        into.buffer_length = slot.text.size();
+        if (!bind() || mysql_stmt_fetch_column(statement_, &into, i, 0) != 0) return {};
+      }
+      const std::string_view text(slot.text.data(), slot.length);
+      cells_[i] = slot.is_binary ? Cell(Blob{text}) : Cell(text);
+    }
+    return cells_;
+  }
+
+ private:
+  struct Slot {
+    std::string text = std::string(128, '\0');
+    double real = 0;
+    unsigned long length = 0;
+    my_bool is_null = 0;
+    bool is_binary = false;
+  };
+  MYSQL_STMT* statement_;
+  std::vector<Slot> slots_;
+  std::vector<MYSQL_BIND> binds_;
+  std::vector<Cell> cells_;
+};
+
+MYSQL_BIND mysql_parameter(const Binding& binding) {
+  MYSQL_BIND bind{};
+  const auto point_at = [&](enum_field_types type, const void* value) {
+    bind.buffer_type = type;
+    bind.buffer = const_cast<void*>(value);
+  };
+  std::visit(Overloaded{
+                 [&](std::monostate) { point_at(MYSQL_TYPE_NULL, nullptr); },
+                 [&](const bool& truth) { point_at(MYSQL_TYPE_TINY, &truth); },
+                 [&](const std::int64_t& number) { point_at(MYSQL_TYPE_LONGLONG, &number); },
+                 [&](const double& number) { point_at(MYSQL_TYPE_DOUBLE, &number); },
+                 [&](const std::string& text) {
+                   point_at(MYSQL_TYPE_STRING, text.data());
+                   bind.buffer_length = text.size();
+                 },
+             },
+             binding);
+  return bind;
+}
+
+class MysqlConnection final : public Connection {
+ public:
+  MysqlConnection(MysqlSession session, MysqlAddress address)
+      : session_(std::move(session)),
+        address_(std::move(address)),
+        is_mariadb_(mariadb_connection(session_.handle()) != 0) {}
+  MysqlConnection(const MysqlConnection&) = delete;
+  MysqlConnection(MysqlConnection&&) = delete;
+  MysqlConnection& operator=(const MysqlConnection&) = delete;
+  MysqlConnection& operator=(MysqlConnection&&) = delete;
+  ~MysqlConnection() override {
+    if (!sound_) session_.shut();
+  }
+
+  /// Replaces whatever the server's own settings would change in a result. Past the last two limits, a server cuts a
+  /// result short without an error.
+  Status configure(const Deadline& deadline) {
+    const Status read_only = session_.command("SET SESSION TRANSACTION READ ONLY", deadline);
+    if (!read_only) return read_only.error();
+    return session_.command(
+        fmt::format("SET NAMES utf8mb4, SESSION collation_connection = "
+                    "IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'), "
+                    "autocommit = 1, sql_mode = '', time_zone = '+00:00', sql_auto_is_null = 0, sql_big_selects = 1, "
+                    "sql_select_limit = 18446744073709551615, div_precision_increment = 30, "
+                    "group_concat_max_len = 1073741824, {} = 100000000",
+                    is_mariadb_ ? "max_recursive_iterations" : "cte_max_recursion_depth"),
+        deadline);
+  }
+
+  // Any failure ends the session, so that no later request meets its leftovers.
+  Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
+    if (!std::exchange(sound_, false)) return source_failure("The session with MySQL has ended.");
+    const unsigned long id = mysql_thread_id(session_.handle());
+    RowFeed feed(sink, deadline);
+    Status status = limit_time(deadline);
+    if (status) status = stream(statement, feed);
+    sound_ = static_cast<bool>(status);
+    if (!status && feed.deadline().over()) {
+      session_.shut();
+      const Deadline soon = Deadline::in(std::chrono::milliseconds(1000));
+      if (auto other = MysqlSession::open(address_, soon))
+        std::ignore = other->command(fmt::format("KILL QUERY {}", id), soon);
+    }
+    return feed.satisfied() ? Done{} : status;
+  }
+
+  /// The rows that the server expects to examine: within each select, a table is read once for every row before it.
+  Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) override {
+    Statement explain = statement;
+    explain.sql.insert(0, "EXPLAIN FORMAT=TRADITIONAL ");
+    const auto text_of = [](const Cell& cell) {
+      const auto* text = std::get_if<std::string_view>(&cell);
+      return text ? *text : std::string_view();
+    };
+    std::map<std::string, double> rows_so_far;
+    double examined = 0;
+    const Status status = query(explain, deadline, [&](std::span<const Cell> row) {
+      double& rows = rows_so_far.try_emplace(std::string(text_of(row[0])), 1).first->second;
+      rows *= std::max(1.0, parse_real(text_of(row[is_mariadb_ ? 8 : 9])).value_or(1));
+      examined += rows;
+      return true;
+    });
+    if (!status) return status.error();
+    return std::optional(examined);
+  }
+
+  Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
+    return read_mysql_catalog(*this, is_mariadb_ ? EngineKind::mariadb : EngineKind::mysql, tables);
+  }
+  Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) override {
+    return mysql_write_access(*this, tables);
+  }
+  [[nodiscard]] bool usable() const override { return sound_ && is_quiet(mysql_get_socket(session_.handle())); }
+
+ private:
+  /// A second more than the client's own: MySQL can end a stopped statement as if it had succeeded.
+  Status limit_time(const Deadline& deadline) {
+    const auto timeout = server_timeout(deadline) + std::chrono::seconds(1);
+    if (std::exchange(session_timeout_, timeout) == timeout) return Done{};
+    return session_.command(is_mariadb_ ? fmt::format("SET SESSION max_statement_time = {}", timeout.count() / 1000)
+                                        : fmt::format("SET SESSION max_execution_time = {}", timeout.count()),
+                            deadline);
+  }
+
+  Status stream(const Statement& statement, RowFeed& feed) {
+    const MysqlStatement* cached = prepared_.find(statement.sql);
+    MYSQL_STMT* prepared =
+        (cached ? *cached : prepared_.put(statement.sql, MysqlStatement(mysql_stmt_init(session_.handle())))).get();
+    if (!prepared) throw std::bad_alloc();
+    const Deadline& deadline = feed.deadline();
+    const auto failure = [&] {
+      return deadline.over() ? deadline.error() : source_failure(mysql_stmt_error(prepared));
+    };
+    int outcome = 0;
+    if (!cached) {
+      session_.finish(mysql_stmt_prepare_start(&outcome, prepared, statement.sql.data(), statement.sql.size()),
+                      deadline, [&](int ready) { return mysql_stmt_prepare_cont(&outcome, prepared, ready); });
+      if (outcome != 0) return failure();
+    }
+    std::vector<MYSQL_BIND> parameters(statement.bindings.size());
+    std::ranges::transform(statement.bindings, parameters.begin(), mysql_parameter);
+    if (parameters.size() != mysql_stmt_param_count(prepared))
+      return source_failure("The statement and its parameters differ in number.");
+    if (mysql_stmt_bind_param(prepared, parameters.data()) != 0) return failure();
+    session_.finish(mysql_stmt_execute_start(&outcome, prepared), deadline,
+                    [&](int ready) { return mysql_stmt_execute_cont(&outcome, prepared, ready); });
+    if (outcome != 0) return failure();
+    if (mysql_stmt_field_count(prepared) == 0) return Done{};
+
+    MysqlRow row(prepared);
+    if (!row.bind()) return failure();
+    while (!deadline.over()) {
+      session_.finish(mysql_stmt_fetch_start(&outcome, prepared), deadline,
+                      [&](int ready) { return mysql_stmt_fetch_cont(&outcome, prepared, ready); });
+      if (outcome == MYSQL_NO_DATA) return Done{};
+      const auto cells = outcome == 0 || outcome == MYSQL_DATA_TRUNCATED ? row.cells() : std::span<const Cell>();
+      if (cells.empty()) break;
+      feed.deliver(cells);
+    }
+    return failure();
+  }
+
+  MysqlSession session_;
+  MysqlAddress address_;
+  bool is_mariadb_;
+  bool sound_ = true;
+  std::chrono::milliseconds session_timeout_{0};
+  Lru<MysqlStatement> prepared_{64};
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Connection>> connect_mysql(const Source& source, const Deadline& deadline) {
+  auto address = MysqlAddress::parse(source.address);
+  if (!address) return address.error();
+  auto session = MysqlSession::open(*address, deadline);
+  if (!session) return session.error();
+  auto connection = std::make_unique<MysqlConnection>(*std::move(session), *std::move(address));
+  if (const Status configured = connection->configure(deadline); !configured) return configured.error();
+  return std::unique_ptr<Connection>(std::move(connection));
+}
+
+}  // namespace querygate

@@ -1,0 +1,78 @@
+#include "engine/pool.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+
+namespace querygate {
+namespace {
+
+/// A failure sooner than this is put down to the session's age. A later one may be the statement's own doing.
+constexpr std::chrono::milliseconds stale_session_fails_within{250};
+
+}  // namespace
+
+/// One of the pool's places, given back however the work ends.
+class Pool::Place {
+ public:
+  /// The pool is locked.
+  explicit Place(Pool& pool) : pool_(&pool) {
+    ++pool.lent_;
+    if (pool.idle_.empty()) return;
+    connection = std::move(pool.idle_.back());
+    pool.idle_.pop_back();
+  }
+  Place(const Place&) = delete;
+  Place(Place&&) = delete;
+  Place& operator=(const Place&) = delete;
+  Place& operator=(Place&&) = delete;
+  ~Place() {
+    if (connection && (std::uncaught_exceptions() > exceptions_ || !connection->usable())) connection.reset();
+    const std::lock_guard lock(pool_->mutex_);
+    --pool_->lent_;
+    if (connection) pool_->idle_.push_back(std::move(connection));
+    pool_->freed_.notify_one();
+  }
+
+  std::unique_ptr<Connection> connection;
+
+ private:
+  Pool* pool_;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+Pool::Pool(Source source, std::unique_ptr<Connection> first) : source_(std::move(source)) {
+  idle_.reserve(source_.pool_size);
+  if (first) idle_.push_back(std::move(first));
+}
+
+Status Pool::lend(const Deadline& deadline, const std::function<Status(Connection&)>& work) {
+  std::unique_lock lock(mutex_);
+  const auto has_room = [&] { return lent_ < source_.pool_size; };
+  if (!has_room() && !freed_.wait_until(lock, deadline.stop,
+                                        std::min(deadline.at, Deadline::Clock::now() + source_.pool_wait), has_room)) {
+    if (deadline.stop.stop_requested()) return deadline.error();
+    return source_failure(fmt::format("All {} connections to source {} stayed busy. See pool_size and pool_wait_ms.",
+                                      source_.pool_size, source_.name));
+  }
+  Place place(*this);
+  lock.unlock();
+  if (deadline.over()) return deadline.error();
+
+  if (place.connection && place.connection->usable()) {
+    const auto started = Deadline::Clock::now();
+    Status status = work(*place.connection);
+    if (status || status.error().failure != Failure::unavailable || place.connection->usable() ||
+        Deadline::Clock::now() - started > stale_session_fails_within) {
+      return status;
+    }
+  }
+  place.connection.reset();
+  auto opened = connect(source_, deadline);
+  if (!opened) return opened.error();
+  place.connection = *std::move(opened);
+  return work(*place.connection);
+}
+
+}  // namespace querygate

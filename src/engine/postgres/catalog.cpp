@@ -1,0 +1,172 @@
+#include "engine/postgres/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "engine/catalog_rows.hpp"
+#include "value/number.hpp"
+
+namespace querygate {
+namespace {
+
+/// $1 is a JSON list of names, or an empty one for all. A partition is wanted only by name.
+constexpr std::string_view readable_tables = R"(
+  WITH RECURSIVE readable AS (
+    SELECT c.oid, n.nspname, c.relname, c.relkind, c.relhassubclass, c.relispartition,
+           ($1::jsonb = '[]' AND NOT c.relispartition)
+             OR lower(c.relname::text COLLATE "C") IN (SELECT lower(jsonb_array_elements_text($1::jsonb) COLLATE "C")) AS wanted
+    FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
+      AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')))";
+
+constexpr std::string_view postgres_tables = R"(
+  SELECT oid, nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'm'), obj_description(oid, 'pg_class')
+  FROM readable WHERE wanted OR NOT relispartition ORDER BY nspname, relname)";
+
+/// A domain counts as the type beneath it. A foreign table's NOT NULL is not enforced.
+constexpr std::string_view postgres_columns = R"(,
+  domains(oid, base, typmod) AS (
+    SELECT oid, typbasetype, typtypmod FROM pg_catalog.pg_type WHERE typtype = 'd'
+    UNION ALL SELECT d.oid, t.typbasetype, t.typtypmod FROM domains d JOIN pg_catalog.pg_type t ON t.oid = d.base AND t.typtype = 'd')
+  SELECT r.oid, a.attname, t.typname, t.typcategory, coalesce(d.typmod, a.atttypmod), a.attnotnull AND r.relkind <> 'f',
+         s.description,
+         CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid) END
+  FROM readable r
+  JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
+  LEFT JOIN domains d ON d.oid = a.atttypid AND d.base NOT IN (SELECT oid FROM domains)
+  JOIN pg_catalog.pg_type t ON t.oid = coalesce(d.base, a.atttypid)
+  LEFT JOIN pg_catalog.pg_description s ON s.objoid = r.oid AND s.classoid = 'pg_class'::regclass AND s.objsubid = a.attnum
+  WHERE r.wanted AND has_column_privilege(r.oid, a.attnum, 'SELECT') ORDER BY r.oid, a.attnum)";
+
+/// An index says nothing of the rows that a table inherits.
+constexpr std::string_view postgres_keys = R"(
+  SELECT r.oid, i.indisprimary,
+         (SELECT json_agg(a.attname ORDER BY k.n) FROM unnest(i.indkey::int2[]) WITH ORDINALITY k(attnum, n)
+          JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum = k.attnum WHERE k.n <= i.indnkeyatts)
+  FROM readable r JOIN pg_catalog.pg_index i ON i.indrelid = r.oid
+  WHERE r.wanted AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL
+    AND NOT (r.relkind = 'r' AND r.relhassubclass) ORDER BY i.indexrelid)";
+
+constexpr std::string_view postgres_links = R"(
+  SELECT r.oid, t.nspname, t.relname,
+         (SELECT json_agg(a.attname ORDER BY k.n) FROM unnest(c.conkey) WITH ORDINALITY k(attnum, n)
+          JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum = k.attnum),
+         (SELECT json_agg(a.attname ORDER BY k.n) FROM unnest(c.confkey) WITH ORDINALITY k(attnum, n)
+          JOIN pg_catalog.pg_attribute a ON a.attrelid = t.oid AND a.attnum = k.attnum)
+  FROM readable r JOIN pg_catalog.pg_constraint c ON c.conrelid = r.oid AND c.contype = 'f' AND c.conparentid = 0
+  JOIN readable t ON t.oid = c.confrelid WHERE r.wanted ORDER BY c.oid)";
+
+struct PostgresType {
+  std::string_view name;
+  Type type;
+  Native native;
+  int digits = 309;
+};
+
+constexpr auto postgres_types = std::to_array<PostgresType>({
+    {"int2", Type::integer, Native::integer, 5},
+    {"int4", Type::integer, Native::integer, 10},
+    {"int8", Type::integer, Native::integer, 19},
+    {"numeric", Type::number, Native::decimal},
+    {"float4", Type::number, Native::real4},
+    {"float8", Type::number, Native::real8},
+    {"money", Type::number, Native::money, 19},
+    {"bool", Type::boolean, Native::boolean},
+    {"text", Type::string, Native::text},
+    {"varchar", Type::string, Native::text},
+    {"citext", Type::string, Native::text},
+    {"bpchar", Type::string, Native::padded_text},
+    {"date", Type::date, Native::date},
+    {"timestamp", Type::datetime, Native::timestamp},
+    {"timestamptz", Type::datetime, Native::timestamptz},
+    {"time", Type::time, Native::time},
+    {"interval", Type::string, Native::interval},
+    {"uuid", Type::uuid, Native::uuid},
+    {"json", Type::json, Native::json},
+    {"jsonb", Type::json, Native::json},
+    {"bytea", Type::binary, Native::binary},
+    {"vector", Type::vector, Native::vector},
+    {"halfvec", Type::vector, Native::vector},
+});
+
+std::vector<std::string> names_in_json(const std::string& list) {
+  std::vector<std::string> names;
+  if (const auto parsed = Json::parse(list)) {
+    for (const Json& name : parsed->items()) names.push_back(name.text());
+  }
+  return names;
+}
+
+Field postgres_field(const TextRow& row) {
+  PostgresType found{"", Type::string, Native::unknown};
+  if (const auto* known = std::ranges::find(postgres_types, row[2], &PostgresType::name); known != postgres_types.end())
+    found = *known;
+  if (row[3] == "A") found = {"", Type::json, Native::array};
+  if (row[3] == "E") found = {"", Type::string, Native::member};
+  // The modifier of numeric(p, s) is 4 more than p in its high half and s, a signed 11 bits, in its low half.
+  if (const std::int64_t modifier = parse_integer(row[4]).value_or(-1) - 4;
+      found.native == Native::decimal && modifier >= 0) {
+    found.digits = std::max(1, static_cast<int>((modifier >> 16) - (((modifier & 0x7ff) ^ 1024) - 1024)));
+  }
+  return {.name = Identifier::from_catalog(row[1]),
+          .type = found.type,
+          .native = found.native,
+          .nullable = row[5] != "1",
+          .digits = found.digits,
+          .members = row[7].empty() ? std::vector<std::string>() : names_in_json(row[7]),
+          .comment = row[6]};
+}
+
+}  // namespace
+
+Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<std::string>& tables) {
+  Catalog catalog{.engine = EngineKind::postgres};
+  std::map<std::string, std::size_t> by_oid;
+  const auto about_readable = [&](std::string_view query) {
+    return Statement{std::string(readable_tables).append(query), {Json::list(tables).dump()}};
+  };
+  Status status = for_each_row(connection, about_readable(postgres_tables), [&](TextRow& row) {
+    by_oid[row[0]] = catalog.tables.size();
+    catalog.tables.push_back(
+        {Identifier::from_catalog(row[1]), Identifier::from_catalog(row[2]), row[3] == "1", row[4] == "1", row[5]});
+  });
+  const auto add = [&](std::string_view query, const std::function<void(CatalogTable&, TextRow&)>& to_table) {
+    if (!status) return;
+    status = for_each_row(connection, about_readable(query), [&](TextRow& row) {
+      if (const auto found = by_oid.find(row[0]); found != by_oid.end()) to_table(catalog.tables[found->second], row);
+    });
+  };
+  add(postgres_columns, [](CatalogTable& table, TextRow& row) { table.fields.push_back(postgres_field(row)); });
+  add(postgres_keys, [](CatalogTable& table, TextRow& row) {
+    (row[1] == "1" ? table.primary_key : table.unique_keys.emplace_back()) = names_in_json(row[2]);
+  });
+  add(postgres_links, [](CatalogTable& table, TextRow& row) {
+    table.foreign_keys.push_back({names_in_json(row[3]), row[1], row[2], names_in_json(row[4])});
+  });
+  if (!status) return status.error();
+  drop_unreadable_keys(catalog);
+  return catalog;
+}
+
+Result<WriteAccess> postgres_write_access(Connection& connection, const std::vector<const CatalogTable*>& tables) {
+  WriteAccess access{.read_only_grants = "CREATE ROLE querygate_reader LOGIN PASSWORD 'choose one';\n"};
+  const Statement any_write{std::string(readable_tables) + R"(
+      SELECT 1 FROM readable WHERE has_any_column_privilege(oid, 'INSERT, UPDATE') OR has_table_privilege(oid, 'DELETE, TRUNCATE') LIMIT 1)",
+                            {"[]"}};
+  if (const Status asked = for_each_row(connection, any_write, [&](TextRow&) { access.can_write = true; }); !asked)
+    return asked.error();
+  std::set<std::string> schemas;
+  for (const CatalogTable* table : tables) {
+    const std::string schema = quoted_name(table->schema.text(), '"');
+    if (schemas.insert(schema).second)
+      access.read_only_grants += fmt::format("GRANT USAGE ON SCHEMA {} TO querygate_reader;\n", schema);
+    access.read_only_grants +=
+        fmt::format("GRANT SELECT ON {}.{} TO querygate_reader;\n", schema, quoted_name(table->name.text(), '"'));
+  }
+  return access;
+}
+
+}  // namespace querygate

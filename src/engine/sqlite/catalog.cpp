@@ -1,0 +1,125 @@
+#include "engine/sqlite/catalog.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "engine/catalog_rows.hpp"
+#include "value/number.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+/// SQLite takes any words as a type. These follow its rules of affinity, after the names that people use for more.
+std::pair<Type, Native> sqlite_type(const std::string& declared) {
+  const std::string name = lower(declared);
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(name, part); });
+  };
+  if (has({"bool"}) || name == "bit") return {Type::boolean, Native::integer};
+  if (has({"datetime", "timestamp"})) return {Type::datetime, Native::text};
+  if (name == "date") return {Type::date, Native::text};
+  if (name == "time" || name.starts_with("time(")) return {Type::time, Native::text};
+  if (has({"uuid", "guid"})) return {Type::uuid, Native::text};
+  if (has({"json"})) return {Type::json, Native::json};
+  if (has({"interval", "point"})) return {Type::untyped, Native::untyped};
+  if (has({"int"})) return {Type::integer, Native::integer};
+  if (has({"char", "clob", "text"})) return {Type::string, Native::text};
+  if (has({"blob", "binary"})) return {Type::binary, Native::binary};
+  if (has({"real", "floa", "doub"})) return {Type::number, Native::real8};
+  if (has({"dec", "numeric", "number", "money"})) return {Type::number, Native::decimal};
+  return {Type::untyped, Native::untyped};
+}
+
+Status read_sqlite_columns(Connection& connection, CatalogTable& table) {
+  std::map<std::int64_t, std::string> key;
+  Status status = for_each_row(
+      connection,
+      {R"(SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?1) WHERE hidden <> 1)", {table.name.text()}},
+      [&](TextRow& row) {
+        const auto [type, native] = sqlite_type(row[1]);
+        if (row[3] != "0") key[parse_integer(row[3]).value_or(0)] = row[0];
+        table.fields.push_back(
+            {.name = Identifier::from_catalog(row[0]), .type = type, .native = native, .nullable = row[2] == "0"});
+      });
+  for (auto& [place, column] : key) table.primary_key.push_back(std::move(column));
+  return status;
+}
+
+Status read_sqlite_keys(Connection& connection, CatalogTable& table, bool has_rowid) {
+  std::string index;
+  bool key_has_index = false;
+  Status status =
+      for_each_row(connection,
+                   {R"(SELECT l.name, l.origin, i.name FROM pragma_index_list(?1) l, pragma_index_info(l.name) i
+                                   WHERE l."unique" AND NOT l.partial ORDER BY l.seq, i.seqno)",
+                    {table.name.text()}},
+                   [&](TextRow& row) {
+                     key_has_index = key_has_index || row[1] == "pk";
+                     if (row[1] == "pk") return;
+                     if (std::exchange(index, row[0]) != row[0]) table.unique_keys.emplace_back();
+                     table.unique_keys.back().push_back(row[2]);
+                   });
+  if (!status) return status;
+
+  const auto named = [&](std::string_view name) {
+    return std::ranges::find_if(table.fields,
+                                [&](const Field& field) { return same_ignoring_case(field.name.text(), name); });
+  };
+  // A primary key without an index of its own is the rowid. Any other may hold nulls, unless it says otherwise.
+  if (table.primary_key.size() == 1 && !key_has_index) {
+    named(table.primary_key[0])->nullable = false;
+    named(table.primary_key[0])->digits = 19;
+  } else if (has_rowid && named("_rowid_") == table.fields.end()) {
+    table.fields.push_back({.name = Identifier::from_catalog("_rowid_"),
+                            .type = Type::integer,
+                            .native = Native::integer,
+                            .nullable = false,
+                            .digits = 19,
+                            .implicit = true});
+    table.unique_keys.push_back({"_rowid_"});
+  }
+
+  return for_each_row(connection,
+                      {R"(SELECT seq, "table", "from", "to" FROM pragma_foreign_key_list(?1) ORDER BY id DESC, seq)",
+                       {table.name.text()}},
+                      [&](TextRow& row) {
+                        if (row[0] == "0") table.foreign_keys.push_back({.target_table = row[1]});
+                        table.foreign_keys.back().columns.push_back(row[2]);
+                        if (!row[3].empty()) table.foreign_keys.back().target_columns.push_back(row[3]);
+                      });
+}
+
+}  // namespace
+
+Result<Catalog> read_sqlite_catalog(Connection& connection, const std::vector<std::string>& tables) {
+  Catalog catalog{.engine = EngineKind::sqlite};
+  std::vector<bool> has_rowid;
+  const Status listed =
+      for_each_row(connection, {R"(SELECT name, type, wr FROM pragma_table_list WHERE schema = 'main'
+                                         AND type <> 'shadow' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name)"},
+                   [&](TextRow& row) {
+                     catalog.tables.push_back({.name = Identifier::from_catalog(row[0]), .is_view = row[1] == "view"});
+                     has_rowid.push_back(row[1] == "table" && row[2] == "0");
+                   });
+  if (!listed) return listed.error();
+
+  std::set<std::string> wanted;
+  for (const std::string& name : tables) wanted.insert(lower(name));
+  std::set<std::string> broken;
+  for (std::size_t i = 0; i < catalog.tables.size(); ++i) {
+    CatalogTable& table = catalog.tables[i];
+    if (!tables.empty() && !wanted.contains(lower(table.name.text()))) continue;
+    Status read = read_sqlite_columns(connection, table);
+    if (read && !table.is_view) read = read_sqlite_keys(connection, table, has_rowid[i]);
+    // A view of a dropped table, or a virtual table without its module, matters only to a policy that names it.
+    if (!read && (has_rowid[i] || !tables.empty())) return read.error();
+    if (!read) broken.insert(table.name.text());
+  }
+  std::erase_if(catalog.tables, [&](const CatalogTable& table) { return broken.contains(table.name.text()); });
+  drop_unreadable_keys(catalog);
+  return catalog;
+}
+
+}  // namespace querygate

@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <thread>
+
+#include "engine/engines.hpp"
+#include "engine/sqlite/catalog.hpp"
+#include "engine/sqlite/functions.hpp"
+#include "value/lru.hpp"
+
+namespace querygate {
+namespace {
+
+using SqliteHandle = std::unique_ptr<sqlite3, Closer<sqlite3_close_v2>>;
+using SqliteStatement = std::unique_ptr<sqlite3_stmt, Closer<sqlite3_finalize>>;
+
+/// The file is opened read-only. This refuses what that leaves: other files, and changes to the session.
+int authorize(void* /*unused*/, int action, const char* name, const char* /*argument*/, const char* /*schema*/,
+              const char* /*view*/) {
+  constexpr auto reading_pragmas = std::to_array<std::string_view>(
+      {"table_list", "table_xinfo", "index_list", "index_info", "foreign_key_list", "data_version", "page_size"});
+  if (action == SQLITE_PRAGMA) return std::ranges::count(reading_pragmas, name) > 0 ? SQLITE_OK : SQLITE_DENY;
+  return action == SQLITE_ATTACH || action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT ? SQLITE_DENY
+                                                                                               : SQLITE_OK;
+}
+
+int bind_sqlite(sqlite3_stmt* statement, int place, const Binding& binding) {
+  return std::visit(Overloaded{
+                        [&](std::monostate) { return sqlite3_bind_null(statement, place); },
+                        [&](bool truth) { return sqlite3_bind_int(statement, place, truth ? 1 : 0); },
+                        [&](std::int64_t number) { return sqlite3_bind_int64(statement, place, number); },
+                        [&](double number) { return sqlite3_bind_double(statement, place, number); },
+                        [&](const std::string& text) {
+                          return sqlite3_bind_text64(statement, place, text.data(), text.size(), SQLITE_STATIC,
+                                                     SQLITE_UTF8);
+                        },
+                    },
+                    binding);
+}
+
+void release_bindings(sqlite3_stmt* statement) {
+  sqlite3_reset(statement);
+  sqlite3_clear_bindings(statement);
+}
+
+class SqliteConnection final : public Connection {
+ public:
+  SqliteConnection(SqliteHandle handle, std::string path) : handle_(std::move(handle)), path_(std::move(path)) {
+    sqlite3_progress_handler(handle_.get(), 2000, &is_over, this);
+    sqlite3_busy_handler(handle_.get(), &wait_for_lock, this);
+  }
+
+  Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
+    deadline_ = deadline;
+    sqlite3_stmt* prepared = prepare(statement.sql);
+    if (!prepared) return failure();
+    if (sqlite3_stmt_readonly(prepared) == 0) return source_failure("The connection refuses a statement that writes.");
+    const std::unique_ptr<sqlite3_stmt, Closer<release_bindings>> in_use(prepared);
+    int place = 0;
+    for (const Binding& binding : statement.bindings) {
+      if (bind_sqlite(prepared, ++place, binding) != SQLITE_OK) return failure();
+    }
+    std::vector<Cell> row;
+    int outcome = SQLITE_OK;
+    while ((outcome = sqlite3_step(prepared)) == SQLITE_ROW) {
+      row.resize(static_cast<std::size_t>(sqlite3_data_count(prepared)));
+      for (std::size_t i = 0; i < row.size(); ++i)
+        row[i] = cell_of(sqlite3_column_value(prepared, static_cast<int>(i)));
+      if (!sink(row)) return Done{};
+    }
+    if (outcome != SQLITE_DONE) return failure();
+    return Done{};
+  }
+
+  Result<std::optional<double>> estimate(const Statement& /*statement*/, const Deadline& /*deadline*/) override {
+    return std::optional<double>();
+  }
+
+  Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
+    most_lock_waits_ = 500;
+    auto catalog = read_sqlite_catalog(*this, tables);
+    most_lock_waits_.reset();
+    return catalog;
+  }
+
+  Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& /*tables*/) override {
+    return WriteAccess{};
+  }
+
+  // A file that was replaced would otherwise be read as it was, for ever.
+  [[nodiscard]] bool usable() const override {
+    int moved = 0;
+    sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved == 0;
+  }
+
+ private:
+  static int is_over(void* self) { return static_cast<SqliteConnection*>(self)->deadline_.over() ? 1 : 0; }
+
+  static int wait_for_lock(void* self, int waits) {
+    const auto& most = static_cast<SqliteConnection*>(self)->most_lock_waits_;
+    if (is_over(self) != 0 || (most && waits >= *most)) return 0;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return 1;
+  }
+
+  sqlite3_stmt* prepare(const std::string& sql) {
+    if (const SqliteStatement* cached = statements_.find(sql)) return cached->get();
+    sqlite3_stmt* made = nullptr;
+    sqlite3_prepare_v3(handle_.get(), sql.c_str(), static_cast<int>(sql.size()) + 1, SQLITE_PREPARE_PERSISTENT, &made,
+                       nullptr);
+    return made ? statements_.put(sql, SqliteStatement(made)).get() : nullptr;
+  }
+
+  [[nodiscard]] Error failure() const {
+    return deadline_.over() ? deadline_.error()
+                            : source_failure(fmt::format("{}: {}", path_, sqlite3_errmsg(handle_.get())));
+  }
+
+  SqliteHandle handle_;
+  std::string path_;
+  Lru<SqliteStatement> statements_{64};
+  Deadline deadline_;
+  /// A load gives up on a locked file after about a second; a query waits until its deadline.
+  std::optional<int> most_lock_waits_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Connection>> connect_sqlite(const Source& source, const Deadline& /*deadline*/) {
+  std::error_code cause;
+  const std::string path = std::filesystem::absolute(source.address, cause).lexically_normal().string();
+  if (!std::filesystem::is_regular_file(source.address, cause)) {
+    return source_failure(fmt::format("{}: {}", path, cause ? cause.message() : "not a database file"));
+  }
+  sqlite3* opened = nullptr;
+  const int outcome = sqlite3_open_v2(std::filesystem::absolute(source.address, cause).c_str(), &opened,
+                                      SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+  SqliteHandle handle(opened);
+  if (outcome != SQLITE_OK || sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr) != SQLITE_OK ||
+      sqlite3_exec(opened, "PRAGMA query_only = 1", nullptr, nullptr, nullptr) != SQLITE_OK ||
+      !add_number_functions(opened) || !add_aggregates(opened) || !add_time_functions(opened) ||
+      !add_text_functions(opened)) {
+    return source_failure(fmt::format("{}: {}", path, sqlite3_errmsg(opened)));
+  }
+  sqlite3_set_authorizer(opened, &authorize, nullptr);
+  return std::unique_ptr<Connection>(std::make_unique<SqliteConnection>(std::move(handle), path));
+}
+
+}  // namespace querygate

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+#include <utf8cpp/utf8.h>
+
+#include <charconv>
+#include <clocale>
+#include <cmath>
+#include <cwctype>
+
+#include "engine/sqlite/functions.hpp"
+#include "value/digest.hpp"
+#include "value/text.hpp"
+#include "value/value.hpp"
+#include "vector/heading.hpp"
+
+namespace querygate {
+namespace {
+
+Returned concatenated(const Arguments& arguments) {
+  std::string out;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Cell cell = arguments[i];
+    if (const auto* text = std::get_if<std::string_view>(&cell)) {
+      out += *text;
+    } else if (const auto* whole = std::get_if<std::int64_t>(&cell)) {
+      out += std::to_string(*whole);
+    } else if (const auto* real = std::get_if<double>(&cell); real && std::isfinite(*real)) {
+      out += spell_real(*real);
+    } else {
+      return {};
+    }
+  }
+  // Past SQLite's own limit on a text's length, the result would be an error.
+  return out.size() < 500'000'000 ? Returned(std::move(out)) : Returned();
+}
+
+/// SQLite's own `lower` and `upper` change ASCII letters only.
+template <bool capitals>
+Returned in_case(const Arguments& arguments) {
+  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (!unicode) throw std::runtime_error("lower and upper need the C.UTF-8 locale");
+  const Returned whole = concatenated(arguments);
+  const auto* text = std::get_if<std::string>(&whole);
+  if (!text) return {};
+  std::u32string letters = utf8::utf8to32(repair_utf8(*text));
+  for (char32_t& letter : letters) letter = capitals ? towupper_l(letter, unicode) : towlower_l(letter, unicode);
+  return utf8::utf32to8(letters);
+}
+
+Returned read_boolean(const Arguments& arguments) {
+  const Cell cell = arguments[0];
+  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return std::int64_t{*whole != 0 ? 1 : 0};
+  if (const auto* real = std::get_if<double>(&cell)) return std::int64_t{*real != 0 ? 1 : 0};
+  const std::string word = lower(arguments.text(0).substr(0, 6));
+  if (word == "1" || word == "true" || word == "t") return std::int64_t{1};
+  return word == "0" || word == "false" || word == "f" ? Returned(std::int64_t{0}) : Returned();
+}
+
+Returned read_uuid(const Arguments& arguments) {
+  const Cell cell = arguments[0];
+  std::string text(arguments.text(0));
+  if (const auto* blob = std::get_if<Blob>(&cell); blob && blob->bytes.size() == 16) {
+    text = hex(blob->bytes);
+    for (const std::size_t at : {8U, 13U, 18U, 23U}) text.insert(at, 1, '-');
+  }
+  const auto uuid = Uuid::parse(text);
+  return uuid ? Returned(uuid->text) : Returned();
+}
+
+Returned from_hex(const Arguments& arguments) {
+  OwnedBlob blob;
+  for (std::string_view rest = arguments.text(0); rest.size() >= 2; rest.remove_prefix(2)) {
+    unsigned byte = 0;
+    std::from_chars(rest.data(), rest.data() + 2, byte, 16);
+    blob.bytes += static_cast<char>(byte);
+  }
+  return blob;
+}
+
+/// Only ever an output of the whole statement, so it sees no row that is out of scope, and may raise an error.
+Returned vector_distance(const Arguments& arguments) {
+  const auto& sought = arguments.once<Heading>(1, [&] { return Heading(parse_vector(arguments.text(1))); });
+  const Cell cell = arguments[0];
+  const auto* blob = std::get_if<Blob>(&cell);
+  const auto distance = blob ? sought.distance_to_bytes(blob->bytes) : sought.distance_to_text(arguments.text(0));
+  if (!distance) throw std::runtime_error(distance.error());
+  return *distance;
+}
+
+constexpr auto text_functions = std::to_array<ScalarFunction>({
+    {"qg_concat", -1, concatenated},
+    {"qg_lower", 1, in_case<false>},
+    {"qg_upper", 1, in_case<true>},
+    {"qg_boolean", 1, read_boolean},
+    {"qg_uuid", 1, read_uuid},
+    {"qg_unhex", 1, from_hex},
+    {"qg_distance", 2, vector_distance},
+});
+
+}  // namespace
+
+bool add_text_functions(sqlite3* handle) { return add_scalars(handle, text_functions); }
+
+}  // namespace querygate

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/connection.hpp"
+#include "engine/trino/address.hpp"
+
+namespace querygate {
+
+/// Trino knows no keys, so the tables come without any.
+Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& address,
+                                   const std::vector<std::string>& tables);
+
+/// Has Trino check the rights for writes to these tables. Nothing is run.
+Result<WriteAccess> trino_write_access(Connection& connection, const TrinoAddress& address,
+                                       const std::vector<const CatalogTable*>& tables);
+
+}  // namespace querygate

@@ -1,0 +1,96 @@
+#include "querygate/answer.hpp"
+
+#include "value/json_write.hpp"
+#include "value/number.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+void append_metadata(std::string& out, const AnswerColumn& column) {
+  out += '{';
+  for (const auto& [key, text] :
+       {std::pair{"\"unit\":", &column.unit}, {"\"description\":", &column.description}, {"\"per\":", &column.per}}) {
+    if (text->empty()) continue;
+    out.append(out.back() == '{' ? "" : ",").append(key);
+    append_json_string(out, *text);
+  }
+  out += '}';
+}
+
+void append_csv(std::string& out, const Json& value) {
+  std::string text = value.is_array() || value.is_object() ? value.dump() : value.text();
+  const std::string_view start = trim(text).substr(0, 1);
+  const bool is_formula =
+      (!start.empty() && contains("=+-@", start)) || text.starts_with('\t') || text.starts_with('\r');
+  if (is_formula && !value.is_number() && !(text.starts_with('-') && Decimal::parse(text))) text.insert(0, 1, '\'');
+  // Some spreadsheets split at a semicolon or a tab. Quotes also tell an empty text from null.
+  if (text.find_first_of(",\"\r\n;\t") == std::string::npos && (!text.empty() || value.is_null())) {
+    out += text;
+    return;
+  }
+  out += '"';
+  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  out += '"';
+}
+
+}  // namespace
+
+std::string Answer::to_json(RowForm form) const {
+  const bool objects = form == RowForm::objects;
+  std::string out;
+  out.reserve(256 + (rows.size() * columns.size() * 24));
+  out += "{\"resource\":";
+  resource.empty() ? void(out += "null") : append_json_string(out, resource);
+  out += ",\"columns\":{";
+  std::vector<std::string> keys(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (i > 0) keys[i] = ",";
+    append_json_string(keys[i], columns[i].name);
+    keys[i] += ':';
+    out += keys[i];
+    append_metadata(out, columns[i]);
+    if (!objects) keys[i].resize(i > 0 ? 1 : 0);
+  }
+  out += "},\"rows\":[";
+  for (const Json::Array& row : rows) {
+    if (&row != rows.data()) out += ',';
+    out += objects ? '{' : '[';
+    for (std::size_t i = 0; i < row.size() && i < keys.size(); ++i) {
+      out += keys[i];
+      row[i].append_to(out);
+    }
+    out += objects ? '}' : ']';
+  }
+  out.append("],\"row_count\":")
+      .append(std::to_string(rows.size()))
+      .append(",\"truncated\":")
+      .append(truncated ? "true" : "false");
+  if (!next_cursor.empty()) {
+    out += ",\"next_cursor\":";
+    append_json_string(out, next_cursor);
+  }
+  out += '}';
+  return out;
+}
+
+std::string Answer::to_csv() const {
+  std::string out;
+  const auto append_line = [&](const Json::Array& values) {
+    for (const Json& value : values) {
+      if (&value != values.data()) out += ',';
+      append_csv(out, value);
+    }
+    // Readers skip a blank line, and the row would be lost.
+    out += values.size() == 1 && values[0].is_null() ? "\"\"\r\n" : "\r\n";
+  };
+  Json::Array names;
+  for (const AnswerColumn& column : columns) names.emplace_back(column.name);
+  append_line(names);
+  for (const Json::Array& row : rows) append_line(row);
+  return out;
+}
+
+Json Explanation::to_json() const { return Json::object({{"sql", sql}, {"bindings", bindings}}); }
+
+}  // namespace querygate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "policy/settings.hpp"
+#include "querygate/events.hpp"
+
+namespace querygate {
+
+/// The audit file: one line for each record, appended by one system call, so that processes can share it and the death
+/// of one loses nothing that it had answered. It follows a rotation by itself. Thread-safe.
+class AuditFile {
+ public:
+  explicit AuditFile(AuditSettings settings) : settings_(std::move(settings)) {}
+
+  Status append(const Event& event);
+  /// Whether the file can be opened, and the last record went in.
+  Status ready();
+
+ private:
+  Status open_current();
+  [[nodiscard]] Error failure(int cause) const;
+
+  AuditSettings settings_;
+  std::mutex mutex_;
+  std::shared_ptr<const int> descriptor_;
+  std::pair<std::uint64_t, std::uint64_t> identity_;
+  /// The file ends in part of a line, which the next record must not continue.
+  bool torn_ = false;
+  int last_error_ = 0;
+};
+
+}  // namespace querygate

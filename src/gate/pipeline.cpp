@@ -1,0 +1,217 @@
+#include "gate/pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/pool.hpp"
+#include "gate/audit_file.hpp"
+#include "gate/compiled.hpp"
+#include "gate/cursor.hpp"
+#include "gate/nearest.hpp"
+#include "plan/syntax.hpp"
+#include "sql/write.hpp"
+#include "value/digest.hpp"
+#include "value/text.hpp"
+#include "vector/embeddings.hpp"
+#include "vector/heading.hpp"
+
+// The path of a request, from top to bottom.
+namespace querygate {
+namespace {
+
+constexpr std::size_t max_audited_text = 1024;
+
+Error refused_plan(Issue issue) {
+  return {.failure = Failure::invalid_query_plan,
+          .message = "The plan was refused. Mend every error and send it again.",
+          .issues = {std::move(issue)}};
+}
+
+Event event_for(const Request& request) {
+  const std::string& id = request.options.request_id;
+  return {.time = std::chrono::system_clock::now(), .request_id = id.empty() ? new_request_id() : id};
+}
+
+Result<std::size_t> chosen_source(const Policy& policy, const BoundPlan& plan, const std::string& name) {
+  if (name.empty()) return plan->source;
+  const auto family = [](EngineKind engine) { return engine == EngineKind::mariadb ? EngineKind::mysql : engine; };
+  const Source* source = find_named(policy.sources, name);
+  if (source && family(source->engine) == family(plan->engine))
+    return static_cast<std::size_t>(source - policy.sources.data());
+  return Error{.failure = Failure::invalid_usage,
+               .message = "The run names a source that cannot serve this plan.",
+               .detail = source ? fmt::format("Source {} is not {}.", quote(name), spell(plan->engine))
+                                : fmt::format("There is no source {}. The policy has: {}.", quote(name),
+                                              join(names_of(policy.sources), ", "))};
+}
+
+/// The refusal names no figure, since an estimate also counts rows that are out of scope.
+Status check_cost(Connection& connection, const Statement& statement, std::optional<double> max_cost,
+                  const Deadline& deadline) {
+  if (!max_cost) return Done{};
+  const auto cost = connection.estimate(statement, deadline);
+  if (!cost) return cost.error();
+  if (*cost <= max_cost) return Done{};
+  return Error{.failure = Failure::too_costly,
+               .message =
+                   "This plan would cost too much to run. Add a filter on a key or a short range of dates, or use "
+                   "fewer relations."};
+}
+
+}  // namespace
+
+Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) const {
+  const auto started = Deadline::Clock::now();
+  Event event = event_for(request);
+  Result<Answer> answer = contained([&]() -> Result<Answer> {
+    describe(event, request);
+    auto compiled = compile(read, request, event);
+    if (!compiled) return compiled.error();
+    if (hooks_.approve && !hooks_.approve(event))
+      return Error{.failure = Failure::not_approved, .message = "The plan was not approved."};
+    return execute(*compiled, request, event.plan);
+  });
+  if (answer) {
+    answer->request_id = event.request_id;
+    event.stage = Stage::executed;
+    event.row_count = answer->rows.size();
+    event.truncated = answer->truncated;
+  } else {
+    event.error = answer.error();
+  }
+  if (Status recorded = record(event, started); !recorded) return std::move(recorded.error());
+  return answer;
+}
+
+Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Request& request, Event& event) const {
+  const RunOptions& options = request.options;
+  if ((options.timeout && options.timeout->count() < 1) || options.max_rows == 0U) {
+    return Error{.failure = Failure::invalid_usage, .message = "A run's timeout and row cap must be at least 1."};
+  }
+  const auto view = views_.of(request.caller);
+  Json& plan = event.plan;
+  if (const Status was_read = read(*view, plan); !was_read) return was_read.error();
+  if (auto issue = tidy_plan(plan)) return refused_plan(*std::move(issue));
+
+  const Instant now{
+      std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
+  BindRequest binding{*policy_,      *view, &request.caller,
+                      request.offer, now,   options.max_rows.value_or(policy_->limits.max_rows)};
+  const bool continues = !plan["cursor"].is_null();
+  if (continues) binding.page = read_cursor(plan["cursor"].text(), {plan, request.caller, policy_->cursor_secret}, now);
+  auto bound = bind_plan(plan, binding);
+  if (!bound) return std::move(bound.error());
+  if (continues && !binding.page) {
+    return refused_plan({"cursor", "invalid_cursor",
+                         "This is no next_cursor of this plan. Send the same plan with the cursor unchanged, or leave "
+                         "it out to start again."});
+  }
+
+  const auto source = chosen_source(*policy_, *bound, options.source);
+  if (!source) return source.error();
+  auto statement = write_statement(*bound);
+  if (!statement) return statement.error();
+  if (is_watched()) event.statement = statement->explained();
+  return Compiled{*std::move(bound), *std::move(statement), *source,
+                  binding.page ? binding.page->clock.value_or(now) : now};
+}
+
+Result<Answer> Pipeline::execute(Compiled& compiled, const Request& request, const Json& written) const {
+  const BoundPlan& plan = compiled.plan;
+  Statement& statement = compiled.statement;
+  std::vector<float> sought;
+  if (plan->similarity) {
+    auto embedded = embeddings_->of(*plan->similarity->column, plan->similarity->text, request.options.stop);
+    if (!embedded) return embedded.error();
+    sought = *std::move(embedded);
+    for (const std::size_t slot : statement.vector_slots) statement.bindings[slot] = spell_vector(sought);
+  }
+
+  const Limits& limits = policy_->limits;
+  const auto timeout = request.options.timeout.value_or(std::chrono::milliseconds(limits.timeout_ms));
+  const Deadline deadline =
+      Deadline::in(std::min<std::chrono::milliseconds>(timeout, std::chrono::days(365)), request.options.stop);
+  std::optional<Rows> rows;
+  const Status ran = pools_[compiled.source]->lend(deadline, [&](Connection& connection) {
+    rows.emplace(plan, limits.max_result_bytes);
+    if (Status affordable = check_cost(connection, statement, policy_->sources[compiled.source].max_cost, deadline);
+        !affordable)
+      return affordable;
+    if (plan->similarity) return find_nearest(connection, plan, statement, sought, deadline, *rows);
+    return connection.query(statement, deadline, [&](std::span<const Cell> cells) { return rows->add(cells); });
+  });
+  if (!ran) return ran.error();
+
+  Answer answer = rows->finish();
+  const Page next{plan->position + std::ssize(answer.rows), rows->last_keys(),
+                  plan->uses_clock ? std::optional(compiled.clock) : std::nullopt};
+  if (rows->has_more() && !plan->similarity && (!next.keys.empty() || next.position <= limits.max_offset)) {
+    answer.next_cursor = write_cursor(next, {written, request.caller, policy_->cursor_secret});
+  }
+  return answer;
+}
+
+// Gives the error that the request ends in, if any: its own, or that of recording it.
+Status Pipeline::record(Event& event, Deadline::Clock::time_point started) const {
+  const auto end_in = [&](Error error) {
+    error.request_id = event.request_id;
+    const bool failed = error.failure == Failure::timeout || error.failure == Failure::cancelled ||
+                        error.failure == Failure::unavailable;
+    event.stage = failed ? Stage::failed : Stage::rejected;
+    event.error = std::move(error);
+  };
+  if (event.error) end_in(*event.error);
+  event.duration = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::Clock::now() - started);
+  const Status observed = contained([&]() -> Status {
+    if (hooks_.observe) hooks_.observe(event);
+    return Done{};
+  });
+  if (!observed) end_in(observed.error());
+  if (const Status audited = audit_ ? contained([&] { return audit_->append(event); }) : Done{}; !audited)
+    end_in(audited.error());
+  if (event.error) return *event.error;
+  return Done{};
+}
+
+void Pipeline::describe(Event& event, const Request& request) const {
+  if (!is_watched()) return;
+  event.traceparent = request.options.traceparent;
+  event.caller = request.caller;
+  event.prompt = request.options.prompt;
+  event.tool = request.tool;
+  event.policy_fingerprint = policy_->fingerprint;
+}
+
+Status Pipeline::validate(const PlanReader& read, const Request& request) const {
+  const auto started = Deadline::Clock::now();
+  Event event = event_for(request);
+  describe(event, request);
+  if (const auto compiled = contained([&] { return compile(read, request, event); }); !compiled)
+    event.error = compiled.error();
+  return record(event, started);
+}
+
+Result<Explanation> Pipeline::explain(const PlanReader& read, const Request& request) const {
+  Event event{.time = std::chrono::system_clock::now()};
+  const auto compiled = contained([&] { return compile(read, request, event); });
+  if (!compiled) return compiled.error();
+  return compiled->statement.explained();
+}
+
+Error Pipeline::refuse(Error error, const Request& request) const {
+  Event event = event_for(request);
+  describe(event, request);
+  event.error = std::move(error);
+  return record(event, Deadline::Clock::now()).error();
+}
+
+PlanReader plan_from_text(std::string_view text, std::string_view resource) {
+  return [text, resource](const View& /*view*/, Json& plan) -> Status {
+    auto parsed = parse_arguments(text);
+    plan = parsed ? *std::move(parsed) : Json(clip(text, max_audited_text));
+    if (!parsed) return refused_plan(parsed.error());
+    if (!resource.empty()) plan.set("resource", resource);
+    return Done{};
+  };
+}
+
+}  // namespace querygate

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bind/bound.hpp"
+#include "engine/connection.hpp"
+
+namespace querygate {
+
+/// A driver's value in the one spelling that every engine shares. What does not fit its column's type, as can happen
+/// in SQLite, is shown as it is stored.
+Json present(const Cell& cell, const OutputColumn& column, const Zone& zone);
+
+}  // namespace querygate

@@ -1,0 +1,112 @@
+#include "gate/rows.hpp"
+
+#include <algorithm>
+
+#include "gate/present.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+constexpr std::string_view cut_mark = "…[cut]";
+/// Cutting anything shorter would save nothing, and would spoil dates and long numbers.
+constexpr std::size_t shortest_cut = 48;
+constexpr std::size_t max_key_bytes = 1024;
+
+std::size_t json_bytes(char c) {
+  if (c == '"' || c == '\\' || c == '\n') return 2;
+  return static_cast<unsigned char>(c) < 0x20 ? 6 : 1;
+}
+
+std::size_t json_bytes(const Json& value) {
+  if (!value.is_string()) return value.is_scalar() ? value.text().size() : value.dump().size();
+  std::size_t bytes = 2;
+  for (const char c : value.text()) bytes += json_bytes(c);
+  return bytes;
+}
+
+/// The start of the value as a text that, with its mark, takes `most` bytes of JSON.
+Json cut_to(const Json& value, std::size_t most) {
+  const std::string text = value.is_scalar() ? value.text() : value.dump();
+  std::size_t length = 0;
+  for (std::size_t bytes = 2 + cut_mark.size(); length < text.size() && bytes + json_bytes(text[length]) <= most;
+       ++length) {
+    bytes += json_bytes(text[length]);
+  }
+  return std::string(utf8_prefix(text, length)).append(cut_mark);
+}
+
+/// Cuts the longest values to one size, the largest with which the row fits. False if nothing could be cut.
+bool cut_longest(Json::Array& row, std::size_t room) {
+  std::vector<std::size_t> sizes;
+  sizes.reserve(row.size());
+  for (const Json& value : row) sizes.push_back(json_bytes(value));
+  std::ranges::sort(sizes);
+  std::size_t whole = 0;
+  for (; whole + 1 < sizes.size() && sizes[whole] <= room / (sizes.size() - whole); ++whole) room -= sizes[whole];
+  const std::size_t most = std::max(shortest_cut, room / (sizes.size() - whole));
+  for (Json& value : row) {
+    if (json_bytes(value) > most) value = cut_to(value, most);
+  }
+  return sizes.back() > most;
+}
+
+}  // namespace
+
+Rows::Rows(const BoundPlan& plan, std::size_t max_bytes) : plan_(&plan), max_bytes_(max_bytes) {
+  for (const OutputColumn& column : plan->columns) row_overhead_ += column.shown.name.size() + 4;
+}
+
+Json::Array Rows::presented(std::span<const Cell> cells, std::size_t count) const {
+  Json::Array row;
+  row.reserve((*plan_)->columns.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    // No more of a huge value is copied than shows that it cannot fit.
+    Cell cell = cells[i];
+    if (auto* text = std::get_if<std::string_view>(&cell); text && (*plan_)->columns[i].type != Type::json)
+      *text = text->substr(0, max_bytes_ + 1024);
+    if (auto* blob = std::get_if<Blob>(&cell)) blob->bytes = blob->bytes.substr(0, max_bytes_ + 1024);
+    row.push_back(present(cell, (*plan_)->columns[i], (*plan_)->zone));
+  }
+  return row;
+}
+
+bool Rows::add(std::span<const Cell> cells) {
+  const std::size_t count = (*plan_)->columns.size();
+  if (!add(rows_.size() < (*plan_)->rows ? presented(cells, count) : Json::Array())) return false;
+  keep_keys(cells.subspan(count));
+  return true;
+}
+
+bool Rows::add(Json::Array row) {
+  bytes_ += row_overhead_;
+  for (const Json& value : row) bytes_ += json_bytes(value);
+  has_more_ = rows_.size() >= (*plan_)->rows || (bytes_ > max_bytes_ && !rows_.empty());
+  if (has_more_) return false;
+  if (bytes_ > max_bytes_) was_cut_ = cut_longest(row, max_bytes_ - std::min(max_bytes_, row_overhead_ + 1));
+  rows_.push_back(std::move(row));
+  return true;
+}
+
+void Rows::keep_keys(std::span<const Cell> cells) {
+  last_keys_.clear();
+  for (std::size_t i = 0; i < (*plan_)->keys.size(); ++i) {
+    const OutputColumn& key = (*plan_)->keys[i];
+    const auto* text = std::get_if<std::string_view>(&cells[i]);
+    if (std::holds_alternative<Blob>(cells[i]) || (text && (text->size() > max_key_bytes || !is_utf8(*text)))) {
+      last_keys_.clear();
+      return;
+    }
+    // A long number must keep every digit, or the next page would start at a neighbour.
+    last_keys_.push_back(text && is_numeric(key.type) ? Json(*text) : present(cells[i], key, Zone()));
+  }
+}
+
+Answer Rows::finish() {
+  Answer answer{.resource = (*plan_)->resource, .rows = std::move(rows_), .truncated = has_more_ || was_cut_};
+  answer.columns.reserve((*plan_)->columns.size());
+  for (const OutputColumn& column : (*plan_)->columns) answer.columns.push_back(column.shown);
+  return answer;
+}
+
+}  // namespace querygate

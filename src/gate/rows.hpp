@@ -1,0 +1,38 @@
+#pragma once
+
+#include "bind/bound.hpp"
+#include "engine/connection.hpp"
+
+namespace querygate {
+
+/// Collects an answer's rows within the row cap and the byte budget. The budget is for the rows as JSON objects.
+class Rows {
+ public:
+  Rows(const BoundPlan& plan, std::size_t max_bytes);
+
+  /// False once a row was left out, when no more are wanted.
+  bool add(std::span<const Cell> cells);
+  bool add(Json::Array row);
+  /// The values of the plan's first `count` columns.
+  [[nodiscard]] Json::Array presented(std::span<const Cell> cells, std::size_t count) const;
+
+  [[nodiscard]] bool has_more() const { return has_more_; }
+  /// The sort keys of the last row. Empty if a cursor cannot carry them.
+  [[nodiscard]] const Json::Array& last_keys() const { return last_keys_; }
+  Answer finish();
+
+ private:
+  void keep_keys(std::span<const Cell> cells);
+
+  const BoundPlan* plan_;
+  std::size_t max_bytes_;
+  /// What a row's names and punctuation take.
+  std::size_t row_overhead_ = 2;
+  std::size_t bytes_ = 1;
+  std::vector<Json::Array> rows_;
+  Json::Array last_keys_;
+  bool has_more_ = false;
+  bool was_cut_ = false;
+};
+
+}  // namespace querygate
