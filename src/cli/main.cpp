@@ -186,7 +186,7 @@ class CommandLine {
     CLI::App& token =
         command(app_, "token", "Make a development token or an API key",
                 R"(token --caller '{"id": "u7", "tenant_id": 1}')", [this] { return run_token(invocation_, token_); });
-    add_caller_and_clock(token);
+    add_caller(token);
     token.add_option("--expires-in", token_.expires_in_seconds, "The token's lifetime (default: 3600)")
         ->type_name("SECONDS");
     token.add_option("--api-key", token_.api_key, "Make an API key of this name in place of a token")

@@ -91,7 +91,8 @@ QUESTIONS = {
     ),
     "Who reports to whom?": (
         select("Employee", "LastName", "ReportsTo_Employee.LastName", sort=by("EmployeeId")),
-        "SELECT LastName, (SELECT LastName FROM Employee WHERE EmployeeId = e.ReportsTo) FROM Employee e ORDER BY EmployeeId",
+        """SELECT LastName, (SELECT LastName FROM Employee WHERE EmployeeId = e.ReportsTo)
+           FROM Employee e ORDER BY EmployeeId""",
     ),
     "How many artists are on each playlist?": (
         grouped("Playlist", ["PlaylistId", "Name"], of("count_distinct", "PlaylistTrack.Track.Album.ArtistId")),
