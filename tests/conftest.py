@@ -9,6 +9,8 @@ from support.database import ENGINES, Database
 from support.driver import Driver
 from support.servers import SERVER_ENGINES, Servers
 
+pytest_plugins = ["support.serving"]
+
 
 @pytest.fixture(scope="session")
 def servers():
