@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "auth/authority.hpp"
 #include "net/fetch.hpp"
 #include "value/file.hpp"
-#include "value/text.hpp"
 
 namespace querygate {
 namespace {
@@ -22,10 +22,7 @@ Error bad_keys(std::string message) { return {.failure = Failure::invalid_policy
 bool is_safe_jwks_url(std::string_view url) {
   if (url.starts_with("https://")) return true;
   if (!url.starts_with("http://")) return false;
-  url.remove_prefix(7);
-  std::string_view host = url.substr(0, url.find('/'));
-  while (!host.empty() && is_digit(host.back()) && host != "127.0.0.1") host.remove_suffix(1);
-  if (host.ends_with(':')) host.remove_suffix(1);
+  const std::string_view host = without_port(authority_of(url));
   return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
 }
 

@@ -15,7 +15,8 @@ sigset_t hold_signals() {
   sigemptyset(&signals);
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // A write that fails must fail its request, not end the process.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
   return signals;
 }
 
@@ -45,15 +46,17 @@ Result<Site> site_of(const Invocation& invocation, const Listener& listener) {
 int run_serve(const Invocation& invocation, const ServeOptions& options) {
   const sigset_t signals = hold_signals();
   allow_more_files();
+  if (invocation.policy_file == "-") {
+    return report({.failure = Failure::invalid_usage, .message = "serve watches its policy, so -p must name a file."});
+  }
   const auto listener = Listener::open(options.listen);
   if (!listener) return report(listener.error());
   auto site = site_of(invocation, **listener);
   if (!site) return report(site.error());
-  std::string stamp = file_stamp(site->policy_file);
-  auto deployment = Deployment::load(*site, nullptr);
-  if (!deployment) return report(deployment.error());
+  auto first = FirstLoad::of(*site);
+  if (!first) return report(first.error());
 
-  Service service(**listener, *std::move(site), *std::move(deployment), std::move(stamp));
+  Service service(**listener, *std::move(site), *std::move(first));
   const std::jthread transport([&] { service.run(); });
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();

@@ -25,11 +25,11 @@ PlanReader reader_of(const Visit& visit) {
 }
 
 bool wants_csv(const HttpRequest& request) {
-  const std::string_view accept = request.header("accept");
-  if (!contains(lower(accept), "text/")) return false;
+  const std::string accept = lower(request.header("accept"));
+  if (!contains(accept, "text/csv") && !contains(accept, "text/*")) return false;
   const double csv = acceptance(accept, "text/csv");
   const double json = acceptance(accept, "application/json");
-  return csv > json || (csv > 0 && csv == json && !contains(lower(accept), "application/json"));
+  return csv > json || (csv > 0 && csv == json && !contains(accept, "application/json"));
 }
 
 /// The tag is of the bytes, so it is the same on every instance and changes with whatever this caller would notice.

@@ -4,24 +4,12 @@
 
 #include <algorithm>
 
+#include "auth/authority.hpp"
 #include "http/transport.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
 namespace {
-
-/// Empty for a URL without a scheme, such as the origin `null`.
-std::string_view authority_of(std::string_view url) {
-  const std::size_t scheme_end = url.find("://");
-  if (scheme_end == std::string_view::npos) return {};
-  url.remove_prefix(scheme_end + 3);
-  return url.substr(0, url.find('/'));
-}
-
-std::string_view without_port(std::string_view authority) {
-  const std::size_t last = authority.find_last_not_of("0123456789");
-  return last != std::string_view::npos && authority[last] == ':' ? authority.substr(0, last) : authority;
-}
 
 /// Rebinding needs a name that a stranger controls, which an address and `localhost` are not.
 bool is_our_host(std::string_view authority, const ServerSettings& server) {

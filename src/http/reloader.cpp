@@ -1,25 +1,30 @@
 #include "http/reloader.hpp"
 
-#include <fmt/core.h>
-#include <sys/stat.h>
+#include <utility>
 
 namespace querygate {
+namespace {
 
-std::string file_stamp(const std::string& path) {
-  struct stat file{};
-  if (::stat(path.c_str(), &file) != 0) return {};
-  return fmt::format("{} {} {} {}.{}", file.st_dev, file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                     file.st_ctim.tv_nsec);
+constexpr std::chrono::seconds pause_between_tries{2};
+
+}  // namespace
+
+Result<FirstLoad> FirstLoad::of(const Site& site) {
+  PolicyFiles files(site.policy_file);
+  std::string stamp = files.stamp();
+  auto deployment = Deployment::load(site, nullptr);
+  if (!deployment) return deployment.error();
+  return FirstLoad{std::move(files), std::move(stamp), *std::move(deployment)};
 }
 
-Reloader::Reloader(const Site& site, std::shared_ptr<const Deployment> first, std::string stamp, ServerLog& log,
-                   Metrics& metrics)
+Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics)
     : site_(&site),
       log_(&log),
       metrics_(&metrics),
-      current_(std::move(first)),
-      tried_stamp_(stamp),
-      seen_stamp_(std::move(stamp)),
+      current_(std::move(first.deployment)),
+      files_(std::move(first.files)),
+      tried_stamp_(first.stamp),
+      seen_stamp_(std::move(first.stamp)),
       watcher_([this] { watch(); }, std::chrono::milliseconds(250)) {}
 
 std::shared_ptr<const Deployment> Reloader::current() const {
@@ -33,18 +38,25 @@ void Reloader::reload() {
 }
 
 void Reloader::watch() {
+  // The fault may be in a newly included file, which is not watched until it has been read.
+  if (!files_.were_readable() && Clock::now() >= survey_at_) {
+    files_.survey();
+    survey_at_ = Clock::now() + pause_between_tries;
+  }
   // Half a file can be a valid policy that allows too much, so a change must first have come to rest.
-  const std::string stamp = file_stamp(site_->policy_file);
+  const std::string stamp = files_.stamp();
   const bool at_rest = stamp == std::exchange(seen_stamp_, stamp);
   if (!forced_.exchange(false) && !(at_rest && (stamp != tried_stamp_ || Clock::now() >= retry_at_))) return;
 
+  files_.survey();
+  if (files_.stamp() != stamp) return;
   const std::shared_ptr<const Deployment> old = current();
   const auto fresh = Deployment::load(*site_, old.get());
-  if (file_stamp(site_->policy_file) != stamp) return;
+  if (files_.stamp() != stamp) return;
   tried_stamp_ = stamp;
   // A policy is checked against its database. If that was down, the edit is not to blame, and must not be lost.
   const bool passing = !fresh && http_status(fresh.error().failure) >= 503;
-  retry_at_ = passing ? Clock::now() + std::chrono::seconds(2) : Clock::time_point::max();
+  retry_at_ = passing ? Clock::now() + pause_between_tries : Clock::time_point::max();
   if (fresh) {
     const std::scoped_lock lock(mutex_);
     current_ = *fresh;

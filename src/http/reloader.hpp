@@ -5,18 +5,22 @@
 #include "http/deployment.hpp"
 #include "http/log.hpp"
 #include "http/metrics.hpp"
+#include "http/policy_files.hpp"
 
 namespace querygate {
 
-/// Differs whenever the file, or the one that its links lead to, has been written or replaced.
-std::string file_stamp(const std::string& path);
+/// A deployment, and the state that its files were in before it was loaded.
+struct FirstLoad {
+  static Result<FirstLoad> of(const Site& site);
+  PolicyFiles files;
+  std::string stamp;
+  std::shared_ptr<const Deployment> deployment;
+};
 
-/// Holds the deployment in force, and replaces it when the policy file changes and still loads. Thread-safe.
+/// Holds the deployment in force, and replaces it when the policy changes and still loads. Thread-safe.
 class Reloader {
  public:
-  /// `stamp` is the file's, from before `first` was loaded.
-  Reloader(const Site& site, std::shared_ptr<const Deployment> first, std::string stamp, ServerLog& log,
-           Metrics& metrics);
+  Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics);
 
   [[nodiscard]] std::shared_ptr<const Deployment> current() const;
   /// Loads soon, whether or not the file has changed.
@@ -32,9 +36,11 @@ class Reloader {
   mutable std::mutex mutex_;
   std::shared_ptr<const Deployment> current_;
   std::atomic<bool> forced_ = false;
+  PolicyFiles files_;
   std::string tried_stamp_;
   std::string seen_stamp_;
   Clock::time_point retry_at_ = Clock::time_point::max();
+  Clock::time_point survey_at_;
   Errand watcher_;
 };
 

@@ -50,10 +50,10 @@ void add_usual_headers(const Visit& visit, HttpResponse& response) {
 
 }  // namespace
 
-Service::Service(Listener& listener, Site site, std::shared_ptr<const Deployment> first, std::string stamp)
+Service::Service(Listener& listener, Site site, FirstLoad first)
     : listener_(&listener),
       site_(std::move(site)),
-      reloader_(site_, std::move(first), std::move(stamp), log_, metrics_),
+      reloader_(site_, std::move(first), log_, metrics_),
       prober_([this] { probe(); }, std::chrono::seconds(30)),
       key_refresher_([this] { refresh_keys(); }, std::chrono::milliseconds(500)) {}
 
@@ -169,6 +169,8 @@ void Service::finish(const Visit& visit, HttpResponse response) {
   if (!response.error_code.empty()) members += fmt::format(R"(,"error":"{}")", response.error_code);
   if (!visit.denial.empty()) members += fmt::format(R"(,"reason":"{}")", visit.denial);
   log_.write_members("request", members);
+  // If the audit file is what failed, the cause has nowhere to go but the probe's line in the log.
+  if (response.error_code == name(Failure::unavailable)) prober_.demand();
   visit.respond(std::move(response));
 }
 

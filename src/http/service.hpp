@@ -9,8 +9,8 @@ namespace querygate {
 /// Takes each request from the transport to its response: origin, route, caller, admission, then the gate.
 class Service {
  public:
-  /// The listener must outlive it. `stamp` is as `Reloader` takes it.
-  Service(Listener& listener, Site site, std::shared_ptr<const Deployment> first, std::string stamp);
+  /// The listener must outlive it.
+  Service(Listener& listener, Site site, FirstLoad first);
 
   /// Serves on this thread until a drain is complete.
   void run();

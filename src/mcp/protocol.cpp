@@ -143,7 +143,10 @@ std::string checked_traceparent(std::string_view text) {
   const bool fits = text.size() == 55 && text[2] == '-' && text[35] == '-' && text[52] == '-' &&
                     std::ranges::count(text, '-') == 3 &&
                     text.find_first_not_of("0123456789abcdef-") == std::string_view::npos;
-  return fits ? std::string(text) : std::string();
+  const auto is_zero = [&](std::size_t from, std::size_t count) {
+    return text.substr(from, count).find_first_not_of('0') == std::string_view::npos;
+  };
+  return fits && !text.starts_with("ff") && !is_zero(3, 32) && !is_zero(36, 16) ? std::string(text) : std::string();
 }
 
 }  // namespace querygate
