@@ -23,7 +23,13 @@ def test_a_plan_gives_the_callers_rows_on_every_engine(serve, database):
     reply = server.query()
     assert reply.headers["Content-Type"] == "application/json"
     assert reply.headers["Cache-Control"] == "no-store"
-    assert reply.json == dict(resource="invoices", columns={"id": {}}, rows=IDS_OF[1], row_count=3, truncated=False)
+    assert reply.json == {
+        "resource": "invoices",
+        "columns": {"id": {}},
+        "rows": IDS_OF[1],
+        "row_count": 3,
+        "truncated": False,
+    }
     assert server.query(by=BOB).rows == IDS_OF[2]
 
 

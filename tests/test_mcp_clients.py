@@ -138,9 +138,11 @@ def test_a_host_finds_the_provider_and_signs_in(serve, shop):
 
         async def converse():
             auth = ClientCredentialsOAuthProvider(url, NoStorage(), "host", "host secret", issuer=issuer.url)
-            async with httpx2.AsyncClient(auth=auth, trust_env=False) as http:
-                async with mcp.Client(streamable_http_client(url, http_client=http)) as client:
-                    return await client.call_tool(**query_call())
+            async with (
+                httpx2.AsyncClient(auth=auth, trust_env=False) as http,
+                mcp.Client(streamable_http_client(url, http_client=http)) as client,
+            ):
+                return await client.call_tool(**query_call())
 
         assert asyncio.run(converse()).structured_content["rows"] == IDS_OF[2]
 
