@@ -4,6 +4,7 @@
 
 #include "contract/dictionary.hpp"
 #include "contract/tool_schema.hpp"
+#include "value/digest.hpp"
 
 namespace querygate {
 
@@ -12,7 +13,8 @@ ContractCost contract_cost(const View& view, const Resource& root, SchemaDetail 
     return tool_schema(view, std::array{&root}, {.detail = detail, .filter_depth = depth});
   };
   const Json arguments = schema_at(filter_depth);
-  ContractCost cost{.dictionary = dictionary(view, root).size(), .schema = arguments.dump().size()};
+  const std::string text = dictionary(view, root);
+  ContractCost cost{.dictionary = text.size(), .schema = arguments.dump().size(), .fingerprint = sha256_hex(text)};
   for (const auto& [key, property] : arguments["properties"].members())
     cost.properties.emplace_back(key, property.dump().size());
   constexpr std::int64_t deepest = 5;
@@ -31,7 +33,8 @@ Json ContractCost::to_json() const {
                        {"dictionary", dictionary},
                        {"schema", schema},
                        {"properties", by_property},
-                       {"filter_depth", by_depth}});
+                       {"filter_depth", by_depth},
+                       {"fingerprint", fingerprint}});
 }
 
 std::string ContractCost::to_text() const {
@@ -42,7 +45,7 @@ std::string ContractCost::to_text() const {
   text += row("total", dictionary + schema) + '\n';
   for (std::size_t i = 0; i < by_filter_depth.size(); ++i)
     text += row(fmt::format("schema at filter depth {}", i + 1), by_filter_depth[i]);
-  return text;
+  return text + "\nfingerprint " + fingerprint + '\n';
 }
 
 }  // namespace querygate

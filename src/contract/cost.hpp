@@ -12,6 +12,8 @@ struct ContractCost {
   std::vector<std::pair<std::string, std::size_t>> properties;
   /// The whole schema at filter depth 1, 2 and so on.
   std::vector<std::size_t> by_filter_depth;
+  /// The dictionary's, as in `Contract`.
+  std::string fingerprint;
 
   [[nodiscard]] Json to_json() const;
   [[nodiscard]] std::string to_text() const;

@@ -17,7 +17,7 @@ std::span<const Json> strict_candidates(const Tool& tool, bool strict) {
 
 Json for_mcp(const Tool& tool) {
   const Json hints = Json::object({{"readOnlyHint", true}, {"idempotentHint", true}, {"openWorldHint", false}});
-  return named_and_described(tool).set("inputSchema", tool.schema).set("annotations", hints);
+  return named_and_described(tool).set("inputSchema", portable_form(tool.schema)).set("annotations", hints);
 }
 
 Json for_openai(const Tool& tool, bool strict) {

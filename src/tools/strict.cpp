@@ -112,12 +112,15 @@ bool AnthropicAllowance::admit(const Json& schema) {
   return true;
 }
 
+Json portable_form(Json schema) {
+  edit_schemas(schema, [](Json& part, int) { part.erase("additionalProperties"); });
+  return schema;
+}
+
 std::optional<Json> plain_for_gemini(const Json& schema) {
   const Census census(schema);
   if (census.has_empty_object || census.has_open_object) return std::nullopt;
-  Json plain = schema;
-  edit_schemas(plain, [](Json& part, int) { part.erase("additionalProperties"); });
-  return plain;
+  return portable_form(schema);
 }
 
 }  // namespace querygate

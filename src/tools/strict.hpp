@@ -20,6 +20,9 @@ class AnthropicAllowance {
   std::size_t unions_ = 0;
 };
 
+/// The schema in the keywords that every provider takes. Its objects are no longer closed; calls are still checked.
+Json portable_form(Json schema);
+
 /// The schema for Gemini's `parameters`. Empty if it has an object without properties, which that cannot express.
 std::optional<Json> plain_for_gemini(const Json& schema);
 

@@ -39,7 +39,8 @@ Json as_label(const Column* column, const Json& value) {
 
 Json table_select(const View& view, const Resource& table, const Json& sent) {
   Json::Array names = items_sent(sent);
-  if (names.empty()) {
+  if (names.empty() || (names == Json::Array{"*"} && !view.column(table, "*"))) {
+    names.clear();
     for (const Column* column : view.columns(table)) {
       if (column->grants.selectable && !column->is_measure) names.emplace_back(column->name);
     }
@@ -60,8 +61,9 @@ Json table_conditions(const View& view, const Resource& table, const Json& sent,
     check_keys(entry, {"column", "operator", "value"}, path + '.', issues);
     const Json op = entry["operator"].is_null() || entry["operator"] == Json("") ? Json("=") : entry["operator"];
     const bool takes_list = op == Json("in") || op == Json("not_in") || op == Json("between");
-    const Json value = as_label(view.column(table, entry["column"].text()),
-                                takes_list ? Json(items_sent(entry["value"])) : entry["value"]);
+    Json value = as_label(view.column(table, entry["column"].text()),
+                          takes_list ? Json(items_sent(entry["value"])) : entry["value"]);
+    if (value == Json("") && (op == Json("is_null") || op == Json("is_not_null"))) value = Json();
     conditions.push(Json::object({{"column", entry["column"]}, {"operator", op}, {"value", value}}));
   }
   return conditions;

@@ -1,0 +1,52 @@
+"""A table of notes with vectors, in each of the forms that an engine can hold them."""
+
+import json
+import struct
+
+STORAGES = {
+    "sqlite": ["binary", "text", "json"],
+    "postgres": ["vector", "binary", "json"],
+    "mysql": ["vector", "binary", "json"],
+    "mariadb": ["binary", "json"],
+}
+
+
+def stored(vector, storage, engine):
+    if vector is None:
+        return None
+    as_bytes = storage == "binary" or (storage, engine) == ("vector", "mysql")
+    return struct.pack(f"<{len(vector)}f", *vector) if as_bytes else json.dumps(vector)
+
+
+def create_notes(database, storage, dimensions, rows):
+    """A row is an id, a tenant and a vector. Notes with an even id have the topic `even`, and every tenth is deleted."""
+    if (storage, database.engine) == ("vector", "postgres"):
+        database.execute("CREATE EXTENSION vector")
+    columns = {"id": "integer", "tenant_id": "integer", "topic": "string", "deleted": "boolean"}
+    columns["embedding"] = f"vector({dimensions})" if storage == "vector" else storage
+    values = [
+        [key, tenant, "odd" if key % 2 else "even", key % 10 == 0, stored(vector, storage, database.engine)]
+        for key, tenant, vector in rows
+    ]
+    database.create_table("notes", columns, values, "id")
+    return database
+
+
+def notes_policy(dimensions, embedder_url):
+    notes = {
+        "scope": {"column": "tenant_id", "operator": "=", "value": {"caller": "tenant_id"}},
+        "soft_delete": "deleted",
+        "open": True,
+        "columns": {"id": {}, "topic": {}, "embedding": {"type": "vector", "dimensions": dimensions}},
+        "relations": {"itself": {"resource": "notes", "match": {"id": "id"}}},
+    }
+    return {
+        "caller": {"tenant_id": "integer", "roles": ["string"]},
+        "embedders": {"default": {"url": embedder_url, "model": "a-model"}},
+        "resources": {"notes": notes},
+    }
+
+
+def search(text, min_similarity=None, **clauses):
+    similar = {"column": "embedding", "text": text, "min_similarity": min_similarity}
+    return {"resource": "notes", "select": [{"column": "id"}], "similar": similar} | clauses
