@@ -61,7 +61,8 @@ RelationBuilder& RelationBuilder::match(std::string_view own_column, std::string
   return *this;
 }
 RelationBuilder& RelationBuilder::via(std::string link_resource, Json from, Json to) {
-  return set("via", Json::object({{"resource", std::move(link_resource)}, {"from", std::move(from)}, {"to", std::move(to)}}));
+  return set("via",
+             Json::object({{"resource", std::move(link_resource)}, {"from", std::move(from)}, {"to", std::move(to)}}));
 }
 RelationBuilder& RelationBuilder::scope(ScopeCallback callback) {
   put_callback("scope", std::move(callback));

@@ -8,11 +8,11 @@
 namespace querygate {
 
 /// `mysql://` URLs reach both MySQL and MariaDB; the server says which it is.
-enum class EngineKind : std::uint8_t { sqlite, postgres, mysql, mariadb };
+enum class EngineKind : std::uint8_t { sqlite, postgres, mysql, mariadb, trino };
 
 template <>
 struct Spelling<EngineKind> {
-  static constexpr auto words = std::to_array<std::string_view>({"SQLite", "PostgreSQL", "MySQL", "MariaDB"});
+  static constexpr auto words = std::to_array<std::string_view>({"SQLite", "PostgreSQL", "MySQL", "MariaDB", "Trino"});
 };
 
 /// A name as the database's own catalog spells it. It is the only run-time text that can become SQL.
@@ -49,6 +49,8 @@ struct Field {
   bool nullable = true;
   /// The most digits before the decimal point, where the type bounds them.
   int digits = 309;
+  /// Trino only: the digits after the point of a decimal. It keeps 38 digits in all, and raises an error past them.
+  int scale = 0;
   StoredAs stored_as = StoredAs::iso;
   Zone stored_zone;
   /// The keys that lead to a member of a JSON column.

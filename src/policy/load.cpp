@@ -10,13 +10,6 @@
 namespace querygate {
 namespace {
 
-Error invalid(const std::string& name, std::vector<Issue> issues) {
-  std::ranges::stable_sort(issues, {}, [](const Issue& issue) { return std::pair(issue.position.line, issue.position.column); });
-  return {.failure = Failure::invalid_policy,
-          .message = fmt::format("{} has {} error{}.", name, issues.size(), issues.size() == 1 ? "" : "s"),
-          .issues = std::move(issues)};
-}
-
 /// The tables of one source, by lowercased name.
 struct Tables {
   Catalog catalog;
@@ -66,9 +59,11 @@ bool attach_table(Resource& resource, const Setting& setting, const Tables& tabl
     std::string hint = table ? " It exists, but its columns cannot be read." : "";
     for (const CatalogTable& other : tables.catalog.tables) {
       if (other.name.text() != name) suggester.offer(other.name.text());
-      if (!table && other.name.text() == name) hint = fmt::format(" There is one in the schema {}.", quote(other.schema.text()));
+      if (!table && other.name.text() == name)
+        hint = fmt::format(" There is one in the schema {}.", quote(other.schema.text()));
     }
-    setting["table"].fail("unknown_table", fmt::format("The database shows this account no table or view {}.{}", quote(name), hint),
+    setting["table"].fail("unknown_table",
+                          fmt::format("The database shows this account no table or view {}.{}", quote(name), hint),
                           hint.empty() ? suggester.best() : "");
     return false;
   }
@@ -92,10 +87,11 @@ std::optional<std::size_t> source_of(const Policy& policy, const Setting& own, c
 }
 
 Resource& declare_resource(Loader& loader, const Setting& setting) {
-  setting.allow({"table", "schema", "source", "description", "root", "open", "scope", "soft_delete", "key", "default_limit",
-                 "max_limit", "visible_when", "columns", "computed", "measures", "relations"});
+  setting.allow({"table", "schema", "source", "description", "root", "open", "scope", "soft_delete", "key",
+                 "default_limit", "max_limit", "visible_when", "columns", "computed", "measures", "relations"});
   if (!is_resource_name(setting.key())) {
-    setting.fail_at_key("invalid_name", "A resource's name has letters, digits, _ and - only. Give the table's name under table.");
+    setting.fail_at_key("invalid_name",
+                        "A resource's name has letters, digits, _ and - only. Give the table's name under table.");
   }
   Resource& resource = loader.policy.resources.emplace_back();
   resource.index = loader.policy.resources.size() - 1;
@@ -104,10 +100,13 @@ Resource& declare_resource(Loader& loader, const Setting& setting) {
   resource.description = trim(setting["description"].text());
   resource.root = setting["root"].flag(true);
   resource.open = setting["open"].flag(false);
-  resource.max_limit = setting["max_limit"].count(std::max<std::int64_t>(1000, loader.policy.limits.max_rows), 1, 10'000'000);
-  resource.default_limit = setting["default_limit"].count(std::min<std::int64_t>(100, resource.max_limit), 1, resource.max_limit);
+  resource.max_limit =
+      setting["max_limit"].count(std::max<std::int64_t>(1000, loader.policy.limits.max_rows), 1, 10'000'000);
+  resource.default_limit =
+      setting["default_limit"].count(std::min<std::int64_t>(100, resource.max_limit), 1, resource.max_limit);
   resource.visibility = load_visibility(loader, setting["visible_when"]);
   loader.policy.resources_by_name.emplace(resource.name, &resource);
+  if (resource.root) loader.policy.all_roots.push_back(&resource);
   return resource;
 }
 
@@ -176,7 +175,8 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
     const Setting& setting = settings[resource->index];
     load_relation_rules(loader, *resource, setting["relations"]);
     const Setting scope = setting["scope"];
-    resource->scope = load_scope(loader, *resource, scope.required("Write scope: public if every caller may read every row."));
+    resource->scope =
+        load_scope(loader, *resource, scope.required("Write scope: public if every caller may read every row."));
   }
   CycleFinder finder;
   for (const Resource* resource : attached) refuse_cycles(*resource, settings[resource->index], finder);
@@ -188,12 +188,25 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
 
 }  // namespace
 
+Error invalid_policy(const Document& document, std::vector<Issue> issues) {
+  std::ranges::stable_sort(issues, {}, [](const Issue& issue) {
+    return std::tuple(issue.position.file, issue.position.line, issue.position.column);
+  });
+  for (Issue& issue : issues) {
+    if (issue.position.file != 0) issue.file = document.included.at(issue.position.file - 1);
+  }
+  return {.failure = Failure::invalid_policy,
+          .message = fmt::format("{} has {} error{}.", document.name, issues.size(), issues.size() == 1 ? "" : "s"),
+          .issues = std::move(issues)};
+}
+
 const Field* find_field(const Resource& resource, const std::string& name, const Setting& place) {
   const Field* field = resource.field(name);
   if (!field && !resource.fields.empty()) {
     Suggester suggester(name);
     for (const Field& each : resource.fields) suggester.offer(each.name.text());
-    place.fail_at_key("unknown_column", fmt::format("The table {} has no column {}.", quote(resource.table.text()), quote(name)),
+    place.fail_at_key("unknown_column",
+                      fmt::format("The table {} has no column {}.", quote(resource.table.text()), quote(name)),
                       suggester.best());
   }
   return field;
@@ -203,29 +216,42 @@ Result<Document> Document::read(const std::string& file) {
   auto text = read_file(file, max_yaml_bytes);
   if (!text) return text.error();
   auto root = parse_yaml(*text);
-  if (!root) return invalid(file, {root.error()});
-  return Document{.root = *std::move(root), .directory = std::filesystem::absolute(file).parent_path().string(), .name = file};
+  if (!root) return invalid_policy({.name = file}, {root.error()});
+  Document document{
+      .root = *std::move(root), .directory = std::filesystem::absolute(file).parent_path().string(), .name = file};
+  if (const Status merged = merge_includes(document); !merged) return merged.error();
+  return document;
 }
 
 Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services) {
+  // A builder's document still has its includes to merge.
+  if (document.root.find("include")) {
+    Document whole = document;
+    const Status merged = merge_includes(whole);
+    return merged ? load_policy(whole, services) : merged.error();
+  }
   std::vector<Issue> issues;
   const Setting root(document.root, issues);
   if (!root.json().is_object()) {
-    root.fail("invalid_type", fmt::format("The policy is {}. It needs version, source and resources; `querygate init URL` drafts one.",
-                                          root ? "not a mapping" : "empty"));
-    return invalid(document.name, std::move(issues));
+    root.fail("invalid_type",
+              fmt::format("The policy is {}. It needs version, source and resources; `querygate init URL` drafts one.",
+                          root ? "not a mapping" : "empty"));
+    return invalid_policy(document, std::move(issues));
   }
-  root.allow({"version", "source", "sources", "timezone", "caller", "limits", "audit", "cursor_secret", "resources", "toolset",
-              "tools", "embedders", "server"});
+  root.allow({"version", "source", "sources", "timezone", "caller", "limits", "audit", "cursor_secret", "include",
+              "scopes", "grants", "resources", "toolset", "tools", "embedders", "server"});
   if (root["version"].required("Write version: 1.") && root["version"].json().text() != "1") {
     root["version"].fail("invalid_value", "This querygate reads version 1 only.");
   }
 
   auto policy = std::make_shared<Policy>();
-  Loader loader{*policy, document, services, {}};
+  policy->included = document.included;
+  Loader loader{*policy, document, services};
   load_sources(loader, root);
   load_settings(loader, root);
   load_server(loader, root["server"]);
+  load_named_scopes(loader, root["scopes"]);
+  load_grant_sets(loader, root["grants"]);
   if (const Status read = load_resources(loader, root, issues); !read && issues.empty()) return read.error();
   const bool sound = issues.empty();
   load_tools(loader, root["tools"]);
@@ -234,7 +260,7 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
     for (Issue& issue : services.check_tool(*policy, tool)) root["tools"][tool.name].adopt(std::move(issue));
   }
   load_toolset(loader, root["toolset"]);
-  if (!issues.empty()) return invalid(document.name, std::move(issues));
+  if (!issues.empty()) return invalid_policy(document, std::move(issues));
   policy->fingerprint = sha256_hex(document.root.dump());
   return std::shared_ptr<const Policy>(std::move(policy));
 }

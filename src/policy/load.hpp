@@ -13,7 +13,10 @@ struct Document {
   std::string directory;
   std::string name;
   std::vector<PolicyPart::Callback> callbacks;
+  /// See `Policy::included`.
+  std::vector<std::string> included;
 
+  /// Merges in what `include` names.
   static Result<Document> read(const std::string& file);
 };
 

@@ -16,7 +16,8 @@ bool can_read_as(const Field& field, Type type) {
   if (type == Type::string) return native != Native::binary && native != Native::bits;
   if (type == Type::uuid) return native == Native::binary;
   if (type == Type::date) return native == Native::timestamp;
-  return native == Native::integer ? is_numeric(type) || type == Type::boolean : native == Native::decimal && type == Type::integer;
+  return native == Native::integer ? is_numeric(type) || type == Type::boolean
+                                   : native == Native::decimal && type == Type::integer;
 }
 
 void load_storage(Field& field, const Setting& setting, EngineKind engine) {
@@ -24,11 +25,16 @@ void load_storage(Field& field, const Setting& setting, EngineKind engine) {
   const Type type = declared.value_or(field.type);
   field.stored_as = setting["stored_as"].word<StoredAs>().value_or(StoredAs::iso);
   // SQLite's DATE and DATETIME hold numbers as readily as text.
-  if (engine == EngineKind::sqlite && is_calendar(field.type) && field.stored_as != StoredAs::iso) field.native = Native::integer;
-  if (field.json_path.empty() ? !can_read_as(field, type) : type == Type::vector || setting["stored_as"]) {
+  if (engine == EngineKind::sqlite && is_calendar(field.type) && field.stored_as != StoredAs::iso)
+    field.native = Native::integer;
+  // Trino's cast of an object to text raises an error.
+  const bool raises = engine == EngineKind::trino && field.type == Type::json && type == Type::string;
+  if (field.json_path.empty() ? raises || !can_read_as(field, type) : type == Type::vector || setting["stored_as"]) {
     setting[setting["stored_as"] ? "stored_as" : "type"].fail(
-        "type_does_not_fit", fmt::format("A column of type {} cannot be read as {} this way. A date held as a number needs both type "
-                                         "and stored_as; for other conversions, point the resource at a view.", spell(field.type), spell(type)));
+        "type_does_not_fit",
+        fmt::format("A column of type {} cannot be read as {} this way. A date held as a number needs both type "
+                    "and stored_as; for other conversions, point the resource at a view.",
+                    spell(field.type), spell(type)));
   }
   if (type != field.type) field.members.clear();
   field.type = type;
@@ -50,10 +56,14 @@ Field* own_field(Resource& resource, const Setting& setting) {
     if (resource.listing_of(found)) setting.fail_at_key("duplicate_key", "This column is already listed.");
     return &*std::ranges::find_if(resource.fields, [&](const Field& each) { return &each == found; });
   }
-  Field member{.name = found->name, .type = Type::string, .native = found->native, .json_path = setting["path"].texts()};
-  const auto awkward = [](const std::string& key) { return key.empty() || key.find_first_of("\"\\") != std::string::npos || printable(key) != key; };
+  Field member{
+      .name = found->name, .type = Type::string, .native = found->native, .json_path = setting["path"].texts()};
+  const auto awkward = [](const std::string& key) {
+    return key.empty() || key.find_first_of("\"\\") != std::string::npos || printable(key) != key;
+  };
   if (!from || member.json_path.empty() || std::ranges::any_of(member.json_path, awkward)) {
-    setting.fail("invalid_value", "A JSON field needs from, the column, and path, a list of keys without quotes or backslashes.");
+    setting.fail("invalid_value",
+                 "A JSON field needs from, the column, and path, a list of keys without quotes or backslashes.");
     return nullptr;
   }
   if (found->native != Native::json && found->native != Native::text && found->native != Native::untyped) {
@@ -62,7 +72,8 @@ Field* own_field(Resource& resource, const Setting& setting) {
   return &resource.fields.emplace_back(std::move(member));
 }
 
-std::optional<Enumeration> load_enumeration(const Setting& setting, Type type, const std::vector<std::string>& members) {
+std::optional<Enumeration> load_enumeration(const Setting& setting, Type type,
+                                            const std::vector<std::string>& members) {
   Enumeration enumeration{.labelled = setting.json().is_object(), .implicit = !setting};
   if (!setting) {
     for (const std::string& member : members) enumeration.entries.push_back({member, member});
@@ -74,7 +85,8 @@ std::optional<Enumeration> load_enumeration(const Setting& setting, Type type, c
     if (!stored) {
       item.fail("invalid_value", fmt::format("Expected an enum value of the column's type, {}.", spell(type)));
     } else if (!members.empty() && std::ranges::count(members, text) == 0) {
-      item.fail("invalid_value", fmt::format("The database's enum has only: {}.", join(members, ", ")), suggest(text, members));
+      item.fail("invalid_value", fmt::format("The database's enum has only: {}.", join(members, ", ")),
+                suggest(text, members));
     } else if (std::ranges::count(enumeration.entries, *stored, &Enumeration::Entry::stored) > 0) {
       item.fail("invalid_value", "This value is already in the enum.");
     } else if (enumeration.labelled) {
@@ -96,8 +108,10 @@ Column describe_column(Loader& loader, const Resource& resource, const Setting& 
                 .visibility = load_visibility(loader, setting["visible_when"]),
                 .position = setting.position()};
   const Setting& place = setting["as"] ? setting["as"] : setting;
-  if (column.name.empty() || column.name.size() > 128 || contains(column.name, ".") || printable(column.name) != column.name) {
-    place.fail_at_key("invalid_name", "An exposed name has 1 to 128 characters and no dot. Give the column another with as.");
+  if (column.name.empty() || column.name.size() > 128 || contains(column.name, ".") ||
+      printable(column.name) != column.name) {
+    place.fail_at_key("invalid_name",
+                      "An exposed name has 1 to 128 characters and no dot. Give the column another with as.");
   } else if (resource.column(column.name)) {
     place.fail_at_key("duplicate_key", fmt::format("Another column is already exposed as {}.", quote(column.name)));
   }
@@ -106,6 +120,11 @@ Column describe_column(Loader& loader, const Resource& resource, const Setting& 
     column.unit_field = listed && listed->field ? listed->field : find_field(resource, unit.text(), unit);
   }
   return column;
+}
+
+void add_column(Resource& resource, Column column) {
+  resource.columns_vary = resource.columns_vary || !column.visibility.empty();
+  resource.all_columns.push_back(&resource.columns.emplace_back(std::move(column)));
 }
 
 bool is_key(const Resource& resource, const Field* field, const Setting& relations) {
@@ -117,7 +136,8 @@ bool is_key(const Resource& resource, const Field* field, const Setting& relatio
 
 void load_vector(const Loader& loader, Column& column, const Setting& setting) {
   if (column.type != Type::vector) {
-    if (setting["dimensions"] || setting["embedder"]) setting.fail("type_does_not_fit", "dimensions and embedder need type: vector.");
+    if (setting["dimensions"] || setting["embedder"])
+      setting.fail("type_does_not_fit", "dimensions and embedder need type: vector.");
     return;
   }
   column.dimensions = static_cast<std::size_t>(setting["dimensions"].required().count(1, 1, 16'000));
@@ -132,9 +152,10 @@ void load_vector(const Loader& loader, Column& column, const Setting& setting) {
 
 void load_columns(Loader& loader, Resource& resource, const Setting& resource_setting) {
   for (const Setting& setting : resource_setting["columns"].entries()) {
-    setting.allow({"as", "description", "unit", "unit_column", "type", "enum", "stored_as", "stored_zone", "from", "path", "open",
-                   "selectable", "filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "redact",
-                   "visible_when", "dimensions", "embedder"});
+    setting.allow({"as",         "description", "unit",         "unit_column", "type",         "enum",
+                   "stored_as",  "stored_zone", "from",         "path",        "open",         "grants",
+                   "selectable", "filterable",  "sortable",     "groupable",   "groupable_by", "aggregatable",
+                   "computable", "redact",      "visible_when", "dimensions",  "embedder"});
     Field* field = own_field(resource, setting);
     if (!field) continue;
     load_storage(*field, setting, loader.policy.engine_of(resource));
@@ -149,8 +170,8 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
     const bool ordered = field->native != Native::interval && field->native != Native::unknown;
     Grants fitting = Grants::fitting(column.type, summable, ordered);
     if (column.enumeration && column.enumeration->labelled) fitting.operators = fitting.operators - pattern_tests;
-    load_grants(column, setting, fitting, resource.open);
-    resource.columns.push_back(std::move(column));
+    load_grants(loader, column, setting, fitting, resource.open);
+    add_column(resource, std::move(column));
   }
 }
 
@@ -160,8 +181,9 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
       if (measures) {
         setting.allow({"term", "description", "unit", "visible_when"});
       } else {
-        setting.allow({"term", "description", "unit", "unit_column", "enum", "open", "selectable", "filterable", "sortable",
-                       "groupable", "groupable_by", "aggregatable", "computable", "visible_when"});
+        setting.allow({"term", "description", "unit", "unit_column", "enum", "open", "grants", "selectable",
+                       "filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable",
+                       "visible_when"});
       }
       Column column = describe_column(loader, resource, setting);
       const Setting term = setting["term"];
@@ -181,8 +203,8 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
       column.unlisted_inputs = std::move(facts->unlisted_inputs);
       column.visibility.insert(column.visibility.end(), facts->visibility.begin(), facts->visibility.end());
       column.enumeration = load_enumeration(setting["enum"], column.type, {});
-      load_grants(column, setting, Grants::fitting(column.type), resource.open);
-      resource.columns.push_back(std::move(column));
+      load_grants(loader, column, setting, Grants::fitting(column.type), resource.open);
+      add_column(resource, std::move(column));
     }
   }
 }

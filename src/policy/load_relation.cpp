@@ -3,7 +3,8 @@
 namespace querygate {
 namespace {
 
-std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Setting& target_name, const Setting& matches) {
+std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Setting& target_name,
+                            const Setting& matches) {
   const Policy& policy = loader.policy;
   Hop hop{.target = policy.resource(target_name.required().text())};
   if (!hop.target && target_name) target_name.fail_unknown("resource", names_of(policy.resources));
@@ -17,10 +18,12 @@ std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Se
   for (const Setting& pair : matches.entries()) {
     const Match match{find_field(from, pair.key(), pair), find_field(*hop.target, pair.text(), pair)};
     if (!match.from || !match.to) return std::nullopt;
-    const bool comparable = match.from->type == match.to->type || (is_numeric(match.from->type) && is_numeric(match.to->type));
+    const bool comparable =
+        match.from->type == match.to->type || (is_numeric(match.from->type) && is_numeric(match.to->type));
     if (!comparable && policy.engine_of(from) != EngineKind::sqlite) {
-      pair.fail("type_does_not_fit", fmt::format("A column of type {} cannot match one of type {}. Give one of them the other's type.",
-                                                 spell(match.from->type), spell(match.to->type)));
+      pair.fail("type_does_not_fit",
+                fmt::format("A column of type {} cannot match one of type {}. Give one of them the other's type.",
+                            spell(match.from->type), spell(match.to->type)));
     }
     hop.matches.push_back(match);
   }
@@ -49,10 +52,11 @@ void load_relations(Loader& loader, Resource& resource, const Setting& relations
       relation.link = load_hop(loader, resource, via["resource"], via["from"]);
       if (!relation.link) continue;
     }
-    auto last = load_hop(loader, relation.link ? *relation.link->target : resource, setting["resource"], via ? via["to"] : setting["match"]);
+    auto last = load_hop(loader, relation.link ? *relation.link->target : resource, setting["resource"],
+                         via ? via["to"] : setting["match"]);
     if (!last) continue;
     relation.last = *std::move(last);
-    resource.relations.push_back(std::move(relation));
+    resource.all_relations.push_back(&resource.relations.emplace_back(std::move(relation)));
   }
 }
 
@@ -62,7 +66,8 @@ void load_relation_rules(Loader& loader, Resource& resource, const Setting& rela
     const auto load = [&](const Resource& on, const Setting& parent, std::string_view key) {
       // A key left empty may have lost its rule to a slip of indentation.
       const Setting rule = parent[key];
-      return parent.json().find(key) ? load_scope(loader, on, rule.required("Give a rule, or remove the key.")) : Rule();
+      return parent.json().find(key) ? load_scope(loader, on, rule.required("Give a rule, or remove the key."))
+                                     : Rule();
     };
     relation.when = load(resource, setting, "when");
     relation.last.scope = load(relation.target(), setting, "scope");

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "policy/loader.hpp"
@@ -7,22 +8,23 @@
 namespace querygate {
 namespace {
 
+constexpr std::size_t max_named_scope_bytes = std::size_t{32} << 20U;
+
 Rule never() { return {RuleGroup{.connective = Connective::any}}; }
 
 /// Reads the scope grammar. Without a resource it reads a `visible_when`, which tests the caller alone.
 class RuleReader {
  public:
-  RuleReader(const Policy& policy, const Resource* resource) : policy_(&policy), resource_(resource) {}
+  /// `named_bytes` counts what names have stood for. It is null inside a named scope, which may name no other.
+  RuleReader(const Policy& policy, const Resource* resource, std::size_t* named_bytes)
+      : policy_(&policy), resource_(resource), named_bytes_(named_bytes) {}
 
   [[nodiscard]] Rule read(const Setting& setting) const {
     const Json& json = setting.json();
     if (resource_ && json == Json("public")) return {};
     if (resource_ && json == Json("none")) return never();
-    if (!json.is_object()) {
-      setting.fail("invalid_type", resource_ ? "Expected public, a condition or a group." : "Expected a test of the caller, or a group.",
-                   resource_ ? suggest(json.text(), std::array{"public"}) : "");
-      return never();
-    }
+    if (const Json* named = named_scope(json)) return read_named(setting.replaced_by(*named));
+    if (!json.is_object()) return refuse_form(setting);
     if (json.find("conditions")) return read_group(setting);
     if (json.find("caller") || !resource_) return read_caller_test(setting);
     if (json.find("through")) return read_through(setting);
@@ -36,8 +38,37 @@ class RuleReader {
     return {RelationTest{.relation = &relation, .quantifier = quantifier, .inner = {std::move(inner)}}};
   }
 
+  [[nodiscard]] const Json* named_scope(const Json& json) const {
+    const auto found = policy_->named_scopes.find(json.text());
+    return resource_ && named_bytes_ && found != policy_->named_scopes.end() ? &found->second : nullptr;
+  }
+
+  [[nodiscard]] Rule read_named(const Setting& definition) const {
+    if (*named_bytes_ > max_named_scope_bytes) return never();
+    *named_bytes_ += definition.json().dump().size();
+    if (*named_bytes_ > max_named_scope_bytes)
+      definition.fail("invalid_value", "Named scopes expand to more than 32 MB.");
+    return RuleReader(*policy_, resource_, nullptr).read(definition);
+  }
+
+  [[nodiscard]] Rule refuse_form(const Setting& setting) const {
+    const std::string& text = setting.json().text();
+    if (!resource_) {
+      setting.fail("invalid_type", "Expected a test of the caller, or a group.");
+    } else if (policy_->named_scopes.contains(text)) {
+      setting.fail("invalid_value", "A named scope cannot use another. Put both in a group where they are used.");
+    } else {
+      Suggester suggester(text);
+      suggester.offer("public");
+      for (const std::string& name : std::views::keys(policy_->named_scopes)) suggester.offer(name);
+      setting.fail("invalid_type", "Expected public, a name under scopes, a condition or a group.", suggester.best());
+    }
+    return never();
+  }
+
   /// The to-many relations that a condition reaches by dotted paths.
   void collect_paths(const Json& json, std::set<std::string>& found) const {
+    if (const Json* named = named_scope(json)) RuleReader(*policy_, resource_, nullptr).collect_paths(*named, found);
     for (const Json& part : json["conditions"].items()) collect_paths(part, found);
     const Resource* at = resource_;
     std::string prefix;
@@ -53,7 +84,8 @@ class RuleReader {
   [[nodiscard]] Rule read_group(const Setting& setting) const {
     setting.allow({"operator", "conditions"});
     RuleGroup group{.connective = setting["operator"].required().word<Connective>().value_or(Connective::all)};
-    if (setting["conditions"].json().items().empty()) setting["conditions"].fail("invalid_type", "Expected a list of one or more conditions.");
+    if (setting["conditions"].json().items().empty())
+      setting["conditions"].fail("invalid_type", "Expected a list of one or more conditions.");
     std::set<std::string> seen;
     for (const Setting& part : setting["conditions"].items()) {
       group.rules.push_back(read(part));
@@ -63,7 +95,8 @@ class RuleReader {
         // In a plan the two would be about one related row; read as two existence tests they would admit more.
         if (seen.insert(path).second || group.connective == Connective::any) continue;
         part.fail("invalid_value", fmt::format("Two conditions reach {0} by a path. To test one row for both, write "
-                                               "{{relation: {0}, operator: any, filters: …}}.", path));
+                                               "{{relation: {0}, operator: any, filters: …}}.",
+                                               path));
       }
     }
     return {std::move(group)};
@@ -89,7 +122,9 @@ class RuleReader {
     CallerTest test{.attribute = *attribute, .op = *op};
     for (const Setting& item : setting["value"].items()) {
       const auto value = convert(item.json(), attribute->type);
-      if (!value) item.fail("value_type_mismatch", fmt::format("This cannot be compared with an attribute of type {}.", spell(attribute->type)));
+      if (!value)
+        item.fail("value_type_mismatch",
+                  fmt::format("This cannot be compared with an attribute of type {}.", spell(attribute->type)));
       test.values.push_back(value.value_or(Value()));
     }
     return {std::move(test)};
@@ -98,7 +133,8 @@ class RuleReader {
   [[nodiscard]] const Relation* find_relation(std::string_view name, const Setting& place) const {
     const Relation* relation = resource_->relation(name);
     if (!relation) {
-      place.fail("unknown_name", fmt::format("{} has no relation {}.", resource_->name, quote(name)), suggest(name, names_of(resource_->relations)));
+      place.fail("unknown_name", fmt::format("{} has no relation {}.", resource_->name, quote(name)),
+                 suggest(name, names_of(resource_->relations)));
     }
     return relation;
   }
@@ -108,8 +144,10 @@ class RuleReader {
     const Relation* relation = find_relation(setting["through"].text(), setting["through"]);
     if (!relation) return never();
     if (relation->link || !relation->target().is_unique(targets_of(relation->last))) {
-      setting["through"].fail("invalid_value", fmt::format("through needs a relation that matches a unique key of {}. If the "
-                                                           "catalog does not know the key, name it with key.", relation->target().name));
+      setting["through"].fail("invalid_value",
+                              fmt::format("through needs a relation that matches a unique key of {}. If the "
+                                          "catalog does not know the key, name it with key.",
+                                          relation->target().name));
     }
     return {RelationTest{.relation = relation, .through = true, .inner = {Rule()}}};
   }
@@ -124,7 +162,7 @@ class RuleReader {
     const std::size_t dot = path.find('.');
     const Relation* relation = find_relation(path.substr(0, dot), setting["relation"]);
     if (!relation) return never();
-    const RuleReader inner(*policy_, &relation->target());
+    const RuleReader inner(*policy_, &relation->target(), named_bytes_);
     if (dot == std::string_view::npos) {
       return related(*relation, quantifier, setting.json().find("filters") ? inner.read(setting["filters"]) : Rule());
     }
@@ -139,14 +177,17 @@ class RuleReader {
     if (!attribute) return;
     const Type type = test.field->type;
     const bool fits = attribute->type == type || attribute->type == Type::string || type == Type::untyped ||
-                      (is_numeric(type) && is_numeric(attribute->type)) || (is_calendar(type) && is_calendar(attribute->type)) ||
+                      (is_numeric(type) && is_numeric(attribute->type)) ||
+                      (is_calendar(type) && is_calendar(attribute->type)) ||
                       (type == Type::string && (attribute->type == Type::uuid || attribute->type == Type::integer));
     if (pattern_tests.has(test.op) && test.op != Operator::starts_with) {
       value.fail("invalid_value", "A caller's value cannot be a pattern. Use =, in or starts_with.");
     } else if (attribute->list != needs_list) {
-      value.fail("invalid_value", needs_list ? "This operator needs a list attribute." : "A list attribute goes with in or not_in.");
+      value.fail("invalid_value",
+                 needs_list ? "This operator needs a list attribute." : "A list attribute goes with in or not_in.");
     } else if (!fits) {
-      value.fail("value_type_mismatch", fmt::format("The attribute has the type {}, and the column {}.", spell(attribute->type), spell(type)));
+      value.fail("value_type_mismatch",
+                 fmt::format("The attribute has the type {}, and the column {}.", spell(attribute->type), spell(type)));
     }
   }
 
@@ -159,8 +200,10 @@ class RuleReader {
     const auto& items = value.json().items();
     if (value.json().is_object() && test.op != Operator::between && !null_tests.has(test.op)) {
       check_attribute(value, test, takes_list);
-    } else if (std::ranges::any_of(items, &Json::is_object) && (takes_list || (test.op == Operator::between && items.size() == 2))) {
-      for (const Setting& item : value.items()) item.json().is_object() ? check_attribute(item, test, false) : check(item, Operator::equal);
+    } else if (std::ranges::any_of(items, &Json::is_object) &&
+               (takes_list || (test.op == Operator::between && items.size() == 2))) {
+      for (const Setting& item : value.items())
+        item.json().is_object() ? check_attribute(item, test, false) : check(item, Operator::equal);
     } else {
       check(value, test.op);
     }
@@ -172,7 +215,9 @@ class RuleReader {
     if (const std::size_t dot = path.find('.'); !field && dot != std::string_view::npos) {
       const Relation* relation = find_relation(path.substr(0, dot), setting["column"]);
       if (!relation) return never();
-      return related(*relation, Quantifier::any, RuleReader(*policy_, &relation->target()).read_column_test(setting, path.substr(dot + 1)));
+      return related(
+          *relation, Quantifier::any,
+          RuleReader(*policy_, &relation->target(), named_bytes_).read_column_test(setting, path.substr(dot + 1)));
     }
     if (!field && setting["column"]) find_field(*resource_, std::string(path), setting["column"]);
     const auto op = field ? setting["operator"].required().word(operators_for(field->type)) : std::nullopt;
@@ -187,6 +232,7 @@ class RuleReader {
 
   const Policy* policy_;
   const Resource* resource_;
+  std::size_t* named_bytes_;
 };
 
 }  // namespace
@@ -199,9 +245,22 @@ std::optional<Rule> Loader::callback_at(const Setting& setting) const {
   return std::nullopt;
 }
 
-Rule load_scope(const Loader& loader, const Resource& resource, const Setting& scope) {
+void load_named_scopes(Loader& loader, const Setting& scopes) {
+  for (const Setting& scope : scopes.entries()) {
+    if (!is_word(scope.key()) || scope.key() == "public" || scope.key() == "none") {
+      scope.fail_at_key("invalid_name",
+                        "A scope's name has letters, digits and _ only, and is neither public nor none.");
+      continue;
+    }
+    // The rest is checked against each table that takes the scope.
+    if (!scope.json().is_object()) scope.fail("invalid_type", "Expected a condition or a group.");
+    loader.policy.named_scopes.emplace(scope.key(), scope.json().is_object() ? scope.json() : Json("none"));
+  }
+}
+
+Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope) {
   if (auto callback = loader.callback_at(scope)) return *std::move(callback);
-  return scope ? RuleReader(loader.policy, &resource).read(scope) : never();
+  return scope ? RuleReader(loader.policy, &resource, &loader.named_scope_bytes).read(scope) : never();
 }
 
 Visibility load_visibility(Loader& loader, const Setting& rule) {
@@ -209,14 +268,17 @@ Visibility load_visibility(Loader& loader, const Setting& rule) {
   if (!rule && rule.json().key_position.line == 0) return {};
   auto callback = loader.callback_at(rule);
   std::vector<Rule>& rules = loader.policy.visibility_rules;
-  const auto [entry, fresh] = loader.visibility_by_spelling.emplace(callback ? rule.path() : rule.json().dump(), rules.size());
-  if (fresh) rules.push_back(callback ? *std::move(callback) : RuleReader(loader.policy, nullptr).read(rule));
+  const auto [entry, fresh] =
+      loader.visibility_by_spelling.emplace(callback ? rule.path() : rule.json().dump(), rules.size());
+  if (fresh) rules.push_back(callback ? *std::move(callback) : RuleReader(loader.policy, nullptr, nullptr).read(rule));
   return {entry->second};
 }
 
 Result<Rule> load_callback_rule(const Policy& policy, const Resource& resource, const Json& rule) {
-  Error error{.failure = Failure::invalid_policy, .message = fmt::format("A scope callback of {} returned a bad rule.", resource.name)};
-  Rule read = RuleReader(policy, &resource).read(Setting(rule, error.issues));
+  Error error{.failure = Failure::invalid_policy,
+              .message = fmt::format("A scope callback of {} returned a bad rule.", resource.name)};
+  std::size_t named_bytes = 0;
+  Rule read = RuleReader(policy, &resource, &named_bytes).read(Setting(rule, error.issues));
   if (!error.issues.empty()) return error;
   return read;
 }

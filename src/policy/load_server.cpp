@@ -6,8 +6,8 @@ namespace querygate {
 namespace {
 
 JwtSettings load_jwt(const Loader& loader, const Setting& setting) {
-  setting.allow({"secret", "jwks_url", "jwks_file", "issuer", "audience", "algorithms", "scopes", "claims", "leeway_seconds",
-                 "jwks_cache_seconds"});
+  setting.allow({"secret", "jwks_url", "jwks_file", "issuer", "audience", "algorithms", "scopes", "claims",
+                 "leeway_seconds", "jwks_cache_seconds"});
   const std::array key_sources{setting["secret"], setting["jwks_url"], setting["jwks_file"]};
   if (std::ranges::count_if(key_sources, [](const Setting& each) { return static_cast<bool>(each); }) != 1) {
     setting.fail("invalid_value", "Give exactly one of secret, jwks_url and jwks_file.");
@@ -22,12 +22,14 @@ JwtSettings load_jwt(const Loader& loader, const Setting& setting) {
                   .jwks_cache_seconds = setting["jwks_cache_seconds"].count(600, 1, 86'400)};
   // A shared secret and public keys never mix, so that a public key cannot serve as a secret.
   using Words = std::vector<std::string_view>;
-  const Words possible = setting["secret"] ? Words{"HS256", "HS384", "HS512"}
-                                           : Words{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"};
+  const Words possible = setting["secret"]
+                             ? Words{"HS256", "HS384", "HS512"}
+                             : Words{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"};
   for (const Setting& algorithm : setting["algorithms"].items()) {
     if (algorithm.choice(possible)) jwt.algorithms.push_back(algorithm.text());
   }
-  if (jwt.algorithms.empty()) jwt.algorithms.assign(possible.begin(), setting["secret"] ? possible.begin() + 1 : possible.end());
+  if (jwt.algorithms.empty())
+    jwt.algorithms.assign(possible.begin(), setting["secret"] ? possible.begin() + 1 : possible.end());
   for (const Setting& claim : setting["claims"].entries()) {
     if (!loader.policy.attribute(claim.key())) {
       claim.fail_at_key("unknown_name", fmt::format("Declare {} under caller first.", quote(claim.key())),
@@ -41,8 +43,10 @@ JwtSettings load_jwt(const Loader& loader, const Setting& setting) {
 ApiKey load_api_key(const Loader& loader, const Setting& setting) {
   setting.allow({"name", "sha256", "caller"});
   ApiKey key{.sha256 = lower(setting["sha256"].required().text())};
-  if (setting["sha256"] && (key.sha256.size() != 64 || key.sha256.find_first_not_of("0123456789abcdef") != std::string::npos)) {
-    setting["sha256"].fail("invalid_value", "Expected the key's SHA-256 as 64 hex digits; `querygate token --api-key NAME` makes one.");
+  if (setting["sha256"] &&
+      (key.sha256.size() != 64 || key.sha256.find_first_not_of("0123456789abcdef") != std::string::npos)) {
+    setting["sha256"].fail("invalid_value",
+                           "Expected the key's SHA-256 as 64 hex digits; `querygate token --api-key NAME` makes one.");
   }
   for (const Setting& entry : setting["caller"].entries()) {
     key.caller.set(entry.key(), entry.json());
@@ -51,7 +55,8 @@ ApiKey load_api_key(const Loader& loader, const Setting& setting) {
       entry.fail_at_key("unknown_name", "Expected an attribute declared under caller; the key's name is its id.",
                         suggest(entry.key(), names_of(loader.policy.attributes)));
     } else if (!attribute->of(key.caller)) {
-      entry.fail("invalid_value", fmt::format("Expected {}{}.", attribute->list ? "a list of " : "", spell(attribute->type)));
+      entry.fail("invalid_value",
+                 fmt::format("Expected {}{}.", attribute->list ? "a list of " : "", spell(attribute->type)));
     }
   }
   key.caller.set("id", setting["name"].required().text());
@@ -61,8 +66,8 @@ ApiKey load_api_key(const Loader& loader, const Setting& setting) {
 }  // namespace
 
 void load_server(Loader& loader, const Setting& server) {
-  server.allow({"prefix", "public_url", "auth", "rate_limit", "allowed_origins", "allowed_hosts", "tls", "workers", "queue",
-                "max_connections", "max_body_bytes", "read_timeout_ms", "idle_timeout_ms", "metrics"});
+  server.allow({"prefix", "public_url", "auth", "rate_limit", "allowed_origins", "allowed_hosts", "tls", "workers",
+                "queue", "max_connections", "max_body_bytes", "read_timeout_ms", "idle_timeout_ms", "metrics"});
   ServerSettings& settings = loader.policy.server;
   const std::string prefix = server["prefix"].text(settings.prefix);
   auto steps = split(prefix, '/');
@@ -73,8 +78,10 @@ void load_server(Loader& loader, const Setting& server) {
   settings.prefix = join(steps, "/");
   settings.public_url = server["public_url"].text();
   while (settings.public_url.ends_with('/')) settings.public_url.pop_back();
-  if (server["public_url"] && !settings.public_url.starts_with("https://") && !settings.public_url.starts_with("http://")) {
-    server["public_url"].fail("invalid_value", "Expected the address that clients use, such as https://data.example.com.");
+  if (server["public_url"] && !settings.public_url.starts_with("https://") &&
+      !settings.public_url.starts_with("http://")) {
+    server["public_url"].fail("invalid_value",
+                              "Expected the address that clients use, such as https://data.example.com.");
   }
 
   const Setting auth = server["auth"];

@@ -10,34 +10,41 @@ using std::chrono::milliseconds;
 std::optional<double> load_cost(const Setting& setting, std::optional<double> fallback) {
   if (!setting) return fallback;
   const auto cost = setting.json().real();
-  if (!cost || *cost <= 0) setting.fail("invalid_value", "Expected a number above 0, in the engine's own units of cost.");
+  if (!cost || *cost <= 0)
+    setting.fail("invalid_value", "Expected a number above 0, in the engine's own units of cost.");
   return cost;
 }
 
 void add_source(Loader& loader, std::string name, const Setting& setting, std::optional<double> max_cost) {
   const bool detailed = setting.json().is_object();
-  if (detailed) setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost"});
+  if (detailed) setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost", "max_scan_bytes"});
   const Setting url = detailed ? setting["url"] : setting;
   const std::string text = url.required("For example: source: sqlite:app.db").expanded();
   auto parsed = Source::from_url(text, loader.document.directory);
   if (!parsed && url.json().is_scalar() && !url.secret().problem) url.fail("invalid_value", parsed.error());
-  Source source = parsed ? *std::move(parsed) : Source();
+  Source source = parsed ? *parsed : Source();
   source.name = std::move(name);
   source.pool_size = static_cast<std::size_t>(setting["pool_size"].count(16, 1, 1000));
   source.pool_wait = milliseconds(setting["pool_wait_ms"].count(2000, 0, 600'000));
   source.max_cost = load_cost(setting["max_cost"], max_cost);
+  source.max_scan_bytes = setting["max_scan_bytes"].count(0, 1, 1LL << 62);
+  if (parsed && setting["max_scan_bytes"] && source.engine != EngineKind::trino) {
+    setting["max_scan_bytes"].fail_at_key("invalid_value", "Only Trino can limit the bytes that a statement scans.");
+  }
   loader.policy.sources.push_back(std::move(source));
 }
 
 void load_attributes(Policy& policy, const Setting& caller) {
-  constexpr WordSet scalar_types{Type::string, Type::integer, Type::number, Type::boolean, Type::date, Type::datetime, Type::uuid};
+  constexpr WordSet scalar_types{Type::string, Type::integer,  Type::number, Type::boolean,
+                                 Type::date,   Type::datetime, Type::uuid};
   for (const Setting& entry : caller.entries()) {
     const std::vector<Setting> types = entry.items();
     if (types.size() != 1 || !types[0]) {
       entry.fail("invalid_value", "Expected a type, such as integer, or a list of one, such as [string].");
       continue;
     }
-    policy.attributes.push_back({entry.key(), types[0].word(scalar_types).value_or(Type::string), entry.json().is_array()});
+    policy.attributes.push_back(
+        {entry.key(), types[0].word(scalar_types).value_or(Type::string), entry.json().is_array()});
   }
   if (!policy.attribute("id")) policy.attributes.push_back({.name = "id"});
 }
@@ -58,8 +65,8 @@ void load_zone(Policy& policy, const Setting& timezone) {
 }
 
 void load_limits(Limits& limits, const Setting& setting) {
-  setting.allow({"timeout_ms", "max_rows", "max_result_bytes", "relation_depth", "filter_depth", "filter_nodes", "max_offset",
-                 "max_vector_scan", "max_cost"});
+  setting.allow({"timeout_ms", "max_rows", "max_result_bytes", "relation_depth", "filter_depth", "filter_nodes",
+                 "max_offset", "max_vector_scan", "max_cost"});
   limits.timeout_ms = setting["timeout_ms"].count(limits.timeout_ms, 1, 86'400'000);
   limits.max_rows = setting["max_rows"].count(limits.max_rows, 1, 10'000'000);
   limits.max_result_bytes = setting["max_result_bytes"].count(limits.max_result_bytes, 256, 1LL << 31);
@@ -94,8 +101,9 @@ Result<Source, std::string> Source::from_url(std::string_view url, const std::st
   if (url.starts_with("mysql://") || url.starts_with("mariadb://")) {
     return Source{.engine = EngineKind::mysql, .address = std::string(url)};
   }
+  if (url.starts_with("trino://")) return Source{.engine = EngineKind::trino, .address = std::string(url)};
   // The URL may hold a password, so the message does not repeat it.
-  return std::string("A source URL starts with sqlite:, postgres://, mysql:// or mariadb://.");
+  return std::string("A source URL starts with sqlite:, postgres://, mysql://, mariadb:// or trino://.");
 }
 
 void load_sources(Loader& loader, const Setting& root) {
@@ -118,7 +126,8 @@ void load_settings(Loader& loader, const Setting& root) {
   load_limits(policy.limits, root["limits"]);
   if (const Setting audit = root["audit"]) {
     audit.allow({"file", "sync", "values"});
-    policy.audit = {audit["file"].required().file(loader.document.directory), audit["sync"].flag(false), audit["values"].flag(true)};
+    policy.audit = {audit["file"].required().file(loader.document.directory), audit["sync"].flag(false),
+                    audit["values"].flag(true)};
   }
   policy.cursor_secret = root["cursor_secret"].expanded();
   if (!policy.cursor_secret.empty() && policy.cursor_secret.size() < 16) {

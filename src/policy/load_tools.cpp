@@ -20,7 +20,8 @@ ToolParameter load_parameter(const Setting& setting) {
   const Setting declared = setting["type"];
   const std::vector<Setting> types = declared.required().items();
   parameter.list = declared.json().is_array();
-  if (types.size() == 1 && types[0].choice({"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid", "window"})) {
+  if (types.size() == 1 &&
+      types[0].choice({"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid", "window"})) {
     parameter.window = types[0].text() == "window";
     parameter.type = parse_word<Type>(types[0].text()).value_or(Type::string);
   } else if (declared && types.size() != 1) {
@@ -36,7 +37,8 @@ ToolParameter load_parameter(const Setting& setting) {
   parameter.maximum = setting["max"].json();
   parameter.fallback = setting["default"].json();
   parameter.required = setting["required"].flag(parameter.fallback.is_null());
-  if (parameter.required && setting["default"]) setting["default"].fail("invalid_value", "A required parameter has no default.");
+  if (parameter.required && setting["default"])
+    setting["default"].fail("invalid_value", "A required parameter has no default.");
   return parameter;
 }
 
@@ -51,11 +53,13 @@ void load_tools(Loader& loader, const Setting& tools) {
       setting.fail_at_key("invalid_name", "A built-in tool has this name.");
     }
     setting.allow({"description", "parameters", "plan", "visible_when"});
-    NamedTool tool{.name = name,
-                   .description = std::string(trim(setting["description"].required("The agent chooses a tool by it.").text())),
-                   .plan = setting["plan"].required().json(),
-                   .visibility = load_visibility(loader, setting["visible_when"])};
-    for (const Setting& parameter : setting["parameters"].entries()) tool.parameters.push_back(load_parameter(parameter));
+    NamedTool tool{
+        .name = name,
+        .description = std::string(trim(setting["description"].required("The agent chooses a tool by it.").text())),
+        .plan = setting["plan"].required().json(),
+        .visibility = load_visibility(loader, setting["visible_when"])};
+    for (const Setting& parameter : setting["parameters"].entries())
+      tool.parameters.push_back(load_parameter(parameter));
     loader.policy.tools.push_back(std::move(tool));
   }
 }
@@ -64,8 +68,10 @@ void load_toolset(Loader& loader, const Setting& toolset) {
   toolset.allow({"style", "resources", "tools", "detail", "filter_depth", "rows"});
   const Policy& policy = loader.policy;
   ToolsetOptions& options = loader.policy.toolset;
-  options.style = static_cast<ToolStyle>(toolset["style"].choice({"two_tools", "per_resource", "table", "none"}).value_or(0));
-  if (const auto detail = toolset["detail"].choice({"enumerated", "generic"})) options.detail = static_cast<SchemaDetail>(*detail);
+  options.style =
+      static_cast<ToolStyle>(toolset["style"].choice({"two_tools", "per_resource", "table", "none"}).value_or(0));
+  if (const auto detail = toolset["detail"].choice({"enumerated", "generic"}))
+    options.detail = static_cast<SchemaDetail>(*detail);
   options.rows = static_cast<RowForm>(toolset["rows"].choice({"objects", "arrays"}).value_or(0));
   options.filter_depth = static_cast<int>(toolset["filter_depth"].count(options.filter_depth, 1, 5));
   if (toolset["resources"]) options.resources.emplace();

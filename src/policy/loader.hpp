@@ -12,11 +12,20 @@ struct Loader {
   const LoadServices& services;
   /// Rules that are spelled alike share one index, so a request decides each only once.
   std::map<std::string, std::size_t> visibility_by_spelling;
+  std::map<std::string, const Json*, std::less<>> grant_sets;
+  /// The bytes that uses of named scopes have stood for so far.
+  std::size_t named_scope_bytes = 0;
 
   /// The callback that a builder set at this key, as a rule.
   [[nodiscard]] std::optional<Rule> callback_at(const Setting& setting) const;
 };
 
+/// Puts the issues in the order of their places, and names their files.
+Error invalid_policy(const Document& document, std::vector<Issue> issues);
+
+Status merge_includes(Document& document);
+void load_named_scopes(Loader& loader, const Setting& scopes);
+void load_grant_sets(Loader& loader, const Setting& sets);
 void load_sources(Loader& loader, const Setting& root);
 void load_settings(Loader& loader, const Setting& root);
 void load_server(Loader& loader, const Setting& server);
@@ -26,11 +35,12 @@ void load_columns(Loader& loader, Resource& resource, const Setting& setting);
 void load_terms(Loader& loader, Resource& resource, const Setting& setting);
 void load_relations(Loader& loader, Resource& resource, const Setting& relations);
 void load_relation_rules(Loader& loader, Resource& resource, const Setting& relations);
-Rule load_scope(const Loader& loader, const Resource& resource, const Setting& scope);
+Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope);
 Visibility load_visibility(Loader& loader, const Setting& rule);
 
-/// Sets a column's grants from `open` and the grant keys, within those that fit it.
-void load_grants(Column& column, const Setting& setting, const Grants& fitting, bool resource_is_open);
+/// Sets a column's grants from `open`, its grant set and the grant keys, within those that fit it.
+void load_grants(const Loader& loader, Column& column, const Setting& setting, const Grants& fitting,
+                 bool resource_is_open);
 /// Reports at `place` when the table has no such column.
 const Field* find_field(const Resource& resource, const std::string& name, const Setting& place);
 

@@ -17,7 +17,9 @@ const Field* Resource::field(std::string_view column) const {
 }
 
 const Column* Resource::column(std::string_view exposed_name) const { return find_named(columns, exposed_name); }
-const Relation* Resource::relation(std::string_view relation_name) const { return find_named(relations, relation_name); }
+const Relation* Resource::relation(std::string_view relation_name) const {
+  return find_named(relations, relation_name);
+}
 
 const Column* Resource::listing_of(const Field* field) const {
   const auto found = std::ranges::find(columns, field, &Column::field);
@@ -41,6 +43,10 @@ const Resource* Policy::resource(std::string_view name) const {
 }
 
 const Attribute* Policy::attribute(std::string_view name) const { return find_named(attributes, name); }
+
+std::string Policy::file_of(Position position, const std::string& main_file) const {
+  return position.file == 0 ? main_file : included.at(position.file - 1);
+}
 
 bool is_secret_name(std::string_view name) {
   const std::string text = '_' + lower(name);

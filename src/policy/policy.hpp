@@ -87,6 +87,10 @@ struct Resource {
   std::int64_t max_limit = 1000;
   std::deque<Column> columns;
   std::deque<Relation> relations;
+  /// Every one of `columns`. Views share this list unless `columns_vary` by caller.
+  std::vector<const Column*> all_columns;
+  bool columns_vary = false;
+  std::vector<const Relation*> all_relations;
   Visibility visibility;
   Position position;
 
@@ -119,7 +123,12 @@ struct Policy {
   std::string cursor_secret;
   std::deque<Resource> resources;
   std::map<std::string, const Resource*, std::less<>> resources_by_name;
+  std::vector<const Resource*> all_roots;
   std::vector<Rule> visibility_rules;
+  /// The policy's `scopes`, which a callback's rule may name too.
+  std::map<std::string, Json, std::less<>> named_scopes;
+  /// The files and folders that `include` reached. `Position::file` counts them from 1.
+  std::vector<std::string> included;
   ToolsetOptions toolset;
   std::vector<NamedTool> tools;
   std::vector<Embedder> embedders;
@@ -128,6 +137,8 @@ struct Policy {
 
   [[nodiscard]] const Resource* resource(std::string_view name) const;
   [[nodiscard]] const Attribute* attribute(std::string_view name) const;
+  /// The included file that holds a position, or else `main_file`.
+  [[nodiscard]] std::string file_of(Position position, const std::string& main_file) const;
   [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return sources[resource.source].engine; }
 };
 

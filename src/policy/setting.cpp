@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <set>
+#include <map>
 
 #include "value/number.hpp"
 
@@ -12,19 +12,34 @@ namespace querygate {
 Setting Setting::child(std::string_view key, const Json& value) const {
   Setting inner(value, *issues_);
   inner.key_ = key;
-  inner.path_ = path_.empty() ? inner.key_ : path_ + '.' + inner.key_;
+  if (!path_) static_cast<void>(path());
+  inner.parent_path_ = path_;
   if (inner.position_.line == 0) inner.position_ = position();
   return inner;
+}
+
+const std::string& Setting::path() const {
+  if (!path_)
+    path_ =
+        std::make_shared<const std::string>(parent_path_ && !parent_path_->empty() ? *parent_path_ + '.' + key_ : key_);
+  return *path_;
+}
+
+Setting Setting::replaced_by(const Json& value) const {
+  Setting other = *this;
+  other.json_ = &value;
+  if (value.position.line != 0) other.position_ = value.position;
+  return other;
 }
 
 Setting Setting::operator[](std::string_view key) const { return child(key, (*json_)[key]); }
 
 void Setting::fail(std::string code, std::string message, std::string did_you_mean) const {
-  issues_->push_back({path_, std::move(code), std::move(message), std::move(did_you_mean), position_});
+  issues_->push_back({path(), std::move(code), std::move(message), std::move(did_you_mean), position_});
 }
 
 void Setting::fail_at_key(std::string code, std::string message, std::string did_you_mean) const {
-  issues_->push_back({path_, std::move(code), std::move(message), std::move(did_you_mean), position()});
+  issues_->push_back({path(), std::move(code), std::move(message), std::move(did_you_mean), position()});
 }
 
 void Setting::adopt(Issue issue) const {
@@ -43,7 +58,8 @@ void Setting::adopt(Issue issue) const {
 void Setting::allow(std::initializer_list<std::string_view> keys) const {
   for (const Setting& entry : entries()) {
     if (std::ranges::count(keys, entry.key_) > 0) continue;
-    entry.fail_at_key("unknown_key", fmt::format("Unknown key {}. The keys here are: {}.", quote(entry.key_), join(keys, ", ")),
+    entry.fail_at_key("unknown_key",
+                      fmt::format("Unknown key {}. The keys here are: {}.", quote(entry.key_), join(keys, ", ")),
                       suggest(entry.key_, keys));
   }
 }
@@ -51,10 +67,20 @@ void Setting::allow(std::initializer_list<std::string_view> keys) const {
 std::vector<Setting> Setting::entries() const {
   if (*this && !json_->is_object()) fail("invalid_type", "Expected a mapping of keys to values.");
   std::vector<Setting> found;
-  std::set<std::string_view> seen;
+  std::map<std::string_view, Position> seen;
   for (const auto& [key, value] : json_->members()) {
-    if (seen.insert(key).second) {
+    const auto [first, fresh] = seen.emplace(key, value.key_position);
+    if (fresh) {
       found.push_back(child(key, value));
+    } else if (first->second.file != value.key_position.file) {
+      // Both places, since the other file is not in sight.
+      for (const Position place : {first->second, value.key_position}) {
+        issues_->push_back({child(key, value).path(),
+                            "duplicate_key",
+                            fmt::format("{} is also in another file. Keep one.", quote(key)),
+                            {},
+                            place});
+      }
     } else {
       child(key, value).fail_at_key("duplicate_key", fmt::format("The key {} is repeated. Keep one.", quote(key)));
     }
@@ -110,7 +136,9 @@ Secret Setting::secret() const {
     const std::string name = written.substr(start + 2, end - start - 2);
     const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): we never set a variable
     if (!value || *value == '\0') {
-      return {.problem = Issue{path_, "missing_variable", fmt::format("The environment variable {} is not set.", name), {}, position_}};
+      return {
+          .problem = Issue{
+              path(), "missing_variable", fmt::format("The environment variable {} is not set.", name), {}, position_}};
     }
     secret.value.append(written, copied, start - copied).append(value);
     copied = end + 1;
@@ -134,7 +162,8 @@ std::optional<std::size_t> Setting::choice(const std::vector<std::string_view>& 
   const auto found = std::ranges::find(words, json_->text());
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
   if (*this) {
-    fail("invalid_value", fmt::format("{} is not one of: {}.", clip(json_->dump()), join(words, ", ")), suggest(json_->text(), words));
+    fail("invalid_value", fmt::format("{} is not one of: {}.", clip(json_->dump()), join(words, ", ")),
+         suggest(json_->text(), words));
   }
   return std::nullopt;
 }

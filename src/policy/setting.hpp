@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <initializer_list>
+#include <memory>
 
 #include "policy/settings.hpp"
 #include "value/suggest.hpp"
@@ -19,9 +20,12 @@ class Setting {
   Setting operator[](std::string_view key) const;
   explicit operator bool() const { return !json_->is_null(); }
   [[nodiscard]] const Json& json() const { return *json_; }
-  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& path() const;
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] Position position() const { return json_->key_position.line != 0 ? json_->key_position : position_; }
+
+  /// Another value, read as if it stood here.
+  [[nodiscard]] Setting replaced_by(const Json& value) const;
 
   void fail(std::string code, std::string message, std::string did_you_mean = {}) const;
   void fail_at_key(std::string code, std::string message, std::string did_you_mean = {}) const;
@@ -62,7 +66,10 @@ class Setting {
   [[nodiscard]] Setting child(std::string_view key, const Json& value) const;
 
   const Json* json_;
-  std::string path_;
+  /// Null at the root.
+  std::shared_ptr<const std::string> parent_path_;
+  /// Made on demand: most settings are absent keys, whose paths are never needed.
+  mutable std::shared_ptr<const std::string> path_;
   std::string key_;
   Position position_;
   std::vector<Issue>* issues_;

@@ -18,6 +18,8 @@ struct Source {
   std::size_t pool_size = 16;
   std::chrono::milliseconds pool_wait{2000};
   std::optional<double> max_cost;
+  /// Trino only. Zero means no limit.
+  std::int64_t max_scan_bytes = 0;
 
   /// Tells the engine from the scheme. Relative paths start at `directory`.
   static Result<Source, std::string> from_url(std::string_view url, const std::string& directory);

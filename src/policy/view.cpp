@@ -5,23 +5,36 @@
 namespace querygate {
 
 View::View(const Policy& policy, std::string outcomes)
-    : policy_(&policy), outcomes_(std::move(outcomes)), entries_(policy.resources.size()) {
+    : policy_(&policy), outcomes_(std::move(outcomes)), complete_(outcomes_.find('0') == std::string::npos) {
+  for (const NamedTool& tool : policy.tools) {
+    if (sees(tool.visibility)) tools_.push_back(&tool);
+  }
+  if (complete_) return;
+  entries_.resize(policy.resources.size());
   for (const Resource& resource : policy.resources) {
     if (!sees(resource.visibility)) continue;
     if (resource.root) roots_.push_back(&resource);
     Entry& entry = entries_[resource.index];
-    for (const Column& column : resource.columns) {
-      if (sees(column.visibility)) entry.columns.push_back(&column);
+    entry.whole = !resource.columns_vary;
+    if (!entry.whole) {
+      std::ranges::copy_if(resource.all_columns, std::back_inserter(entry.columns),
+                           [&](const Column* column) { return sees(column->visibility); });
     }
     for (const Relation& relation : resource.relations) {
-      if (sees(relation.visibility) && sees(relation.first().target->visibility) && sees(relation.target().visibility)) {
+      if (sees(relation.visibility) && sees(relation.first().target->visibility) &&
+          sees(relation.target().visibility)) {
         entry.relations.push_back(&relation);
       }
     }
   }
-  for (const NamedTool& tool : policy.tools) {
-    if (sees(tool.visibility)) tools_.push_back(&tool);
-  }
+}
+
+const std::vector<const Column*>& View::columns(const Resource& of) const {
+  return complete_ || entries_[of.index].whole ? of.all_columns : entries_[of.index].columns;
+}
+
+const std::vector<const Relation*>& View::relations(const Resource& of) const {
+  return complete_ ? of.all_relations : entries_[of.index].relations;
 }
 
 bool View::sees(const Visibility& visibility) const {

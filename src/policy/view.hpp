@@ -13,23 +13,25 @@ class View {
  public:
   /// `outcomes` has a '1' for each of the policy's visibility rules that holds.
   View(const Policy& policy, std::string outcomes);
-  /// Sees everything. For checks at load time.
+  /// Sees everything, and costs little to make. For checks at load time.
   static View complete(const Policy& policy) { return {policy, std::string(policy.visibility_rules.size(), '1')}; }
 
   [[nodiscard]] const std::string& key() const { return outcomes_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
   [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
 
-  [[nodiscard]] const std::vector<const Resource*>& roots() const { return roots_; }
+  [[nodiscard]] const std::vector<const Resource*>& roots() const { return complete_ ? policy_->all_roots : roots_; }
   [[nodiscard]] const Resource* root(std::string_view name) const;
-  [[nodiscard]] const std::vector<const Column*>& columns(const Resource& of) const { return entries_[of.index].columns; }
-  [[nodiscard]] const std::vector<const Relation*>& relations(const Resource& of) const { return entries_[of.index].relations; }
+  [[nodiscard]] const std::vector<const Column*>& columns(const Resource& of) const;
+  [[nodiscard]] const std::vector<const Relation*>& relations(const Resource& of) const;
   [[nodiscard]] const Column* column(const Resource& of, std::string_view name) const;
   [[nodiscard]] const Relation* relation(const Resource& of, std::string_view name) const;
   [[nodiscard]] const std::vector<const NamedTool*>& tools() const { return tools_; }
 
  private:
   struct Entry {
+    /// Every column is visible, so the resource's own list serves.
+    bool whole = false;
     std::vector<const Column*> columns;
     std::vector<const Relation*> relations;
   };
@@ -37,6 +39,7 @@ class View {
 
   const Policy* policy_;
   std::string outcomes_;
+  bool complete_;
   std::vector<const Resource*> roots_;
   std::vector<Entry> entries_;
   std::vector<const NamedTool*> tools_;

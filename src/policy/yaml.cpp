@@ -35,6 +35,8 @@ Json plain_scalar(const std::string& text) {
 /// Builds values from parser events, so that an alias is weighed before it is copied.
 class Assembler : public YAML::EventHandler {
  public:
+  explicit Assembler(std::size_t& copied_weight) : copied_weight_(copied_weight) {}
+
   Json document;
 
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -43,19 +45,24 @@ class Assembler : public YAML::EventHandler {
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { finish({.mark = mark, .anchor = anchor}); }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, const std::string& text) override {
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
     if (tag != "?" && tag != "!" && tag != "tag:yaml.org,2002:str") {
       throw YAML::ParserException(mark, fmt::format("{} reads as a YAML tag; put the text in quotes", quote(tag)));
     }
     if (!is_utf8(text)) throw YAML::ParserException(mark, "this text is not UTF-8; save the file as UTF-8");
-    finish({.value = tag == "?" ? plain_scalar(text) : Json(text), .mark = mark, .anchor = anchor, .weight = 64 + text.size()});
+    finish({.value = tag == "?" ? plain_scalar(text) : Json(text),
+            .mark = mark,
+            .anchor = anchor,
+            .weight = 64 + text.size()});
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchored_.find(anchor);
     if (found == anchored_.end()) throw YAML::ParserException(mark, "this alias is inside the value that it names");
     charge(found->second, mark);
-    finish({.value = found->second.value, .mark = mark, .weight = found->second.weight, .height = found->second.height});
+    finish(
+        {.value = found->second.value, .mark = mark, .weight = found->second.weight, .height = found->second.height});
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -135,25 +142,33 @@ class Assembler : public YAML::EventHandler {
 
   std::vector<Item> open_;
   std::map<YAML::anchor_t, Item> anchored_;
-  std::size_t copied_weight_ = 0;
+  std::size_t& copied_weight_;
   bool started_ = false;
 };
 
 }  // namespace
 
 Result<Json, Issue> parse_yaml(const std::string& text) {
+  std::size_t alias_weight = 0;
+  return parse_yaml(text, alias_weight);
+}
+
+Result<Json, Issue> parse_yaml(const std::string& text, std::size_t& alias_weight) {
   if (text.size() > max_yaml_bytes) return Issue{.code = "invalid_yaml", .message = "The file is larger than 32 MB."};
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
-    Assembler assembler;
+    Assembler assembler(alias_weight);
     while (parser.HandleNextDocument(assembler)) {
     }
     return std::move(assembler.document);
   } catch (const YAML::Exception& error) {
     std::string cause = error.msg == YAML::ErrorMsg::BAD_FILE ? "values nest too deeply" : error.msg;
-    if (text.starts_with('\t') || contains(text, "\n\t")) cause += ". YAML is indented with spaces, and this file has tabs";
-    return Issue{.code = "invalid_yaml", .message = fmt::format("Not valid YAML: {}.", cause), .position = position_of(error.mark)};
+    if (text.starts_with('\t') || contains(text, "\n\t"))
+      cause += ". YAML is indented with spaces, and this file has tabs";
+    return Issue{.code = "invalid_yaml",
+                 .message = fmt::format("Not valid YAML: {}.", cause),
+                 .position = position_of(error.mark)};
   }
 }
 

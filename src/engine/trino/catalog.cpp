@@ -24,16 +24,26 @@ struct TrinoType {
 };
 
 constexpr auto trino_types = std::to_array<TrinoType>({
-    {"boolean", Type::boolean, Native::boolean},   {"tinyint", Type::integer, Native::integer, 3},
-    {"smallint", Type::integer, Native::integer, 5}, {"integer", Type::integer, Native::integer, 10},
-    {"bigint", Type::integer, Native::integer, 19}, {"decimal", Type::number, Native::decimal},
-    {"real", Type::number, Native::real4},         {"double", Type::number, Native::real8},
-    {"varchar", Type::string, Native::text},       {"char", Type::string, Native::padded_text},
-    {"varbinary", Type::binary, Native::binary},   {"json", Type::json, Native::json},
-    {"array", Type::json, Native::array},          {"map", Type::json, Native::array},
-    {"row", Type::json, Native::array},            {"date", Type::date, Native::date},
-    {"time", Type::time, Native::time},            {"timestamp", Type::datetime, Native::timestamp},
-    {"uuid", Type::uuid, Native::uuid},            {"interval", Type::string, Native::interval},
+    {"boolean", Type::boolean, Native::boolean},
+    {"tinyint", Type::integer, Native::integer, 3},
+    {"smallint", Type::integer, Native::integer, 5},
+    {"integer", Type::integer, Native::integer, 10},
+    {"bigint", Type::integer, Native::integer, 19},
+    {"decimal", Type::number, Native::decimal},
+    {"real", Type::number, Native::real4},
+    {"double", Type::number, Native::real8},
+    {"varchar", Type::string, Native::text},
+    {"char", Type::string, Native::padded_text},
+    {"varbinary", Type::binary, Native::binary},
+    {"json", Type::json, Native::json},
+    {"array", Type::json, Native::array},
+    {"map", Type::json, Native::array},
+    {"row", Type::json, Native::array},
+    {"date", Type::date, Native::date},
+    {"time", Type::time, Native::time},
+    {"timestamp", Type::datetime, Native::timestamp},
+    {"uuid", Type::uuid, Native::uuid},
+    {"interval", Type::string, Native::interval},
 });
 
 /// Reads a type such as `decimal(18,4)` or `timestamp(3) with time zone`.
@@ -62,7 +72,8 @@ Statement columns_statement(const std::vector<std::string>& tables) {
   for (const std::string& table : tables) names.insert(lower(table));
   for (const std::string& name : names) {
     statement.bindings.emplace_back(name);
-    statement.sql += fmt::format("{}?{}", statement.bindings.size() == 1 ? " AND table_name IN (" : ", ", statement.bindings.size());
+    statement.sql +=
+        fmt::format("{}?{}", statement.bindings.size() == 1 ? " AND table_name IN (" : ", ", statement.bindings.size());
   }
   statement.sql += names.empty() ? " ORDER BY ordinal_position" : ") ORDER BY ordinal_position";
   return statement;
@@ -97,11 +108,12 @@ Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& a
                                                             .is_view = row[2] == "VIEW"};
                                });
   if (status) {
-    status = for_each_row(connection, columns_statement(tables), with_table([](CatalogTable& table, TextRow& row) {
-                            Field field{.name = Identifier::from_catalog(row[2]), .nullable = row[4] != "NO", .comment = row[5]};
-                            set_trino_type(field, row[3]);
-                            table.fields.push_back(std::move(field));
-                          }));
+    status = for_each_row(
+        connection, columns_statement(tables), with_table([](CatalogTable& table, TextRow& row) {
+          Field field{.name = Identifier::from_catalog(row[2]), .nullable = row[4] != "NO", .comment = row[5]};
+          set_trino_type(field, row[3]);
+          table.fields.push_back(std::move(field));
+        }));
   }
   // Only a draft uses a table's comment, and some connectors open every table to give them.
   if (status && tables.empty()) {
@@ -120,16 +132,18 @@ Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& a
 Result<WriteAccess> trino_write_access(Connection& connection, const TrinoAddress& address,
                                        const std::vector<const CatalogTable*>& tables) {
   WriteAccess access{
-      .read_only_grants =
-          fmt::format("On the coordinator, set access-control.name=read-only, or put this first among the file-based rules:\n"
-                      R"("catalogs": [{{"user": {}, "allow": "read-only"}}])",
-                      Json("\\Q" + address.user + "\\E").dump())};
+      .read_only_grants = fmt::format(
+          "On the coordinator, set access-control.name=read-only, or put this first among the file-based rules:\n"
+          R"("catalogs": [{{"user": {}, "allow": "read-only"}}])",
+          Json("\\Q" + address.user + "\\E").dump())};
   const std::size_t stride = 1 + ((tables.size() - (tables.empty() ? 0 : 1)) / most_tables_to_probe);
   for (std::size_t i = 0; i < tables.size() && !access.can_write; i += stride) {
-    const std::string name = quoted_name(tables[i]->schema.text(), '"') + '.' + quoted_name(tables[i]->name.text(), '"');
+    const std::string name =
+        quoted_name(tables[i]->schema.text(), '"') + '.' + quoted_name(tables[i]->name.text(), '"');
     const std::string column = quoted_name(tables[i]->fields.at(0).name.text(), '"');
-    for (const std::string& write : {fmt::format("INSERT INTO {} ({}) VALUES (NULL)", name, column),
-                                     fmt::format("DELETE FROM {}", name), fmt::format("UPDATE {} SET {} = NULL", name, column)}) {
+    for (const std::string& write :
+         {fmt::format("INSERT INTO {} ({}) VALUES (NULL)", name, column), fmt::format("DELETE FROM {}", name),
+          fmt::format("UPDATE {} SET {} = NULL", name, column)}) {
       const auto accepted = would_accept(connection, write);
       if (!accepted) return accepted.error();
       access.can_write = *accepted;

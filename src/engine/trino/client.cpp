@@ -110,11 +110,11 @@ std::vector<std::string> TrinoClient::session(const Statement& statement, const 
   std::string limits = fmt::format("query_max_run_time={}ms", deadline.left().count());
   if (max_scan_bytes_ > 0) limits += fmt::format(",query_max_scan_physical_bytes={}B", max_scan_bytes_);
   std::vector<std::string> headers = identity();
-  headers.insert(headers.end(),
-                 {"Content-Type: text/plain; charset=utf-8", "X-Trino-Source: querygate",
-                  "X-Trino-Catalog: " + address_.catalog, "X-Trino-Schema: " + address_.schema, "X-Trino-Time-Zone: UTC",
-                  "X-Trino-Language: en-US", "X-Trino-Client-Capabilities: PARAMETRIC_DATETIME",
-                  "X-Trino-Client-Tags: " + join(tags, ","), "X-Trino-Session: " + limits});
+  headers.insert(headers.end(), {"Content-Type: text/plain; charset=utf-8", "X-Trino-Source: querygate",
+                                 "X-Trino-Catalog: " + address_.catalog, "X-Trino-Schema: " + address_.schema,
+                                 "X-Trino-Time-Zone: UTC", "X-Trino-Language: en-US",
+                                 "X-Trino-Client-Capabilities: PARAMETRIC_DATETIME",
+                                 "X-Trino-Client-Tags: " + join(tags, ","), "X-Trino-Session: " + limits});
   return headers;
 }
 
@@ -146,7 +146,8 @@ Status TrinoClient::run(const Statement& statement, const Deadline& deadline, co
     if (next.empty() && (!reply["nextUri"].is_null() || reply["stats"]["state"].text() != "FINISHED")) {
       return source_failure("Trino's pages ended before the query had finished.");
     }
-    if (!reply["data"].is_null() && !reply["data"].is_array()) return source_failure("Trino sent rows in an unknown form.");
+    if (!reply["data"].is_null() && !reply["data"].is_array())
+      return source_failure("Trino sent rows in an unknown form.");
     request.method = "GET";
     request.url = address_.origin + std::string(next);
     request.headers = identity();

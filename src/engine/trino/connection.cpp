@@ -37,7 +37,8 @@ Result<bool> deliver_page(const Json& columns, const Json::Array& rows, const Ro
   std::vector<Cell> cells(types.size());
   std::vector<std::string> buffers(types.size());
   for (const Json& row : rows) {
-    if (row.items().size() != types.size() || types.empty()) return source_failure("Trino sent a row that does not fit its columns.");
+    if (row.items().size() != types.size() || types.empty())
+      return source_failure("Trino sent a row that does not fit its columns.");
     for (std::size_t i = 0; i < types.size(); ++i) {
       const auto cell = trino_cell(row.items()[i], types[i], buffers[i]);
       if (!cell) return source_failure("Trino sent a value that is no " + std::string(types[i]) + '.');
@@ -95,7 +96,8 @@ class TrinoConnection final : public Connection {
 Result<std::unique_ptr<Connection>> connect_trino(const Source& source, const Deadline& /*deadline*/) {
   auto address = TrinoAddress::parse(source.address);
   if (!address) return source_failure(address.error());
-  return std::unique_ptr<Connection>(std::make_unique<TrinoConnection>(TrinoClient(*std::move(address), source.max_scan_bytes)));
+  return std::unique_ptr<Connection>(
+      std::make_unique<TrinoConnection>(TrinoClient(*std::move(address), source.max_scan_bytes)));
 }
 
 }  // namespace querygate

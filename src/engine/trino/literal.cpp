@@ -1,7 +1,7 @@
 #include "engine/trino/literal.hpp"
 
 #include <fmt/core.h>
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 
@@ -29,15 +29,16 @@ std::string text_literal(const std::string& text) {
 }
 
 std::string literal_of(const Binding& binding) {
-  return std::visit(Overloaded{
-                        [](std::monostate) { return std::string("NULL"); },
-                        [](bool truth) { return std::string(truth ? "true" : "false"); },
-                        // After a minus, a bare sign would start a comment.
-                        [](std::int64_t whole) { return whole < 0 ? fmt::format("({})", whole) : std::to_string(whole); },
-                        [](double real) { return fmt::format("DOUBLE '{}'", Json(real).text()); },
-                        [](const std::string& text) { return text_literal(text); },
-                    },
-                    binding);
+  return std::visit(
+      Overloaded{
+          [](std::monostate) { return std::string("NULL"); },
+          [](bool truth) { return std::string(truth ? "true" : "false"); },
+          // After a minus, a bare sign would start a comment.
+          [](std::int64_t whole) { return whole < 0 ? fmt::format("({})", whole) : std::to_string(whole); },
+          [](double real) { return fmt::format("DOUBLE '{}'", Json(real).text()); },
+          [](const std::string& text) { return text_literal(text); },
+      },
+      binding);
 }
 
 }  // namespace
