@@ -16,6 +16,8 @@ class Json;
 struct Position {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+  /// 0 for the file that was named; from 1, one that it includes.
+  std::uint32_t file = 0;
 };
 
 /// One mistake in a plan or a policy. Codes and paths are stable; the wording of `message` is not.
@@ -25,6 +27,8 @@ struct Issue {
   std::string message;
   std::string did_you_mean;
   Position position;
+  /// Set where the mistake is in a file that the policy includes.
+  std::string file;
 
   [[nodiscard]] Json to_json() const;
 };

@@ -25,8 +25,12 @@ class Json {
 
   Json();
   Json(std::nullptr_t);
-  Json(bool value);
+  explicit Json(bool value);
+  /// Only a `bool` converts, so that no pointer silently becomes `true`.
+  template <std::same_as<bool> T>
+  Json(T value) : Json(static_cast<bool>(value)) {}
   template <std::integral T>
+    requires(!std::same_as<T, bool>)
   Json(T value) : Json(number(std::to_string(value))) {}
   /// NaN and the infinities become the strings "NaN", "Infinity" and "-Infinity".
   Json(double value);

@@ -136,6 +136,12 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   for (const Term& argument : arguments) term.absorb(argument);
   term.expr = recast(applied, std::move(args), AggregateCall{&applied, (grain ? grain : place.frame.root())->id()});
   keep_traits(term, function, arguments);
+  std::erase_if(term.units, [&](const Expr& unit) {
+    return unit && std::ranges::any_of(conjuncts(filter->expr), [&](const Expr& part) {
+             const auto* test = part->as<Comparison>();
+             return test && test->op == Operator::equal && same(part->args[0], unit) && part->args[1]->as<Constant>();
+           });
+  });
   for (const Expr& unit : term.units) place.query.unit_uses.push_back({&json, unit, std::nullopt});
 
   // Within its plan an aggregate needs no further grant. Beyond it, it may be read, filtered and sorted, and the rest

@@ -101,6 +101,8 @@ struct Node {
   bool inexact = false;
   /// A bound on the digits before the decimal point, so that arithmetic is guarded only where it could overflow.
   int digits = 309;
+  /// The digits after the point of an exact number, on an engine whose types fix them. See `Field::scale`.
+  int scale = 0;
   /// The nodes that an engine would see once every repeated argument and step is written out.
   std::size_t weight = 1;
 
@@ -164,6 +166,8 @@ struct Select {
   std::vector<Order> order;
   std::optional<std::int64_t> limit;
   std::int64_t offset = 0;
+  /// The select gives a first and a last period, and stands for a row per period. For an engine without recursion.
+  std::optional<Bucket> periods;
 };
 
 /// How the gate turns one of the statement's columns into a value.

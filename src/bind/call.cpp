@@ -29,6 +29,8 @@ bool accepts(char letter, const Term& term) {
       return written.real() >= 0.0 && written.real() <= 1.0;
     case 's':
       return type == Type::string || type == Type::untyped;
+    case 'T':
+      return type == Type::time;
     case 'u':
       return type == Type::uuid;
     case 'D':

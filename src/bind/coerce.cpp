@@ -92,6 +92,11 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
     if (is_calendar(domain.type)) term->expr = call(domain.type == Type::date ? "to_date" : "to_datetime", term->expr);
     retype(*term, domain.type);
   }
+  if (place.binder.engine != EngineKind::trino) return true;
+  Exprs numbers;
+  for (const Term* term : terms) numbers.push_back(term->expr);
+  if (!outgrow_one_decimal(numbers)) return true;
+  for (Term* term : terms) term->expr = call("as_double", term->expr);
   return true;
 }
 

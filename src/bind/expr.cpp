@@ -48,6 +48,7 @@ int digits_of(const Value& value) {
 void take_after(Node& node, const Expr& argument, bool first) {
   node.type = first || argument->type == Type::number ? argument->type : node.type;
   node.inexact = node.inexact || argument->inexact;
+  node.scale = std::max(node.scale, argument->scale);
   node.digits = first ? argument->digits : std::max(node.digits, argument->digits);
 }
 
@@ -59,6 +60,12 @@ int result_digits(const Function& function, const Node& node) {
   const bool of_numbers = !node.args.empty() && is_numeric(node.args[0]->type) && !function.name.starts_with("count");
   if (!of_numbers) return 19;
   return node.digits + (function.kind == FunctionKind::aggregate ? 12 : 1);
+}
+
+int result_scale(const Function& function, const Node& node) {
+  if (function.name == "multiply") return node.args[0]->scale + node.args[1]->scale;
+  if (function.parameters == "tt") return 6;
+  return function.result == 'i' ? 0 : node.scale;
 }
 
 Type result_type(char letter, const Node& node) {
@@ -111,14 +118,14 @@ Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
                .type = field.type,
                .nullable = field.nullable || row_may_be_missing || !read_as_stored,
                .inexact = !exact,
-               .digits = field.digits});
+               .digits = field.digits, .scale = field.scale});
 }
 
 Expr output_ref(int table, std::size_t index, const Expr& computed) {
   return make({.kind = OutputRef{table, index},
                .type = computed->type,
                .inexact = computed->inexact,
-               .digits = computed->digits,
+               .digits = computed->digits, .scale = computed->scale,
                .weight = computed->weight});
 }
 
@@ -127,6 +134,7 @@ Expr constant(Value value, Type type) {
             .nullable = value.index() == 0,
             .inexact = std::holds_alternative<double>(value),
             .digits = digits_of(value)};
+  if (const auto* exact = std::get_if<Decimal>(&value)) node.scale = static_cast<int>(exact->fraction_digits());
   node.kind = Constant{std::move(value)};
   return make(std::move(node));
 }
@@ -143,6 +151,7 @@ Expr call(const Function& function, Exprs args) {
     if (!argument->as<Count>()) take_after(node, argument, &argument == node.args.data());
   }
   node.digits = result_digits(function, node);
+  node.scale = result_scale(function, node);
   node.type = result_type(function.result, node);
   node.inexact = function.result == 'f' || (node.type == Type::number && node.inexact && function.parameters != "tt");
   return make(std::move(node));
@@ -174,6 +183,15 @@ Expr shift(Expr instant_or_wall, const Zone& zone, bool to_wall) {
 Expr all_of(const Exprs& parts) { return connect(Connective::all, parts); }
 Expr any_of(const Exprs& parts) { return connect(Connective::any, parts); }
 Expr truth(bool value) { return make({.kind = Logic{value ? Connective::all : Connective::any}}); }
+
+bool outgrow_one_decimal(std::span<const Expr> numbers) {
+  int scale = 0;
+  for (const Expr& number : numbers) {
+    if (!is_numeric(number->type)) return false;
+    scale = std::max(scale, number->scale);
+  }
+  return std::ranges::any_of(numbers, [&](const Expr& number) { return number->scale < scale && number->digits + scale > 38; });
+}
 
 std::optional<bool> known_truth(const Expr& condition) {
   if (!condition) return true;

@@ -29,6 +29,8 @@ Expr all_of(const Exprs& parts);
 Expr any_of(const Exprs& parts);
 Expr negate(const Expr& condition);
 Expr truth(bool value);
+/// Whether giving these numbers one decimal type of 38 digits could overflow.
+bool outgrow_one_decimal(std::span<const Expr> numbers);
 std::optional<bool> known_truth(const Expr& condition);
 /// True where the condition is false or unknown.
 Expr not_true(const Expr& condition);

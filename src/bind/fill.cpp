@@ -5,6 +5,12 @@
 namespace querygate {
 namespace {
 
+Expr next_period(const Expr& period, Bucket bucket) {
+  constexpr std::array<std::int64_t, 5> steps{1, 7, 1, 3, 12};
+  const Expr step = make({.kind = Count{steps.at(static_cast<std::size_t>(bucket))}, .type = Type::integer});
+  return call(builtin(bucket < Bucket::month ? "add_days" : "add_months", "Di"), {period, step});
+}
+
 /// The first and last period that the filters allow, where they say.
 std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) {
   std::array<Expr, 2> range;
@@ -26,7 +32,10 @@ std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) 
     if (!comparison || !(same(part->args[0], fill.source) || same(part->args[0], fill.key))) continue;
     const Operator op = comparison->op;
     const bool on_periods = !same(part->args[0], fill.source);
-    if (on_periods && op == Operator::greater) continue;
+    if (on_periods && op == Operator::greater) {
+      narrow(0, next_period(part->args[1], fill.bucket), 0);
+      continue;
+    }
     const bool both = op == Operator::between || op == Operator::equal;
     if (both || op == Operator::at_least || op == Operator::greater)
       narrow(0, part->args[1], op == Operator::greater ? 1 : 0);
@@ -34,12 +43,6 @@ std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) 
       narrow(1, part->args.back(), op == Operator::less ? -1 : 0);
   }
   return range;
-}
-
-Expr next_period(const Expr& period, Bucket bucket) {
-  constexpr std::array<std::int64_t, 5> steps{1, 7, 1, 3, 12};
-  const Expr step = make({.kind = Count{steps.at(static_cast<std::size_t>(bucket))}, .type = Type::integer});
-  return call(builtin(bucket < Bucket::month ? "add_days" : "add_months", "Di"), {period, step});
 }
 
 Select read_step(Binder& binder, std::size_t index, const Exprs& outputs) {
@@ -70,6 +73,10 @@ std::size_t add_series(const Place& place, const Query::Fill& fill, std::size_t 
   }
   Select series = select_from(std::move(seed), binder.scopes.next_id());
   series.where = compare(Operator::at_most, series.outputs);
+  if (binder.engine == EngineKind::trino) {
+    series.periods = fill.bucket;
+    return add_step(binder, std::move(series));
+  }
   Select next = read_step(binder, binder.steps.size(), series.outputs);
   next.where = compare(Operator::less, next.outputs);
   next.outputs[0] = next_period(next.outputs[0], fill.bucket);

@@ -20,6 +20,8 @@ std::string_view parameter_word(char letter) {
       return "fraction";
     case 's':
       return "text";
+    case 'T':
+      return "time";
     case 'u':
       return "uuid";
     case '+':
@@ -33,6 +35,7 @@ std::string_view parameter_word(char letter) {
 
 Pattern Function::on(EngineKind engine) const {
   if (engine == EngineKind::sqlite) return sqlite;
+  if (engine == EngineKind::trino) return trino_pattern(*this);
   return engine == EngineKind::postgres ? postgres : mysql;
 }
 

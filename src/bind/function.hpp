@@ -21,7 +21,7 @@ struct Function {
   ///   i  an integer, null beyond a billion                          k  a constant count     p  a constant fraction
   ///   d  a date; an instant gives its local date                    D  a date only          s  text
   ///   w  the local wall clock of an instant or a date               t  an instant; a date gives its start
-  ///   a  any comparable type, shared by every `a`                   x  anything             u  a uuid
+  ///   a  any comparable type, shared by every `a`                   x  anything             u  a uuid    T  a time
   std::string_view parameters;
   /// i integer, n integer if every argument is and number otherwise, m number, f inexact number, s text, b boolean,
   /// d date, t instant, w the instant of a wall clock, T time of day, u uuid, a the type of the `a` arguments.
@@ -39,6 +39,8 @@ struct Function {
 };
 
 std::span<const Function> functions();
+/// Trino's spelling of a row of `functions()`.
+Pattern trino_pattern(const Function& function);
 /// The overloads that a plan can name so. Empty if there are none.
 std::span<const Function> overloads(std::string_view name);
 /// The row that the code itself names. Throws if there is none.

@@ -115,8 +115,11 @@ constexpr auto table = std::to_array<Function>({
   {"day_of_year", scalar, "d", 'i', "(qg_days_between(qg_start_of($0, 4), $0) + 1)", "extract(doy FROM $0)", "dayofyear($0)",
    "1 to 366."},
   {"hour", scalar, "w", 'i', "(qg_time_of_day($0) / 3600000000)", "extract(hour FROM $0)", "hour($0)", "0 to 23."},
+  {"hour", scalar, "T", 'i', "CAST(substr($0, 1, 2) AS INTEGER)", "extract(hour FROM $0)", "hour($0)", ""},
   {"minute", scalar, "w", 'i', "(qg_time_of_day($0) / 60000000 % 60)", "extract(minute FROM $0)", "minute($0)", "0 to 59."},
+  {"minute", scalar, "T", 'i', "CAST(substr($0, 4, 2) AS INTEGER)", "extract(minute FROM $0)", "minute($0)", ""},
   {"second", scalar, "w", 'i', "(qg_time_of_day($0) / 1000000 % 60)", "floor(extract(second FROM $0))", "second($0)", "0 to 59."},
+  {"second", scalar, "T", 'i', "CAST(substr($0, 7, 2) AS INTEGER)", "floor(extract(second FROM $0))", "second($0)", ""},
   {"start_of_hour", scalar, "w", 'w', "($0 - qg_time_of_day($0) % 3600000000)", "date_trunc('hour', $0)",
    "CAST(date_format($0, '%Y-%m-%d %H:00:00') AS DATETIME(6))", "The datetime at which its hour starts."},
   {"start_of_week", scalar, "d", 'd', "qg_start_of($0, 1)", "CAST(date_trunc('week', " QG_PG_MIDNIGHT ") AS date)",
@@ -146,7 +149,11 @@ constexpr auto table = std::to_array<Function>({
   {"add_months", scalar, "wi", 'w', "qg_add_months($0, $1)",
    "CASE WHEN " QG_IN_CALENDAR " AND abs($1) <= 50000 THEN $0 + make_interval(months => $1) END", "($0 + INTERVAL $1 MONTH)", ""},
   {"add_seconds", scalar, "ti", 't', "($0 + $1 * 1000000)", "CASE WHEN " QG_IN_CALENDAR " THEN $0 + make_interval(secs => $1) END",
-   "($0 + INTERVAL $1 SECOND)", "So many seconds later."},
+   "($0 + INTERVAL $1 SECOND)", "So many seconds later, up to a billion."},
+  {"from_unix", scalar, "I", 't', "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN CAST($0 AS INTEGER) * 1000000 END",
+   "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN to_timestamp($0) END",
+   "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN TIMESTAMP '1970-01-01 00:00:00.000000' + INTERVAL $0 SECOND END",
+   "The datetime of so many whole seconds since 1970."},
 
   {"to_integer", scalar, "n", 'i', "trunc($0)", "trunc($0)", "truncate($0, 0)",
    "Drops the fraction, or reads digits; null for other text."},
@@ -188,6 +195,7 @@ constexpr auto table = std::to_array<Function>({
   {"small_integer", internal, "a", 'a', "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS INTEGER) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS integer) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS SIGNED) END", ""},
+  {"as_double", internal, "a", 'f', {}, {}, {}, ""},
   {"distance", internal, "xx", 'f', "qg_distance($0, $1)", "($0 <=> $1)", {}, ""},
 });
 // clang-format on

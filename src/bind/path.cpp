@@ -29,12 +29,27 @@ MaybeTerm read_computed(const Place& place, const Row& row, const Column& column
         at, "column", "misplaced_term",
         fmt::format("{} is a measure, which is an aggregate. Use it in select, having or sort.", quote(column.name)));
   }
+  if (column.is_measure && row.relation && !row.relation->many) {
+    return place.binder.fail(at, "column", "fan_out_aggregate",
+                             "Through a to-one relation this measure would count a row once for each row that reaches "
+                             "it. Start the plan from the measure's own resource.");
+  }
   ++place.binder.trusted;
   MaybeTerm term =
       bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term);
   --place.binder.trusted;
   if (!term) return std::nullopt;
   term->literal = nullptr;
+  // A row that a left join did not find has nulls in all its columns, whatever the term would make of them.
+  if (!column.is_measure && !row.join.inner) {
+    if (!row.hop && !row.key()) {
+      return place.binder.fail(at, "column", "invalid_join",
+                               "A computed column of a left join needs the resource to have a key. Select it in a step "
+                               "(with), and join that.");
+    }
+    const Expr mark = row.hop ? row.column(*row.hop->matches[0].to) : row.key()->front();
+    term->expr = cases({compare(Operator::is_not_null, {mark}), term->expr});
+  }
   for (auto& [entry, aggregate] : place.query.aggregates) {
     if (index_of({term->expr}, aggregate)) entry = &at;
   }

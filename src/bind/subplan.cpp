@@ -95,6 +95,12 @@ MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, 
   if (!permit(place, left, Clause::compute, condition) || !permit(place, right, Clause::compute, condition))
     return std::nullopt;
 
+  if (place.binder.trusted == 0 &&
+      (right.inputs[0].grants.operators & WordSet{Operator::in, Operator::equal}).empty()) {
+    return place.binder.fail(condition, "operator", "operator_not_allowed",
+                             "The subplan's column cannot be compared this way.");
+  }
+
   // Some engines refuse a limit directly under IN, and a conversion or a null test must come after grouping.
   const bool converts = left.type() != right.type() || left.enumeration != right.enumeration;
   std::optional<Select> select = std::move(plan.select);

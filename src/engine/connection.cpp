@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/engines.hpp"
+#include "engine/trino/trino.hpp"
 
 namespace querygate {
 namespace {
@@ -40,6 +41,8 @@ Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline
       return connect_sqlite(source, deadline);
     case EngineKind::postgres:
       return connect_postgres(source, deadline);
+    case EngineKind::trino:
+      return connect_trino(source, deadline);
     case EngineKind::mysql:
     case EngineKind::mariadb:
       break;

@@ -47,6 +47,11 @@ Pool::Pool(Source source, std::unique_ptr<Connection> first) : source_(std::move
   if (first) idle_.push_back(std::move(first));
 }
 
+bool Pool::is_full() {
+  const std::lock_guard lock(mutex_);
+  return lent_ >= source_.pool_size;
+}
+
 Status Pool::lend(const Deadline& deadline, const std::function<Status(Connection&)>& work) {
   std::unique_lock lock(mutex_);
   const auto has_room = [&] { return lent_ < source_.pool_size; };

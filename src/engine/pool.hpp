@@ -17,6 +17,8 @@ class Pool {
   /// again on a new one, so it must start afresh each time.
   Status lend(const Deadline& deadline, const std::function<Status(Connection&)>& work);
 
+  [[nodiscard]] bool is_full();
+
  private:
   class Place;
 

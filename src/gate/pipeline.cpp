@@ -110,6 +110,10 @@ Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Reque
   if (!source) return source.error();
   auto statement = write_statement(*bound);
   if (!statement) return statement.error();
+  if ((*bound)->engine == EngineKind::trino) {
+    statement->caller_id = request.caller.id();
+    statement->request_id = event.request_id;
+  }
   if (is_watched()) event.statement = statement->explained();
   return Compiled{*std::move(bound), *std::move(statement), *source,
                   binding.page ? binding.page->clock.value_or(now) : now};

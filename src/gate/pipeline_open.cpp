@@ -50,6 +50,8 @@ Status Pipeline::ready(std::chrono::milliseconds timeout) const {
     return connection.query({"SELECT 1"}, deadline, [](std::span<const Cell>) { return true; });
   };
   for (const auto& pool : pools_) {
+    // A source whose every connection is at work is busy, and not down.
+    if (pool->is_full()) continue;
     if (Status answered = pool->lend(deadline, ping); !answered) return answered;
   }
   return audit_ ? audit_->ready() : Done{};

@@ -24,9 +24,10 @@ std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* t
 
 /// Like `curl_easy_perform`, but a stop ends it at once.
 CURLcode perform(CURL* transfer, const std::stop_token& stop) {
-  const std::unique_ptr<CURLM, Closer<curl_multi_cleanup>> multi(curl_multi_init());
+  // It keeps the thread's connections open between requests.
+  thread_local const std::unique_ptr<CURLM, Closer<curl_multi_cleanup>> multi(curl_multi_init());
   if (curl_multi_add_handle(multi.get(), transfer) != CURLM_OK) return CURLE_FAILED_INIT;
-  const std::stop_callback wake(stop, [&] { curl_multi_wakeup(multi.get()); });
+  const std::stop_callback wake(stop, [waiting = multi.get()] { curl_multi_wakeup(waiting); });
   int running = 1;
   while (!stop.stop_requested() && curl_multi_perform(multi.get(), &running) == CURLM_OK && running > 0) {
     curl_multi_poll(multi.get(), nullptr, 0, 1000, nullptr);

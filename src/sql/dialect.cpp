@@ -87,6 +87,17 @@ Sql Dialect::stored_date(const Field& field, Date date) {
   return is_textual(field.native) ? value(spell(date), Type::string) : value(date, Type::date);
 }
 
+Sql Dialect::apply(const Function& function, const Node& /*node*/, std::span<const Sql> arguments) {
+  return Sql::fill(function.on(traits.engine), arguments);
+}
+
+Sql Dialect::test(Operator op, const Node& /*node*/, std::span<const Sql> operands) { return test_of(op, operands); }
+
+void Dialect::finish(const Select& select, Sql& text) {
+  if (select.limit || select.offset > 0) text.add(" LIMIT $0", parameters.add(select.limit.value_or(std::int64_t{1} << 62U)));
+  if (select.offset > 0) text.add(" OFFSET $0", parameters.add(select.offset));
+}
+
 Sql Dialect::bind(const Value& value) {
   return parameters.add(std::visit(Overloaded{
                                        [](const Decimal& number) -> Binding { return number.digits; },

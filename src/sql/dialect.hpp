@@ -30,6 +30,8 @@ class Dialect {
     Pattern uuid_from_bytes;
     /// From 32 hexadecimal digits.
     Pattern uuid_to_bytes;
+    /// A subquery in the ON of a left join may read the joined table.
+    bool correlates_in_left_joins = true;
   };
 
   explicit Dialect(const Traits& traits) : traits(traits) {}
@@ -53,6 +55,12 @@ class Dialect {
   virtual Sql like(const Sql& text, const std::string& pattern, bool bytewise) = 0;
   /// A wall-clock reading that occurs twice gives the second instant.
   virtual Sql shift(const Sql& time, const Zone& zone, bool to_wall) = 0;
+  /// The function of a call, an aggregate or a window, over its written arguments.
+  virtual Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments);
+  /// A comparison of the node's arguments, as values.
+  virtual Sql test(Operator op, const Node& node, std::span<const Sql> operands);
+  /// Adds to a select's text what follows its order.
+  virtual void finish(const Select& select, Sql& text);
 
   const Traits& traits;
   Parameters parameters;
@@ -75,8 +83,11 @@ class Dialect {
 /// Whether the column holds its value as something else, so that reading it can fail and give null.
 bool is_converted(const Field& field);
 
+Sql test_of(Operator op, std::span<const Sql> operands);
+
 std::unique_ptr<Dialect> sqlite_dialect();
 std::unique_ptr<Dialect> postgres_dialect();
 std::unique_ptr<Dialect> mysql_dialect();
+std::unique_ptr<Dialect> trino_dialect();
 
 }  // namespace querygate

@@ -19,6 +19,9 @@ struct Statement {
   std::vector<std::size_t> vector_slots;
   /// The search must compare every row, and use no approximate index.
   bool exact_search = false;
+  /// Who asks, for an engine whose own query log can carry it.
+  std::string caller_id;
+  std::string request_id;
 
   [[nodiscard]] Explanation explained() const;
 };

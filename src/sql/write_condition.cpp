@@ -9,6 +9,24 @@ namespace {
 /// SQLite limits the depth of an expression, and counts a flat chain as deep.
 constexpr std::size_t longest_chain = 64;
 
+const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
+
+Date date_in(const Expr& constant) {
+  const auto* date = std::get_if<Date>(&value_in(constant));
+  return date ? *date : std::get<Instant>(value_in(constant)).date();
+}
+
+/// Whether two columns are equal exactly when what they store is, so that a join can use their indexes.
+bool stored_alike(const Field& a, const Field& b) {
+  if (a.type != b.type || a.native != b.native || a.collation != b.collation) return false;
+  if (a.type == Type::uuid) return true;
+  const bool needs_reading =
+      is_converted(a) || is_converted(b) || a.native == Native::member || a.native == Native::unknown;
+  return !needs_reading && (a.native == Native::text || a.native == Native::padded_text || a.native == Native::date);
+}
+
+}  // namespace
+
 Sql test_of(Operator op, std::span<const Sql> operands) {
   switch (op) {
     case Operator::equal:
@@ -35,24 +53,6 @@ Sql test_of(Operator op, std::span<const Sql> operands) {
       throw std::logic_error("the binder left an operator that has no SQL");
   }
 }
-
-const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
-
-Date date_in(const Expr& constant) {
-  const auto* date = std::get_if<Date>(&value_in(constant));
-  return date ? *date : std::get<Instant>(value_in(constant)).date();
-}
-
-/// Whether two columns are equal exactly when what they store is, so that a join can use their indexes.
-bool stored_alike(const Field& a, const Field& b) {
-  if (a.type != b.type || a.native != b.native || a.collation != b.collation) return false;
-  if (a.type == Type::uuid) return true;
-  const bool needs_reading =
-      is_converted(a) || is_converted(b) || a.native == Native::member || a.native == Native::unknown;
-  return !needs_reading && (a.native == Native::text || a.native == Native::padded_text || a.native == Native::date);
-}
-
-}  // namespace
 
 Sql Writer::condition(const Expr& expr, bool selects) {
   if (const auto known = known_truth(expr)) return *known ? sql("1 = 1") : sql("1 = 0");
@@ -96,7 +96,7 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
   } else if (column && other && test.op == Operator::equal && stored_alike(*column->field, *other->field)) {
     collated = sql("$0 = $1", stored(*column), stored(*other));
   } else {
-    collated = test_of(test.op, terms(node.args));
+    collated = dialect_->test(test.op, node, terms(node.args));
   }
   if (!test.bytewise) return collated;
   std::vector<Sql> operands = terms(node.args);
@@ -119,7 +119,7 @@ Sql Writer::against_values(const Node& node, Operator op, const ColumnRef& colum
   } else if (selects) {
     narrow = narrowing(node, op, column);
   }
-  Sql test = test_of(op, terms(node.args));
+  Sql test = dialect_->test(op, node, terms(node.args));
   return narrow.empty() || !selects ? test : sql("$0 AND $1", narrow, test);
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <map>
 #include <utility>
 
 #include "sql/write.hpp"
@@ -16,12 +18,16 @@ Pattern set_pattern(SetOperator op) {
   return patterns.at(static_cast<std::size_t>(op));
 }
 
+bool has_subquery(const Expr& expr) { return expr && (expr->as<Subquery>() || std::ranges::any_of(expr->args, has_subquery)); }
+
 std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
   switch (engine) {
     case EngineKind::sqlite:
       return sqlite_dialect();
     case EngineKind::postgres:
       return postgres_dialect();
+    case EngineKind::trino:
+      return trino_dialect();
     case EngineKind::mysql:
     case EngineKind::mariadb:
       break;
@@ -67,9 +73,7 @@ Sql Writer::select(const Select& select) {
   if (select.having) text.add(" HAVING $0", condition(select.having, false));
   for (const SelectPtr& other : select.combined) text.add(set_pattern(select.set_operator), this->select(*other));
   if (!select.order.empty()) text.add(" ORDER BY $0", order_by(select));
-  if (select.limit || select.offset > 0)
-    text.add(" LIMIT $0", dialect_->parameters.add(select.limit.value_or(std::int64_t{1} << 62U)));
-  if (select.offset > 0) text.add(" OFFSET $0", dialect_->parameters.add(select.offset));
+  dialect_->finish(select, text);
   groups_ = std::move(outer);
   return text;
 }
@@ -103,6 +107,8 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
     if (text.empty()) {
       text.add(" FROM $0", table(join.table));
       conditions.push_back(scope);
+    } else if (!join.inner && !dialect_->traits.correlates_in_left_joins && has_subquery(scope)) {
+      text.add(" LEFT JOIN $0 ON $1", visible_rows(select, join.table, scope), condition(join.on, true));
     } else {
       text.add(join.inner ? Pattern(" JOIN $0 ON $1") : Pattern(" LEFT JOIN $0 ON $1"), table(join.table),
                condition(all_of({join.on, scope}), true));
@@ -126,6 +132,19 @@ Sql Writer::table(const Table& table) {
       table.source);
   source.add(" AS t$0", Sql::digits(table.id));
   return source;
+}
+
+// A derived table under the table's own name, with the columns that the select reads from it.
+Sql Writer::visible_rows(const Select& select, const Table& scoped, const Expr& scope) {
+  std::map<std::string, Sql> read;
+  walk(select, [&](const Expr& node) {
+    const auto* column = node->as<ColumnRef>();
+    if (column && column->table == scoped.id) read.emplace(column->field->name.text(), stored(*column));
+    return true;
+  });
+  Sql columns = sql("1");
+  for (const auto& [name, column] : read) columns.add(", $0", column);
+  return sql("(SELECT $0 FROM $1 WHERE $2) AS t$3", columns, table(scoped), condition(scope, true), Sql::digits(scoped.id));
 }
 
 Sql Writer::group_by(const Select& select) {

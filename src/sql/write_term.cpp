@@ -7,7 +7,7 @@ Sql Writer::term(const Expr& expr) {
     if (same((*groups_.keys)[i], expr)) return groups_.written[i];
   }
   const Node& node = *expr;
-  const auto apply = [&](const Function* function) { return Sql::fill(function->on(plan_->engine), terms(node.args)); };
+  const auto apply = [&](const Function* function) { return dialect_->apply(*function, node, terms(node.args)); };
   return std::visit(
       Overloaded{
           [&](const ColumnRef& column) { return dialect_->read(*column.field, stored(column)); },
@@ -49,7 +49,7 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   }
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));
-  return sql("$0 OVER ($1)", Sql::fill(call.function->on(plan_->engine), terms(args.first(own))),
+  return sql("$0 OVER ($1)", dialect_->apply(*call.function, node, terms(args.first(own))),
              Sql::joined(clauses, " "));
 }
 

@@ -17,6 +17,7 @@ class Writer {
   Sql outputs(const Select& select);
   Sql from(const Select& select, Exprs& conditions);
   Sql table(const Table& table);
+  Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
   Sql group_by(const Select& select);
   Sql order_by(const Select& select);
   Sql sort_key(const Select& select, const Order& order);

@@ -109,7 +109,7 @@ class MysqlCatalogReader {
            const std::function<void(CatalogTable&, TextRow&)>& to_table) {
     if (!status) return;
     const std::string named =
-        fmt::format(" AND lower(table_name) IN ({})", join(std::vector(wanted_.size(), "lower(?)"), ", "));
+        fmt::format(" AND lower(table_name) IN ({})", join(std::vector<std::string_view>(wanted_.size(), "lower(?)"), ", "));
     const Statement statement{fmt::format("SELECT {0}, table_name, {1} WHERE {0} {2}{3} {4}", schema, columns_from,
                                           of_users, wanted_.empty() ? "" : named, rest),
                               wanted_};

@@ -28,9 +28,10 @@ constexpr const char* apply_settings = R"(
          set_config('IntervalStyle', 'iso_8601', $1), set_config('extra_float_digits', '1', $1),
          set_config('bytea_output', 'hex', $1), set_config('jit', 'off', $1))";
 
-/// pgvector filters after its index has picked candidates, so the scan must go on until enough of them pass.
+/// pgvector filters after its index has picked candidates. The most candidates that it allows, and an exact search if
+/// too few of them pass, finds more of the true neighbours than its iterative scan does.
 constexpr const char* apply_search_settings = R"(
-  SELECT set_config('hnsw.iterative_scan', 'strict_order', true), set_config('hnsw.ef_search', '200', true),
+  SELECT set_config('hnsw.iterative_scan', 'off', true), set_config('hnsw.ef_search', '1000', true),
          set_config('enable_indexscan', $1, true))";
 
 Cell postgres_cell(const PGresult* result, int column, std::string& decoded) {
