@@ -10,15 +10,16 @@
 namespace querygate {
 
 std::string_view name(Failure failure) {
-  constexpr std::array names{"invalid_query_plan", "unknown_resource", "unknown_tool", "too_costly",
-                             "not_approved", "caller_incomplete", "rate_limited", "timeout",
-                             "cancelled", "unavailable", "invalid_policy", "invalid_usage"};
+  constexpr std::array names{"invalid_query_plan", "unknown_resource",  "unknown_tool",   "too_costly",
+                             "not_approved",       "caller_incomplete", "rate_limited",   "timeout",
+                             "cancelled",          "unavailable",       "invalid_policy", "invalid_usage"};
   return names.at(static_cast<std::size_t>(failure));
 }
 
 Json Issue::to_json() const {
   Json json = Json::object({{"path", path}, {"code", code}, {"message", message}});
   if (!did_you_mean.empty()) json.set("did_you_mean", did_you_mean);
+  if (!file.empty()) json.set("file", file);
   if (position.line != 0) json.set("line", position.line).set("column", position.column);
   return json;
 }
@@ -39,7 +40,9 @@ std::string Error::describe() const {
   if (!detail.empty()) out += "\n  " + printable(detail);
   for (const Issue& issue : issues) {
     out += "\n  ";
-    if (issue.position.line != 0) out += fmt::format("line {}, column {}: ", issue.position.line, issue.position.column);
+    if (!issue.file.empty()) out += printable(issue.file) + ", ";
+    if (issue.position.line != 0)
+      out += fmt::format("line {}, column {}: ", issue.position.line, issue.position.column);
     if (!issue.path.empty()) out += printable(issue.path) + ": ";
     out += printable(issue.message);
     if (!issue.did_you_mean.empty()) out += fmt::format(" Did you mean \"{}\"?", printable(issue.did_you_mean));

@@ -33,13 +33,14 @@ std::optional<Issue> check_shape(Operator op, const Json& value) {
     return bad_shape("between takes a list of two values: [lowest, highest].");
   }
   if (value.is_scalar()) return std::nullopt;
-  return bad_shape(fmt::format("{} takes one string, number or boolean. {}", word,
-                               value.is_null() ? "To test for null, use is_null or is_not_null."
-                                               : "For several values, use in or not_in."));
+  return bad_shape(fmt::format(
+      "{} takes one string, number or boolean. {}", word,
+      value.is_null() ? "To test for null, use is_null or is_not_null." : "For several values, use in or not_in."));
 }
 
 std::string expectation(const Domain& domain) {
-  if (domain.period) return fmt::format("a {} such as {}", spell(*domain.period), spell_period({20'671}, *domain.period));
+  if (domain.period)
+    return fmt::format("a {} such as {}", spell(*domain.period), spell_period({20'671}, *domain.period));
   switch (domain.type) {
     case Type::integer:
       return "a whole number";
@@ -70,13 +71,15 @@ std::optional<Span> calendar_span(const Domain& domain, const std::string& text,
     return stamp->wall.time_of_day() == 0 ? std::optional(Span{date, date}) : std::nullopt;
   }
   if (!stamp->has_time) return Span{clamp(calendar.start_of(date)), clamp(calendar.end_of(date))};
-  const Instant instant = clamp(stamp->offset_seconds ? Zone().instant_of(*stamp) : calendar.zone.earliest(stamp->wall));
+  const Instant instant =
+      clamp(stamp->offset_seconds ? Zone().instant_of(*stamp) : calendar.zone.earliest(stamp->wall));
   return Span{instant, instant};
 }
 
 Result<Span, Issue> enum_span(const Enumeration& enumeration, const Json& item) {
   for (const auto& [label, stored] : enumeration.entries) {
-    const bool same_number = label.is_number() && item.is_number() && Decimal::parse(label.text()) == Decimal::parse(item.text());
+    const bool same_number =
+        label.is_number() && item.is_number() && Decimal::parse(label.text()) == Decimal::parse(item.text());
     if (label == item || same_number) return Span{stored, stored};
   }
   std::vector<std::string> allowed;
@@ -113,7 +116,8 @@ Result<Span, Issue> window_span(Type type, const Json& value, const Calendar& ca
   }
   if (type == Type::datetime) return Span{clamp(window->first), clamp(window->last)};
   if (window->sub_day) {
-    return Issue{.code = "unknown_time_window", .message = "A date has no time of day. Use a window of days or longer."};
+    return Issue{.code = "unknown_time_window",
+                 .message = "A date has no time of day. Use a window of days or longer."};
   }
   return Span{clamp(calendar.zone.wall_of(window->first).date()), clamp(calendar.zone.wall_of(window->last).date())};
 }
@@ -142,7 +146,8 @@ Result<std::vector<Span>, Issue> read_operand(const Domain& domain, Operator op,
   spans.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     const Json& item = value.is_array() ? value.items()[i] : value;
-    auto span = op == Operator::within ? window_span(domain.type, item, calendar) : read_item(domain, op, item, calendar);
+    auto span =
+        op == Operator::within ? window_span(domain.type, item, calendar) : read_item(domain, op, item, calendar);
     if (!span) return span.error();
     if (pattern_tests.has(op)) span->first = span->last = like_pattern(op, item.text());
     spans.push_back(*std::move(span));

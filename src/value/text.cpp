@@ -21,7 +21,8 @@ bool same_ignoring_case(std::string_view a, std::string_view b) {
 std::string_view trim(std::string_view text) {
   constexpr std::string_view space = " \t\r\n";
   const std::size_t first = text.find_first_not_of(space);
-  return first == std::string_view::npos ? std::string_view() : text.substr(first, text.find_last_not_of(space) - first + 1);
+  return first == std::string_view::npos ? std::string_view()
+                                         : text.substr(first, text.find_last_not_of(space) - first + 1);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -113,7 +113,8 @@ Date Date::plus(std::int64_t count, Bucket bucket) const {
 Date clamp(Date date) { return std::clamp(date, first_date, last_date); }
 
 Instant clamp(Instant instant) {
-  return std::clamp(instant, Instant::midnight(first_date), Instant{Instant::midnight(last_date.plus_days(1)).micros - 1});
+  return std::clamp(instant, Instant::midnight(first_date),
+                    Instant{Instant::midnight(last_date.plus_days(1)).micros - 1});
 }
 
 std::optional<Timestamp> parse_timestamp(std::string_view text) {
@@ -162,7 +163,8 @@ std::string spell_instant(Instant instant, std::int64_t offset_seconds) {
   const Instant local{instant.micros + (offset_seconds * micros_per_second)};
   if (offset_seconds % 60 != 0 || (offset_seconds != 0 && clamp(local) != local)) return spell_instant(instant, 0);
   const std::int64_t minutes = std::abs(offset_seconds) / 60;
-  return fmt::format("{}{}{:02}:{:02}", spell_wall(local, 'T'), offset_seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
+  return fmt::format("{}{}{:02}:{:02}", spell_wall(local, 'T'), offset_seconds < 0 ? '-' : '+', minutes / 60,
+                     minutes % 60);
 }
 
 std::string spell_period(Date date, Bucket bucket) {

@@ -13,7 +13,9 @@ namespace querygate {
 inline constexpr std::int64_t micros_per_second = 1'000'000;
 inline constexpr std::int64_t micros_per_day = 86'400 * micros_per_second;
 
-constexpr std::int64_t floor_divide(std::int64_t value, std::int64_t by) { return (value / by) - (value % by < 0 ? 1 : 0); }
+constexpr std::int64_t floor_divide(std::int64_t value, std::int64_t by) {
+  return (value / by) - (value % by < 0 ? 1 : 0);
+}
 
 struct Civil {
   int year;

@@ -11,11 +11,39 @@
 namespace querygate {
 
 /// `binary` and `untyped` come from the catalog only. `untyped` is a SQLite column that declares no type.
-enum class Type : std::uint8_t { string, integer, number, boolean, date, datetime, time, uuid, json, vector, binary, untyped };
+enum class Type : std::uint8_t {
+  string,
+  integer,
+  number,
+  boolean,
+  date,
+  datetime,
+  time,
+  uuid,
+  json,
+  vector,
+  binary,
+  untyped
+};
 
 enum class Operator : std::uint8_t {
-  equal, not_equal, greater, less, at_least, at_most, like, in, not_in, between, is_null, is_not_null,
-  within, not_like, contains, starts_with, ends_with,
+  equal,
+  not_equal,
+  greater,
+  less,
+  at_least,
+  at_most,
+  like,
+  in,
+  not_in,
+  between,
+  is_null,
+  is_not_null,
+  within,
+  not_like,
+  contains,
+  starts_with,
+  ends_with,
 };
 
 enum class Aggregate : std::uint8_t { sum, avg, min, max, count, count_distinct };
@@ -28,18 +56,20 @@ struct Spelling;
 
 template <>
 struct Spelling<Type> {
-  static constexpr auto words = std::to_array<std::string_view>(
-      {"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid", "json", "vector", "binary", "untyped"});
+  static constexpr auto words =
+      std::to_array<std::string_view>({"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid",
+                                       "json", "vector", "binary", "untyped"});
 };
 template <>
 struct Spelling<Operator> {
-  static constexpr auto words = std::to_array<std::string_view>(
-      {"=", "!=", ">", "<", ">=", "<=", "like", "in", "not_in", "between", "is_null", "is_not_null", "within",
-       "not_like", "contains", "starts_with", "ends_with"});
+  static constexpr auto words =
+      std::to_array<std::string_view>({"=", "!=", ">", "<", ">=", "<=", "like", "in", "not_in", "between", "is_null",
+                                       "is_not_null", "within", "not_like", "contains", "starts_with", "ends_with"});
 };
 template <>
 struct Spelling<Aggregate> {
-  static constexpr auto words = std::to_array<std::string_view>({"sum", "avg", "min", "max", "count", "count_distinct"});
+  static constexpr auto words =
+      std::to_array<std::string_view>({"sum", "avg", "min", "max", "count", "count_distinct"});
 };
 template <>
 struct Spelling<Bucket> {

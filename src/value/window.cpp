@@ -76,7 +76,8 @@ std::string suggest_relative_window(std::string_view original) {
     for (const Unit& unit : units) {
       for (const std::string_view form : split(unit.short_forms, ' ')) {
         const bool matches = word == form || (form.size() > 1 && word == std::string(form) + 's');
-        if (matches && at - number <= 4) return fmt::format("last_{}_{}", text.substr(number, at - number), unit.plural);
+        if (matches && at - number <= 4)
+          return fmt::format("last_{}_{}", text.substr(number, at - number), unit.plural);
       }
     }
   }
@@ -84,8 +85,9 @@ std::string suggest_relative_window(std::string_view original) {
 }
 
 std::string suggest_window(std::string_view text) {
-  constexpr std::array named{"today", "yesterday", "this_week", "last_week", "this_month", "last_month", "this_quarter",
-                             "last_quarter", "this_year", "last_year", "month_to_date", "quarter_to_date", "year_to_date"};
+  constexpr std::array named{"today",         "yesterday",       "this_week",    "last_week", "this_month",
+                             "last_month",    "this_quarter",    "last_quarter", "this_year", "last_year",
+                             "month_to_date", "quarter_to_date", "year_to_date"};
   const std::string relative = suggest_relative_window(text);
   return relative.empty() ? suggest(text, named) : relative;
 }
