@@ -1,11 +1,11 @@
 #include "mcp/message.hpp"
 
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <algorithm>
 
 #include "value/digest.hpp"
+#include "value/json_find.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -13,22 +13,6 @@ namespace {
 
 constexpr std::string_view revision_key = "io.modelcontextprotocol/protocolVersion";
 constexpr std::string_view capabilities_key = "io.modelcontextprotocol/clientCapabilities";
-
-/// The part of `text` that is the object `params.arguments`, found without judging what it holds.
-std::optional<std::string_view> find_arguments(std::string_view text) {
-  thread_local simdjson::ondemand::parser kept;
-  simdjson::ondemand::parser single_use;
-  const simdjson::padded_string padded(text);
-  simdjson::ondemand::document document;
-  simdjson::ondemand::object arguments;
-  std::string_view raw;
-  if ((text.size() <= 16384 ? kept : single_use).iterate(padded).get(document) != simdjson::SUCCESS ||
-      document["params"]["arguments"].get(arguments) != simdjson::SUCCESS ||
-      arguments.raw_json().get(raw) != simdjson::SUCCESS) {
-    return std::nullopt;
-  }
-  return text.substr(static_cast<std::size_t>(raw.data() - padded.data()), raw.size());
-}
 
 std::optional<std::string> decode_header(std::string_view value) {
   constexpr std::string_view opening = "=?base64?";
@@ -134,7 +118,7 @@ const Json* McpMessage::cancels() const {
 
 McpDelivery McpDelivery::read(std::string_view text, const McpContext& context) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  const auto arguments = find_arguments(text);
+  const auto arguments = find_json_object(text, "/params/arguments");
   std::string envelope(text);
   if (arguments) envelope.replace(static_cast<std::size_t>(arguments->data() - text.data()), arguments->size(), "null");
   const auto json = Json::parse(envelope);
