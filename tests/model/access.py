@@ -78,7 +78,7 @@ class Access:
         path, _, column = rule["column"].rpartition(".")
         if path:
             return self.admits({"relation": path, "operator": "any", "filters": {**rule, "column": column}}, name, row)
-        return holds(rule["operator"], row[column], self._filled(rule.get("value")), self.clock)
+        return holds(rule["operator"], row[column], self._filled(rule.get("value")), self.clock, bytewise=True)
 
     def _filled(self, value):
         if isinstance(value, list):

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from .campaign import accepted, require
 from .check_secrecy import require_same
 from .generate_terms import SHORT_WINDOWS, WINDOWS
-from .schema import PRIORITIES, STATUSES
+from .schema import CLOCKS, PRIORITIES, STATUSES, UUIDS
 from .tree import nodes
 from .uses import Uses, revoked
 
@@ -29,7 +29,8 @@ def needs_its_grants(trial, rig, other):
 
 MARK = "zq9"
 AWKWARD = f"{MARK}'\"`;--/*?$1\\\\ "
-NEXT_WORD = {a: b for words in (STATUSES, list(PRIORITIES)) for a, b in zip(words, words[1:] + words[:1], strict=True)}
+CYCLES = [STATUSES, list(PRIORITIES), UUIDS, [clock.isoformat() for clock in CLOCKS]]
+NEXT_WORD = {a: b for words in CYCLES for a, b in zip(words, words[1:] + words[:1], strict=True)}
 
 
 def another(value):
@@ -51,17 +52,26 @@ def another(value):
     return {"True": "False", "False": "True"}.get(value) or NEXT_WORD.get(value) or AWKWARD + value
 
 
+# With so many arguments, the last is a count. Engines take a count, and `preceding`, only as digits.
+COUNTED = {"round": 2, "lag": 2, "lead": 2, "ntile": 1}
+
+
 def reworded(plan):
-    """The plan with other values, and other names for its outputs, steps and joins."""
+    """The plan with other values, and other names for its outputs, steps and joins. `limit: 1` makes it a value."""
     plan = copy.deepcopy(plan)
     fractions = [node["args"][1] for node in nodes(plan) if node.get("function") == "percentile"]
+    counts = [
+        node["args"][-1] for node in nodes(plan) if len(node.get("args", [])) == COUNTED.get(node.get("function"))
+    ]
     for node in nodes(plan):
-        for key in ("value", "limit", "offset", "preceding"):
+        for key in ("value", "limit", "offset"):
+            if any(node is count for count in counts) or (key == "limit" and node.get(key) == 1):
+                continue
             if any(node is fraction for fraction in fractions):
                 node["value"] = 1 - node["value"] if key == "value" else node["value"]
             elif key in node and (key == "value" or 0 < node[key] < 1000):
                 node[key] = another(node[key])
-    return json.loads(re.sub(r'(?<=[".])((?:s\d_)?c\d+|[sj]\d|v)(?=[".])', rf"{MARK}_\1", json.dumps(plan)))
+    return json.loads(re.sub(r'(?<=["._])((?:s\d_)?c\d+|[sj]\d|v)(?=["._])', rf"{MARK}_\1", json.dumps(plan)))
 
 
 def same_statement(trial, rig, _other):

@@ -26,10 +26,20 @@ def require_right(trial, reply, answer=None, offset=0, limit=None):
     require(not found, "the rows differ from the model's", found)
 
 
+def is_foreseen(error):
+    """The generator keeps to the grants, but not to these rules, and takes an integer for any number."""
+    return error["code"] in ("fan_out_aggregate", "unsupported_on_engine", "plan_too_large") or (
+        error["code"] == "value_type_mismatch" and "whole number" in error["message"]
+    )
+
+
 def right_rows(trial, rig, _other):
     reply = rig.run(trial)
     if accepted(reply):
         require_right(trial, reply)
+    else:
+        first = reply["errors"][0]
+        require(is_foreseen(first), f"a granted plan was refused: {first['code']}: {first['message']}", reply)
     return reply
 
 
@@ -55,7 +65,8 @@ class Predicates(PlanGenerator):
         self.is_open = True
         resource = self.pick(self.open_roots)
         reach = self.reach_of(resource, to_many=False).only(lambda operand: operand.is_open)
-        return {"resource": resource, "select": [{"column": "id"}], "filters": self.group(reach, 2)}
+        test = self.group(replace(reach, computing=True), 2)
+        return {"resource": resource, "select": [{"column": "id"}], "filters": test}
 
 
 def predicates(seed, _engine):

@@ -52,7 +52,7 @@ class Clock:
             # Python's calendar has no room for an offset at its two ends.
             local = moment if moment.year in (1, 9999) else moment.astimezone(self.zone)
             return local.replace(tzinfo=None, fold=0)
-        return datetime.combine(moment, time())
+        return moment if isinstance(moment, time) else datetime.combine(moment, time())
 
     def day(self, moment):
         return self.wall(moment).date()

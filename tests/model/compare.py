@@ -1,7 +1,7 @@
 """Whether a result of the product is one that the model's answer allows."""
 
 import math
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 
 from .values import Label, Period
@@ -13,7 +13,7 @@ def rendered(value, zone):
     if isinstance(value, datetime):
         text = value.astimezone(zone).isoformat()
         return text[:-6].rstrip("0") + text[-6:] if value.microsecond else text
-    return value.isoformat() if isinstance(value, date) else value
+    return value.isoformat() if isinstance(value, date | time) else value
 
 
 def same_value(expected, got):

@@ -46,6 +46,13 @@ def to_number(value):
     return Decimal(value) if is_number else None
 
 
+def from_unix(seconds):
+    try:
+        return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(seconds))
+    except OverflowError:
+        return None
+
+
 def to_date(clock, value):
     if not isinstance(value, str):
         return clock.day(value)
@@ -103,6 +110,7 @@ PLAIN = {
     "replace": lambda text, old, new: text.replace(old, new) if old else text,
     "to_integer": to_integer,
     "to_number": to_number,
+    "from_unix": from_unix,
 }
 OF_DAYS = {
     "year": lambda day: day.year,

@@ -1,6 +1,6 @@
 """Rows and callers."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
 from .access import Access
@@ -19,15 +19,18 @@ EXTREMES = {
     "string": ["9" * 190, "1e99", "9" * 30 + "e99", "0000-00-00", "9999-12-31T23:59:59-15:59", "0001-01-01T00:00+15:00"]
     + ["\\", "%\\", "(", "NaN", "😀", "12\n"],
     "boolean": [True, False],
+    "time": [time.min, time.max],
+    "uuid": ["00000000-0000-0000-0000-000000000000", "ffffffff-ffff-4fff-bfff-ffffffffffff"],
 }
 # SQL literals, by engine and storage.
 ZERO_DATES = ["'0000-00-00'", "'2026-00-00'", "'2026-02-00'", "'0000-01-01'"]
-MYSQL_ODDITIES = {"date": ZERO_DATES, "timestamptz": ZERO_DATES[:1]}
+MYSQL_ODDITIES = {"date": ZERO_DATES, "timestamptz": ZERO_DATES[:1], "time": ["'838:59:59'", "'-838:59:59'"]}
 ANYTHING = ["'text'", "''", "x'ff00'", "9e999", "-9e999", "-9223372036854775808", "CAST(x'c328' AS TEXT)"]
 ODDITIES = {
     "sqlite": dict.fromkeys([*EXTREMES, "json"], ANYTHING),
     "postgres": {
         "decimal": ["'NaN'"],
+        "time": ["'24:00:00'"],
         "double": ["'NaN'", "'Infinity'", "'-Infinity'", "'5e-324'"],
         "date": ["'infinity'", "'-infinity'", "'5874897-12-31'", "'4714-11-24 BC'"],
         "timestamptz": ["'infinity'", "'-infinity'", "'294276-12-31 23:59:59'", "'4714-11-24 BC'"],
@@ -43,20 +46,8 @@ MISREAD = {
     "json": ["'[]'", "'5'", *(f"""'{{"a b": {{"c": {member}}}}}'""" for member in MEMBERS)],
 }
 UNREAD_BY_SCOPES = {"total", "tax", "weight", "price", "credit", "shipped", "joined", "added", "assigned"}
-UNREAD_BY_SCOPES |= {
-    "code",
-    "note",
-    "name",
-    "body",
-    "stars",
-    "rank",
-    "vip",
-    "priority",
-    "seen",
-    "tier",
-    "checked",
-    "stock",
-}
+UNREAD_BY_SCOPES |= {"code", "note", "name", "body", "stars", "rank", "vip", "priority", "seen", "tier", "checked"}
+UNREAD_BY_SCOPES |= {"stock", "cutoff", "serial"}
 
 
 def generate_value(random, field, extreme=0.0):

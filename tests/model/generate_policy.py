@@ -10,8 +10,8 @@ NULL_TESTS = ["is_null", "is_not_null"]
 EQUALITY = ["=", "!=", "in", "not_in", *NULL_TESTS]
 ORDERING = [*COMPARISONS, "in", "not_in", "between", *NULL_TESTS]
 OPERATORS_FOR = {
-    **dict.fromkeys(["int", "num", "ratio", "date", "time"], ORDERING),
-    **dict.fromkeys(["enum", "label"], EQUALITY),
+    **dict.fromkeys(["int", "num", "ratio", "date", "time", "clock"], ORDERING),
+    **dict.fromkeys(["enum", "label", "uuid"], EQUALITY),
     "text": [*ORDERING, "like"],
     "loose": ["like", *NULL_TESTS],
     "bool": ["=", "!=", *NULL_TESTS],
@@ -21,8 +21,8 @@ OPERATORS_FOR = {
 COUNTS = ["count", "count_distinct"]
 AGGREGATES_FOR = {
     **dict.fromkeys(["int", "num", "ratio"], ["sum", "avg", "min", "max", *COUNTS]),
-    **dict.fromkeys(["text", "date", "time"], ["min", "max", *COUNTS]),
-    **dict.fromkeys(["enum", "label", "bool"], COUNTS),
+    **dict.fromkeys(["text", "date", "time", "clock"], ["min", "max", *COUNTS]),
+    **dict.fromkeys(["enum", "label", "bool", "uuid"], COUNTS),
     **dict.fromkeys(["loose", "approx", "period"], ["count"]),
 }
 UNLISTED = {"deleted_at", "owner"}
@@ -212,7 +212,7 @@ def generate_policy(random, openness, hiding=1):
             **{"tenant_id": "integer", "tenants": ["integer"], "name": "string", "roles": ["string"]},
             **{"since": "date", "zone": "string", "level": "integer"},
         },
-        "limits": {"relation_depth": 3, "filter_depth": 10, "filter_nodes": 200, "max_result_bytes": 10**7},
+        "limits": {"relation_depth": 9, "filter_depth": 10, "filter_nodes": 200, "max_result_bytes": 10**7},
         "resources": {name: generate_resource(random, name, random.random() < openness, hiding) for name in TABLES},
     }
     if random.random() < 0.6:

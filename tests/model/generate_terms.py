@@ -1,7 +1,7 @@
 """Typed terms and conditions over a list of operands."""
 
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 
 from .operands import EXACT, POOLS, Operand, columns_along, columns_of, grain_of, target_of
@@ -17,7 +17,7 @@ SHORT_WINDOWS = ["last_12_hours", "last_48_hours", "last_720_minutes", "last_999
 LIKES = ["a%", "%b", "%B%", "_b%", "%\\%%", "a\\_b", "a_b", "%", "x1_", "%€", "__", "%'%", "%o%t%", "2026-__-%"]
 PARTS = ["a", "B", "ab", "%", "_", "\\", "x1", " ", "t", "'", "2"]
 
-# Each is "function result parameters…". `calendar` is a date or an instant, and `#` a small constant.
+# Each is "function result parameters…". `calendar` is a date or an instant, `a|b` either kind, and `#` a small constant.
 SIGNATURES = [
     line.split()
     for line in [
@@ -33,13 +33,13 @@ SIGNATURES = [
         *["substring text text int", "substring loose loose int int", "replace loose loose loose loose"],
         *["now time", "today date", "start_of_hour time time", "seconds_between num time calendar"],
         *[f"{name} int calendar" for name in ("year", "quarter", "month", "week", "day", "day_of_week", "day_of_year")],
-        *[f"{name} int time" for name in ("hour", "minute", "second")],
+        *[f"{name} int time|clock" for name in ("hour", "minute", "second")],
         *[f"start_of_{unit} date calendar" for unit in ("week", "month", "quarter", "year")],
         *[f"{unit}_between int calendar calendar" for unit in ("days", "months", "years")],
         *[f"add_{unit} {k} {k} int" for unit in ("days", "months") for k in ("date", "time")],
         *["add_seconds time calendar int", "to_integer int loose", "to_number ratio loose", "to_number num num"],
-        *["to_string loose int", "to_string loose calendar", "to_string text text", "to_date date loose"],
-        *["to_date date calendar", "to_datetime time loose", "to_datetime time calendar"],
+        *["to_string loose int", "to_string loose calendar", "to_string loose text|uuid", "to_date date loose"],
+        *["to_date date calendar", "to_datetime time loose", "to_datetime time calendar", "from_unix time int"],
     ]
 ]
 COMPUTABLE = ["int", "num", "ratio", "approx", "text", "loose", "date", "time"]
@@ -54,6 +54,7 @@ class Reach:
     resource: str | None = None  # where relation tests start
     outer: list = field(default_factory=list)  # the operands of the enclosing levels, nearest first
     nesting: int = 0  # how many more subplans or relation tests may open
+    computing: bool = False  # inside a term, where only open columns serve
 
     def open_ones(self, kind):
         return [operand for operand in self.operands if operand.is_open and operand.fits(kind)]
@@ -83,7 +84,7 @@ class TermGenerator:
             offset = timezone(timedelta(minutes=self.pick([0, 120, -300, 330])))
             exact = value.astimezone(offset).isoformat()
             return self.pick([exact, exact, exact[:10], exact[:10], exact[:19], exact[:16].replace("T", " ")])
-        if isinstance(value, date):
+        if isinstance(value, date | time):
             return value.isoformat()
         if operand.kind in ("int", "num", "bool") and not plain and self.chance(0.1):
             return str(value)
@@ -101,14 +102,19 @@ class TermGenerator:
             kind = self.pick(["date", "time"])
         if kind == "#":
             return {"value": self.random.randint(0, 2)}
+        if kind in ("time|clock", "text|uuid"):
+            usual, rare = kind.split("|")
+            leaves = reach.open_ones(rare)
+            return self.pick(leaves).term if leaves and self.chance(0.5) else self.term(usual, reach, depth, constants)
         leaves = reach.open_ones(kind)
         if self.chance(constants) or (not leaves and depth <= 0):
             return self.constant(kind)
         if leaves and (depth <= 0 or self.chance(0.2)):
             return self.pick([leaf for leaf in leaves if leaf.kind == kind] * 3 + leaves).term
         if self.chance(0.12):
+            tested = replace(reach.only(lambda o: o.is_open), computing=True)
             cases = [
-                {"when": self.condition(reach.only(lambda o: o.is_open), 0), "then": self.term(kind, reach, 0, 0.4)}
+                {"when": self.condition(tested, 0), "then": self.term(kind, reach, 0, 0.4)}
                 for _ in range(self.random.randint(1, 2))
             ]
             return {"cases": cases} | ({"else": self.term(kind, reach, depth - 1, 0.4)} if self.chance(0.7) else {})
@@ -221,7 +227,8 @@ class TermGenerator:
             operands = columns_of(self.view, target)
             if onward := self.path(target, to_many=False)[:1]:
                 operands += columns_along(self.view, target, onward)
-            test["filters"] = self.group(Reach(operands, target, self.enclosing(reach), reach.nesting - 1), 1)
+            inside = Reach(operands, target, self.enclosing(reach), reach.nesting - 1, reach.computing)
+            test["filters"] = self.group(inside.only(lambda o: o.is_open or not reach.computing), 1)
         return test
 
     def subplan_test(self, reach):

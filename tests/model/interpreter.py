@@ -10,6 +10,7 @@ from .tree import alias_of, bare, nodes, own_nodes
 from .values import Undetermined, tie_groups
 
 MOST_FRAMES = 3000
+MOST_PAIRS = 10_000
 
 
 @dataclass
@@ -92,6 +93,8 @@ class Interpreter:
             key = (join.get("as", join["resource"]),)
             level.sources[key] = join["resource"]
             joined = []
+            if len(frames) * len(rows_of(join["resource"])) > MOST_PAIRS:
+                raise Undetermined("too many rows for nested loops")
             for frame in frames:
                 pairs = [{**frame, key: row} for row in rows_of(join["resource"])]
                 pairs = [p for p in pairs if "on" not in join or Place(level, p, outer, self.subplan).truth(join["on"])]

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from .clock import BUCKETS
 from .generate_policy import AGGREGATES_FOR, COMPUTED, MEASURES, OPERATORS_FOR
-from .schema import CENTS, DAYS, INSTANTS, MONEY, NOTES, PRIORITIES, STATUSES, TABLES, WORDS
+from .schema import CENTS, CLOCKS, DAYS, INSTANTS, MONEY, NOTES, PRIORITIES, STATUSES, TABLES, UUIDS, WORDS
 from .view import is_many
 
 WIDER = {"int": "num", "num": "ratio", "ratio": "approx", "text": "loose"}
-EXACT = ["int", "num", "text", "date", "time", "bool", "enum", "label", "period"]
+EXACT = ["int", "num", "text", "date", "time", "bool", "enum", "label", "period", "clock", "uuid"]
 SORTABLE = [*EXACT, "ratio"]
 POOLS = {
     "int": [-1, 0, 1, 2, 3, 5, 12],
@@ -22,6 +22,8 @@ POOLS = {
     "bool": [True, False],
     "date": DAYS,
     "time": INSTANTS,
+    "clock": CLOCKS,
+    "uuid": UUIDS,
 }
 
 

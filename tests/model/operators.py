@@ -2,7 +2,7 @@
 
 import operator
 import re
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 
 from .values import Label, Period, all_of, any_of, negate
@@ -29,6 +29,8 @@ def literal_for(subject, value, clock):
         return str(value).lower() in ("1", "true")
     if isinstance(subject, int | Decimal):
         return Decimal(str(value))
+    if isinstance(subject, time):
+        return time.fromisoformat(value)
     return clock.read(value) if isinstance(subject, date) else value
 
 
@@ -42,16 +44,17 @@ def compare(name, left, right, clock):
     return COMPARISONS[name](left, right)
 
 
-def matches(name, text, pattern):
+def matches(name, text, pattern, bytewise=False):
     if name in ("like", "not_like"):
         wildcards = {"%": ".*", "_": "."}
         expression = "".join(wildcards.get(part) or re.escape(part[-1]) for part in re.findall(r"\\.|.", pattern))
     else:
         expression = {"contains": ".*{}.*", "starts_with": "{}.*", "ends_with": ".*{}"}[name].format(re.escape(pattern))
-    return bool(re.fullmatch(expression, text, re.ASCII | re.IGNORECASE | re.DOTALL)) != (name == "not_like")
+    flags = re.DOTALL if bytewise else re.DOTALL | re.ASCII | re.IGNORECASE
+    return bool(re.fullmatch(expression, text, flags)) != (name == "not_like")
 
 
-def holds(name, subject, value, clock):
+def holds(name, subject, value, clock, bytewise=False):
     """`subject OPERATOR value`, where the value is as a plan spells it."""
     if name in ("is_null", "is_not_null"):
         return (subject is None) == (name == "is_null")
@@ -60,7 +63,7 @@ def holds(name, subject, value, clock):
     if subject is None:
         return None
     if name in PATTERNS:
-        return matches(name, subject, value)
+        return matches(name, subject, value, bytewise)
     if name in COMPARISONS:
         return compare(name, subject, literal_for(subject, value, clock), clock)
     if name in ("in", "not_in"):

@@ -3,12 +3,12 @@
 A column's kind says what the engines agree on:
     int, num    exact numbers                    ratio   a double that sorts and compares reliably
     approx      a double that is only shown      text    lower-case letters and digits, alike in every collation
-    loose       any text: never compared         enum, label, bool, date, time (an instant), period
+    loose       any text: never compared         enum, label, bool, date, time (an instant), period, clock, uuid
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -50,6 +50,8 @@ CODES = [
 OWNERS = ["ann", "Ann", "ann ", "anne", "bob", "a%"]
 MONEY = decimals("-20 -2.5 0 0.25 1 2.5 10 10.5 19.75 100 250.5")
 CENTS = decimals("0 0.1 0.2 0.3 0.35 1.05 2.5 -0.15 19.99")
+CLOCKS = [time.fromisoformat(word) for word in ["00:00", "08:05:09", "09:30", "12:00:01", "23:59:59"]]
+UUIDS = [f"{a * 8}-{b * 4}-4{a * 3}-8{b * 3}-{a * 11}{b}" for a, b in ["0f", "f0", "a1", "1a", "99"]]
 STATUSES = ["draft", "sent", "paid", "void"]
 PRIORITIES = {"low": 0, "normal": 1, "high": 5}
 TENANTS = [1, 1, 1, 1, 2, 2, 3]
@@ -154,6 +156,8 @@ TABLES = {
         "price": Field("num", "decimal", MONEY),
         "added": DAY,
         "checked": LOCAL_TIME,
+        "cutoff": Field("clock", "time", CLOCKS),
+        "serial": Field("uuid", "uuid", UUIDS),
         "stock": json_member("stock", SMALL, "integer"),
     },
     "tags": {**COMMON, "tenant_id": TENANT, "name": TEXT, "rank": replace(SMALL, storage="bigint")},

@@ -1,7 +1,7 @@
 """Writes a failing trial as a file for tests/cases, with the model's rows as the expected ones."""
 
 import json
-from datetime import date
+from datetime import date, time
 
 from .compare import rendered
 from .schema import TABLES, stored_row
@@ -13,7 +13,7 @@ def flow(value):
     def plain(other):
         if isinstance(other, Raw):
             return f"SQL: {other.sql}"
-        return other.isoformat() if isinstance(other, date) else float(other)
+        return other.isoformat() if isinstance(other, date | time) else float(other)
 
     return json.dumps(value, default=plain, ensure_ascii=False)
 
