@@ -1,6 +1,5 @@
 """Runs the text cases of tests/cases on every engine, and checks that they leave nothing out."""
 
-import functools
 import json
 import re
 
@@ -28,37 +27,42 @@ def test_case(stage, case):
     stage.check(case)
 
 
-@functools.cache
-def validator_of(schema_text):
-    return jsonschema.Draft202012Validator(json.loads(schema_text))
+class Schemas:
+    """Checks plans against the standalone JSON Schema, with a validator that is not ours."""
+
+    def __init__(self, stage):
+        self.stage = stage
+        self.validators = {}
+
+    def errors(self, case):
+        """A plan whose root is a step, or that has none, is held against the first resource that it names."""
+        text = json.dumps(case.plan)
+        steps = re.findall(r'"as": "(\w+)", "plan"', text)
+        named = [case.plan.get("resource"), *re.findall(r'"resource": "(\w+)"', text)]
+        resource = next(name for name in named if name and name not in steps)
+        key = json.dumps([case.policy, case.caller, resource])
+        if key not in self.validators:
+            assert self.stage.load(case) == {"ok": True}
+            schema = self.stage.driver.request("contract", resource=resource, caller=case.caller)["schema"]
+            self.validators[key] = jsonschema.Draft202012Validator(schema)
+        return list(self.validators[key].iter_errors(case.plan))
 
 
 @pytest.fixture(scope="module")
-def schema_stage(new_module_database, tmp_path_factory):
+def schemas(new_module_database, tmp_path_factory):
     with Driver(tmp_path_factory.mktemp("schemas")) as driver:
-        yield Stage("sqlite", new_module_database, driver)
-
-
-def schema_errors(stage, case):
-    """A plan whose root is a step, or that has none, is held against the first resource that it names."""
-    assert stage.load(case) == {"ok": True}
-    roots = [each["name"] for each in stage.driver.request("resources", caller=case.caller)["resources"]]
-    named = [case.plan.get("resource"), *re.findall(r'"resource": "(\w+)"', json.dumps(case.plan))]
-    contract = stage.driver.request(
-        "contract", resource=next(name for name in named if name in roots), caller=case.caller
-    )
-    return list(validator_of(json.dumps(contract["schema"])).iter_errors(case.plan))
+        yield Schemas(Stage("sqlite", new_module_database, driver))
 
 
 @each([case for case in CASES if case.accepted and isinstance(case.plan, dict) and not case.tool])
-def test_an_accepted_plan_fits_the_json_schema(schema_stage, case):
-    errors = schema_errors(schema_stage, case)
+def test_an_accepted_plan_fits_the_json_schema(schemas, case):
+    errors = schemas.errors(case)
     assert not errors, jsonschema.exceptions.best_match(errors).message
 
 
 @each([case for case in CASES if case.name.startswith("errors: ") and case.codes & {"unknown_key", "empty_select"}])
-def test_a_malformed_plan_does_not_fit_the_json_schema(schema_stage, case):
-    assert schema_errors(schema_stage, case)
+def test_a_malformed_plan_does_not_fit_the_json_schema(schemas, case):
+    assert schemas.errors(case)
 
 
 def test_every_code_is_in_the_manual():

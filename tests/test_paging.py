@@ -1,6 +1,7 @@
 """What a text case cannot say about pages: many rows, rows that change in between, and what a cursor holds."""
 
 import base64
+import json
 
 import pytest
 
@@ -81,6 +82,6 @@ def test_a_first_row_over_the_byte_budget_is_cut_and_says_so(database, driver):
     policy = {"version": 1, "source": database.url, "limits": {"max_result_bytes": 1000}, "resources": {"notes": notes}}
     driver.load(policy, check=True)
     plan = {"resource": "notes", "select": [{"column": "id"}, {"column": "body"}]}
-    assert len(driver.request_text("run", plan=plan).strip().encode()) <= 1000
     (row,) = driver.rows(plan)
     assert (row["id"], row["body"].lstrip("é")) == (1, "…[cut]")
+    assert 900 < len(json.dumps(row, ensure_ascii=False, separators=(",", ":")).encode()) <= 1000

@@ -37,7 +37,7 @@ def columns(count):
 def steps(count):
     names = ["products", *(f"step{index}" for index in range(count))]
     chain = [{"as": name, "plan": PLAN | {"resource": names[index]}} for index, name in enumerate(names[1:])]
-    return PLAN | {"with": chain, "resource": names[-1]}
+    return PLAN | {"with": chain, "resource": names[min(count, 16)]}
 
 
 def tables(count):
@@ -71,7 +71,7 @@ def stage(engine, new_module_database, module_driver):
 def run(stage, plan):
     case = Case("a limit", **SHOP, rows=[])
     assert stage.load(case) == {"ok": True}
-    return stage.run(case, plan)
+    return stage.run(case, plan if isinstance(plan, str) else json.dumps(plan))
 
 
 def codes(answer):
@@ -82,7 +82,6 @@ def codes(answer):
     ("plan_of", "most", "code"),
     [
         (text_bytes, 262_144, "plan_too_large"),
-        (levels, 100, "plan_too_large"),
         (text_of, 4096, "invalid_value_shape"),
         (list_of, 1000, "invalid_value_shape"),
         (columns, 500, "plan_too_large"),
@@ -113,3 +112,15 @@ def test_steps_that_double_each_other(stage):
     for step in plan["with"]:
         step["plan"] = step["plan"] | {"combine": [{"operator": "union_all", "plan": step["plan"]}]}
     assert codes(run(stage, plan)) == ["plan_too_large"]
+
+
+def test_deep_nesting_runs_or_is_refused_as_too_large(stage):
+    """SQLite's parser gives up sooner than the gate does."""
+    answer = run(stage, levels(100))
+    assert answer.get("rows") == [{"coalesce": 1}] or (stage.engine, codes(answer)) == ("sqlite", ["plan_too_large"])
+    assert codes(run(stage, levels(101))) == ["plan_too_large"]
+
+
+def test_a_union_of_many_plans(stage):
+    answer = run(stage, PLAN | {"combine": [{"operator": "union_all", "plan": PLAN}] * 39})
+    assert answer.get("rows") == [{"id": 1}] * 40, answer

@@ -155,7 +155,7 @@ cases:
       sum_total: {unit: "currency:USD", per: invoices}
       sum_lines_quantity: {per: lines}
       sum_payments_amount: {per: payments}
-      count_tags_name: {per: tags}
+      count_tags_name: {per: invoice_tags}
       count: {per: invoices}
     rows: [[500, 41, 390.5, 3, 6]]
   branches by group:

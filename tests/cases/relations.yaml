@@ -97,7 +97,7 @@ cases:
   many-to-many and pivot are one step:
     plan: {resource: customers, select: [{function: sum, column: invoices.tags.pivot.weight}]}
     rows: [9]
-  pivot needs a link: {plan: {select: [{column: lines.pivot.id}]}, errors: [select.0.column unknown_column lines.id]}
+  pivot needs a link: {plan: {select: [{column: lines.pivot.id}]}, errors: [select.0.column unknown_column lines.invoice.id]}
   many through another resource:
     plan: {resource: customers, select: [{column: name}, {function: sum, column: lines.quantity}], group_by: [{column: name}]}
     rows: [[Ada, 36], [Bo, 5], [Cy, null], [Di, null]]

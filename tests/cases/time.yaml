@@ -201,6 +201,12 @@ cases:
       - ["2025-12-31T23:59:59+00:00", "2025-12-31T23:30:00+00:00", 2025-12-31]
       - ["2026-07-01T00:00:00+00:00", "2026-07-01T00:00:00+00:00", 2026-07-01]
       - [null, null, null]
+    # Any SQLite column can hold anything, so what is no date is shown as it is stored.
+    differs:
+      sqlite:
+        - ["2025-12-31T23:59:59+00:00", "2025-12-31T23:30:00+00:00", 2025-12-31]
+        - ["2026-07-01T00:00:00+00:00", "2026-07-01T00:00:00+00:00", 2026-07-01]
+        - [null, null, soon]
   a filter on Unix seconds: {plan: {resource: stamps, filters: {column: seconds, operator: "=", value: 2025-12-31}}, rows: [1]}
   a fraction against Unix seconds: {plan: {resource: stamps, filters: {column: seconds, operator: ">=", value: "2025-12-31T23:59:59.5Z"}}, rows: [2]}
   a filter on Unix milliseconds: {plan: {resource: stamps, filters: {column: millis, operator: "=", value: "2025-12-31T23:59:59.5Z"}}, rows: [1]}

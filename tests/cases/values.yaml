@@ -26,7 +26,7 @@ policy:
     things:
       scope: public
       open: true
-      columns: {id: {}, big: {}, exact: {}, inexact: {}, flag: {}, day: {}, clock: {}, code: {}, label: {}, document: {}, bytes: {}}
+      columns: {id: {}, big: {}, exact: {}, inexact: {}, flag: {}, day: {}, clock: {}, code: {type: uuid}, label: {}, document: {}, bytes: {}}
     tasks:
       scope: public
       open: true
@@ -61,7 +61,15 @@ cases:
   a running sum of decimals is exact:
     plan: {resource: ledger, select: [{function: sum, column: amount, over: {sort: [{column: id}]}}]}
     rows: [0.1, 0.3, 0.7]
-  a sum beyond 64 bits is exact: {plan: {resource: ledger, select: [{function: sum, column: units}]}, rows: ["18446744073709551615"]}
+  # SQLite has no exact number beyond 64 bits.
+  a sum beyond 64 bits:
+    plan: {resource: ledger, select: [{function: sum, column: units}]}
+    rows: ["18446744073709551615"]
+    differs: {sqlite: [~1.8446744073709551615e19]}
+  arithmetic beyond 64 bits:
+    plan: {select: [{function: abs, column: big}, {function: subtract, args: [{column: big}, {value: 1}]}], filters: {column: id, operator: "=", value: 3}}
+    rows: [["9223372036854775808", "-9223372036854775809"]]
+    differs: {sqlite: [[~9.223372036854775808e18, ~-9.223372036854775809e18]]}
   reserved words and metadata:
     plan: {resource: order, select: [{column: select}, {column: mixed, as: group}]}
     columns: {select: {}, group: {unit: count, description: Twice one.}}

@@ -65,6 +65,7 @@ class Case:
     unsupported: list = field(default_factory=list)
     # What is expected.
     rows: list | None = None
+    differs: dict = field(default_factory=dict)
     pages: list | None = None
     columns: dict | list | None = None
     truncated: bool = False
@@ -103,6 +104,8 @@ def expand_calls(calls):
             "plan": {"resource": "calls", "select": [term], "filters": own_rows, "sort": [{"column": "id"}]},
             "rows": [[sample[-1]] for sample in samples],
         }
+        if "time" in words:  # A value is read as a time of day only beside a column.
+            continue
         written = [sample for sample in samples if None not in sample[:-1]]
         select = [
             {"function": function, "args": [{"value": each} for each in sample[:-1]] + constants, "as": f"r{index}"}
@@ -154,7 +157,7 @@ def same(got, expected):
 
 def check_rows(answer, expected, ordered):
     """A row of one column may be written without its brackets."""
-    assert "error" not in answer, answer.get("detail")
+    assert "error" not in answer, " ".join(answer.get("detail", str(answer)).split())
     assert set(answer) - {"next_cursor"} == {"resource", "columns", "rows", "row_count", "truncated"}
     assert answer["row_count"] == len(answer["rows"])
     assert all(list(row) == list(answer["columns"]) for row in answer["rows"])
@@ -236,7 +239,7 @@ class Stage:
             self._check_answer(case, answer)
 
     def _check_answer(self, case, answer):
-        *earlier, last = case.pages or [case.rows]
+        *earlier, last = case.pages or [case.differs.get(self.engine, case.rows)]
         ordered = "sort" in json.dumps(case.plan if isinstance(case.plan, str) else list(case.plan))
         for page in earlier:
             check_rows(answer, page, ordered)
@@ -246,6 +249,6 @@ class Stage:
         assert answer["truncated"] is case.truncated
         assert case.truncated or "next_cursor" not in answer
         if case.columns is not None:
-            assert list(answer["columns"]) == list(case.columns)
+            assert list(answer["columns"]) == list(case.columns), answer["columns"]
         if isinstance(case.columns, dict):
-            assert answer["columns"] == case.columns
+            assert answer["columns"] == case.columns, answer["columns"]

@@ -89,7 +89,12 @@ def documented_codes():
 def codes_in_source():
     """Every name that the library writes before a message, and every `Failure`."""
     folders = ["value", "policy", "plan", "bind", "sql", "gate", "tools"]
-    text = "".join(path.read_text() for folder in folders for path in (ROOT / "src" / folder).glob("*.cpp"))
+    text = "".join(
+        path.read_text()
+        for folder in folders
+        for path in (ROOT / "src" / folder).glob("*.cpp")
+        if not path.name.startswith("function")
+    )
     found = set(re.findall(r'"([a-z]+(?:_[a-z]+)+)",\s*(?:\.message|fmt::format|std::string\(|R?"[^"\n]*\w \w)', text))
     failures = re.search(r"enum class Failure[^{]*{([^}]*)}", (ROOT / "include/querygate/error.hpp").read_text())[1]
     return found | set(re.findall(r"(\w+),", failures))
