@@ -1,5 +1,7 @@
 #include "value/json_find.hpp"
 
+// Otherwise the parser has another size in an unoptimised build than in the shared library.
+#define SIMDJSON_DEVELOPMENT_CHECKS 0
 #include <simdjson.h>
 
 namespace querygate {
