@@ -8,6 +8,7 @@ import pytest
 
 from support import cli
 from support.chinook_questions import NOW, QUESTIONS
+from test_mcp_clients import TYPESCRIPT, node, typescript  # noqa: F401 (node is a fixture)
 
 SCRIPT = cli.ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sql"
 pytestmark = pytest.mark.skipif(not SCRIPT.exists(), reason="Chinook is not in ../shared/data")
@@ -39,6 +40,15 @@ def test_through_the_command_line(chinook, folder, question):
     done = cli.run("query", "-", "--now", NOW, stdin=json.dumps(plan), cwd=folder)
     assert done.returncode == 0, done.stdout + done.stderr
     assert_same_rows(json.loads(done.stdout), chinook, sql)
+
+
+@pytest.mark.parametrize("era", ["handshake", "stateless"])
+def test_through_the_official_mcp_client(chinook, folder, node, era):  # noqa: F811
+    command = [str(cli.BINARY), "mcp", "-p", str(folder / "querygate.yaml"), "--now", NOW]
+    with typescript(node, TYPESCRIPT[era] | {"command": command}) as step:
+        step("connect")
+        for plan, sql in QUESTIONS.values():
+            assert_same_rows(step("call", name="query_data", arguments=plan)["structuredContent"], chinook, sql)
 
 
 def test_the_draft_has_nothing_to_warn_of(chinook, folder):

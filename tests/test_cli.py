@@ -195,12 +195,18 @@ def test_a_timeout(shop):
     assert "50 ms" in done.stderr or "time" in done.stderr
 
 
+def awaits(process, number):
+    with open(f"/proc/{process.pid}/status") as status:
+        return int(re.search(r"SigBlk:\s*(\w+)", status.read())[1], 16) >> (number - 1) & 1
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="needs /proc")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_the_statement_and_is_audited(shop, stop):
     (shop.folder / "endless.json").write_text(json.dumps(shop.add_endless_view()))
     command = [cli.BINARY, "query", "endless.json", "--timeout-ms", "60000"]
     with subprocess.Popen(command, cwd=shop.folder) as process:
-        while not shop.audit_file.exists() and process.poll() is None:
+        while process.poll() is None and not awaits(process, stop):
             time.sleep(0.01)
         process.send_signal(stop)
     assert process.returncode == 3

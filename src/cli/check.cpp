@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
@@ -22,11 +23,10 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 /// `FILE:LINE:COLUMN: code: subject: message`, which editors and CI logs turn into a link.
-void print_findings(const std::string& file, const std::vector<Finding>& findings) {
+void print_findings(const Policy& policy, const std::string& file, const std::vector<Finding>& findings) {
   for (const Finding& finding : findings) {
-    const std::string place = finding.position.line == 0
-                                  ? file
-                                  : fmt::format("{}:{}:{}", file, finding.position.line, finding.position.column);
+    std::string place(policy.file_of(finding.position, file));
+    if (finding.position.line != 0) place += fmt::format(":{}:{}", finding.position.line, finding.position.column);
     print_result(fmt::format("{}: {}: {}{}", place, finding.code, finding.subject.empty() ? "" : finding.subject + ": ",
                              join(split(finding.message, '\n'), "\n    ")));
   }
@@ -83,17 +83,32 @@ Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, c
   return broken;
 }
 
+std::optional<std::string> included_by_both(const Document& one, const Document& other) {
+  std::set<std::filesystem::path> paths;
+  for (const std::string& path : one.included) paths.insert(std::filesystem::canonical(path));
+  for (const std::string& path : other.included) {
+    if (paths.contains(std::filesystem::canonical(path))) return path;
+  }
+  return std::nullopt;
+}
+
 Result<std::size_t> check_against(const Policy& policy, const std::string& file, const std::string& earlier_file) {
   const auto document = Document::read(file);
   if (!document) return document.error();
   auto earlier_document = Document::read(earlier_file);
   if (!earlier_document) return earlier_document.error();
+  if (const auto shared = included_by_both(*earlier_document, *document)) {
+    return Error{.failure = Failure::invalid_usage,
+                 .message = fmt::format("Both policies include {}, so an edit there would go unseen. Compare with a "
+                                        "copy of the earlier policy's whole folder.",
+                                        *shared)};
+  }
   // The earlier edition stood where this one stands, wherever its copy is now.
   earlier_document->directory = document->directory;
   const auto earlier = load_for_review(*earlier_document);
   if (!earlier) return earlier.error();
   const auto widenings = find_widenings({**earlier, earlier_document->root}, {policy, document->root});
-  print_findings(file, widenings);
+  print_findings(policy, file, widenings);
   print_result(fmt::format("{} since {}.", counted(widenings.size(), "widening"), earlier_file));
   return widenings.size();
 }
@@ -105,7 +120,7 @@ Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file
     const auto snapshot = read_snapshot(options.snapshot);
     if (!snapshot) return snapshot.error();
     const auto drift = find_drift(policy, *snapshot);
-    print_findings(file, drift);
+    print_findings(policy, file, drift);
     changes = drift.size();
     print_result(fmt::format("{} since {}.", counted(changes, "change"), options.snapshot));
   }
@@ -129,7 +144,7 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
     for (const std::string& line : describe_access(policy, **view, session.caller, warnings)) print_result(line);
     std::erase_if(warnings, [](const Finding& warning) { return !warning.subject.empty(); });
   }
-  print_findings(invocation.policy_file, warnings);
+  print_findings(policy, invocation.policy_file, warnings);
   if (options.unlisted) {
     for (const std::string& line : inspection->unlisted) print_result("unlisted: " + printable(line));
   }

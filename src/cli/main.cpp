@@ -83,7 +83,8 @@ class CommandLine {
     CLI::App& init = command(app_, "init", "Draft a policy from a database's catalog",
                              "init postgres://reader@localhost/shop --table 'order*' -o shop.yaml",
                              [this] { return run_init(invocation_, init_); });
-    init.add_option("url", init_.url, "sqlite:FILE, postgres://..., mysql://... or mariadb://...")->required();
+    init.add_option("url", init_.url, "sqlite:FILE, or a postgres://, mysql://, mariadb:// or trino:// URL")
+        ->required();
     init.add_option("-o,--output", init_.output, "A new file, or - for standard output (default: the policy file)")
         ->type_name("FILE");
     init.add_flag("--open", init_.open, "List every column but secrets, with every grant and no scope");

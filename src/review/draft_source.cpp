@@ -24,7 +24,8 @@ bool holds_password(std::string_view url) {
          std::ranges::any_of(split(url.substr(query + 1), '&'), [](std::string_view option) {
            const std::size_t equals = option.find('=');
            const std::string_view key = option.substr(0, equals);
-           return (contains(lower(key), "password") || contains(lower(key), "secret") || contains(key, "%")) &&
+           return (contains(lower(key), "password") || contains(lower(key), "secret") ||
+                   contains(lower(key), "token") || contains(key, "%")) &&
                   is_literal_secret(option.substr(equals + 1));
          });
 }

@@ -58,11 +58,12 @@ Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspe
   const auto access = (*connection)->write_access(used);
   if (!access) return access.error();
   if (access->can_write) {
-    inspection.warnings.push_back(
-        {"account_can_write", "",
-         fmt::format("The account of the source {} can write. Its sessions are read-only, but an account that "
-                     "can only read is safer:\n{}",
-                     quote(source.name), trim(access->read_only_grants))});
+    const char* advice = source.engine == EngineKind::trino
+                             ? "Trino has no read-only session, so only the server can forbid writes:"
+                             : "Its sessions are read-only, but an account that can only read is safer:";
+    inspection.warnings.push_back({"account_can_write", "",
+                                   fmt::format("The account of the source {} can write. {}\n{}", quote(source.name),
+                                               advice, trim(access->read_only_grants))});
   }
   return Done{};
 }

@@ -91,8 +91,9 @@ class WideningFinder {
   }
 
   void compare_settings() {
-    compare_other_keys(earlier_.document, edited_.document,
-                       {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools"});
+    compare_other_keys(
+        earlier_.document, edited_.document,
+        {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools", "scopes", "grants"});
     const Policy& before = earlier_.policy;
     const Policy& after = edited_.policy;
     constexpr auto limits = std::to_array<std::pair<std::string_view, std::int64_t Limits::*>>(
@@ -142,7 +143,7 @@ class WideningFinder {
         compare_columns(*earlier, column);
         compare_other_keys(declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
                            {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable",
-                            "groupable_by", "aggregatable", "computable", "redact", "visible_when"});
+                            "groupable_by", "aggregatable", "computable", "redact", "visible_when", "grants"});
       } else {
         add(fmt::format("A new column: {}.",
                         column.redacted ? "redacted" : join(grants_in_words(column.grants), ", ")));

@@ -70,4 +70,4 @@ class Invoices:
         return {"resource": "endless", "select": [{"column": "id"}]}
 
     def records(self):
-        return [json.loads(line) for line in self.audit_file.read_text().splitlines()]
+        return [json.loads(line) for line in self.audit_file.read_text().splitlines() if line]
