@@ -66,7 +66,7 @@ def test_files_come_in_the_order_listed(load, names):
 
 
 def test_a_folder_gives_its_yaml_files_by_name_at_any_depth(load, names):
-    ignored = {name: "not: [yaml" for name in ["t/README.md", "t/.draft.yaml", "t/.git/x.yaml", "t/a.yaml~"]}
+    ignored = dict.fromkeys(["t/README.md", "t/.draft.yaml", "t/.git/x.yaml", "t/a.yaml~"], "not: [yaml")
     assert load("include: t", {"t/z.YML": NOTES, "t/b/c.yaml": ORDERS, "t/empty.yaml": "# soon\n"} | ignored) == []
     assert names() == ["orders", "notes"]
 

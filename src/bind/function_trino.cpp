@@ -126,6 +126,8 @@ constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
                   "try_cast(substr(s, -2) AS bigint)), 0), "
                   "try_cast(replace(regexp_extract(s, '.{10}(.[0-9:]+([.][0-9]{1,6})?)?'), 'T', ' ') AS timestamp(6))))[1]", "s"},
   {"to_datetime", "$0"},
+  {"from_unix", "date_add('second', if($0 BETWEEN -62135596800e0 AND 253402300799e0, try_cast($0 AS bigint)), "
+                "TIMESTAMP '1970-01-01 00:00:00.000000')"},
 
   {"text_to_boolean", "CASE WHEN lower($0) IN ('1', 'true', 't') THEN true WHEN lower($0) IN ('0', 'false', 'f') THEN false END"},
   {"text_to_time", "try_cast(substr(regexp_extract($0, '\\A" QG_TRINO_CLOCK "\\z'), 1, 15) AS time(6))"},

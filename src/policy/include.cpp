@@ -112,6 +112,7 @@ class Includer {
     const std::size_t before = issues_.size();
     const Setting root(*part, issues_);
     root.allow({"resources", "scopes", "grants", "tools"});
+    if (issues_.size() > before) return;
     for (const auto& [key, section] : part->members()) {
       if (!section.is_null() && !section.is_object())
         root[key].fail("invalid_type", "Expected a mapping of keys to values.");

@@ -158,12 +158,12 @@ std::string Setting::file(const std::string& directory) const {
   return written.empty() ? written : (std::filesystem::path(directory) / written).string();
 }
 
-std::optional<std::size_t> Setting::choice(const std::vector<std::string_view>& words) const {
+std::optional<std::size_t> Setting::choice(const std::vector<std::string_view>& words, bool suggests) const {
   const auto found = std::ranges::find(words, json_->text());
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
   if (*this) {
     fail("invalid_value", fmt::format("{} is not one of: {}.", clip(json_->dump()), join(words, ", ")),
-         suggest(json_->text(), words));
+         suggests ? suggest(json_->text(), words) : "");
   }
   return std::nullopt;
 }

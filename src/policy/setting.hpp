@@ -33,7 +33,8 @@ class Setting {
   void adopt(Issue issue) const;
   template <typename Range>
   void fail_unknown(std::string_view what, const Range& candidates) const {
-    fail("unknown_name", fmt::format("There is no {} named {}.", what, quote(json_->text())), suggest(json_->text(), candidates));
+    fail("unknown_name", fmt::format("There is no {} named {}.", what, quote(json_->text())),
+         suggest(json_->text(), candidates));
   }
 
   /// Expects a mapping, or nothing, with only these keys.
@@ -55,11 +56,14 @@ class Setting {
   /// A file's path, made relative to `directory`.
   [[nodiscard]] std::string file(const std::string& directory) const;
   /// The index of the text among `words`.
-  [[nodiscard]] std::optional<std::size_t> choice(const std::vector<std::string_view>& words) const;
+  [[nodiscard]] std::optional<std::size_t> choice(const std::vector<std::string_view>& words,
+                                                  bool suggests = true) const;
 
   template <typename Word>
   [[nodiscard]] std::optional<Word> word(WordSet<Word> among = WordSet<Word>::all()) const {
-    return choice(among.spelled()) ? parse_word<Word>(json_->text()) : std::nullopt;
+    const auto known = parse_word<Word>(json_->text());
+    // A word that does not fit here is no slip, and the nearest that does may mean the opposite.
+    return choice(among.spelled(), !known) ? known : std::nullopt;
   }
 
  private:

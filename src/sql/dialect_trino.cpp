@@ -15,7 +15,8 @@ constexpr Dialect::Traits trino_traits{
     .placeholder = Placeholder::question_number,
     .places_nulls = true,
     .no_table = "",
-    .as_text = "CAST($0 AS varchar)",
+    // A char keeps its padding in a cast.
+    .as_text = "trim(TRAILING ' ' FROM CAST($0 AS varchar))",
     .as_bytes = "$0",
     .as_boolean = "($0 <> 0)",
     .instant_from_micros = "CAST(from_unixtime_nanos(try_cast($0 AS decimal(19, 0)) * 1000) AS timestamp(6))",
@@ -93,10 +94,19 @@ class TrinoDialect final : public Dialect {
   [[nodiscard]] Fit fit(const Field& field, Operator op, const Value& /*value*/) const override {
     if (is_converted(field)) return Fit::none;
     const bool equality = op == Operator::equal || op == Operator::in;
-    return field.native == Native::uuid && field.type == Type::uuid && equality ? Fit::exact : Fit::none;
+    if (field.type == Type::string) return field.native == Native::padded_text && equality ? Fit::superset : Fit::none;
+    if (field.type == Type::uuid) return equality ? Fit::exact : Fit::none;
+    // Reading rounds what is finer than a microsecond. A coarser timestamp is better served by a range of days.
+    const bool instant =
+        field.native == Native::timestamptz ? field.scale <= 6 : field.native == Native::timestamp && field.scale == 6;
+    return instant && field.type == Type::datetime && field.stored_zone.is_utc() ? Fit::exact : Fit::none;
   }
 
-  Sql stored_value(const Field& /*field*/, const Value& stored) override { return sql("UUID $0", bind(stored)); }
+  Sql stored_value(const Field& field, const Value& stored) override {
+    if (field.type == Type::uuid) return sql("UUID $0", bind(stored));
+    return sql(field.native == Native::timestamptz ? Pattern("with_timezone($0, 'UTC')") : Pattern("$0"),
+               value(stored, field.type));
+  }
 
   [[nodiscard]] bool sorts_as_stored(const Field& /*field*/, Direction /*direction*/, bool /*pages*/) const override {
     return false;
@@ -175,6 +185,7 @@ class TrinoDialect final : public Dialect {
       case Native::time:
         return sql("CAST($0 AS time(6))", stored);
       case Native::uuid:
+        return sql("CAST($0 AS varchar)", stored);
       case Native::padded_text:
         return sql(traits.as_text, stored);
       case Native::json:

@@ -1,0 +1,68 @@
+"""The generated properties on Trino. A small sample of the comparison with the model runs by default."""
+
+import contextlib
+
+import pytest
+
+from model.campaign import Campaign
+from model.fixtures import PLANS, SEED
+from model.properties import PROPERTIES
+from model.rig import TABLE_PREFIX, Rig
+from model.schema import TABLES, stored_row
+from model.values import Raw
+from support.trino_server import Sql
+
+
+class TrinoRig(Rig):
+    """The memory catalog can neither update nor delete, so a table that changes is made anew."""
+
+    def __init__(self, database, folder):
+        self.database, self.folder, self.engine = database, folder, database.engine
+        self.policy, self.data, self._driver, self._keyed = None, {}, None, (None, None)
+        folder.mkdir()
+
+    def fill(self, data):
+        for name, rows in data.items():
+            if rows == self.data.get(name):
+                continue
+            stored = [
+                stored_row(name, {column: value for column, value in row.items() if not isinstance(value, Raw)})
+                | {column: Sql(value.sql) for column, value in row.items() if isinstance(value, Raw)}
+                for row in rows
+            ]
+            columns = {column: field.storage for column, field in TABLES[name].items()}
+            self.database.execute(f"DROP TABLE IF EXISTS {TABLE_PREFIX}{name}")
+            self.database.create_table(TABLE_PREFIX + name, columns, stored)
+            self.data[name] = rows
+
+    def load(self, policy):
+        if policy is not self._keyed[0]:
+            resources = {name: {"key": "id"} | each for name, each in policy["resources"].items()}
+            self._keyed = policy, policy | {"resources": resources}
+        super().load(self._keyed[1])
+
+
+@pytest.fixture(scope="module")
+def pair(new_schema, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rigs")
+    with contextlib.ExitStack() as stack:
+        yield [stack.enter_context(contextlib.closing(TrinoRig(new_schema(), folder / name))) for name in "ab"]
+
+
+def run(pair, name, plans):
+    tally = Campaign(PROPERTIES[name], pair, f"{SEED}/{name}").run(plans)
+    print(f"invariant {name} on Trino: {tally}")
+    assert not tally.failures, f"QUERYGATE_SEED={SEED}\n" + "\n".join(tally.failures.values())
+    return tally
+
+
+def test_a_sample_gives_the_models_rows(pair):
+    assert run(pair, "7", 15).with_rows >= 5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PROPERTIES)
+def test_invariant(pair, name):
+    tally = run(pair, name, PLANS if name == "7" else max(30, PLANS // 8))
+    assert tally.accepted >= (0.7 * tally.plans if name in ("2", "7", "8", "9") else 0), str(tally)
+    assert tally.with_rows >= tally.accepted / 4, str(tally)
