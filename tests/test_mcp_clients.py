@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from support import cli
 from support.issuer import Issuer, Key
 from support.servers import TOOLS, find_program, missing
-from support.serving import BOB, IDS_OF, LEGACY, MODERN, PATIENCE, query_call, shop_policy, write_policy
+from support.serving import BOB, IDS, IDS_OF, LEGACY, MODERN, PATIENCE, query_call, shop_policy, write_policy
 
 CLIENTS = cli.ROOT / "tests/clients"
 CHINOOK = cli.ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sql"
@@ -149,7 +149,14 @@ def test_a_host_finds_the_provider_and_signs_in(serve, shop):
 
 @pytest.mark.parametrize("revision", [LEGACY, MODERN])
 def test_the_conformance_suite(node, serve, shop, tmp_path, revision):
-    server = serve(shop_policy(shop, server={"auth": None}), "--caller", '{"tenant_id": 1}')
+    # The two of the suite's fixtures that a policy can declare: a tool that answers, and one that lacks its argument.
+    plan = {"resource": "invoices"} | IDS
+    limited = {"parameters": {"rows": {"type": "integer"}}, "plan": plan | {"limit": {"parameter": "rows"}}}
+    tools = {
+        "test_simple_text": {"description": "Ids.", "plan": plan},
+        "test_error_handling": {"description": "Ids."} | limited,
+    }
+    server = serve(shop_policy(shop, server={"auth": None}, tools=tools), "--caller", '{"tenant_id": 1}')
     command = [node, CLIENTS / "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server"]
     command += ["--url", f"{server.url}/mcp", "--requirements", revision]
     command += ["--expected-failures", CLIENTS / f"expected-failures-{revision}.yaml"]

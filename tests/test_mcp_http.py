@@ -24,9 +24,9 @@ def test_tools_are_listed_and_run_per_caller_without_a_session(server, revision)
     assert server.mcp("tools/call", query_call("payroll"), revision=revision).json["result"]["isError"] is True
 
 
-def test_a_handshake_starts_no_session(server):
+def test_a_handshake_and_what_follows_it(server):
     opened = server.post("/mcp", rpc("initialize", {"protocolVersion": LEGACY}, revision=LEGACY))
-    assert opened.json["result"]["protocolVersion"] == LEGACY and "Mcp-Session-Id" not in opened.headers
+    assert opened.json["result"]["protocolVersion"] == LEGACY and opened.headers["Mcp-Session-Id"]
     noted = server.mcp("notifications/initialized", revision=LEGACY, id=None)
     assert (noted.status, noted.text) == (202, "")
     assert [server.request(method, "/mcp").status for method in ("GET", "DELETE")] == [405, 405]
@@ -67,16 +67,19 @@ def test_a_batch_is_no_way_round_a_limit(serve, shop):
     assert [record["stage"] for record in server.audit()] == ["executed", "executed", "rejected"]
 
 
-def test_a_notification_cancels_only_the_callers_own_call(serve, turnstile):
-    server = serve(turnstile.policy(server={"rate_limit": {"concurrent": 1}}))
+def test_a_notification_cancels_only_its_own_clients_call(serve, turnstile):
+    server = serve(turnstile.policy(server={"rate_limit": {"concurrent": 2}}))
     call = {"method": "tools/call", "params": query_call("held"), "revision": LEGACY, "id": 7}
-    of_ann, of_bob = server.background.submit(server.mcp, **call), server.background.submit(server.mcp, **call, by=BOB)
+    laptop, phone = {"headers": {"Mcp-Session-Id": "laptop"}}, {"headers": {"Mcp-Session-Id": "phone"}}
+    own, *others = [
+        server.background.submit(server.mcp, **call, **who) for who in (laptop, phone, laptop | {"by": BOB})
+    ]
+    assert turnstile.holds(3)
+    assert server.mcp("notifications/cancelled", {"requestId": 7}, revision=LEGACY, id=None, **laptop).status == 202
+    assert own.result().text == ""
     assert turnstile.holds(2)
-    assert server.mcp("notifications/cancelled", {"requestId": 7}, revision=LEGACY, id=None).status == 202
-    assert of_ann.result().text == ""
-    assert turnstile.holds(1)
     turnstile.open()
-    assert of_bob.result().json["result"]["isError"] is False
+    assert [other.result().json["result"]["isError"] for other in others] == [False, False]
 
 
 @pytest.mark.parametrize("route", ["mcp", "query"])

@@ -26,10 +26,15 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
   std::vector<std::string> replies;
   HttpResponse whole{.status = 202, .content_type = {}};
 
+  /// Each client of one caller numbers its own requests, and its session id tells them apart.
+  [[nodiscard]] std::string client() const {
+    return std::string(visit->request.header("mcp-session-id")) + '\n' + visit->caller->id();
+  }
+
   void advance() {
     // A notification takes no worker and counts towards no limit, or a caller at its limit could not cancel.
     for (; next < delivery.messages.size() && !delivery.messages[next].needs_reply(); ++next) {
-      if (const Json* id = delivery.messages[next].cancels()) cancellations->cancel(visit->caller->id(), *id);
+      if (const Json* id = delivery.messages[next].cancels()) cancellations->cancel(client(), *id);
     }
     if (next < delivery.messages.size()) {
       submit(delivery.messages[next++]);
@@ -45,7 +50,7 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
     if (next > 1) stop = {};
     on_disconnect.emplace(visit->request.stop.get_token(), [call = stop] { call.request_stop(); });
     const bool is_call = message.is_tool_call();
-    if (is_call && !message.is_stateless()) entry.emplace(*cancellations, visit->caller->id(), message.id, stop);
+    if (is_call && !message.is_stateless()) entry.emplace(*cancellations, client(), message.id, stop);
     admission->submit(visit, {.tool = is_call ? clip(message.params["name"].text()) : "",
                               .reads = is_call,
                               .work = [this, &message] { return answer(message); },
@@ -58,10 +63,14 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
     options.stop = stop.get_token();
     McpReply reply = answer_mcp(message, visit->deployment->toolset, *visit->caller, std::move(options));
     const std::string_view protocol_error = reply.code ? "protocol_error" : "";
-    return {.status = status_of(message, reply),
-            .body = std::move(reply.text),
-            .error_code = reply.failure ? name(*reply.failure) : protocol_error,
-            .row_count = reply.row_count};
+    HttpResponse response{.status = status_of(message, reply),
+                          .body = std::move(reply.text),
+                          .error_code = reply.failure ? name(*reply.failure) : protocol_error,
+                          .row_count = reply.row_count};
+    // Nothing is stored under the id, so every instance takes it.
+    if (message.method == "initialize" && !reply.code)
+      response.headers.emplace_back("Mcp-Session-Id", visit->options.request_id);
+    return response;
   }
 
   static HttpResponse refusal(const McpMessage& message, const Error& error) {

@@ -5,8 +5,8 @@
 
 namespace querygate {
 
-/// Streamable HTTP without sessions, for an authenticated visit. It never blocks. Each request of a batch is admitted
-/// by itself, so a batch is no way round a limit.
+/// Streamable HTTP without stored sessions, for an authenticated visit. It never blocks. Each request of a batch is
+/// admitted by itself, so a batch is no way round a limit.
 void serve_mcp(const std::shared_ptr<Visit>& visit, Admission& admission, Cancellations& cancellations, Respond done);
 
 }  // namespace querygate

@@ -67,7 +67,7 @@ void add_cors_headers(const HttpRequest& request, HttpResponse& response) {
   response.headers.emplace_back("Access-Control-Allow-Origin", origin);
   response.headers.emplace_back(
       "Access-Control-Expose-Headers",
-      "ETag, Querygate-Next-Cursor, Querygate-Truncated, Retry-After, WWW-Authenticate, X-Request-Id");
+      "ETag, Mcp-Session-Id, Querygate-Next-Cursor, Querygate-Truncated, Retry-After, WWW-Authenticate, X-Request-Id");
 }
 
 std::string base_url(const HttpRequest& request, const ServerSettings& server) {

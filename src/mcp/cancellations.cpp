@@ -4,9 +4,9 @@
 
 namespace querygate {
 
-Cancellations::Entry::Entry(Cancellations& owner, std::string caller, Json id, std::stop_source stop) : owner_(&owner) {
+Cancellations::Entry::Entry(Cancellations& owner, std::string client, Json id, std::stop_source stop) : owner_(&owner) {
   const std::scoped_lock lock(owner.mutex_);
-  call_ = owner.calls_.insert(owner.calls_.end(), {std::move(caller), std::move(id), std::move(stop)});
+  call_ = owner.calls_.insert(owner.calls_.end(), {std::move(client), std::move(id), std::move(stop)});
 }
 
 Cancellations::Entry::~Entry() {
@@ -14,12 +14,12 @@ Cancellations::Entry::~Entry() {
   owner_->calls_.erase(call_);
 }
 
-void Cancellations::cancel(std::string_view caller, const Json& id) {
+void Cancellations::cancel(std::string_view client, const Json& id) {
   std::vector<std::stop_source> found;
   {
     const std::scoped_lock lock(mutex_);
     for (const Call& call : calls_) {
-      if (call.caller == caller && call.id == id) found.push_back(call.stop);
+      if (call.client == client && call.id == id) found.push_back(call.stop);
     }
   }
   if (found.size() == 1) found.front().request_stop();

@@ -12,7 +12,7 @@ namespace querygate {
 /// The tool calls under way, so that `notifications/cancelled` can find one. Thread-safe.
 class Cancellations {
   struct Call {
-    std::string caller;
+    std::string client;
     Json id;
     std::stop_source stop;
   };
@@ -21,7 +21,7 @@ class Cancellations {
   /// The call can be cancelled for as long as this lives.
   class Entry {
    public:
-    Entry(Cancellations& owner, std::string caller, Json id, std::stop_source stop);
+    Entry(Cancellations& owner, std::string client, Json id, std::stop_source stop);
     Entry(const Entry&) = delete;
     Entry(Entry&&) = delete;
     Entry& operator=(const Entry&) = delete;
@@ -33,8 +33,8 @@ class Cancellations {
     std::list<Call>::iterator call_;
   };
 
-  /// Reaches only the caller's own calls. If two of them have this id, neither is stopped.
-  void cancel(std::string_view caller, const Json& id);
+  /// Reaches only the client's own calls. If two of them have this id, neither is stopped.
+  void cancel(std::string_view client, const Json& id);
   void cancel_all();
 
  private:
