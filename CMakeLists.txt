@@ -44,6 +44,8 @@ endfunction()
 querygate_sources(library_sources value policy plan bind sql engine net vector contract gate tools)
 add_library(querygate STATIC ${library_sources})
 add_library(querygate::querygate ALIAS querygate)
+# Otherwise simdjson's parser has another size in an unoptimised build than in its shared library.
+set_source_files_properties(src/value/json_parse.cpp PROPERTIES COMPILE_DEFINITIONS SIMDJSON_DEVELOPMENT_CHECKS=0)
 querygate_internal(querygate)
 set_target_properties(querygate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(querygate PUBLIC cxx_std_20)

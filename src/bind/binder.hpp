@@ -166,6 +166,8 @@ Term with_bucket(const Place& place, Term term, Bucket bucket);
 bool retype_literal(const Place& place, Term& term, const Domain& domain);
 /// Brings terms to one type, or reports at `at` that they have none in common.
 bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key);
+/// MySQL refuses to bring together texts of different collations, so such terms must take the database's.
+bool mixes_collations(const Place& place, const std::vector<Term*>& terms);
 /// A labelled enum as its labels' text.
 void spell_labels(Term& term);
 Expr local_date(Binder& binder, const Expr& date_or_instant);

@@ -184,6 +184,11 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
   term.expr = call(function, std::move(args));
   if (function.name.starts_with("add_")) term.expr = call("in_calendar", term.expr);
   if (function.result == 'w') term.expr = shift(term.expr, place.binder.scopes.zone(), false);
+  // Of an hour that occurs twice, the shift gives the second, which may lie after the argument.
+  if (function.name == "start_of_hour" && arguments[0].expr->as<ZoneShift>()) {
+    const Expr earlier = call(builtin("add_seconds"), {term.expr, make({.kind = Count{-3600}, .type = Type::integer})});
+    term.expr = cases({compare(Operator::greater, {term.expr, arguments[0].expr->args[0]}), earlier, term.expr});
+  }
   if (function.result == 'a') term.period = arguments[0].period;
   if (function.result == 'a' && arguments[0].labelled()) term.enumeration = arguments[0].enumeration;
   if (!is_numeric(term.type())) term.units.clear();
@@ -223,6 +228,14 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
     if (!convert_argument(place, (*arguments)[i], parameter_at(*function, i))) return std::nullopt;
   }
   if (alike.size() > 1 && !unify(place, alike, json, "args")) return std::nullopt;
+
+  std::vector<Term*> texts;
+  for (std::size_t i = 0; i < arguments->size(); ++i) {
+    if (parameter_at(*function, i) == 's') texts.push_back(&(*arguments)[i]);
+  }
+  if (texts.size() > 1 && mixes_collations(place, texts)) {
+    for (Term* text : texts) text->expr = call("recollated", text->expr);
+  }
 
   std::string alias(function->name);
   if (!arguments->empty() && (*arguments)[0].bare) alias += '_' + (*arguments)[0].shown.name;

@@ -6,8 +6,9 @@ namespace {
 /// Brings one column of both sides to a common type, and keeps only what is true of both.
 bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output,
                   const Json& entry) {
-  left.expr = left_output;
-  right.expr = right_output;
+  const bool mixed = mixes_collations(place, {&left, &right});
+  left.expr = mixed ? call("recollated", left_output) : left_output;
+  right.expr = mixed ? call("recollated", right_output) : right_output;
   const Grants grants = left.passed_on().shared_with(right.passed_on());
   if (!unify(place, {&left, &right}, entry, "plan")) return false;
   left_output = left.expr;
@@ -29,6 +30,8 @@ void bind_combine(const Place& place) {
   Binder& binder = place.binder;
   Query& query = place.query;
   query.combined = true;
+  // A run of one operator stays flat, since engines limit nesting.
+  std::optional<Select> run;
   for (const Json& entry : binder.list_at(query.json, "combine")) {
     if (!binder.expect_object(entry, {"operator", "plan"})) continue;
     const auto op = parse_word<SetOperator>(entry["operator"].text());
@@ -43,16 +46,20 @@ void bind_combine(const Place& place) {
     auto left = derive(binder, std::move(query.select), entry);
     auto right = left ? derive(binder, std::move(other->select), entry) : std::nullopt;
     if (!left || !right) return;
+    const Exprs unmerged = left->outputs;
     for (std::size_t i = 0; i < query.columns.size(); ++i) {
       if (!merge_column(place, query.columns[i], other->columns[i], left->outputs[i], right->outputs[i], entry)) return;
     }
+    const Exprs merged = left->outputs;
+    if (run && run->set_operator == *op && merged == unmerged) left = run;
     left->set_operator = *op;
-    left->combined = {std::make_shared<const Select>(*right)};
+    left->combined.push_back(std::make_shared<const Select>(*right));
+    run = left;
     const int id = binder.scopes.next_id();
     query.select = select_from(*left, id);
     for (std::size_t i = 0; i < query.columns.size(); ++i) {
       query.columns[i].expr = query.select.outputs[i] =
-          output_ref(id, i, call(builtin("coalesce"), {left->outputs[i], right->outputs[i]}));
+          output_ref(id, i, call(builtin("coalesce"), {merged[i], right->outputs[i]}));
     }
     query.row_key = op == SetOperator::append ? std::nullopt : std::optional(query.select.outputs);
   }

@@ -129,8 +129,14 @@ void bind_steps(Binder& binder, const Json& plan) {
     if (!binder.expect_object(entry, {"as", "plan"})) continue;
     const std::string& name = entry["as"].text();
     if (binder.steps.size() >= max_plan_steps) {
-      binder.fail(entry, "", "plan_too_large", fmt::format("A plan may have {} steps.", max_plan_steps));
-      return;
+      if (binder.steps.empty() || !binder.steps.back().failed) {
+        binder.fail(entry, "", "plan_too_large", fmt::format("A plan may have {} steps.", max_plan_steps));
+      }
+      ++binder.mistakes;
+      // Uses of the steps that are left out report nothing more.
+      binder.steps.push_back({.name = name, .failed = true});
+      binder.visible_steps.push_back(&binder.steps.back());
+      continue;
     }
     if (!is_word(name)) {
       binder.fail(entry, "as", "invalid_value_shape", "as is required, and is a name of letters, digits and _.");

@@ -43,6 +43,25 @@ void spell_labels(Term& term) {
   term.enumeration = nullptr;
 }
 
+bool mixes_collations(const Place& place, const std::vector<Term*>& terms) {
+  if (place.binder.engine != EngineKind::mysql && place.binder.engine != EngineKind::mariadb) return false;
+  std::set<std::string_view> collations;
+  const std::function<bool(const Expr&)> collect = [&](const Expr& node) {
+    if (node->type != Type::string) return false;
+    const auto* output = node->as<OutputRef>();
+    const auto* called = node->as<Call>();
+    if (const auto* column = node->as<ColumnRef>()) collations.insert(column->field->collation);
+    if (const Row* row = output ? place.frame.find(output->table) : nullptr)
+      walk(row->step->plan.columns[output->index].expr, collect);
+    const bool converts = called && (called->function->name == "recollated" ||
+                                     (called->function->name == "to_string" && node->args[0]->type != Type::string));
+    if (converts) collations.insert("");
+    return !converts;
+  };
+  for (const Term* term : terms) walk(term->expr, collect);
+  return collations.size() > 1;
+}
+
 bool retype_literal(const Place& place, Term& term, const Domain& domain) {
   if (!term.literal || domain.type == Type::untyped) return true;
   const Json& value = (*term.literal)["value"];
@@ -91,6 +110,9 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
     if (term->type() != Type::untyped) continue;
     if (is_calendar(domain.type)) term->expr = call(domain.type == Type::date ? "to_date" : "to_datetime", term->expr);
     retype(*term, domain.type);
+  }
+  if (mixes_collations(place, terms)) {
+    for (Term* term : terms) term->expr = call("recollated", term->expr);
   }
   if (place.binder.engine != EngineKind::trino) return true;
   Exprs numbers;

@@ -108,7 +108,8 @@ MaybeTerm bind_left(const Place& place, const Json& json, Role role) {
     }
     return role == Role::having ? bind_grouped_term(place, json["left"]) : bind_term(place, json["left"]);
   }
-  if (json["function"].is_null() && json["outer"].is_null() && !json["column"].is_string())
+  if (json["function"].is_null() && json["outer"].is_null() &&
+      (!json["column"].is_string() || json["operator"].is_null()))
     return bind_path(place, json, "column");
   const bool names_alias = role == Role::having && json["function"].is_null() && json["outer"].is_null();
   return names_alias ? bind_having_alias(place, json) : bind_checked_term(place, json);

@@ -3,15 +3,16 @@
 // No pattern may raise an error, whatever the row: an optimiser can evaluate it before the scope, and the error would
 // tell the caller about rows that it cannot see. The `qg_` functions are in engine/sqlite.
 
+// Regular expressions end in `(?!.)`, since MySQL's `$` also matches before a last line break.
 // Macros, because only literals can be joined into a `Pattern`.
 // NOLINTBEGIN(cppcoreguidelines-macro-usage)
-#define QG_DATE_TEXT                                                                                 \
-  "^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|" \
+#define QG_DATE_TEXT                                                                                     \
+  "(?s)^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|" \
   "02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)"
 #define QG_CLOCK_TEXT "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
-#define QG_STAMP_TEXT "'" QG_DATE_TEXT "([T ]" QG_CLOCK_TEXT "(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?$'"
-#define QG_NUMBER_TEXT "'^[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?$'"
-#define QG_UUID_TEXT "'^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'"
+#define QG_STAMP_TEXT "'" QG_DATE_TEXT "([T ]" QG_CLOCK_TEXT "(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?(?!.)'"
+#define QG_NUMBER_TEXT "'(?s)^[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?(?!.)'"
+#define QG_UUID_TEXT "'(?s)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(?!.)'"
 #define QG_IN_CALENDAR "$0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999'"
 #define QG_PG_MONTHS                                                                                  \
   "(extract(year FROM $1) - extract(year FROM $0)) * 1200 + (extract(month FROM $1) - extract(month " \
@@ -157,8 +158,8 @@ constexpr auto table = std::to_array<Function>({
 
   {"to_integer", scalar, "n", 'i', "trunc($0)", "trunc($0)", "truncate($0, 0)",
    "Drops the fraction, or reads digits; null for other text."},
-  {"to_integer", scalar, "s", 'i', "qg_integer($0)", "CASE WHEN $0 ~ '^-?[0-9]{1,18}$' THEN CAST($0 AS bigint) END",
-   "CASE WHEN $0 REGEXP '^-?[0-9]{1,18}$' THEN CAST($0 AS SIGNED) END", ""},
+  {"to_integer", scalar, "s", 'i', "qg_integer($0)", "CASE WHEN $0 ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS bigint) END",
+   "CASE WHEN $0 REGEXP '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS SIGNED) END", ""},
   everywhere("to_number", scalar, "N", 'm', "$0", "Reads a number; null for other text."),
   {"to_number", scalar, "s", 'f', "qg_number($0)", "CASE WHEN $0 ~ " QG_NUMBER_TEXT " THEN CAST($0 AS numeric) END",
    "CASE WHEN $0 REGEXP " QG_NUMBER_TEXT " THEN CAST($0 AS DOUBLE) END", ""},
@@ -172,15 +173,16 @@ constexpr auto table = std::to_array<Function>({
   everywhere("to_date", scalar, "d", 'd', "$0", ""),
   {"to_datetime", scalar, "s", 't', "qg_instant($0)", "CASE WHEN $0 ~ " QG_STAMP_TEXT " THEN CAST($0 AS timestamptz) END",
    "CASE WHEN $0 REGEXP " QG_STAMP_TEXT " THEN CAST(regexp_substr($0, '^.{10}(.[0-9:.]+)?') AS DATETIME(6)) - INTERVAL "
-   "coalesce(time_to_sec(nullif(replace(regexp_substr($0, '[+-][0-9]{2}:[0-9]{2}$'), '+', ''), '')), 0) SECOND END",
+   "coalesce(time_to_sec(concat(replace(nullif(regexp_substr($0, '[+-][0-9]{2}:[0-9]{2}$'), ''), '+', ''), ':00')), 0) "
+   "SECOND END",
    "The start of a date, or reads ISO text (UTC unless it has an offset)."},
   everywhere("to_datetime", scalar, "t", 't', "$0", ""),
 
   {"text_to_boolean", internal, "s", 'b', "qg_boolean($0)",
    "CASE WHEN lower($0) IN ('1', 'true', 't') THEN true WHEN lower($0) IN ('0', 'false', 'f') THEN false END",
    "CASE WHEN lower($0) IN ('1', 'true', 't') THEN 1 WHEN lower($0) IN ('0', 'false', 'f') THEN 0 END", ""},
-  {"text_to_time", internal, "s", 'T', "qg_time($0)", "CASE WHEN $0 ~ '^" QG_CLOCK_TEXT "$' THEN CAST($0 AS time) END",
-   "CASE WHEN $0 REGEXP '^" QG_CLOCK_TEXT "$' THEN CAST($0 AS TIME(6)) END", ""},
+  {"text_to_time", internal, "s", 'T', "qg_time($0)", "CASE WHEN $0 ~ '(?s)^" QG_CLOCK_TEXT "(?!.)' THEN CAST($0 AS time) END",
+   "CASE WHEN $0 REGEXP '(?s)^" QG_CLOCK_TEXT "(?!.)' THEN CAST($0 AS TIME(6)) END", ""},
   {"text_to_uuid", internal, "s", 'u', "qg_uuid($0)", "CASE WHEN lower($0) ~ " QG_UUID_TEXT " THEN CAST($0 AS uuid) END",
    "CASE WHEN lower($0) REGEXP " QG_UUID_TEXT " THEN lower($0) END", ""},
   {"untyped_to_text", internal, "x", 's', "CAST($0 AS TEXT)", {}, {}, ""},
@@ -195,6 +197,7 @@ constexpr auto table = std::to_array<Function>({
   {"small_integer", internal, "a", 'a', "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS INTEGER) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS integer) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS SIGNED) END", ""},
+  {"recollated", internal, "s", 's', {}, {}, "CAST($0 AS CHAR)", ""},
   {"as_double", internal, "a", 'f', {}, {}, {}, ""},
   {"distance", internal, "xx", 'f', "qg_distance($0, $1)", "($0 <=> $1)", {}, ""},
 });

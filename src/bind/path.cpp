@@ -34,6 +34,8 @@ MaybeTerm read_computed(const Place& place, const Row& row, const Column& column
                              "Through a to-one relation this measure would count a row once for each row that reaches "
                              "it. Start the plan from the measure's own resource.");
   }
+  const std::size_t earlier_uses = place.query.unit_uses.size();
+  const std::size_t earlier_aggregates = place.query.aggregates.size();
   ++place.binder.trusted;
   MaybeTerm term =
       bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term);
@@ -50,9 +52,9 @@ MaybeTerm read_computed(const Place& place, const Row& row, const Column& column
     const Expr mark = row.hop ? row.column(*row.hop->matches[0].to) : row.key()->front();
     term->expr = cases({compare(Operator::is_not_null, {mark}), term->expr});
   }
-  for (auto& [entry, aggregate] : place.query.aggregates) {
-    if (index_of({term->expr}, aggregate)) entry = &at;
-  }
+  // Errors that are found later belong at the plan's own entry.
+  for (UnitUse& use : std::span(place.query.unit_uses).subspan(earlier_uses)) use.at = &at;
+  for (auto& aggregate : std::span(place.query.aggregates).subspan(earlier_aggregates)) aggregate.first = &at;
   return term;
 }
 
@@ -118,7 +120,8 @@ std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::stri
   }
   if (place.binder.trusted > 0) return read_trusted(place, row, name, at, path);
   const Column* column = place.binder.view().column(*row.resource, name);
-  return column ? std::optional(read_column(place, row, *column, at, path)) : std::nullopt;
+  if (!column) return std::nullopt;
+  return std::optional<MaybeTerm>(std::in_place, read_column(place, row, *column, at, path));
 }
 
 MaybeTerm read_alias(const Place& place, const Json& at, const std::string& name) {
@@ -229,7 +232,7 @@ MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
     if (!binder.count_tables(at, place.frame.rows().size() - before)) return std::nullopt;
   }
 
-  if (auto found = row ? read_name(place, *row, steps.back(), at, path) : std::nullopt) {
+  if (auto found = row ? read_name(place, *row, steps.back(), at, path) : std::optional<MaybeTerm>()) {
     if (!*found) return std::nullopt;
     Term& term = **found;
     term.bare = true;

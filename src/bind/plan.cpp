@@ -39,7 +39,8 @@ void assemble(const Place& place) {
   check_grouping(place);
   if (place.binder.mistakes > 0) return;
   for (Term& column : query.columns) {
-    std::erase_if(column.units, [&](const Expr& unit) { return unit && is_fixed(query, unit); });
+    std::erase_if(column.units,
+                  [&](const Expr& unit) { return unit && query.json["combine"].is_null() && is_fixed(query, unit); });
     if (std::ranges::none_of(query.frame.rows(), &Row::parent)) column.shown.per.clear();
   }
   query.select.tables = query.frame.joins();

@@ -134,7 +134,12 @@ Scopes::Outcome Scopes::link(const Hop& hop, int from, int to, bool bytewise) {
   std::vector<Outcome> parts;
   parts.reserve(hop.matches.size() + 1);
   for (const Match& match : hop.matches) {
-    parts.push_back({compare(Operator::equal, {column_ref(to, *match.to), column_ref(from, *match.from)}, bytewise)});
+    Exprs sides{column_ref(to, *match.to), column_ref(from, *match.from)};
+    if (!match.to->collation.empty() && !match.from->collation.empty() &&
+        match.to->collation != match.from->collation) {
+      for (Expr& side : sides) side = call("recollated", side);
+    }
+    parts.push_back({compare(Operator::equal, std::move(sides), bytewise)});
   }
   if (!hop.scope.is_public()) parts.push_back(instantiate(hop.scope, *hop.target, to));
   return combine(Connective::all, parts);

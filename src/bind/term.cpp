@@ -117,7 +117,10 @@ Term with_bucket(const Place& place, Term term, Bucket bucket) {
 }
 
 MaybeTerm bind_term_body(const Place& place, const Json& json) {
+  const std::size_t before = place.binder.mistakes;
   MaybeTerm term = bind_form(place, json);
+  // Clauses skip a term that failed, so one that failed in silence would drop a filter.
+  if (!term && place.binder.mistakes == before) throw std::logic_error("a term failed without an error");
   if (!term || !place.binder.weigh(json, term->expr->weight)) return std::nullopt;
   if ((term->aggregated && !place.allows_aggregates) || (term->windowed && !place.allows_windows)) {
     return place.binder.fail(json, "column", "misplaced_term",

@@ -48,7 +48,8 @@ class MysqlDialect final : public Dialect {
                                          [](const std::string&) { return Pattern("$0"); },
                                          [](Date) { return Pattern("CAST($0 AS DATE)"); },
                                          [](Instant) { return Pattern("CAST($0 AS DATETIME(6))"); },
-                                         [](TimeOfDay) { return Pattern("CAST($0 AS TIME(6))"); },
+                                         // MySQL would first read a bare parameter as a date.
+                                         [](TimeOfDay) { return Pattern("CAST(concat($0) AS TIME(6))"); },
                                          [](const Uuid&) { return Pattern("$0"); },
                                      },
                                      value);
