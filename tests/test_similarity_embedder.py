@@ -1,6 +1,7 @@
 """The client of an embeddings endpoint, against a mock on loopback: requests, cache, retries and faults."""
 
 import json
+import socket
 
 import pytest
 
@@ -152,10 +153,11 @@ def test_a_stop_ends_the_wait(agent_with, endpoint):
     )
 
 
-def test_a_dead_endpoint_stops_only_searches(agent_with, endpoint):
-    agent = agent_with()
-    endpoint.close()
-    assert "connect" in cause_of_failure(agent).lower()
+def test_a_dead_endpoint_stops_only_searches(agent_with):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        agent = agent_with(url=f"http://127.0.0.1:{not_listening.getsockname()[1]}/v1")
+        assert "connect" in cause_of_failure(agent).lower()
     assert agent.column("query_data", {"resource": "notes", "select": [{"column": "id"}]}) == [1, 2]
 
 

@@ -8,7 +8,9 @@ import subprocess
 
 import pytest
 
+from support.cases import merged, read_yaml
 from support.cli import BUILD, ROOT, run
+from support.driver import policy_text
 from support.embedder import Embedder
 from support.minilm import MiniLM
 
@@ -62,7 +64,7 @@ def test_the_first_steps_need_no_embedder(desk):
 
 
 def test_check_finds_no_risk(desk):
-    done = run("check", "--strict", cwd=desk, env={"EMBEDDINGS_BASE_URL": "http://127.0.0.1:1/v1"})
+    done = run("check", "--strict", cwd=desk)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -87,6 +89,24 @@ def test_the_assertions_catch_a_loosened_policy(desk, before, after, failing):
     done = run("test", "tests.yaml", "-p", "loosened.yaml", cwd=desk)
     assert done.returncode == 1, done.stdout + done.stderr
     assert f"FAIL  {failing}" in done.stdout
+
+
+def test_the_examples_in_the_manual(desk, tmp_path):
+    """A `yaml` block changes the policy for the `console` block after it, until the next heading."""
+    shutil.copy(desk / "support.db", tmp_path)
+    base = read_yaml((desk / "querygate.yaml").read_text())
+    kinds = []
+    for section in re.split(r"^#+ ", (ROOT / "docs" / "tools.md").read_text(), flags=re.MULTILINE):
+        (tmp_path / "querygate.yaml").write_text(policy_text(base))
+        for kind, code in re.findall(r"```(yaml|console)\n(.*?)```", section, re.DOTALL):
+            kinds.append(kind)
+            if kind == "yaml":
+                (tmp_path / "querygate.yaml").write_text(policy_text(merged(base, read_yaml(code))))
+                assert "fits the database" in shell("querygate check", tmp_path)
+            else:
+                command, printed = code.removeprefix("$ ").split("\n", 1)
+                assert shell(command, tmp_path) == printed
+    assert set(kinds) == {"yaml", "console"}
 
 
 def test_the_readme_search_finds_the_article_on_refunds(model):

@@ -30,9 +30,8 @@ def test_the_default_is_two_tools_that_list_the_callers_resources(agent):
     assert tools["describe_query_resource"]["description"].endswith(
         "- orders: One row per order.\n- customers: People who order."
     )
-    for tool in tools.values():
-        assert tool["inputSchema"]["properties"]["resource"]["enum"] == ["orders", "customers"]
-        assert "resource" in tool["inputSchema"]["required"]
+    assert tools["query_data"]["inputSchema"]["properties"]["resource"]["enum"] == ["orders", "customers"]
+    assert all("resource" in tool["inputSchema"]["required"] for tool in tools.values())
     assert "placed_at" not in compact(tools)
     assert "payroll" in agent.tools(MANAGER)["describe_query_resource"]["description"]
 

@@ -44,7 +44,9 @@ loose:
     select: [{column: id}]
     filters:
       operator: and
-      conditions: [{column: margin, operator: ">", value: 4}, {column: status, operator: "=", value: {parameter: status}}]
+      conditions:
+        - {column: margin, operator: ">", value: 4}
+        - {column: status, operator: "=", value: {parameter: status}}
     limit: {parameter: count}
 costly:
   description: Reads a column that only managers see, and only when asked.

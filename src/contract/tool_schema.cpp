@@ -33,7 +33,7 @@ class ToolSchema {
     keys.push_back({"sort", schema::list_of(sort_entry())});
     keys.push_back({"limit", schema::of_type("integer")});
     keys.push_back({"offset", schema::of_type("integer")});
-    keys.push_back({"cursor", text(enumerated_ ? "" : "next_cursor of the same plan's last result")});
+    keys.push_back({"cursor", text()});
     keys.push_back({"distinct", schema::of_type("boolean")});
     if (!can_.vectors.empty()) keys.push_back({"similar", similar()});
     for (const char* key : {"with", "join", "combine"}) {
@@ -63,9 +63,8 @@ class ToolSchema {
   [[nodiscard]] Json select_entry() const {
     const auto usable = [](const Column& each) { return each.grants.selectable || !each.grants.aggregates.empty(); };
     const auto aggregates = (can_.grants.aggregates | WordSet{Aggregate::count}).spelled();
-    Json function = options_.full_language
-                        ? text("sum, avg, min, max, count, count_distinct; more in the language page")
-                        : schema::one_of_words(aggregates);
+    Json function = options_.full_language ? text("sum, avg, min, max, count, count_distinct and more")
+                                           : schema::one_of_words(aggregates);
     Json::Object keys{{"column", column(usable)}, {"function", std::move(function)}, {"as", text()}};
     if (options_.full_language) {
       keys.push_back({"args", schema::list_of(schema::of_type("object"))});
@@ -79,21 +78,20 @@ class ToolSchema {
     Json::Object keys{{"column", column([](const Column& each) { return each.grants.groupable && !each.is_measure; })}};
     if (!can_.grants.buckets.empty()) {
       keys.push_back({"bucket", schema::one_of_words(can_.grants.buckets.spelled())});
-      if (!enumerated_) keys.push_back({"fill", schema::of_type("boolean", "Adds empty periods")});
+      if (!enumerated_) keys.push_back({"fill", schema::of_type("boolean")});
     }
     return object(std::move(keys), {"column"});
   }
 
   [[nodiscard]] Json having_entry() const {
+    if (options_.full_language) return schema::of_type("object", "A condition on an aggregate's alias");
     const Json value = schema::any_of({schema::of_type("number"), text()});
     constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
                                   Operator::less,  Operator::at_least,  Operator::at_most};
-    if (options_.full_language)
-      return object({{"column", text("An aggregate's alias")}, {"operator", text()}, {"value", operand()}});
+
     return object({{"column", text("An aggregate's alias")},
                    {"operator", schema::one_of_words(comparisons.spelled())},
-                   {"value", value}},
-                  {"column", "operator", "value"});
+                   {"value", value}});
   }
 
   [[nodiscard]] Json sort_entry() const {
@@ -117,15 +115,17 @@ class ToolSchema {
                : schema::operand(can_.grants.operators, can_.filtered_types);
   }
 
+  /// The language page writes a lone condition in place of a group, so with it the operator is left free.
   [[nodiscard]] Json filters() const {
-    Json::Object keys{{"operator", schema::one_of_words(WordSet<Connective>::all().spelled())},
-                      {"conditions", schema::list_of(outermost())}};
-    return schema::object_of(std::move(keys), {"operator", "conditions"});
+    Json connective =
+        options_.full_language ? text("and, or, not") : schema::one_of_words(WordSet<Connective>::all().spelled());
+    return object({{"operator", std::move(connective)}, {"conditions", schema::list_of(outermost())}},
+                  {"operator", "conditions"});
   }
 
   /// The filters of an aggregate or a relation test.
   [[nodiscard]] Json inner_filters() const {
-    return options_.full_language ? schema::of_type("object") : nested(depth_);
+    return options_.strict ? nested(depth_) : schema::of_type("object", "A condition");
   }
 
   /// A condition inside a group at this depth, or a further group.
@@ -153,7 +153,7 @@ class ToolSchema {
     }
     if (tests_relations()) {
       allow(Spelling<Quantifier>::words);
-      keys.push_back({"relation", text("With any, none or all; paths in its filters start there")});
+      keys.push_back({"relation", text("For any, none, all; filters start there")});
       keys.push_back({"filters", inner_filters()});
     }
     if (!keys.empty()) {

@@ -11,8 +11,10 @@ struct ToolSchemaOptions {
   Json resource;
   /// Leaves the objects open, so that the full language passes without being spelled out.
   bool full_language = false;
+  /// Spells out every object, as a schema that steers decoding must.
+  bool strict = false;
   /// How many bytes an enumerated schema may spend on tying operators and enum values to their columns.
-  std::size_t tie_budget = 500;
+  std::size_t tie_budget = 900;
 };
 
 /// The arguments of a query tool, without recursion or references. Clauses that the caller cannot use are left out.

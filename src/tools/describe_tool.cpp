@@ -14,7 +14,6 @@ namespace {
 
 /// These bound the tool list, however many resources there are.
 constexpr std::size_t max_listing_bytes = 1000;
-constexpr std::size_t max_resource_enum_bytes = 200;
 constexpr std::size_t listed_summary_bytes = 100;
 constexpr std::size_t found_summary_bytes = 200;
 constexpr std::size_t resources_per_page = 25;
@@ -132,17 +131,11 @@ Result<std::string> description_for(const Toolbox& box, const ToolCall& call) {
 
 }  // namespace
 
-Json resource_argument(const Toolbox& box) {
-  const auto names = names_of(box.resources);
-  return join(names, "\",\"").size() <= max_resource_enum_bytes ? schema::one_of_words(names)
-                                                                : schema::of_type("string");
-}
-
 Tool describe_tool(const Toolbox& box) {
   const std::string listing = full_listing(box);
   const bool has_page = Abilities::of(box.view, box.resources).full_language();
   std::string description = "Returns a resource's columns and relations, and what each allows.";
-  Json::Object keys{{"resource", resource_argument(box)}};
+  Json::Object keys{{"resource", schema::of_type("string")}};
   if (listing.empty()) {
     description += fmt::format(" There are {} resources: leave resource out to search or page through them.",
                                box.resources.size());

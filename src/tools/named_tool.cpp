@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bind/stored_argument.hpp"
 #include "bind/stored_plan.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/schema.hpp"
@@ -48,9 +49,10 @@ Json parameter_schema(const ToolParameter& parameter) {
 
 /// It names only the tool's own parameters; the stored plan is not the agent's to see.
 std::string hint_for_arguments(const NamedTool& tool, const Json& arguments) {
+  const Json values = *read_arguments(tool, arguments);
   std::vector<std::string_view> droppable;
   for (const ToolParameter& parameter : tool.parameters) {
-    if (!parameter.required && parameter.fallback.is_null() && !arguments[parameter.name].is_null())
+    if (!parameter.required && parameter.fallback.is_null() && values.find(parameter.name))
       droppable.emplace_back(parameter.name);
   }
   if (tool.parameters.empty()) return "No rows match.";

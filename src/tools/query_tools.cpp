@@ -16,6 +16,7 @@ namespace querygate {
 namespace {
 
 constexpr std::size_t max_tool_name = 64;
+constexpr std::size_t max_resource_enum_bytes = 200;
 /// A strict schema steers the model's decoding, so there the tie of operators to columns is worth its bytes.
 constexpr std::size_t strict_tie_budget = 8000;
 /// Deeper filters would pass OpenAI's ten levels of nesting.
@@ -74,12 +75,20 @@ ToolReply run_plan(const Toolbox& box, const ToolCall& call, const Offer& offer,
   return rows_reply(*answer, answer->to_json(box.options.rows), [&] { return hint_for_plan(*read_plan(call)); });
 }
 
+/// An enum, while that is short and no step can be named in its place.
+Json resource_argument(const Toolbox& box, const Abilities& can) {
+  const auto names = names_of(box.resources);
+  const bool listed = !can.open && join(names, "\",\"").size() <= max_resource_enum_bytes;
+  return listed ? schema::one_of_words(names) : schema::of_type("string");
+}
+
 Tool plan_tool(const Toolbox& box, Roots roots, ToolSchemaOptions options, bool strict) {
   options.filter_depth = box.options.filter_depth;
   Tool tool{.schema = tool_schema(box.view, roots, options)};
   if (strict && options.full_language) {
     tool.strict_schemas = {grammar_schema(Abilities::of(box.view, roots), Spellings::canonical)};
   } else if (strict) {
+    options.strict = true;
     options.filter_depth = std::min(options.filter_depth, deepest_strict_filter);
     for (const std::size_t budget : {strict_tie_budget, std::size_t{0}}) {
       options.tie_budget = budget;
@@ -94,14 +103,13 @@ Tool plan_tool(const Toolbox& box, Roots roots, ToolSchemaOptions options, bool 
 Tool query_tool(const Toolbox& box, bool strict) {
   const Abilities can = Abilities::of(box.view, box.resources);
   const ToolSchemaOptions options{.detail = box.options.detail.value_or(SchemaDetail::generic),
-                                  .resource = can.open ? schema::of_type("string") : resource_argument(box),
+                                  .resource = resource_argument(box, can),
                                   .full_language = can.full_language()};
   Tool tool = plan_tool(box, box.resources, options, strict);
   tool.name = query_tool_name;
-  tool.description = fmt::format(
-      "Runs a read-only query. First get the resource's columns from {}. A column may be a path, as in "
-      "relation.column.",
-      describe_tool_name);
+  tool.description =
+      fmt::format("Runs a read-only query. First get the columns from {}. A column may be a path: relation.column.",
+                  describe_tool_name);
   if (can.full_language()) {
     tool.description += fmt::format(" For functions, windows, cases{}, first call that with language: true.",
                                     can.open ? ", subplans, with, join and combine" : "");

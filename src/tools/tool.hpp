@@ -39,8 +39,6 @@ inline constexpr std::string_view table_tool_name = "query_table";
 // describe_tool.cpp
 Tool describe_tool(const Toolbox& box);
 ToolReply call_describe_tool(const Toolbox& box, const ToolCall& call);
-/// The schema of an argument that names a resource: an enum, while that is short.
-Json resource_argument(const Toolbox& box);
 
 // query_tools.cpp
 Tool query_tool(const Toolbox& box, bool strict);

@@ -19,7 +19,7 @@ def stored(vector, storage, engine):
 
 
 def create_notes(database, storage, dimensions, rows):
-    """A row is an id, a tenant and a vector. Notes with an even id have the topic `even`, and every tenth is deleted."""
+    """A row is an id, a tenant and a vector. The topic says if the id is `even` or `odd`; every tenth is deleted."""
     if (storage, database.engine) == ("vector", "postgres"):
         database.execute("CREATE EXTENSION vector")
     columns = {"id": "integer", "tenant_id": "integer", "topic": "string", "deleted": "boolean"}
