@@ -9,8 +9,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from evaluation import ties
 
+from evaluation import ties
 from support.cli import BUILD, ROOT
 
 DATA = Path(__file__).with_name("eval_data")

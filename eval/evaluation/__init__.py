@@ -1,6 +1,7 @@
 """Runs translated plans through the querygate program, and compares their rows with those of the gold SQL."""
 
 import datetime as dt
+import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -13,3 +14,10 @@ class Unusable(Exception):
 def instant(text: str) -> dt.datetime:
     moment = dt.datetime.fromisoformat(text)
     return moment.astimezone(dt.UTC) if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
+
+
+def find_program() -> Path:
+    program = Path(os.environ.get("QUERYGATE_BUILD") or ROOT / "build").resolve() / "querygate"
+    if not os.access(program, os.X_OK):
+        raise Unusable(f"{program} is missing: run `make build`, or set QUERYGATE_BUILD")
+    return program

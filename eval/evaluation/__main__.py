@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from evaluation import Unusable, instant
+from evaluation import Unusable, find_program, instant
 from evaluation.databases import DRIVER_ERRORS, ENGINES, Engine
 from evaluation.datasets import Dataset, Question, open_dataset
-from evaluation.gate import Gate, Refused, find_program
+from evaluation.gate import Gate, Refused
 from evaluation.report import report
 from evaluation.verdicts import Verdict, judge
 

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
+from evaluation.databases import Database, Row, Table
 from translator.schema import Column, Relation, Resource, Schema
 from translator.terms import Json
-
-from evaluation import ROOT, Unusable
-from evaluation.databases import Database, Row, Table
 
 MOST_ROWS = 1_000_000
 # Whole answers are compared, so these are raised. Every limit on a plan's shape stays as drafted.
@@ -25,13 +24,6 @@ class Refused(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
-
-
-def find_program() -> Path:
-    program = Path(os.environ.get("QUERYGATE_BUILD") or ROOT / "build").resolve() / "querygate"
-    if not os.access(program, os.X_OK):
-        raise Unusable(f"{program} is missing: run `make build`, or set QUERYGATE_BUILD")
-    return program
 
 
 def read_resource(name: str, settings: dict[str, Any], table: Table, relations: list[Relation]) -> Resource:

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from sqlglot import exp
-from translator.rewrites import output_name, selected
-from translator.syntax import Node, parse, unwrap, write
 
 from evaluation.databases import Row
 from evaluation.rows import Plain, drawn_from, plain_rows, same_row, same_sequence
+from translator.rewrites import output_name, selected
+from translator.syntax import Node, parse, unwrap, write
 
 Run = Callable[[str], list[Row]]
 MOST_VARIANTS = 64

@@ -5,14 +5,13 @@ import datetime as dt
 from dataclasses import dataclass
 from functools import partial
 
-from translator import Translated, translate
-from translator.grouping import UNGROUPED
-from translator.terms import Json, Untranslatable
-
 from evaluation import ties
 from evaluation.databases import DRIVER_ERRORS, Row
 from evaluation.datasets import Loaded, Question
 from evaluation.gate import Gate, Refused, unlimited
+from translator import Translated, translate
+from translator.grouping import UNGROUPED
+from translator.terms import Json, Untranslatable
 
 # What SQL of an unforeseen form may raise in the code that takes it apart. That is one miss, and the run goes on.
 SURPRISES = (ArithmeticError, AttributeError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)

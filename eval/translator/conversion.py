@@ -97,7 +97,9 @@ def to_text(scope: Scope, term: Term) -> Term:
         return call("concat", "string", call("to_string", "string", term), " ", clock_text(term))
     if term.type == "number":
         return decimal_text(scope, term)
-    if term.type in ("time", "interval", "json"):
+    if term.type == "time":
+        return clock_text(term)
+    if term.type in ("interval", "json"):
         raise Untranslatable(f"a {term.type} as text")
     return call("to_string", "string", term)
 

@@ -73,7 +73,7 @@ def spell(moment: Term, word: str, compact: bool) -> Term:
 
 def to_char(moment: Term, template: Term) -> Term:
     moment = moment.parts.get("moment", moment)
-    if moment.type not in ("date", "datetime"):
+    if moment.type not in ("date", "datetime", "time"):
         raise Untranslatable(f"to_char of a {moment.type}")
     tokens = TOKEN.findall(template_of(template))
     return joined(

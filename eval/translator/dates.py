@@ -31,9 +31,8 @@ def part(field: str, moment: Term) -> Term:
     """The result has no width, as EXTRACT gives a numeric."""
     if moment.type == "interval":
         return intervals.extract(field, moment)
-    if moment.type == "time":
-        raise Untranslatable("a part of a time of day")
-    moment = to_calendar(moment)
+    if moment.type != "time":
+        moment = to_calendar(moment)
     if field in PARTS:
         return call(PARTS[field], "integer", moment)
     if field == "epoch":
@@ -73,10 +72,7 @@ def as_timestamp(moment: Term) -> Term:
 
 
 def from_epoch(seconds: Term) -> Term:
-    """In two shifts, since one takes at most a billion."""
-    seconds = seconds if seconds.type == "integer" else call("floor", "integer", seconds)
-    day = call("add_days", "datetime", EPOCH, numbers.quotient(seconds, intervals.DAY))
-    return call("add_seconds", "datetime", day, numbers.modulo(seconds, intervals.DAY))
+    return call("from_unix", "datetime", seconds if seconds.type == "integer" else call("floor", "integer", seconds))
 
 
 def from_parts(year: Term, month: Term, day: Term) -> Term:

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 from evaluation import Unusable, instant
-
-from trials import asking, choosing, scoring
+from trials import asking
 from trials.folder import Trial
 
 
@@ -38,10 +37,15 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def respond(given: argparse.Namespace) -> str:
+    # Imported late: a model asks hundreds of times, and asking needs neither sqlglot nor a driver.
     if given.command == "start":
+        from trials import choosing
+
         return choosing.start(given.folder, given.sources, given.count, given.round, given.seed, given.now)
     trial = Trial.open(given.folder)
     if given.command == "score":
+        from trials import scoring
+
         return "\n".join(scoring.report(trial))
     if given.number is None:
         return asking.listing(trial)

@@ -4,9 +4,7 @@ import itertools
 import json
 import subprocess
 
-from evaluation import Unusable
-from evaluation.gate import find_program
-
+from evaluation import Unusable, find_program
 from trials.folder import Task, Trial, Try
 
 BRIEF = """\

@@ -9,14 +9,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from evaluation import Unusable
+from sqlglot import exp
+
+from evaluation import Unusable, find_program
 from evaluation.databases import Engine
 from evaluation.datasets import open_dataset
-from evaluation.gate import find_program
-from sqlglot import exp
 from translator.syntax import parse
 from translator.terms import Untranslatable
-
 from trials.folder import Task, Trial
 
 # The default limit, so that one reply holds a whole answer.

@@ -12,7 +12,6 @@ from pathlib import Path
 from evaluation.databases import Row, sqlite_file
 from evaluation.datasets import open_dataset
 from evaluation.verdicts import allowed, sample
-
 from trials.folder import Task, Trial, Try
 from trials.matching import holds
 

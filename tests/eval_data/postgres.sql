@@ -36,7 +36,7 @@ SELECT to_char(taken, 'YYYY-MM-DD HH24:MI'), to_char(taken, 'FMDay, Mon DD'), to
 SELECT to_timestamp(posted), to_date(month_name || ' 2024', 'Month YYYY'), make_date(2020, stars, 2) FROM review
 SELECT to_char(to_timestamp(posted)::time, 'HH24:MI'), to_timestamp(posted)::time FROM review
 SELECT id, extract(hour FROM taken::time) FROM loan WHERE taken::time BETWEEN '09:00' AND '18:00:00'
-SELECT town, opens_at FROM branch WHERE opens_at < '12:00'
+SELECT town, opens_at, extract(hour FROM opens_at), to_char(opens_at, 'HH12:MI AM') FROM branch WHERE opens_at < '12:00'
 SELECT n FROM generate_series(1, 10, 3) AS n
 SELECT month::date, count(l.id) FROM generate_series(date '2024-01-01', date '2024-06-01', interval '1 month') AS month LEFT JOIN loan l ON date_trunc('month', l.taken) = month GROUP BY 1 ORDER BY 1
 WITH days AS (SELECT generate_series(min(due), min(due) + 3, interval '1 day')::date AS day FROM loan) SELECT day FROM days
