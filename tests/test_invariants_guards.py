@@ -80,8 +80,6 @@ def writes(table):
         f"UPDATE {table} SET id = id + 1000",
         f"DELETE FROM {table}",
         f"WITH gone AS (DELETE FROM {table} RETURNING id) SELECT * FROM gone",
-        f"SELECT 1; DELETE FROM {table}",
-        f"COMMIT; DELETE FROM {table}",
         f"TRUNCATE TABLE {table}",
         f"ALTER TABLE {table} ADD COLUMN added_by_test integer",
         f"DROP TABLE {table}",
@@ -98,6 +96,10 @@ def test_10_the_connection_refuses_writes(rig, world):
     for sql in writes(table):
         assert "error" in rig.driver.request("raw", sql=sql), sql
         assert rig.database.query(f"SELECT * FROM {table} ORDER BY id") == before, sql
+    # SQLite ignores a second statement, and the servers refuse it.
+    for first in ("SELECT 1", "COMMIT"):
+        rig.driver.request("raw", sql=f"{first}; DELETE FROM {table}")
+        assert rig.database.query(f"SELECT * FROM {table} ORDER BY id") == before, first
 
 
 def endless_plan():

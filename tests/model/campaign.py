@@ -11,6 +11,8 @@ from .shrink import shrunk_trial
 from .text_case import text_case
 from .values import Undetermined
 
+TOO_SLOW = "an accepted plan timed out"
+
 
 class Violation(Exception):
     """A broken promise. `kind` must stay the same while the trial shrinks."""
@@ -27,6 +29,7 @@ def require(holds, kind, *evidence):
 
 def accepted(reply):
     """A plan may be refused, but once accepted it runs (invariant 6)."""
+    require(reply.get("error") != "timeout", TOO_SLOW)
     if reply.get("error", "invalid_query_plan") != "invalid_query_plan":
         words = [word for word in reply["detail"].split("\n")[-1].split() if word.isalpha()]
         raise Violation(f"an accepted plan failed: {' '.join(words[:6])}", reply["detail"])
@@ -118,7 +121,7 @@ class Campaign:
                 pass
             return False
 
-        small = shrunk_trial(trial, still_fails)
+        small = trial if violation.kind == TOO_SLOW else shrunk_trial(trial, still_fails)
         try:
             sql = self.rigs[0].request("explain", small)
         except (RuntimeError, TimeoutError):

@@ -43,6 +43,8 @@ def another(value):
         return value + 1
     if isinstance(value, float):
         return value + 0.0625 if value % 1 else value + 1
+    if re.fullmatch(r"\d{4}-[WQ]?\d\d?", value):
+        return f"{int(value[:4]) - 1}{value[4:].replace('W53', 'W52')}"
     if re.match(r"\d{4}-\d\d-\d\d", value):
         return (date.fromisoformat(value[:10]) + timedelta(days=1)).isoformat() + value[10:]
     if re.fullmatch(r"-?[\d.]+", value):

@@ -15,6 +15,9 @@ from .operands import EXACT, columns_along, columns_of
 from .trials import with_plans, worlds
 
 DEFAULT_LIMIT = 100
+# Codes, with words of their messages.
+FORESEEN = dict.fromkeys(["fan_out_aggregate", "unsupported_on_engine", "plan_too_large"], "")
+FORESEEN |= {"value_type_mismatch": "whole number", "invalid_join": "In a left join"}
 
 
 def require_right(trial, reply, answer=None, offset=0, limit=None):
@@ -28,9 +31,7 @@ def require_right(trial, reply, answer=None, offset=0, limit=None):
 
 def is_foreseen(error):
     """The generator keeps to the grants, but not to these rules, and takes an integer for any number."""
-    return error["code"] in ("fan_out_aggregate", "unsupported_on_engine", "plan_too_large") or (
-        error["code"] == "value_type_mismatch" and "whole number" in error["message"]
-    )
+    return error["code"] in FORESEEN and FORESEEN[error["code"]] in error["message"]
 
 
 def right_rows(trial, rig, _other):

@@ -71,6 +71,10 @@ def extreme_worlds(seed, engine):
     for trial in disturbed_worlds(seed, engine):
         if id(trial.policy) not in policies:
             policies = {id(trial.policy): (trial.policy, unscoped(trial.policy, trial.policy["resources"]))}
+        # These rows span 10,000 years, which would take millions of days to fill.
+        for node in nodes(trial.plan):
+            if node.get("fill"):
+                node["bucket"] = "year"
         yield replace(trial, policy=policies[id(trial.policy)][1], data=trial.twin, twin=None)
 
 

@@ -31,12 +31,14 @@ def features(plan):
             found.add("filtered aggregate")
         if "plan" in node.get("right", {}) and node["operator"] in ("in", "not_in"):
             found.add(f"{node['operator']} a plan")
+        if "over" in node and "filters" in node:
+            found.add("filtered window")
         if ".pivot." in node.get("column", ""):
             found.add("link column")
     return found
 
 
 def required(engine):
-    wanted = {*KEYS.split(), "filtered aggregate", "in a plan", "not_in a plan", "link column"}
+    wanted = {*KEYS.split(), "filtered aggregate", "filtered window", "in a plan", "not_in a plan", "link column"}
     wanted |= {f"{key} {word}" for key, words in WORDS.items() for word in words}
     return wanted - (NOT_ON_MYSQL if engine in ("mysql", "mariadb") else set())

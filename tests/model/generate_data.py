@@ -37,6 +37,11 @@ ODDITIES = {
     },
     "mysql": MYSQL_ODDITIES,
     "mariadb": MYSQL_ODDITIES,
+    "trino": {
+        "double": ["nan()", "infinity()", "-infinity()", "'4.9e-324'"],
+        "date": ["'5881580-07-11'", "'-5877641-06-23'"],
+        "timestamptz": ["'+70000-12-31 23:59:59 Pacific/Apia'", "'-4714-11-24 00:00:00 UTC'"],
+    },
 }
 # For a column that is read as another type than it is stored as.
 MEMBERS = ['"x"', "1e300", "99999999999999999999999", "1.5", "[1]", "{}", "null", "true", '""']

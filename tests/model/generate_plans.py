@@ -3,39 +3,52 @@
 import json
 from dataclasses import replace
 
-from .generate_terms import COMPARABLE, WINDOWS, Reach, TermGenerator
-from .operands import EXACT, SORTABLE, Operand, columns_along, columns_of, grain_of, measures_along
+from .functions import AGGREGATES
+from .generate_nested import NestingGenerator
+from .generate_terms import COMPARABLE, JOINED, ONE, WINDOWS, Reach
+from .operands import (
+    EXACT,
+    RESULT_KINDS,
+    SORTABLE,
+    STATISTICS,
+    Operand,
+    columns_along,
+    columns_of,
+    grain_of,
+    measures_along,
+)
 from .operators import PATTERNS
 from .tree import alias_of
 
-STATISTICS = ["median", "percentile", "stddev"]
-RESULT_KINDS = {"count": "int", "count_distinct": "int", "avg": "ratio", "join_text": "loose"}
-RESULT_KINDS |= dict.fromkeys(STATISTICS, "approx")
-# The prefix of a joined or a step's column, which no path of relations has.
-JOINED = ("",)
+
+def is_total(entry):
+    return entry.get("function") in AGGREGATES and "over" not in entry
 
 
-class PlanGenerator(TermGenerator):
+class PlanGenerator(NestingGenerator):
     def __init__(self, random, view, full):
         super().__init__(random, view, full)
         self.roots = [name for name, resource in view["resources"].items() if resource["root"]]
         self.open_roots = [name for name in self.roots if view["resources"][name]["open"]]
-        self.steps = {}
+        self.steps, self.single_rows = {}, set()
         self.is_open = False
 
     def plan(self):
-        self.steps = {}
+        self.steps, self.single_rows = {}, set()
         resource = self.pick(self.roots + ["invoices"] * 4)
         self.is_open = self.full and resource in self.open_roots
         plan = {}
         if self.is_open and self.chance(0.2):
             for name in ["s1", "s2"][: self.pick([1, 1, 2])]:
-                inner, outputs = self.query(self.pick(self.open_roots + list(self.steps) * 3), inner=True)
+                source = self.pick(self.open_roots + list(self.steps) * 3)
+                inner, outputs = self.combination(inner=True) if self.chance(0.15) else self.query(source, inner=True)
+                if not {"group_by", "combine"} & set(inner) and any(map(is_total, inner["select"])):
+                    self.single_rows.add(name)
                 plan.setdefault("with", []).append({"as": name, "plan": inner})
                 self.steps[name] = outputs
             resource = name if self.chance(0.6) else resource
         elif self.is_open and self.chance(0.1):
-            return self.combination()
+            return json.loads(json.dumps(self.combination()[0]))
         elif self.is_open and self.chance(0.03):
             terms = [self.subplan(Reach([], nesting=1), self.pick(COMPARABLE), single=True) for _ in range(2)]
             return {"select": [{"plan": term, "as": f"c{index}"} for index, term in enumerate(terms)]}
@@ -87,7 +100,12 @@ class PlanGenerator(TermGenerator):
         outputs = self.select(plan, outputs, inner)
         if "group_by" in plan and self.chance(0.3) and not any(key.get("fill") for key in plan["group_by"]):
             self.having(plan, outputs, unselected)
-        if self.full and shape == "rows" and all(o.kind in EXACT and o.is_open for o in outputs) and self.chance(0.3):
+        if (
+            self.full
+            and (shape == "rows" or self.chance(0.3))
+            and all(o.kind in EXACT and o.is_open for o in outputs)
+            and self.chance(0.3)
+        ):
             plan["distinct"], unselected = True, []
         sortable = [o for o in outputs + unselected if o.kind in SORTABLE]
         if inner and self.chance(0.25):
@@ -97,32 +115,16 @@ class PlanGenerator(TermGenerator):
             self.sort(plan, sortable, self.pick([1, 1, 2, 3]))
         return plan, outputs
 
-    def joined(self, plan, reach):
-        for name in ["j1", "j2"][: self.pick([1, 1, 1, 2])]:
-            source = self.pick(self.open_roots + list(self.steps) * 4)
-            theirs = self.columns(source, name)
-            ours = [o for o in reach.operands if o.is_open and o.kind in COMPARABLE and not self.grain(reach, o)]
-            pairs = [(a, b) for a in ours for b in theirs if b.is_open and a.kind == b.kind]
-            if not pairs:
-                break
-            left, right = self.pick(pairs)
-            on = [{"left": left.term, "operator": self.pick(["=", "=", "=", "<"]), "right": right.term}]
-            if self.chance(0.3):
-                on.append(self.condition(Reach(ours + [o for o in theirs if o.is_open]), 0))
-            join = {"resource": source, "as": name, "type": self.pick(["inner", "left"])}
-            plan.setdefault("join", []).append(join | {"on": {"operator": "and", "conditions": on}})
-            reach = replace(reach, operands=reach.operands + theirs)
-        return reach
-
     def rows(self, plan, reach, windowed):
         selectable = [o for o in reach.operands if o.may("selectable")]
         outputs = self.random.sample(selectable, min(len(selectable), self.pick([1, 2, 3])))
         if self.full:
             outputs += [self.computed(reach) for _ in range(self.pick([0, 1, 2, 3]))]
         keys = [o for o in reach.operands if o.term["column"] in ("id", "j1.id", "j2.id")]
+        unselected = [o for o in reach.operands if o.may("sortable")]
         if windowed:
             outputs += self.windows(reach, keys or reach.operands)
-        unselected = [o for o in reach.operands if o.may("sortable")]
+            unselected += self.windows(reach, keys or reach.operands) * 3
         return outputs, unselected + [self.exact(reach) for _ in range(3 * self.full)]
 
     def groups(self, plan, reach, periodic):
@@ -137,6 +139,8 @@ class PlanGenerator(TermGenerator):
             operand = self.pick(calendar)
             keys = [self.key(plan, operand, True)]
             plan["group_by"][0]["fill"] = True
+            if (others := [o for o in groupable if not o.buckets()]) and self.chance(0.3):
+                keys.append(self.key(plan, self.pick(others), False))
             if "between" in operand.operators() and self.chance(0.6):
                 bounds = self.pick([("between", self.days()), ("within", self.pick(WINDOWS))])
                 plan["filters"] = {**operand.term, "operator": bounds[0], "value": bounds[1]}
@@ -153,6 +157,10 @@ class PlanGenerator(TermGenerator):
         derived = derived.only(lambda operand: operand.is_open and (operand in aggregates or not operand.buckets()))
         if self.full and derived.operands and aggregates and self.chance(0.3):
             outputs.append(self.computed(derived))
+        plain = Reach([key for key in keys if key.is_open and key.kind != "period"], nesting=1)
+        if self.may_nest(plain) and plain.operands and self.chance(0.15):
+            kind = self.pick(COMPARABLE)
+            outputs.append(Operand({"plan": self.subplan(plain, kind, single=True)}, kind, summable=False))
         if self.full and keys and all(key.is_open for key in keys) and self.chance(0.7 if periodic else 0.25):
             outputs += self.windows(Reach([o for o in keys + aggregates if o.is_open]), keys)
         unselected = [key for key in keys if key.may("sortable")]
@@ -221,6 +229,10 @@ class PlanGenerator(TermGenerator):
             args += [{"value": 2}] if name in ("lag", "lead") and self.chance(0.4) else []
             kind = RESULT_KINDS.get(name, operand.kind if operand.term in args else "int")
             term = {"function": name, "over": over} | ({"args": args} if args else {})
+            if name in running and self.chance(0.2):
+                term["filters"] = self.test(self.pick([o for o in usable if o.kind != "period"] or [ONE]))
+            if name == "sum" and self.chance(0.3):
+                term, kind = {"function": "divide", "args": [operand.term, term]}, "approx"
             found.append(Operand(term, "ratio" if name == "percent_rank" else kind, summable=False))
         return found
 
@@ -254,6 +266,11 @@ class PlanGenerator(TermGenerator):
         if candidates:
             without = [*PATTERNS, "in", "not_in", "within"]
             tests = [self.test(self.pick(candidates), without) for _ in range(self.pick([1, 1, 2]))]
+            terms = Reach([o for o in unselected if o.is_open and o.kind in COMPARABLE], nesting=1)
+            if self.full and terms.operands and self.chance(0.3):
+                nests = self.may_nest(terms) and self.chance(0.5)
+                keys = terms.only(lambda o: o.term in plan["group_by"])
+                tests.append(self.subplan_test(keys) if nests else self.comparison(replace(terms, nesting=0)))
             grouped = self.full and self.chance(0.4)
             plan["having"] = {"operator": self.pick(["or", "not"]), "conditions": tests} if grouped else tests
 
@@ -261,48 +278,3 @@ class PlanGenerator(TermGenerator):
         for operand in self.random.sample(operands, min(count, len(operands))):
             entry = operand.term | self.pick([{}, {"direction": "asc"}, {"direction": "desc"}, {"direction": "desc"}])
             plan.setdefault("sort", []).append(entry | ({"nulls": "first"} if self.full and self.chance(0.2) else {}))
-
-    def subplan(self, reach, kind, single=False):
-        """A plan with one column of the kind and, if `single`, at most one row."""
-        source = self.pick(self.open_roots + list(self.steps) * 3)
-        outer = self.enclosing(reach) if self.chance(0.7) else []
-        inside = self.reach_of(source, self.chance(0.3), outer, reach.nesting - 1).only(lambda o: o.is_open)
-        plan = {"resource": source}
-        conditions = [self.comparison(inside)] if outer else []
-        conditions = [each for each in conditions if each] + [self.condition(inside, 0)] * self.chance(0.4)
-        if conditions:
-            plan["filters"] = {"operator": "and", "conditions": conditions}
-        leaves = inside.open_ones(kind)
-        leaf = self.pick(leaves) if leaves else Operand(self.constant(kind), kind, summable=False)
-        term, keys = leaf.term, [o for o in inside.operands if o.term == {"column": "id"}]
-        if single and keys and not self.grain(inside, leaf) and self.chance(0.15):
-            key = self.pick([o for operands in outer[:1] for o in operands if o.kind == "int"] or [None])
-            right = {"right": {"outer": key.term["column"]}} if key else {"value": 3}
-            plan["filters"] = {"operator": "and", "conditions": [{"column": "id", "operator": "=", **right}]}
-        elif single and (not leaves or self.chance(0.3)):
-            self.sort(plan, [Operand({"column": "v"}, kind)], 1)
-            plan["limit"] = 1
-        elif single:
-            names = [name for name in leaf.aggregates() if RESULT_KINDS.get(name, kind) == kind]
-            term = {"function": self.pick(names), **leaf.term}
-        elif self.chance(0.15):
-            self.sort(plan, [Operand({"column": "v"}, kind)], 1)
-            plan["limit"] = 3
-        return plan | {"select": [term | {"as": "v"}]}
-
-    def combination(self):
-        kinds = [self.pick(COMPARABLE) for _ in range(self.pick([1, 1, 2]))]
-
-        def part():
-            source = self.pick(self.open_roots)
-            reach = self.reach_of(source, True, nesting=1).only(lambda operand: operand.is_open)
-            terms = [self.term(kind, reach, self.pick([0, 0, 1])) for kind in kinds]
-            plan = {"resource": source, "select": [term | {"as": f"c{index}"} for index, term in enumerate(terms)]}
-            return plan | ({"filters": self.group(reach, 1)} if self.chance(0.4) else {})
-
-        plan = part()
-        operators = ["union", "union_all", "intersect", "except"]
-        plan["combine"] = [{"operator": self.pick(operators), "plan": part()} for _ in range(self.pick([1, 1, 2]))]
-        if self.chance(0.6):
-            self.sort(plan, [Operand({"column": f"c{index}"}, kind) for index, kind in enumerate(kinds)], 2)
-        return json.loads(json.dumps(plan | ({"limit": 4} if self.chance(0.3) else {})))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 
+from .clock import period
 from .operands import EXACT, POOLS, Operand, columns_along, columns_of, grain_of, target_of
 from .operators import COMPARISONS, PATTERNS
 from .schema import DAYS
@@ -17,7 +18,7 @@ SHORT_WINDOWS = ["last_12_hours", "last_48_hours", "last_720_minutes", "last_999
 LIKES = ["a%", "%b", "%B%", "_b%", "%\\%%", "a\\_b", "a_b", "%", "x1_", "%€", "__", "%'%", "%o%t%", "2026-__-%"]
 PARTS = ["a", "B", "ab", "%", "_", "\\", "x1", " ", "t", "'", "2"]
 
-# Each is "function result parameters…". `calendar` is a date or an instant, `a|b` either kind, and `#` a small constant.
+# Each is "function result parameters…". `calendar` is a date or an instant, `a|b` either, `#` a small constant.
 SIGNATURES = [
     line.split()
     for line in [
@@ -44,6 +45,9 @@ SIGNATURES = [
 ]
 COMPUTABLE = ["int", "num", "ratio", "approx", "text", "loose", "date", "time"]
 COMPARABLE = ["int", "num", "text", "date", "time"]
+# The prefix of a joined column, which no path of relations has.
+JOINED = ("",)
+ONE = Operand({"value": 1}, "int")
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Reach:
     outer: list = field(default_factory=list)  # the operands of the enclosing levels, nearest first
     nesting: int = 0  # how many more subplans or relation tests may open
     computing: bool = False  # inside a term, where only open columns serve
+    joins: tuple = ()  # the names and resources of the joins, where relation tests may start too
 
     def open_ones(self, kind):
         return [operand for operand in self.operands if operand.is_open and operand.fits(kind)]
@@ -160,7 +165,7 @@ class TermGenerator:
             if self.chance(0.15):
                 return self.test(self.computed(reach, COMPARABLE))
         testable = [operand for operand in reach.operands if operand.operators() and operand.kind != "period"]
-        return self.test(self.pick(testable) if testable else Operand({"value": 1}, "int"))
+        return self.test(self.pick(testable) if testable else ONE)
 
     def test(self, operand, without=()):
         operator = self.pick([name for name in operand.operators() if name not in without])
@@ -197,6 +202,8 @@ class TermGenerator:
             return {"left": left.term, "operator": operator, "right": self.pick(outers)}
         if left.buckets() and (others := [o for o in lefts if o.buckets()]) and self.chance(0.4):
             bucket = {"bucket": self.pick(left.buckets())}
+            if self.chance(0.4):
+                return left.term | bucket | {"operator": operator, "value": period(self.pick(DAYS), **bucket).text}
             return {"left": left.term | bucket, "operator": operator, "right": self.pick(others).term | bucket}
         return {"left": left.term, "operator": operator, "right": self.term(kind, reach, self.pick([0, 1]))}
 
@@ -214,16 +221,17 @@ class TermGenerator:
         """What a level that opens here can name with `outer`."""
         own = [operand for operand in reach.operands if operand.is_open and list(operand.term) == ["column"]]
         if reach.resource:
-            own = [o for o in own if o.prefix[:1] == ("",) or not grain_of(self.view, reach.resource, o.prefix)]
+            own = [o for o in own if o.prefix == JOINED or not grain_of(self.view, reach.resource, o.prefix)]
         return [own, *reach.outer]
 
     def relation_test(self, reach):
-        path = self.path(reach.resource)[:2]
+        *joined, start = self.pick([(reach.resource,), *reach.joins])
+        path = self.path(start)[:2]
         if not path:
             return None
-        test = {"relation": ".".join(path), "operator": self.pick(["any", "none", "all"])}
+        test = {"relation": ".".join([*joined, *path]), "operator": self.pick(["any", "none", "all"])}
         if test["operator"] == "all" or self.chance(0.75):
-            target = target_of(self.view, reach.resource, path)
+            target = target_of(self.view, start, path)
             operands = columns_of(self.view, target)
             if onward := self.path(target, to_many=False)[:1]:
                 operands += columns_along(self.view, target, onward)

@@ -112,9 +112,11 @@ class Interpreter:
         for place in places:
             groups.setdefault(tuple(place.value(term) for term in terms), []).append(place)
         if any(entry.get("fill") for entry in entries):
-            (term,) = terms
-            for filled in self.periods(term, plan.get("filters"), [key.start for (key,) in groups if key]):
-                groups.setdefault((filled,), [])
+            assert entries[0].get("fill")
+            others = dict.fromkeys(key[1:] for key in groups) if terms[1:] else [()]
+            for filled in self.periods(terms[0], plan.get("filters"), [key[0].start for key in groups if key[0]]):
+                for rest in others:
+                    groups.setdefault((filled, *rest), [])
 
         def place_of(key, members):
             keys = {spelling(term): value for term, value in zip(terms, key, strict=True)}

@@ -10,6 +10,9 @@ from .view import is_many
 WIDER = {"int": "num", "num": "ratio", "ratio": "approx", "text": "loose"}
 EXACT = ["int", "num", "text", "date", "time", "bool", "enum", "label", "period", "clock", "uuid"]
 SORTABLE = [*EXACT, "ratio"]
+STATISTICS = ["median", "percentile", "stddev"]
+RESULT_KINDS = {"count": "int", "count_distinct": "int", "avg": "ratio", "join_text": "loose"}
+RESULT_KINDS |= dict.fromkeys(STATISTICS, "approx")
 POOLS = {
     "int": [-1, 0, 1, 2, 3, 5, 12],
     "num": MONEY + CENTS,

@@ -64,7 +64,8 @@ class Place:
             place = self
             for _ in range(term.get("levels", 1)):
                 place = place.outer
-            return place.column(term["outer"])
+            spelled = spelling({"column": term["outer"]})
+            return place.keys[spelled] if spelled in place.keys else place.column(term["outer"])
         return constant(term["value"])
 
     def column(self, path):
@@ -112,11 +113,16 @@ class Place:
                 partitions.setdefault(key, []).append(place)
             for places in partitions.values():
                 groups = tie_groups(places, over.get("sort", []), lambda p, entry: p.after_select().value(entry))
-                args = [[[p.value(arg) for arg in arguments(term)] for p in group] for group in groups]
+                args = [[p.window_arguments(term) for p in group] for group in groups]
                 results = over_partition(term["function"], args, over.get("preceding"))
                 for place, result in zip((p for group in groups for p in group), results, strict=True):
                     place.windows[spelled] = result
         return self.windows[spelled]
+
+    def window_arguments(self, term):
+        if "filters" in term and not self.truth(term["filters"]):
+            return [None]
+        return [self.value(arg) for arg in arguments(term)]
 
     def truth(self, condition):
         operator, clock = condition["operator"], self.level.access.clock

@@ -35,7 +35,9 @@ def arguments(term):
 
 
 def left_of(condition):
-    return condition.get("left") or {key: condition[key] for key in ("function", "column") if key in condition}
+    return condition.get("left") or {
+        key: condition[key] for key in ("function", "column", "bucket") if key in condition
+    }
 
 
 def alias_of(entry):

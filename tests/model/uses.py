@@ -53,7 +53,7 @@ class Uses:
             self.found.add(Use("root", source))
             if nested or "join" in plan or "combine" in plan:
                 self.found.add(Use("open", source))
-        for condition in [*(join["on"] for join in plan.get("join", [])), plan.get("filters")]:
+        for condition in [*(join.get("on") for join in plan.get("join", [])), plan.get("filters")]:
             self.condition(condition, names, is_filter=condition is plan.get("filters"))
         outputs = {alias_of(entry): self.need("selectable", self.term(entry, names)) for entry in plan["select"]}
         for entry in plan.get("group_by", []):

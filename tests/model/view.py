@@ -21,7 +21,7 @@ def without_hidden(policy, caller):
     """A policy that lacks what this one hides from the caller. With no caller, nothing is hidden."""
 
     def shown(things):
-        rules = {name: thing.pop("visible_when", None) for name, thing in things.items()}
+        rules = {name: thing.get("visible_when") for name, thing in things.items()}
         return {
             name: thing
             for name, thing in things.items()
