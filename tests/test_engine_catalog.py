@@ -208,3 +208,52 @@ def test_the_printed_grants_make_a_read_only_account(server_engine, new_database
         assert driver.rows(ALL_ITEMS) == ITEMS
     finally:
         database.execute(*[f"DROP OWNED BY {user}"] * (server_engine == "postgres"), f"DROP USER {user}")
+
+
+def test_a_reading_account_gets_the_same_types(server_engine, new_database, driver):
+    database = new_database(server_engine)
+    database.create_table("t", {"id": "integer", "settings": "json", "on": "boolean"}, [(1, {"a": 1}, True)], key="id")
+    with account(database, "SELECT ON t") as (user, password):
+        driver.load(draft(database, url=database.server.url(database.name, user=user, password=password)), check=True)
+        assert driver.rows(select("t", "settings", "on")) == [{"settings": {"a": 1}, "on": True}]
+
+
+@pytest.mark.parametrize("privileges", ["SELECT", "SELECT, DELETE"])
+def test_privileges_may_come_from_a_role(server_engine, new_database, driver, tmp_path, privileges):
+    database = new_database(server_engine)
+    add_items(database)
+    role = f"UPDATE_{secrets.token_hex(4)}"
+    database.execute(f"CREATE ROLE {role}", f"GRANT {privileges} ON items TO {role}")
+    try:
+        with account(database, role) as (user, password):
+            if server_engine != "postgres":
+                database.execute(f"SET DEFAULT ROLE {role} {'TO' if server_engine == 'mysql' else 'FOR'} {user}")
+            settings = draft(database, url=database.server.url(database.name, user=user, password=password))
+            driver.load(settings, check=True)
+            assert driver.rows(ALL_ITEMS) == ITEMS
+            assert ("account_can_write" in check(settings, tmp_path)) == ("DELETE" in privileges)
+    finally:
+        database.execute(*[f"DROP OWNED BY {role}"] * (server_engine == "postgres"), f"DROP ROLE {role}")
+
+
+def test_tables_that_differ_only_in_case_stay_apart(server_engine, new_database, driver):
+    database = new_database(server_engine)
+    database.create_table("note", {"id": "integer", "small": "integer"}, [(1, 2)], key="id")
+    database.create_table("Note", {"code": "integer", "big": "integer"}, [(3, 4)], key="code")
+    driver.load(policy(database.url, {"note": resource("small"), "Note": resource("big")}), check=True)
+    assert driver.rows(select("note", "small")) + driver.rows(select("Note", "big")) == [{"small": 2}, {"big": 4}]
+
+
+def test_every_label_of_an_enum_can_be_asked_for(server_engine, new_database, driver):
+    labels = ["a,b", "back\\slash", "two\nlines", "cr\rlf", "é", "日本", "😀", "?", '"', ""]
+    listed = ", ".join(f"'{label}'" for label in labels)
+    database = new_database(server_engine)
+    if server_engine == "postgres":
+        database.execute(f"CREATE TYPE label AS ENUM ({listed})")
+    kind = "label" if server_engine == "postgres" else f"enum({listed}) COLLATE utf8mb4_bin"
+    database.create_table("t", {"id": "integer", "label": kind}, enumerate(labels), key="id")
+    driver.load(policy(database.url, {"t": resource("id", "label")}), check=True)
+    for index, label in enumerate(labels):
+        assert driver.rows(select("t", "id", "label", filters=where("label", "=", label))) == [
+            {"id": index, "label": label}
+        ]

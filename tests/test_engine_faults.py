@@ -2,6 +2,7 @@
 
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -64,6 +65,19 @@ def test_a_wrong_password_is_named_and_not_shown(database):
         assert_init_fails(url, "password authentication failed", "Access denied")
 
 
+def test_a_changed_password_is_named_to_the_operator_alone(database, driver):
+    resources = add_items(database)
+    with account(database, "SELECT ON items", password=PASSWORD) as (user, password):
+        driver.load(policy(database.server.url(database.name, user=user, password=password), resources), check=True)
+        database.execute(f"ALTER USER {user} {'PASSWORD' if database.engine == 'postgres' else 'IDENTIFIED BY'} 'new'")
+        database.end_sessions()
+        assert eventually(lambda: not database.sessions())
+        refusal = driver.run(ALL_ITEMS)
+    assert (refusal.get("error"), refusal["message"]) == ("unavailable", "The data source is unavailable.")
+    assert user in refusal["detail"] and user not in told_to_agent(refusal)
+    assert_no_password(str(refusal))
+
+
 def test_a_missing_database_is_named(database):
     assert_init_fails(database.server.url(f"{database.name}_absent"), f"{database.name}_absent")
 
@@ -74,7 +88,9 @@ def test_an_unreachable_port_is_named(scheme):
     with socket.socket() as closed, promptly():
         closed.bind(("127.0.0.1", 0))
         port = closed.getsockname()[1]
-        assert_init_fails(f"{scheme}://app:{quote(PASSWORD, safe='')}@127.0.0.1:{port}/app", "127.0.0.1")
+        url = f"{scheme}://app:{quote(PASSWORD, safe='')}@127.0.0.1:{port}/app"
+        assert_init_fails(url, "127.0.0.1")
+        assert_init_fails(url, "refused")
 
 
 @pytest.mark.parametrize("form", ["app:s3cret%zz@{}/app", "app:s3cret@{}/app?colour=red", "app:s3cret%00@{}/app"])
@@ -114,6 +130,21 @@ def test_a_dropped_idle_connection_costs_no_request(database, driver):
         database.end_sessions()
         assert eventually(lambda: not database.sessions())
     assert driver.rows(ALL_ITEMS) == ITEMS
+
+
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="It reads Linux's table of sockets")
+def test_an_idle_connection_is_probed_within_minutes(database, proxy, driver):
+    """A firewall forgets a silent connection without telling either end."""
+    driver.load(policy(proxy.url(database), add_items(database)), check=True)
+    assert driver.rows(ALL_ITEMS) == ITEMS
+
+    def seconds_to_probes():
+        sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+        timers = [fields[5].split(":") for fields in sockets if fields[2].endswith(f":{proxy.port:04X}")]
+        return [int(ticks, 16) / 100 for kind, ticks in timers if kind == "02"]
+
+    assert eventually(seconds_to_probes)
+    assert max(seconds_to_probes()) <= 60
 
 
 def test_a_server_may_crash_in_mid_query_and_restart(server_engine, private_servers, new_database, driver):

@@ -52,15 +52,18 @@ def test_a_view_that_writes_is_refused(server_engine, new_database, driver):
     database = new_database(server_engine)
     add_items(database)
     database.create_table("visits", {"id": "integer"})
-    body = (
-        "LANGUAGE sql AS 'INSERT INTO public.visits VALUES (1) RETURNING 1'"
-        if server_engine == "postgres"
-        else "DETERMINISTIC MODIFIES SQL DATA BEGIN INSERT INTO visits VALUES (1); RETURN 1; END"
+    postgres = server_engine == "postgres"
+    create = "CREATE OR REPLACE FUNCTION" if postgres else "CREATE FUNCTION"
+    harmless, writing = (
+        ("LANGUAGE sql AS 'SELECT 1'", "LANGUAGE sql AS 'INSERT INTO public.visits VALUES (1) RETURNING 1'")
+        if postgres
+        else ("DETERMINISTIC RETURN 1", "DETERMINISTIC BEGIN INSERT INTO visits VALUES (1); RETURN 1; END")
     )
     database.execute(
-        f"CREATE FUNCTION visit() RETURNS integer {body}", "CREATE VIEW watched AS SELECT visit() AS id FROM items"
+        f"{create} visit() RETURNS integer {harmless}", "CREATE VIEW watched AS SELECT visit() AS id FROM items"
     )
     driver.load(policy(database.url, {"watched": resource("id")}), check=True)
+    database.execute(*["DROP FUNCTION visit"] * (not postgres), f"{create} visit() RETURNS integer {writing}")
     assert driver.run(select("watched", "id")).get("error") == "unavailable"
     assert database.query("SELECT * FROM visits") == []
     database.query("SELECT id FROM watched")
@@ -198,3 +201,12 @@ def test_a_costly_plan_is_refused_before_it_runs(costly, driver):
     driver.load(policy(costly.url, {"stalled": resource("amount")}, limits={"max_cost": 100}), check=True)
     total = select("stalled", {"function": "sum", "column": "amount"})
     assert driver.run(total).get("error") == "too_costly"
+
+
+def test_a_subplan_costs_once_for_every_row(costly, driver):
+    driver.load(policy(costly.url, {"big": resource("id", "amount")}, limits={"max_cost": 10**6}), check=True)
+    count = {"function": "count"}
+    smaller = select("big", count, filters={"column": "amount", "operator": "<", "right": {"outer": "amount"}})
+    assert driver.rows(select("big", count)) == [{"count": 30_000}]
+    plan = select("big", count, filters={"column": "id", "operator": ">", "right": {"plan": smaller}})
+    assert driver.run(plan).get("error") == "too_costly"

@@ -76,7 +76,9 @@ QUESTIONS = [
 
 def prepare(database, url=None):
     database.create_table("t", COLUMNS, ROWS, key="id")
-    return policy(url or database.url, {"t": resource(*COLUMNS)}, timezone="Europe/Berlin")
+    return policy(
+        url or database.url, {"t": resource(*COLUMNS, {"id": {"aggregatable": ["avg"]}})}, timezone="Europe/Berlin"
+    )
 
 
 def assert_right_answers(driver):

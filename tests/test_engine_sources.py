@@ -40,6 +40,17 @@ def test_one_policy_reads_every_engine(new_database, driver):
         assert driver.rows(select(f"{engine}_items", "name")) == [{"name": engine}]
 
 
+def test_a_server_may_be_reached_by_its_socket_file(server_engine, private_servers, new_database, driver):
+    server = private_servers[server_engine]
+    database = new_database(server_engine, server)
+    if server_engine == "postgres":
+        url = f"postgres://{server.user}:{server.password}@/{database.name}?host={server.folder}&port={server.port}"
+    else:
+        url = server.url(database.name, host="localhost", options=f"socket={server.folder}/socket")
+    driver.load(policy(url, add_items(database)), check=True)
+    assert driver.rows(ALL_ITEMS) == ITEMS
+
+
 @pytest.fixture
 def two_sources(engine, new_database):
     """Both have `items`. Only the replica has a third row, of another tenant, and a fourth."""
@@ -112,7 +123,8 @@ def serving(settings, folder):
     command = [cli.BINARY, "serve", "--listen", f"127.0.0.1:{port}", "--caller", '{"id": "test"}']
     with subprocess.Popen(command, cwd=folder) as process:
         try:
-            assert eventually(answers, patience=30)
+            assert eventually(lambda: process.poll() is not None or answers(), patience=30)
+            assert process.poll() is None
             yield post
         finally:
             process.kill()

@@ -41,6 +41,7 @@ def outcome(driver, database, resources, host, url_options):
         reply = driver.load(policy(proxy.url(database, url_options), resources))
         if "error" in reply:
             assert database.server.password not in str(reply)
+            assert database.name.encode() not in proxy.requests, "It logged in without TLS"
             assert any(word in reply["detail"].lower() for word in ("ssl", "tls", "certificate")), reply
             return "refused"
         assert driver.rows(ALL_ITEMS) == ITEMS

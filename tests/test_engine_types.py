@@ -60,6 +60,8 @@ CASES = [
     Case(ALL, "boolean", "true", True),
     Case(ALL, "boolean", "false", False),
     Case(MYSQL, "tinyint(1)", "2", True),
+    Case(MYSQL, "tinyint(1) unsigned", "1", 1),
+    Case(MYSQL, "bit(12)", "b'100000000001'", 2049),
     Case(MYSQL, "bit(1)", "b'1'", True),
     Case(ALL, "integer", "1", True, settings={"type": "boolean"}),
     Case(ALL, "string", "'Zoë 日本 😀 it''s \"a\\b\"\n'", 'Zoë 日本 😀 it\'s "a\\b"\n'),
@@ -123,6 +125,9 @@ CASES = [
     Case("postgres", "pair", "ROW(1, 'x')", "(1,x)"),
     Case("postgres", "xml", "'<a>b</a>'", "<a>b</a>"),
     Case("postgres", "bit(3)", "B'101'", "101"),
+    Case("postgres", "timetz", "'12:00:00+02'", "12:00:00+02"),
+    Case("postgres", "tsvector", "'cat'", "'cat'"),
+    only_shown(MYSQL, "point", "point(1, 2)", "POINT(1 2)"),
     Case("mariadb", "inet6", "'2001:db8::1'", "2001:db8::1"),
     Case("sqlite", "WHATEVER", "'as it is'", "as it is"),
 ]
@@ -249,3 +254,13 @@ def test_a_large_value_arrives_whole(database, driver):
     driver.load(policy(database.url, {"t": resource("id", "body")}, limits={"max_result_bytes": 2**20}), check=True)
     rows = driver.rows(select("t", "body", sort=[{"column": "id"}]))
     assert [row["body"] for row in rows] == ["short", body, "end"]
+
+
+def test_long_texts_that_differ_at_the_end_stay_apart(database, driver):
+    """By default, MySQL and MariaDB sort by as few as the first 256 characters."""
+    texts = ["x" * 990 + end for end in "cabc"]
+    database.create_table("t", {"id": "integer", "body": "text"}, enumerate(texts), key="id")
+    driver.load(policy(database.url, {"t": resource("id", "body")}), check=True)
+    assert [row["id"] for row in driver.rows(select("t", "id", sort=[{"column": "body"}]))] == [1, 2, 0, 3]
+    groups = driver.rows(select("t", "body", {"function": "count"}, group_by=[{"column": "body"}]))
+    assert {row["body"][-1]: row["count"] for row in groups} == {"a": 1, "b": 1, "c": 2}

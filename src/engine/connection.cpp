@@ -31,6 +31,15 @@ Error source_failure(std::string cause) {
   return {.failure = Failure::unavailable, .message = "The data source is unavailable.", .detail = std::move(cause)};
 }
 
+Error too_large_for_engine(std::string cause) {
+  return {.failure = Failure::invalid_query_plan,
+          .message = "The plan was refused. Mend every error and send it again.",
+          .issues = {{.code = "plan_too_large",
+                      .message = "This plan is too deep or too wide for this database. Ask for less, or move inner "
+                                 "plans and terms into steps (with)."}},
+          .detail = std::move(cause)};
+}
+
 Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
   if (source.engine != EngineKind::sqlite && has_unescaped_password(source.address)) {
     return source_failure(

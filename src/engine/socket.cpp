@@ -1,6 +1,9 @@
 #include "engine/socket.hpp"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 
@@ -18,6 +21,17 @@ short wait_for_socket(int socket, short events, const Deadline& deadline) {
 bool is_quiet(int socket) {
   pollfd watched{.fd = socket, .events = POLLIN, .revents = 0};
   return socket >= 0 && poll(&watched, 1, 0) == 0;
+}
+
+void probe_when_idle(int socket) {
+  const auto set = [&](int level, int option, int value) { setsockopt(socket, level, option, &value, sizeof value); };
+  set(SOL_SOCKET, SO_KEEPALIVE, 1);
+  set(IPPROTO_TCP, TCP_KEEPINTVL, 10);
+#ifdef __APPLE__
+  set(IPPROTO_TCP, TCP_KEEPALIVE, 60);
+#else
+  set(IPPROTO_TCP, TCP_KEEPIDLE, 60);
+#endif
 }
 
 std::chrono::milliseconds server_timeout(const Deadline& deadline) {

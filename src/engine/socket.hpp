@@ -10,6 +10,9 @@ short wait_for_socket(int socket, short events, const Deadline& deadline);
 /// A server says nothing to an idle session, except that it is closing it.
 bool is_quiet(int socket);
 
+/// Sends TCP keepalives after a minute of silence, so that a firewall keeps the session, or its loss is noticed.
+void probe_when_idle(int socket);
+
 /// The time left, rounded up to whole seconds so that a session's setting rarely changes. The client stops a statement
 /// on time; the server's own timeout is for when the client is gone.
 std::chrono::milliseconds server_timeout(const Deadline& deadline);

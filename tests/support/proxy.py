@@ -13,6 +13,7 @@ class Proxy:
     hanging      nothing passes in either direction; new connections are accepted and never answered
     cut_after    once a reply has passed so many bytes, its connection ends: by a reset, or else in good order
     chunk, pause replies pass so many bytes at a time, with so many seconds between
+    requests     all the bytes that clients have sent
     replies      all the bytes that the server has sent
     """
 
@@ -21,7 +22,7 @@ class Proxy:
         self.cut_after = None
         self.reset = True
         self.chunk, self.pause = 65536, 0
-        self.replies = bytearray()
+        self.requests, self.replies = bytearray(), bytearray()
         self._target = (server.host, server.port)
         self._listener = socket.create_server((host, 0))
         self.host, self.port = self._listener.getsockname()
@@ -67,6 +68,7 @@ class Proxy:
     def _pass_requests(self, client, server, asked):
         with contextlib.suppress(OSError):
             while data := self._receive(client, 65536):
+                self.requests += data
                 asked.set()
                 server.sendall(data)
         _shut(server)

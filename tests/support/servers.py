@@ -217,7 +217,7 @@ class Postgres(LocalServer):
         settings = {
             "listen_addresses": self.host,
             "port": self.port,
-            "unix_socket_directories": "",
+            "unix_socket_directories": self.folder,
             "fsync": "off",
             "full_page_writes": "off",
             "autovacuum": "off",

@@ -1,5 +1,6 @@
 #include "engine/mysql/catalog.hpp"
 
+#include <errmsg.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -42,14 +43,15 @@ constexpr auto mysql_types = std::to_array<MysqlType>({
     {"vector", Type::vector, Native::binary},
 });
 
-/// Reads `enum('a','it''s')`.
+/// Reads `enum('a','it''s')`. The catalog shows a character beyond U+FFFF as `?`, so a list with one is not trusted.
 std::vector<std::string> enum_members(std::string_view type) {
+  if (contains(type, "?")) return {};
   std::vector<std::string> members;
   bool inside = false;
   for (std::size_t i = 0; i < type.size(); ++i) {
     const char next = i + 1 < type.size() ? type[i + 1] : '\0';
     if (inside && (type[i] == '\\' || (type[i] == '\'' && next == '\''))) {
-      members.back() += next == 'n' ? '\n' : next;
+      members.back() += next == 'n' ? '\n' : (next == 'r' ? '\r' : next);
       ++i;
     } else if (type[i] == '\'') {
       inside = !inside;
@@ -108,8 +110,8 @@ class MysqlCatalogReader {
   void add(std::string_view schema, std::string_view columns_from, std::string_view rest,
            const std::function<void(CatalogTable&, TextRow&)>& to_table) {
     if (!status) return;
-    const std::string named =
-        fmt::format(" AND lower(table_name) IN ({})", join(std::vector<std::string_view>(wanted_.size(), "lower(?)"), ", "));
+    const std::string named = fmt::format(" AND lower(table_name) IN ({})",
+                                          join(std::vector<std::string_view>(wanted_.size(), "lower(?)"), ", "));
     const Statement statement{fmt::format("SELECT {0}, table_name, {1} WHERE {0} {2}{3} {4}", schema, columns_from,
                                           of_users, wanted_.empty() ? "" : named, rest),
                               wanted_};
@@ -157,17 +159,6 @@ Result<Catalog> read_mysql_catalog(Connection& connection, EngineKind engine, co
                table.foreign_keys.back().columns.push_back(row[3]);
                table.foreign_keys.back().target_columns.push_back(row[6]);
              });
-  // MariaDB's JSON is a long text with a check.
-  if (engine == EngineKind::mariadb) {
-    reader.add("constraint_schema", "check_clause FROM information_schema.check_constraints", "",
-               [](CatalogTable& table, TextRow& row) {
-                 for (Field& field : table.fields) {
-                   if (row[2] != fmt::format("json_valid({})", quoted_name(field.name.text(), '`'))) continue;
-                   field.type = Type::json;
-                   field.native = Native::json;
-                 }
-               });
-  }
   if (!reader.status) return reader.status.error();
   if (tables.empty())
     std::erase_if(reader.catalog.tables, [](const CatalogTable& table) { return table.fields.empty(); });
@@ -175,9 +166,43 @@ Result<Catalog> read_mysql_catalog(Connection& connection, EngineKind engine, co
   return std::move(reader.catalog);
 }
 
+Status mark_mariadb_json(MysqlSession& session, Catalog& catalog) {
+  const Watchdog::Watch watched = session.watch(Deadline::in(time_to_read_catalog));
+  for (CatalogTable& table : catalog.tables) {
+    std::vector<Field*> texts;
+    std::vector<std::string> names;
+    for (Field& field : table.fields) {
+      if (field.native != Native::text || !field.collation.ends_with("_bin")) continue;
+      texts.push_back(&field);
+      names.push_back(quoted_name(field.name.text(), '`'));
+    }
+    if (texts.empty()) continue;
+    const MysqlStatement statement(mysql_stmt_init(session.handle()));
+    if (!statement) throw std::bad_alloc();
+    const std::string select = fmt::format("SELECT {} FROM {}.{}", join(names, ", "),
+                                           quoted_name(table.schema.text(), '`'), quoted_name(table.name.text(), '`'));
+    if (mysql_stmt_prepare(statement.get(), select.data(), select.size()) != 0) {
+      // A view that the server refuses matters only to a plan that reads it.
+      if (table.is_view && !IS_MYSQL_ERROR(mysql_stmt_errno(statement.get()))) continue;
+      return source_failure(mysql_stmt_error(statement.get()));
+    }
+    const std::unique_ptr<MYSQL_RES, Closer<mysql_free_result>> metadata(mysql_stmt_result_metadata(statement.get()));
+    for (Field* field : texts) {
+      MARIADB_CONST_STRING format{};
+      mariadb_field_attr(&format, mysql_fetch_field(metadata.get()), MARIADB_FIELD_ATTR_FORMAT_NAME);
+      if (std::string_view(format.str, format.length) != "json") continue;
+      field->type = Type::json;
+      field->native = Native::json;
+    }
+  }
+  return Done{};
+}
+
 Result<WriteAccess> mysql_write_access(Connection& connection, const std::vector<const CatalogTable*>& tables) {
   WriteAccess access{.read_only_grants = "CREATE USER querygate_reader IDENTIFIED BY 'choose one';\n"};
   const Status asked = for_each_row(connection, {"SHOW GRANTS"}, [&](TextRow& row) {
+    // A line without ON grants a role, whose privileges have lines of their own.
+    if (!contains(row[0], " ON ")) return;
     const std::string_view granted = std::string_view(row[0]).substr(0, row[0].find(" ON "));
     for (const std::string_view writing : {"ALL PRIVILEGES", "INSERT", "UPDATE", "DELETE", "DROP", "ALTER"}) {
       access.can_write = access.can_write || contains(granted, writing);

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <mysqld_error.h>
 
 #include <algorithm>
 #include <map>
@@ -13,8 +14,6 @@
 
 namespace querygate {
 namespace {
-
-using MysqlStatement = std::unique_ptr<MYSQL_STMT, Closer<mysql_stmt_close>>;
 
 /// Where the connector puts the values of one row.
 class MysqlRow {
@@ -45,6 +44,7 @@ class MysqlRow {
 
   /// The row that was just fetched. Empty if a long value cannot be read.
   std::span<const Cell> cells() {
+    bool has_grown = false;
     for (unsigned i = 0; i < slots_.size(); ++i) {
       Slot& slot = slots_[i];
       MYSQL_BIND& into = binds_[i];
@@ -56,11 +56,14 @@ class MysqlRow {
         slot.text.resize(slot.length);
         into.buffer = slot.text.data();
         into.buffer_length = slot.text.size();
-        if (!bind() || mysql_stmt_fetch_column(statement_, &into, i, 0) != 0) return {};
+        has_grown = true;
+        if (mysql_stmt_fetch_column(statement_, &into, i, 0) != 0) return {};
       }
       const std::string_view text(slot.text.data(), slot.length);
       cells_[i] = slot.is_binary ? Cell(Blob{text}) : Cell(text);
     }
+    // Binding makes the connector forget the current row, so it comes last.
+    if (has_grown && !bind()) return {};
     return cells_;
   }
 
@@ -98,6 +101,14 @@ MYSQL_BIND mysql_parameter(const Binding& binding) {
   return bind;
 }
 
+Error mysql_failure(MYSQL_STMT* statement) {
+  constexpr auto limits =
+      std::to_array<unsigned>({ER_TOO_MANY_TABLES, ER_TOO_MANY_FIELDS, ER_PS_MANY_PARAM, ER_STACK_OVERRUN_NEED_MORE,
+                               ER_TOO_HIGH_LEVEL_OF_NESTING_FOR_SELECT});
+  const bool too_large = std::ranges::count(limits, mysql_stmt_errno(statement)) > 0;
+  return (too_large ? too_large_for_engine : source_failure)(mysql_stmt_error(statement));
+}
+
 class MysqlConnection final : public Connection {
  public:
   MysqlConnection(MysqlSession session, MysqlAddress address)
@@ -118,12 +129,14 @@ class MysqlConnection final : public Connection {
     const Status read_only = session_.command("SET SESSION TRANSACTION READ ONLY", deadline);
     if (!read_only) return read_only.error();
     return session_.command(
-        fmt::format("SET NAMES utf8mb4, SESSION collation_connection = "
-                    "IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'), "
-                    "autocommit = 1, sql_mode = '', time_zone = '+00:00', sql_auto_is_null = 0, sql_big_selects = 1, "
-                    "sql_select_limit = 18446744073709551615, div_precision_increment = 30, "
-                    "group_concat_max_len = 1073741824, {} = 100000000",
-                    is_mariadb_ ? "max_recursive_iterations" : "cte_max_recursion_depth"),
+        fmt::format(
+            "SET NAMES utf8mb4, SESSION collation_connection = "
+            "IF(@@character_set_database = 'utf8mb4', @@collation_database, 'utf8mb4_general_ci'), "
+            "autocommit = 1, sql_mode = '', time_zone = '+00:00', sql_auto_is_null = 0, sql_big_selects = 1, "
+            "sql_select_limit = 18446744073709551615, div_precision_increment = 30, "
+            "max_sort_length = 4096, sort_buffer_size = CAST(greatest(@@sort_buffer_size, 8388608) AS UNSIGNED), "
+            "group_concat_max_len = 1073741824, {} = 100000000",
+            is_mariadb_ ? "default_regex_flags = '', max_recursive_iterations" : "cte_max_recursion_depth"),
         deadline);
   }
 
@@ -145,6 +158,7 @@ class MysqlConnection final : public Connection {
   }
 
   /// The rows that the server expects to examine: within each select, a table is read once for every row before it.
+  /// EXPLAIN does not say which select a dependent one belongs to, so it counts once for each row of the largest.
   Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) override {
     Statement explain = statement;
     explain.sql.insert(0, "EXPLAIN FORMAT=TRADITIONAL ");
@@ -153,11 +167,14 @@ class MysqlConnection final : public Connection {
       return text ? *text : std::string_view();
     };
     std::map<std::string, double> rows_so_far;
+    double largest = 1;
     double examined = 0;
     const Status status = query(explain, deadline, [&](std::span<const Cell> row) {
-      double& rows = rows_so_far.try_emplace(std::string(text_of(row[0])), 1).first->second;
+      const bool dependent = text_of(row[1]).starts_with("DEPENDENT");
+      double& rows = rows_so_far.try_emplace(std::string(text_of(row[0])), dependent ? largest : 1).first->second;
       rows *= std::max(1.0, parse_real(text_of(row[is_mariadb_ ? 8 : 9])).value_or(1));
       examined += rows;
+      if (!dependent) largest = std::max(largest, rows);
       return true;
     });
     if (!status) return status.error();
@@ -165,7 +182,10 @@ class MysqlConnection final : public Connection {
   }
 
   Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
-    return read_mysql_catalog(*this, is_mariadb_ ? EngineKind::mariadb : EngineKind::mysql, tables);
+    auto catalog = read_mysql_catalog(*this, is_mariadb_ ? EngineKind::mariadb : EngineKind::mysql, tables);
+    if (!catalog || !is_mariadb_) return catalog;
+    if (const Status marked = mark_mariadb_json(session_, *catalog); !marked) return marked.error();
+    return catalog;
   }
   Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) override {
     return mysql_write_access(*this, tables);
@@ -188,34 +208,25 @@ class MysqlConnection final : public Connection {
         (cached ? *cached : prepared_.put(statement.sql, MysqlStatement(mysql_stmt_init(session_.handle())))).get();
     if (!prepared) throw std::bad_alloc();
     const Deadline& deadline = feed.deadline();
-    const auto failure = [&] {
-      return deadline.over() ? deadline.error() : source_failure(mysql_stmt_error(prepared));
-    };
-    int outcome = 0;
-    if (!cached) {
-      session_.finish(mysql_stmt_prepare_start(&outcome, prepared, statement.sql.data(), statement.sql.size()),
-                      deadline, [&](int ready) { return mysql_stmt_prepare_cont(&outcome, prepared, ready); });
-      if (outcome != 0) return failure();
-    }
+    const auto failure = [&] { return deadline.over() ? deadline.error() : mysql_failure(prepared); };
+    Watchdog::Watch watch = session_.watch(deadline);
+    if (!cached && mysql_stmt_prepare(prepared, statement.sql.data(), statement.sql.size()) != 0) return failure();
     std::vector<MYSQL_BIND> parameters(statement.bindings.size());
     std::ranges::transform(statement.bindings, parameters.begin(), mysql_parameter);
     if (parameters.size() != mysql_stmt_param_count(prepared))
       return source_failure("The statement and its parameters differ in number.");
-    if (mysql_stmt_bind_param(prepared, parameters.data()) != 0) return failure();
-    session_.finish(mysql_stmt_execute_start(&outcome, prepared), deadline,
-                    [&](int ready) { return mysql_stmt_execute_cont(&outcome, prepared, ready); });
-    if (outcome != 0) return failure();
+    if (mysql_stmt_bind_param(prepared, parameters.data()) != 0 || mysql_stmt_execute(prepared) != 0) return failure();
     if (mysql_stmt_field_count(prepared) == 0) return Done{};
 
     MysqlRow row(prepared);
     if (!row.bind()) return failure();
     while (!deadline.over()) {
-      session_.finish(mysql_stmt_fetch_start(&outcome, prepared), deadline,
-                      [&](int ready) { return mysql_stmt_fetch_cont(&outcome, prepared, ready); });
+      const int outcome = mysql_stmt_fetch(prepared);
       if (outcome == MYSQL_NO_DATA) return Done{};
       const auto cells = outcome == 0 || outcome == MYSQL_DATA_TRUNCATED ? row.cells() : std::span<const Cell>();
       if (cells.empty()) break;
       feed.deliver(cells);
+      if (feed.satisfied()) watch.move_to(deadline.at);
     }
     return failure();
   }

@@ -1,6 +1,7 @@
 #include "engine/mysql/session.hpp"
 
 #include <curl/curl.h>
+#include <errmsg.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -20,6 +21,22 @@ std::string unescaped(std::string_view text) {
   int size = 0;
   const CurlText decoded(curl_easy_unescape(nullptr, std::string(text).c_str(), 0, &size));
   return decoded ? std::string(decoded.get(), static_cast<std::size_t>(size)) : std::string();
+}
+
+/// Reads ahead of the connector, which would send the login in the clear to a server that offers no TLS. A greeting is
+/// a header of 4 bytes, the protocol's number, a version that ends in NUL, 13 bytes, and the first capability flags.
+bool may_answer_greeting(int socket, const Deadline& deadline) {
+  std::array<char, 256> buffer{};
+  while (wait_for_socket(socket, POLLIN, deadline) != 0) {
+    const ssize_t size = recv(socket, buffer.data(), buffer.size(), MSG_PEEK | MSG_DONTWAIT);
+    // A refusal or a closed connection is for the connector to report.
+    if (size <= 0 || (size > 4 && buffer[4] == '\xff')) return true;
+    const std::string_view greeting(buffer.data(), static_cast<std::size_t>(size));
+    if (const std::size_t end = greeting.find('\0', 5); end != std::string_view::npos && end + 15 < greeting.size())
+      return (static_cast<unsigned char>(greeting[end + 15]) & (CLIENT_SSL >> 8U)) != 0;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return false;
 }
 
 }  // namespace
@@ -78,7 +95,9 @@ Result<MysqlSession> MysqlSession::open(const MysqlAddress& address, const Deadl
   const unsigned no_local_files = 0;
   const unsigned protocol = address.socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
   const my_bool encrypt = address.tls == Tls::disabled ? 0 : 1;
-  const my_bool verify_name = address.tls == Tls::verify_identity ? 1 : 0;
+  // From 3.4 on, the connector checks a certificate's authority only together with its name.
+  const Tls least_with_name = MARIADB_PACKAGE_VERSION_ID >= 30400 ? Tls::verify_ca : Tls::verify_identity;
+  const my_bool verify_name = address.tls >= least_with_name ? 1 : 0;
   mysql_options(handle, MYSQL_OPT_NONBLOCK, nullptr);
   mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &no_local_files);
   mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
@@ -88,39 +107,55 @@ Result<MysqlSession> MysqlSession::open(const MysqlAddress& address, const Deadl
   if (address.tls >= Tls::verify_ca && !address.ca_file.empty())
     mysql_options(handle, MYSQL_OPT_SSL_CA, address.ca_file.c_str());
 
-  MYSQL* connected = nullptr;
-  const int waiting =
-      mysql_real_connect_start(&connected, handle, address.socket.empty() ? address.host.c_str() : nullptr,
-                               address.user.c_str(), address.password.c_str(), address.database.c_str(), address.port,
-                               address.socket.empty() ? nullptr : address.socket.c_str(), 0);
-  session.finish(waiting, deadline, [&](int ready) { return mysql_real_connect_cont(&connected, handle, ready); });
+  const std::string cause = session.log_in(address, deadline);
   if (deadline.stop.stop_requested()) return deadline.error();
-  const auto failure = [&](std::string_view cause) {
-    return source_failure(fmt::format("MySQL at {}:{}: {}", address.host, address.port, cause));
-  };
-  if (!connected) return failure(deadline.over() ? "it did not answer in time." : mysql_error(handle));
-  // The connector goes on without TLS where the server has none.
-  if (address.tls >= Tls::required && !mysql_get_ssl_cipher(handle))
-    return failure("ssl-mode needs TLS, and the server offers none.");
+  if (!cause.empty()) {
+    const std::string place =
+        address.socket.empty() ? fmt::format("{}:{}", address.host, address.port) : address.socket;
+    return source_failure(
+        fmt::format("MySQL at {}: {}", place, deadline.over() ? "it did not answer in time." : cause));
+  }
+  if (address.socket.empty()) probe_when_idle(mysql_get_socket(handle));
   return session;
 }
 
+// Only the non-blocking form shows us the socket before the login is over.
+std::string MysqlSession::log_in(const MysqlAddress& address, const Deadline& deadline) {
+  const Watchdog::Watch watched = watch(deadline);
+  const bool by_tcp = address.socket.empty();
+  const bool needs_tls = address.tls >= MysqlAddress::Tls::required;
+  bool greeted = false;
+  bool offers_tls = true;
+  bool guarded = true;
+  MYSQL* connected = nullptr;
+  int waiting = mysql_real_connect_start(&connected, handle(), by_tcp ? address.host.c_str() : nullptr,
+                                         address.user.c_str(), address.password.c_str(), address.database.c_str(),
+                                         address.port, by_tcp ? nullptr : address.socket.c_str(), 0);
+  while (waiting != 0) {
+    const int socket = mysql_get_socket(handle());
+    guarded = watchdog_->guard(socket);
+    const short events = wait_for_socket(socket, (waiting & MYSQL_WAIT_WRITE) != 0 ? POLLOUT : POLLIN, deadline);
+    if (needs_tls && !greeted && (events & POLLERR) == 0) {
+      greeted = true;
+      offers_tls = may_answer_greeting(socket, deadline);
+    }
+    if (events == 0 || !offers_tls) shut();
+    waiting = mysql_real_connect_cont(&connected, handle(), waiting & (MYSQL_WAIT_READ | MYSQL_WAIT_WRITE));
+  }
+  if (!offers_tls || (connected && needs_tls && !mysql_get_ssl_cipher(handle())))
+    return "ssl-mode needs TLS, and the server offers none.";
+  if (!guarded || (connected && !watchdog_->guard(mysql_get_socket(handle())))) return "too many open files.";
+  if (connected) return {};
+  // The connector gives the cause of this one only as a number.
+  if (by_tcp && mysql_errno(handle()) == CR_CONNECTION_ERROR)
+    return "the connection was refused, or the host cannot be reached.";
+  return fmt::format("{} (error {})", mysql_error(handle()), mysql_errno(handle()));
+}
+
 Status MysqlSession::command(const std::string& sql, const Deadline& deadline) {
-  int failed = 0;
-  finish(mysql_real_query_start(&failed, handle(), sql.data(), sql.size()), deadline,
-         [&](int ready) { return mysql_real_query_cont(&failed, handle(), ready); });
-  if (failed == 0) return Done{};
+  const Watchdog::Watch watched = watch(deadline);
+  if (mysql_real_query(handle(), sql.data(), sql.size()) == 0) return Done{};
   return deadline.over() ? deadline.error() : source_failure(mysql_error(handle()));
 }
-
-void MysqlSession::finish(int waiting, const Deadline& deadline, const std::function<int(int)>& resume) {
-  while (waiting != 0) {
-    const short events = (waiting & MYSQL_WAIT_WRITE) != 0 ? POLLOUT : POLLIN;
-    if (wait_for_socket(mysql_get_socket(handle()), events, deadline) == 0) shut();
-    waiting = resume(waiting & (MYSQL_WAIT_READ | MYSQL_WAIT_WRITE));
-  }
-}
-
-void MysqlSession::shut() { shutdown(mysql_get_socket(handle()), SHUT_RDWR); }
 
 }  // namespace querygate

@@ -2,7 +2,7 @@
 
 #include <mysql.h>
 
-#include "engine/connection.hpp"
+#include "engine/mysql/watchdog.hpp"
 #include "value/closer.hpp"
 
 namespace querygate {
@@ -28,6 +28,8 @@ struct Spelling<MysqlAddress::Tls> {
       std::to_array<std::string_view>({"disabled", "preferred", "required", "verify_ca", "verify_identity"});
 };
 
+using MysqlStatement = std::unique_ptr<MYSQL_STMT, Closer<mysql_stmt_close>>;
+
 /// A client of MySQL or MariaDB whose every wait ends at a deadline.
 class MysqlSession {
  public:
@@ -37,13 +39,16 @@ class MysqlSession {
   /// Runs a command that gives no rows.
   Status command(const std::string& sql, const Deadline& deadline);
 
-  /// Takes one of the connector's non-blocking calls to its end. `waiting` is what its `_start` function returned, and
-  /// `resume` calls its `_cont`. Past the deadline the socket is shut, which makes the call fail.
-  void finish(int waiting, const Deadline& deadline, const std::function<int(int)>& resume);
+  /// While the watch lives, every call on the handle fails once the deadline is over.
+  [[nodiscard]] Watchdog::Watch watch(const Deadline& deadline) { return {*watchdog_, deadline}; }
   /// After this, nothing that is called on the session can wait.
-  void shut();
+  void shut() { watchdog_->shut(); }
 
  private:
+  /// Empty on success, otherwise the cause.
+  std::string log_in(const MysqlAddress& address, const Deadline& deadline);
+
+  std::unique_ptr<Watchdog> watchdog_ = std::make_unique<Watchdog>();
   std::unique_ptr<MYSQL, Closer<mysql_close>> handle_;
 };
 

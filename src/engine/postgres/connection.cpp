@@ -2,6 +2,7 @@
 #include <libpq-fe.h>
 #include <poll.h>
 
+#include <algorithm>
 #include <charconv>
 #include <future>
 #include <thread>
@@ -26,7 +27,9 @@ constexpr const char* apply_settings = R"(
   SELECT set_config('transaction_read_only', 'on', true), set_config('default_transaction_read_only', 'on', $1),
          set_config('statement_timeout', $2, $1), set_config('TimeZone', 'UTC', $1), set_config('DateStyle', 'ISO, YMD', $1),
          set_config('IntervalStyle', 'iso_8601', $1), set_config('extra_float_digits', '1', $1),
-         set_config('bytea_output', 'hex', $1), set_config('jit', 'off', $1))";
+         set_config('bytea_output', 'hex', $1), set_config('jit', 'off', $1),
+         CASE WHEN (current_schemas(true))[1] <> 'pg_catalog'
+           THEN set_config('search_path', 'pg_catalog, ' || current_setting('search_path'), $1) END)";
 
 /// pgvector filters after its index has picked candidates. The most candidates that it allows, and an exact search if
 /// too few of them pass, finds more of the true neighbours than its iterative scan does.
@@ -56,6 +59,14 @@ Cell postgres_cell(const PGresult* result, int column, std::string& decoded) {
     default:
       return text;
   }
+}
+
+Error postgres_failure(const PGresult* result) {
+  // Statement too complex, too many columns, too many arguments.
+  constexpr auto limits = std::to_array<std::string_view>({"54001", "54011", "54023"});
+  const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+  const bool too_large = state && std::ranges::count(limits, state) > 0;
+  return (too_large ? too_large_for_engine : source_failure)(std::string(trim(PQresultErrorMessage(result))));
 }
 
 class PostgresConnection final : public Connection {
@@ -190,10 +201,8 @@ class PostgresConnection final : public Connection {
       if (!result) return Done{};
       const ExecStatusType kind = PQresultStatus(result.get());
       if (kind == PGRES_COMMAND_OK || kind == PGRES_TUPLES_OK) continue;
-      if (kind != PGRES_SINGLE_TUPLE) {
-        return feed.deadline().over() ? feed.deadline().error()
-                                      : source_failure(std::string(trim(PQresultErrorMessage(result.get()))));
-      }
+      if (kind != PGRES_SINGLE_TUPLE)
+        return feed.deadline().over() ? feed.deadline().error() : postgres_failure(result.get());
       row.resize(static_cast<std::size_t>(PQnfields(result.get())));
       decoded.resize(row.size());
       for (std::size_t i = 0; i < row.size(); ++i)
@@ -240,8 +249,10 @@ std::optional<Error> check_postgres_url(const std::string& url) {
 
 Result<std::unique_ptr<Connection>> connect_postgres(const Source& source, const Deadline& deadline) {
   if (auto malformed = check_postgres_url(source.address)) return *std::move(malformed);
-  const std::array<const char*, 4> keys{"dbname", "client_encoding", "fallback_application_name", nullptr};
-  const std::array<const char*, 4> values{source.address.c_str(), "UTF8", "querygate", nullptr};
+  // The URL overrides the keys that come before it.
+  const auto keys = std::to_array<const char*>(
+      {"keepalives_idle", "keepalives_interval", "fallback_application_name", "dbname", "client_encoding", nullptr});
+  const auto values = std::to_array<const char*>({"60", "10", "querygate", source.address.c_str(), "UTF8", nullptr});
   PostgresHandle handle(PQconnectStartParams(keys.data(), values.data(), 1));
   PQsetNoticeProcessor(handle.get(), [](void*, const char*) {}, nullptr);
   auto state = PQstatus(handle.get()) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;

@@ -115,8 +115,14 @@ class SqliteConnection final : public Connection {
   }
 
   [[nodiscard]] Error failure() const {
-    return deadline_.over() ? deadline_.error()
-                            : source_failure(fmt::format("{}: {}", path_, sqlite3_errmsg(handle_.get())));
+    if (deadline_.over()) return deadline_.error();
+    // SQLite has no code of its own for its limits.
+    constexpr auto limits = std::to_array<std::string_view>(
+        {"parser stack overflow", "Recursion limit", "Expression tree is too large", "at most ", "too many "});
+    const std::string_view cause = sqlite3_errmsg(handle_.get());
+    const bool too_large =
+        std::ranges::any_of(limits, [&](std::string_view words) { return cause.starts_with(words); });
+    return (too_large ? too_large_for_engine : source_failure)(fmt::format("{}: {}", path_, cause));
   }
 
   SqliteHandle handle_;
