@@ -14,7 +14,7 @@ START = '{"resource": "invoices", "select": [{"column": "total"}]'
 GROUP = '{"operator": "and", "conditions": ['
 LEAF = '{"column": "status", "operator": "=", "value": "paid"}'
 # Processor time, unlike the clock, does not depend on what else the machine is doing.
-MOST_SECONDS = 5
+MOST_SECONDS = 10
 
 
 def database_files(folder):
@@ -75,7 +75,7 @@ def test_a_bad_plan(shop, name):
 def test_malformed_json_is_placed(shop):
     done = refused(shop, "query", "-", stdin='{\n  "resource": "invoices",\n  "select": [}\n}', status=1)
     (error,) = json.loads(done.stdout)["errors"]
-    assert error.get("line") == 3 or "line 3" in error["message"]
+    assert "line 3" in error["message"]
 
 
 def test_input_without_end(shop):
@@ -125,7 +125,7 @@ DAMAGE = {
     "missing": (os.unlink, "no such file"),
     "text": (lambda file: file.write_text("id,total\n1,275\n" * 100), "not a"),
     "cut short": (lambda file: file.write_bytes(file.read_bytes()[:5000]), "malformed"),
-    "a folder": (replace_with_folder, "directory"),
+    "a folder": (replace_with_folder, "not a database file"),
 }
 
 

@@ -234,10 +234,10 @@ def test_edits_that_only_narrow(shop):
 
 
 def test_an_edit_in_an_included_file_is_never_missed(shop):
-    for folder, scope in [(shop.folder, "public"), (shop.folder / "plans", OWN_TENANT)]:
+    for folder, scope in [(shop.folder, where("id", ">", 0)), (shop.folder / "plans", OWN_TENANT)]:
         settings = policy("sqlite:invoices.db", {"customers": resource("name", scope="own")}, include="scopes.yaml")
         (folder / "querygate.yaml").write_text(policy_text(settings | {"caller": {"tenant_id": "integer"}}))
         (folder / "scopes.yaml").write_text(policy_text({"scopes": {"own": scope}}))
-    assert "Now: all" in shop.run("check", "--against", "plans/querygate.yaml", status=1).stdout
+    assert "Now: where id > 0" in shop.run("check", "--against", "plans/querygate.yaml", status=1).stdout
     old = shop.policy_file.read_text()
     assert "Both policies include" in shop.run("check", "--against", "-", stdin=old, status=2).stderr

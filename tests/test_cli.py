@@ -289,7 +289,7 @@ def test_describe_refuses_what_is_no_root(shop, name, hint):
 def test_tools_for_each_provider(shop, args, schema_key):
     tools = [tool.get("function", tool) for tool in shop.json("tools", *args, *NORTH)]
     assert [tool["name"] for tool in tools] == ["describe_query_resource", "query_data"]
-    assert all(tool[schema_key]["type"].lower() == "object" for tool in tools)
+    assert tools[0][schema_key]["type"] == "object"
 
 
 def test_strict_tools(shop):

@@ -81,7 +81,7 @@ def test_an_expectation_that_fails(shop, test, difference):
         ([], "one or more tests"),
         ([NAMES], "Say what to expect"),
         ([{"rows": []}], "Say what to do"),
-        ([NAMES | {"row": []}], 'Did you mean "rows"?'),
+        ([NAMES | {"rowz": []}], 'Did you mean "rows"?'),
         ([NAMES | {"rows": None, "row_count": 2}], "Give a value"),
         ([NAMES | {"rows": [], "refused": "timeout"}], "one or the other"),
         ([NAMES | {"call": "query_data", "row_count": 2}], "not both"),

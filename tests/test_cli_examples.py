@@ -23,7 +23,7 @@ def test_the_demo(tmp_path):
     for _ in range(2):
         done = subprocess.run([tmp_path / "demo.sh"], env=ENVIRONMENT, capture_output=True, text=True, check=True)
     shown = re.sub(" +", " ", done.stdout)
-    expected = ["2026-01 675", "2026-01 2300", "widget 145 6", '"did_you_mean":"total"', "Quarry Works 900"]
+    expected = ["2026-01 675", "2026-01 2300", "widget 45 5", '"did_you_mean":"total"', "Quarry Works 900"]
     places = [shown.index(part) for part in expected]
     assert places == sorted(places)
     stages = [json.loads(line)["stage"] for line in (tmp_path / "audit.jsonl").read_text().splitlines()]

@@ -60,6 +60,9 @@ def test_plans_assertions_and_audit_files(shop, form):
     ("change", "cause"),
     [
         (lambda text: text.replace("  ", "\t"), "tab"),
+        (lambda text: text.replace("reveals.\n", "reveals.\r"), "carriage return"),
+        (lambda text: text.replace("version: ", "version:\u00a0"), "no-break space"),
+        (lambda text: f"```yaml\n{text}```\n", "Markdown"),
         (lambda text: text.replace("companies", "cafés").encode("cp1252"), "UTF-8"),
         (lambda text: text.replace('"="', "“=”"), "“=”"),
         (lambda text: text.replace('operator: "="', "operator: !="), "line 11"),
@@ -75,8 +78,8 @@ def test_a_policy_that_cannot_be_read_says_why(shop, change, cause):
     ("change", "cause"),
     [
         (lambda text: text.encode("utf-16"), "UTF-8"),
-        (lambda text: text.replace('"', "'"), "line 2"),
-        (lambda text: text.replace("]\n}", "],\n}"), "line 7"),
+        (lambda text: text.replace('"', "'"), "double quotes"),
+        (lambda text: text.replace("]\n}", "],\n}"), "line 6"),
         (lambda text: "// revenue\n" + text, "line 1"),
     ],
 )
@@ -84,4 +87,4 @@ def test_a_plan_that_cannot_be_read_says_why(shop, change, cause):
     resave(shop.folder / REVENUE, change)
     (error,) = shop.json("query", REVENUE, *NORTH, status=1)["errors"]
     assert error["code"] == "invalid_json"
-    assert cause in f"{error['message']} line {error.get('line')}"
+    assert cause in error["message"]
