@@ -20,7 +20,7 @@
 #define QG_PG_MIDNIGHT "CAST(CASE WHEN $0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $0 END AS timestamp)"
 #define QG_POWER                                                                                              \
   "CASE WHEN $0 = 0 THEN CASE WHEN $1 > 0 THEN 0 WHEN $1 = 0 THEN 1 END WHEN ($0 > 0 OR $1 = floor($1)) AND " \
-  "abs($1 * ln(abs(nullif($0, 0)))) < 69 THEN power($0, $1) END"
+  "abs($1 * ln(abs(nullif($0, 0) * 1.0))) < 69 THEN power($0, $1) END"
 // NOLINTEND(cppcoreguidelines-macro-usage)
 
 namespace querygate {
@@ -79,7 +79,7 @@ constexpr auto table = std::to_array<Function>({
   everywhere("power", scalar, "nn", 'f', QG_POWER, "a to the power b."),
   everywhere("sqrt", scalar, "n", 'f', "CASE WHEN $0 >= 0 THEN sqrt($0) END", "The square root."),
   everywhere("ln", scalar, "n", 'f', "CASE WHEN $0 > 0 THEN ln($0) END", "The natural logarithm."),
-  everywhere("exp", scalar, "n", 'f', "CASE WHEN abs($0) < 69 THEN exp($0) END", "e to the power a."),
+  everywhere("exp", scalar, "n", 'f', "CASE WHEN $0 > -69 AND $0 < 69 THEN exp($0) END", "e to the power a."),
 
   everywhere("coalesce", scalar, "aa+", 'a', "coalesce($*)", "The first value that is not null."),
   everywhere("nullif", scalar, "aa", 'a', "nullif($0, $1)", "Null when a equals b, otherwise a."),

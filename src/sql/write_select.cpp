@@ -18,7 +18,9 @@ Pattern set_pattern(SetOperator op) {
   return patterns.at(static_cast<std::size_t>(op));
 }
 
-bool has_subquery(const Expr& expr) { return expr && (expr->as<Subquery>() || std::ranges::any_of(expr->args, has_subquery)); }
+bool has_subquery(const Expr& expr) {
+  return expr && (expr->as<Subquery>() || std::ranges::any_of(expr->args, has_subquery));
+}
 
 std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
   switch (engine) {
@@ -126,7 +128,13 @@ Sql Writer::table(const Table& table) {
             Sql name = Sql::name(resource.table, quote);
             return resource.schema.text().empty() ? name : sql("$0.$1", Sql::name(resource.schema, quote), name);
           },
-          [&](StepRef step) { return sql("qg_step_$0", numeral(step.index)); },
+          [&](StepRef step) {
+            // Inside an aggregate, MariaDB takes the aggregates of a named step for nested ones.
+            if (open_aggregates_ > 0 && plan_->engine == EngineKind::mariadb && !plan_->recursive) {
+              return sql("($0)", select(*plan_->steps[step.index]));
+            }
+            return sql("qg_step_$0", numeral(step.index));
+          },
           [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
       },
       table.source);
@@ -144,7 +152,8 @@ Sql Writer::visible_rows(const Select& select, const Table& scoped, const Expr& 
   });
   Sql columns = sql("1");
   for (const auto& [name, column] : read) columns.add(", $0", column);
-  return sql("(SELECT $0 FROM $1 WHERE $2) AS t$3", columns, table(scoped), condition(scope, true), Sql::digits(scoped.id));
+  return sql("(SELECT $0 FROM $1 WHERE $2) AS t$3", columns, table(scoped), condition(scope, true),
+             Sql::digits(scoped.id));
 }
 
 Sql Writer::group_by(const Select& select) {

@@ -20,7 +20,12 @@ Sql Writer::term(const Expr& expr) {
           [&](const Comparison&) { return sql("($0)", condition(expr, false)); },
           [&](const Logic&) { return sql("($0)", condition(expr, false)); },
           [&](const Call& call) { return apply(call.function); },
-          [&](const AggregateCall& call) { return apply(call.function); },
+          [&](const AggregateCall& call) {
+            ++open_aggregates_;
+            Sql text = apply(call.function);
+            --open_aggregates_;
+            return text;
+          },
           [&](const WindowCall& call) { return window(node, call); },
           [&](const Cases&) { return cases(node); },
           [&](const ZoneShift& shift) { return dialect_->shift(term(node.args[0]), shift.zone, shift.to_wall); },
@@ -49,8 +54,7 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   }
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));
-  return sql("$0 OVER ($1)", dialect_->apply(*call.function, node, terms(args.first(own))),
-             Sql::joined(clauses, " "));
+  return sql("$0 OVER ($1)", dialect_->apply(*call.function, node, terms(args.first(own))), Sql::joined(clauses, " "));
 }
 
 Sql Writer::cases(const Node& node) {

@@ -51,6 +51,7 @@ class Writer {
   const BoundPlan& plan_;
   std::unique_ptr<Dialect> dialect_;
   Groups groups_;
+  int open_aggregates_ = 0;
 };
 
 }  // namespace querygate
