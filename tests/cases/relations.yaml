@@ -10,6 +10,9 @@ tables:
   labelings:
     columns: {id: integer, owner_type: string, owner_id: integer, tag_id: integer}
     rows: [[1, customer, 1, 3], [2, invoice, 1, 1], [3, customer, 2, 2]]
+  visits:
+    columns: {customer_id: integer, minutes: integer}
+    rows: [[1, 5], [1, 5], [2, 7]]
   rates:
     columns: {tenant_id: integer, country: string, percent: integer}
     key: [tenant_id, country]
@@ -26,6 +29,7 @@ policy:
           via: {resource: invoice_tags, from: {id: invoice_id}, to: {tag_id: id}, scope: {column: weight, operator: ">", value: 3}}
     customers:
       relations:
+        visits: {resource: visits, many: true, match: {id: customer_id}}
         profile: {resource: profiles, match: {id: customer_id}}
         rate: {resource: rates, match: {tenant_id: tenant_id, country: country}}
         referred: {resource: customers, many: true, match: {id: referrer_id}}
@@ -37,6 +41,7 @@ policy:
       relations:
         customer: {resource: customers, many: false, via: {resource: invoices, from: {invoice_id: id}, to: {customer_id: id}}}
     profiles: {root: false, scope: public, columns: {motto: {}}}
+    visits: {root: false, scope: public, open: true, columns: {minutes: {}}}
     rates: {root: false, scope: public, columns: {percent: {}}}
     labelings: {root: false, scope: public}
     comments:
@@ -156,3 +161,12 @@ cases:
   tests count towards the depth:
     plan: {resource: customers, filters: {relation: invoices.lines, operator: any, filters: *widget}}
     errors: [filters.filters.column relation_depth_exceeded]
+
+  # `visits` has no key, and two of its rows are alike.
+  rows without a key are all counted: {plan: {resource: customers, select: [{function: sum, column: visits.minutes}, {function: count}]}, rows: [[17, 4]]}
+  rows without a key beside another branch:
+    plan: {resource: customers, select: [{function: sum, column: visits.minutes}, {function: sum, column: invoices.total}]}
+    rows: [[17, 490.5]]
+  rows without a key are paged:
+    plan: {resource: customers, select: [{column: visits.minutes}], sort: [{column: visits_minutes}], limit: 2}
+    pages: [[5, 5], [7, null], [null]]
