@@ -44,7 +44,7 @@ Result<std::size_t> chosen_source(const Policy& policy, const BoundPlan& plan, c
                                               join(names_of(policy.sources), ", "))};
 }
 
-/// The refusal names no figure, since an estimate also counts rows that are out of scope.
+/// The agent is told no figure, since an estimate also counts rows that are out of scope.
 Status check_cost(Connection& connection, const Statement& statement, std::optional<double> max_cost,
                   const Deadline& deadline) {
   if (!max_cost) return Done{};
@@ -54,7 +54,8 @@ Status check_cost(Connection& connection, const Statement& statement, std::optio
   return Error{.failure = Failure::too_costly,
                .message =
                    "This plan would cost too much to run. Add a filter on a key or a short range of dates, or use "
-                   "fewer relations."};
+                   "fewer relations.",
+               .detail = fmt::format("The estimate is {:.0f}, and max_cost is {}.", **cost, *max_cost)};
 }
 
 }  // namespace
