@@ -164,17 +164,36 @@ Json::Array samples_of(const ToolParameter& parameter) {
   return samples;
 }
 
-/// Every parameter at its sample of this index, or its last.
-Json sample_values(const NamedTool& tool, std::size_t index) {
-  Json values = Json::object();
-  for (const ToolParameter& parameter : tool.parameters) {
-    const Json::Array samples = samples_of(parameter);
-    const Json& sample = samples[std::min(index, samples.size() - 1)];
-    const auto checked = read_argument(parameter, sample);
-    values.set(parameter.name, checked ? *checked : sample);
+/// Arguments with which to try a tool's plan.
+class Samples {
+ public:
+  explicit Samples(const NamedTool& tool) {
+    for (const ToolParameter& parameter : tool.parameters) {
+      auto& [unbounded, values] = parameters_.emplace_back(parameter, samples_of(parameter));
+      // A sample need not be looked for among the values that it came from.
+      unbounded.allowed.clear();
+      rounds_ = std::max(rounds_, values.size());
+    }
   }
-  return values;
-}
+
+  /// How many rounds it takes to use every sample.
+  [[nodiscard]] std::size_t rounds() const { return rounds_; }
+
+  /// Every parameter at its sample of this round, or its last.
+  [[nodiscard]] Json of_round(std::size_t round) const {
+    Json arguments = Json::object();
+    for (const auto& [parameter, values] : parameters_) {
+      const Json& sample = values[std::min(round, values.size() - 1)];
+      const auto checked = read_argument(parameter, sample);
+      arguments.set(parameter.name, checked ? *checked : sample);
+    }
+    return arguments;
+  }
+
+ private:
+  std::vector<std::pair<ToolParameter, Json::Array>> parameters_;
+  std::size_t rounds_ = 1;
+};
 
 std::vector<Issue> bind_filled(const Policy& policy, const View& view, const NamedTool& tool, const Json& values) {
   Filling filling(tool, values);
@@ -204,9 +223,9 @@ void check_declared_values(const ToolParameter& parameter, std::vector<Issue>& i
   };
   ToolParameter item = parameter;
   item.list = false;
+  item.allowed.clear();
   for (std::size_t i = 0; i < parameter.allowed.size(); ++i)
     check(item, parameter.allowed[i], fmt::format("enum.{}", i));
-  item.allowed.clear();
   check(item, parameter.minimum, "min");
   check(item, parameter.maximum, "max");
   check(parameter, parameter.fallback, "default");
@@ -242,12 +261,11 @@ std::vector<Issue> check_tool(const Policy& policy, const NamedTool& tool) {
   if (!issues.empty()) return issues;
 
   const View view = View::complete(policy);
-  std::size_t rounds = 1;
-  for (const ToolParameter& parameter : tool.parameters) rounds = std::max(rounds, samples_of(parameter).size());
-  for (std::size_t i = 0; i < rounds && issues.empty(); ++i)
-    issues = bind_filled(policy, view, tool, sample_values(tool, i));
+  const Samples samples(tool);
+  for (std::size_t i = 0; i < samples.rounds() && issues.empty(); ++i)
+    issues = bind_filled(policy, view, tool, samples.of_round(i));
   if (issues.empty()) {
-    Json fewest = sample_values(tool, 0);
+    Json fewest = samples.of_round(0);
     for (const ToolParameter& parameter : tool.parameters) {
       if (!parameter.required && parameter.fallback.is_null()) fewest.erase(parameter.name);
     }
@@ -259,7 +277,7 @@ std::vector<Issue> check_tool(const Policy& policy, const NamedTool& tool) {
 }
 
 bool tool_binds(const Policy& policy, const View& view, const NamedTool& tool) {
-  return bind_filled(policy, view, tool, sample_values(tool, 0)).empty();
+  return bind_filled(policy, view, tool, Samples(tool).of_round(0)).empty();
 }
 
 }  // namespace querygate

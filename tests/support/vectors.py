@@ -11,21 +11,25 @@ STORAGES = {
 }
 
 
-def stored(vector, storage, engine):
+def stored(vector, storage):
     if vector is None:
         return None
-    as_bytes = storage == "binary" or (storage, engine) == ("vector", "mysql")
-    return struct.pack(f"<{len(vector)}f", *vector) if as_bytes else json.dumps(vector)
+    return struct.pack(f"<{len(vector)}f", *vector) if storage == "binary" else json.dumps(vector)
 
 
 def create_notes(database, storage, dimensions, rows):
     """A row is an id, a tenant and a vector. The topic says if the id is `even` or `odd`; every tenth is deleted."""
-    if (storage, database.engine) == ("vector", "postgres"):
+    native = f"vector({dimensions})"
+    if (storage, database.engine) == ("vector", "mysql"):
+        # PyMySQL sends bytes as a string, which that type does not take.
+        create_notes(database, "binary", dimensions, rows).execute(f"ALTER TABLE notes MODIFY embedding {native}")
+        return database
+    if storage == "vector":
         database.execute("CREATE EXTENSION vector")
     columns = {"id": "integer", "tenant_id": "integer", "topic": "string", "deleted": "boolean"}
-    columns["embedding"] = f"vector({dimensions})" if storage == "vector" else storage
+    columns["embedding"] = native if storage == "vector" else storage
     values = [
-        [key, tenant, "odd" if key % 2 else "even", key % 10 == 0, stored(vector, storage, database.engine)]
+        [key, tenant, "odd" if key % 2 else "even", key % 10 == 0, stored(vector, storage)]
         for key, tenant, vector in rows
     ]
     database.create_table("notes", columns, values, "id")
