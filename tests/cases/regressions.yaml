@@ -7,6 +7,9 @@ tables:
       - [2, 1, nut, 0, 2.5, 2026-03-03, "23:59:59"]
       - [3, 1, nut, -9223372036854775808, null, null, null]
       - [4, 2, cog, 5, 10, 2026-03-02, "12:00:00"]
+  parts:
+    columns: {id: integer, item_id: integer, name: string}
+    rows: [[1, 2, thread]]
 policy:
   caller: {tenant_id: integer}
   resources:
@@ -14,6 +17,12 @@ policy:
       scope: {column: tenant_id, operator: "=", value: {caller: tenant_id}}
       open: true
       columns: {id: {}, name: {}, size: {}, price: {}, day: {}, cutoff: {}}
+      relations: {parts: {resource: parts, many: true, match: {id: item_id}}}
+    parts:
+      scope: {through: item}
+      open: true
+      columns: {id: {}, name: {}}
+      relations: {item: {resource: items, match: {item_id: id}}}
 caller: {tenant_id: 1}
 defaults: {resource: items}
 cases:
@@ -40,3 +49,30 @@ cases:
         - {function: sum, args: [{function: subtract, args: [{column: price}, &lowest {plan: {resource: lowest, select: [{column: price}]}}]}], as: excess}
         - {function: max, args: [{function: multiply, args: [{column: price}, *lowest]}], as: scaled}
     rows: [[2, 1.25]]
+  a null on the right of except removes no key:
+    plan:
+      select: [{column: id}]
+      combine: [{operator: except, plan: &null_only {resource: items, select: [{column: parts.id}], filters: {column: id, operator: "=", value: 1}}}]
+    rows: [1, 2, 3]
+  a null on the right of intersect keeps no key:
+    plan: {select: [{column: id}], combine: [{operator: intersect, plan: *null_only}]}
+    rows: []
+  max along a returning path sees no row where there is no child:
+    plan:
+      select: [{column: id}, {function: max, args: [{function: coalesce, args: [{column: parts.item.name}, {value: none}]}], as: name}]
+      group_by: [{column: id}]
+    rows: [[1, null], [2, nut], [3, null]]
+  distinct groups sort by a subplan:
+    plan:
+      select: [{plan: {resource: parts, select: [{function: count}], filters: {column: item.name, operator: "=", right: {outer: name}}}, as: parts}]
+      group_by: [{column: name}]
+      distinct: true
+      sort: [{column: parts, direction: desc}]
+    rows: [1, 0]
+  distinct groups sort by a subplan that reads none of them:
+    plan:
+      select: [{plan: {resource: parts, select: [{function: count}]}, as: parts}]
+      group_by: [{column: name}]
+      distinct: true
+      sort: [{column: parts}]
+    rows: [1]

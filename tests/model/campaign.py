@@ -103,6 +103,8 @@ class Campaign:
     def checked(self, trial):
         try:
             return self.check(trial, *self.rigs)
+        except RecursionError:
+            raise
         except (RuntimeError, TimeoutError) as error:
             raise Violation("the driver crashed or hung", str(error)[:200]) from error
 

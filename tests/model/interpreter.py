@@ -111,6 +111,8 @@ class Interpreter:
         groups = {} if terms else {(): []}
         for place in places:
             groups.setdefault(tuple(place.value(term) for term in terms), []).append(place)
+        # A filled period takes what its other keys determine from a row that has them.
+        frames = {key[1:]: members[0].frame for key, members in groups.items() if members}
         if any(entry.get("fill") for entry in entries):
             assert entries[0].get("fill")
             others = dict.fromkeys(key[1:] for key in groups) if terms[1:] else [()]
@@ -123,7 +125,8 @@ class Interpreter:
             for term, value in zip(terms, key, strict=True):
                 if "bucket" in term:
                     keys.setdefault(spelling({"column": term["column"]}), value)
-            return Place(level, members[0].frame if members else {}, empty.outer, empty.run, members, keys)
+            frame = members[0].frame if members else frames.get(key[1:], {})
+            return Place(level, frame, empty.outer, empty.run, members, keys)
 
         return [place_of(key, members) for key, members in groups.items()]
 
