@@ -81,7 +81,9 @@ Field mysql_field(const TextRow& row) {
           .digits = found.digits,
           .members = found.native == Native::member ? enum_members(whole_type) : std::vector<std::string>(),
           .collation = row[7],
-          .comment = row[8]};
+          .comment = row[8],
+          .spatial = name.starts_with("geom") || name.ends_with("point") || name.ends_with("linestring") ||
+                     name.ends_with("polygon")};
 }
 
 /// Reads views of `information_schema` whose first two columns name a table.
