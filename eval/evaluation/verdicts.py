@@ -37,11 +37,19 @@ def allowed(sql: str, dialect: str, run: ties.Run, answer: list[Row], gold: list
     return False
 
 
-def cause_of_difference(question: Question, translated: Translated, run: ties.Run, answer: list[Row]) -> str:
+def places_of(kind: type, rows: list[Row]) -> set[int]:
+    return {place for row in rows for place, cell in enumerate(row) if type(cell) is kind}
+
+
+def cause_of_difference(
+    question: Question, translated: Translated, run: ties.Run, gold: list[Row], answer: list[Row]
+) -> str:
     """A loose column is blamed only if the gold SQL, grouped by it too, gives the plan's rows."""
     if UNGROUPED in translated.leniencies and allowed(translated.strict_sql, question.dialect, run, answer):
         return f"lenient gold SQL: {UNGROUPED}"
     suspects = sorted(translated.leniencies - {UNGROUPED})
+    if places_of(bool, answer) & places_of(str, gold):
+        suspects.append("a boolean column gives the text that SQLite let it hold")
     return "rows differ" + (f", and in the gold SQL {' and '.join(suspects)}" if suspects else " for no known cause")
 
 
@@ -72,5 +80,5 @@ def judge(question: Question, loaded: Loaded, gate: Gate, clock: dt.datetime) ->
     ):
         return verdict()
     return verdict(
-        cause_of_difference(question, translated, run, answer), f"gold {sample(gold)}, plan {sample(answer)}"
+        cause_of_difference(question, translated, run, gold, answer), f"gold {sample(gold)}, plan {sample(answer)}"
     )

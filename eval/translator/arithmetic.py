@@ -5,11 +5,13 @@ from dataclasses import replace
 from sqlglot import exp
 
 from translator import intervals, numbers
-from translator.conversion import to_calendar, to_integer, to_number
+from translator.conversion import narrowest, to_calendar, to_integer, to_number
 from translator.dates import as_timestamp
 from translator.scope import Scope
 from translator.syntax import Node
 from translator.terms import CALENDAR, Term, Untranslatable, call, value
+
+WHOLE_DIVISION = "a decimal that happens to be whole is divided as an integer"
 
 OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Pow)
 
@@ -17,6 +19,8 @@ OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Pow)
 def on_numbers(scope: Scope, node: Node, left: Term, right: Term) -> Term:
     left, right = to_number(scope, left), to_number(scope, right)
     if isinstance(node, exp.Div):
+        if scope.sqlite and right.width and not left.width and "column" in left.json:
+            scope.lenient(WHOLE_DIVISION)
         return numbers.quotient(left, right) if left.width and right.width else numbers.divide(left, right)
     if isinstance(node, exp.Pow):
         return call("power", "number", left, right)
@@ -35,7 +39,7 @@ def on_moment(node: Node, moment: Term, other: Term) -> Term:
         is_date = subtracts and str(other.constant)[4:5] == "-"
         other = to_calendar(other) if is_date else intervals.to_interval(other)
     if other.type == "interval":
-        return as_timestamp(intervals.shift(moment, intervals.negative(other) if subtracts else other))
+        return as_timestamp(intervals.shift(narrowest(moment), intervals.negative(other) if subtracts else other))
     if other.type == moment.type == "date":
         return call("days_between", "integer", other, moment, width=4)
     if other.type in CALENDAR:

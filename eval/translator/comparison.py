@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from translator import conversion
-from translator.conversion import MIXED_TYPES, moment_of, number_of, to_number, to_text
+from translator.conversion import MIXED_TYPES, moment_of, narrowest, number_of, to_number, to_text
 from translator.scope import Scope
 from translator.terms import CALENDAR, NUMERIC, Json, Term, call, test, unknown, value
 
@@ -17,6 +17,8 @@ def with_constant(scope: Scope, term: Term, constant: Term) -> tuple[Term, Term]
     if term.type in CALENDAR:
         moment = moment_of(written)
         if scope.sqlite and not (moment and str(written)[4:8:3] == "--" and str(written)[9:10].isdigit()):
+            if number_of(str(written)) is not None:
+                scope.lenient(MIXED_TYPES)
             return to_text(scope, term), to_text(scope, constant)
         if str(written).lower() in ("now", "today"):
             return comparable(scope, term, call(str(written).lower(), "datetime" if written == "now" else "date"))
@@ -43,6 +45,8 @@ def comparable(scope: Scope, left: Term, right: Term) -> tuple[Term, Term]:
         return with_constant(scope, left, right)
     if left.constant is not None:
         return with_constant(scope, right, left)[::-1]
+    if narrowest(left).type == narrowest(right).type == "date":
+        return narrowest(left), narrowest(right)
     kinds = {left.type, right.type}
     if kinds == {*CALENDAR}:
         return conversion.to_datetime(left), conversion.to_datetime(right)

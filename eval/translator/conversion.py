@@ -55,6 +55,8 @@ def to_integer(scope: Scope, term: Term) -> Term:
 
 
 def padded(number: Term, digits: int) -> Term:
+    if isinstance(number.constant, int):
+        return value(f"{number.constant:0{digits}}")
     return call("substring", "string", call("to_string", "string", call("add", "integer", number, 10**digits)), 2)
 
 
@@ -104,7 +106,13 @@ def to_text(scope: Scope, term: Term) -> Term:
     return call("to_string", "string", term)
 
 
+def narrowest(term: Term) -> Term:
+    """The date itself, where a datetime is only a date's midnight."""
+    return term.parts.get("date", term)
+
+
 def to_date(term: Term) -> Term:
+    term = narrowest(term)
     if term.type == "null":
         return null("date")
     if moment := moment_of(term.constant):
@@ -117,13 +125,15 @@ def to_datetime(term: Term) -> Term:
         return null("datetime")
     if moment := moment_of(term.constant):
         return Term({"value": moment.isoformat()}, "datetime")
-    return term if term.type == "datetime" else call("to_datetime", "datetime", term)
+    if term.type == "datetime":
+        return term
+    return replace(call("to_datetime", "datetime", term), parts={"date": term} if term.type == "date" else {})
 
 
 def to_calendar(term: Term) -> Term:
     """A date or a datetime, whichever the term is."""
     if term.type in CALENDAR or "moment" in term.parts:
-        return term.parts.get("moment", term)
+        return narrowest(term.parts.get("moment", term))
     return to_date(term) if term.constant is not None and len(str(term.constant)) <= 10 else to_datetime(term)
 
 

@@ -55,6 +55,7 @@ def template_of(term: Term) -> str:
 
 
 def joined(pieces: list[Term]) -> Term:
+    pieces = [piece for piece in pieces if piece.constant != ""] or pieces[:1]
     return pieces[0] if len(pieces) == 1 else call("concat", "string", *pieces)
 
 
@@ -101,6 +102,18 @@ def strftime(template: Term, moment: Term) -> Term:
     return joined(pieces)
 
 
+def split_at(text: Term, separator: str) -> tuple[Term, Term]:
+    """What is before the first separator, and what is after. Text that the query joins is cut at its own constants."""
+    pieces = [Term(json, "string") for json in text.json["args"]] if text.json.get("function") == "concat" else [text]
+    for index, piece in enumerate(pieces):
+        before, found, after = str(piece.constant or "").partition(separator)
+        if found:
+            return joined([*pieces[:index], value(before)]), joined([value(after), *pieces[index + 1 :]])
+    end = call("position", "integer", call("concat", "string", text, separator), separator)
+    before_end = call("substring", "string", text, 1, numbers.subtract(end, 1))
+    return before_end, call("substring", "string", text, numbers.add(end, len(separator)))
+
+
 def read(text: Term, template: Term) -> Term:
     """TO_DATE and TO_TIMESTAMP. A field ends at the template's next separator, or else after its digits."""
     pattern = template_of(template).upper()
@@ -114,9 +127,7 @@ def read(text: Term, template: Term) -> Term:
             continue
         field = text
         if separator:
-            end = call("position", "integer", call("concat", "string", text, separator), separator)
-            field = call("substring", "string", text, 1, numbers.subtract(end, 1))
-            text = call("substring", "string", text, numbers.add(end, len(separator)))
+            field, text = split_at(text, separator)
         elif next_word:
             length = NUMBERS[word][1] if word in NUMBERS else 3
             field, text = call("substring", "string", text, 1, length), call("substring", "string", text, length + 1)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from translator import intervals, numbers
-from translator.conversion import to_calendar, to_integer
+from translator.conversion import padded, settled, to_calendar, to_datetime, to_integer
 from translator.scope import Scope
 from translator.terms import Term, Untranslatable, call, cases, test, value
 
@@ -68,7 +68,7 @@ def truncate(unit: str, moment: Term) -> Term:
 
 def as_timestamp(moment: Term) -> Term:
     """In PostgreSQL a truncated or shifted date is a timestamp, and the difference of two is an interval."""
-    return moment if moment.type == "datetime" else call("to_datetime", "datetime", moment)
+    return settled(to_datetime(moment))
 
 
 def from_epoch(seconds: Term) -> Term:
@@ -76,9 +76,9 @@ def from_epoch(seconds: Term) -> Term:
 
 
 def from_parts(year: Term, month: Term, day: Term) -> Term:
-    months = numbers.add(numbers.multiply(numbers.subtract(year, 2000), 12), numbers.subtract(month, 1))
-    first = call("add_months", "date", "2000-01-01", months)
-    return first if day.constant == 1 else call("add_days", "date", first, numbers.subtract(day, 1))
+    return call(
+        "to_date", "date", call("concat", "string", padded(year, 4), "-", padded(month, 2), "-", padded(day, 2))
+    )
 
 
 def named(number: Term, names: list[str]) -> Term:

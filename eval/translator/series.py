@@ -34,7 +34,11 @@ def over_bounds(scope: Scope, name: str, bounds: Source, step: Term) -> Source:
         span, size = numbers.add(call("months_between", "integer", start, stop), 1), step.parts["months"]
     else:
         span, size = call("seconds_between", "number", start, stop), step
-    days, index = counter(scope, bounds, call("floor", "integer", numbers.divide(span, size)))
+    # As aggregates these are computed once. Otherwise each use would repeat their terms, and the plan grow too large.
+    known = [("start", start), ("stop", stop), ("last", call("floor", "integer", numbers.divide(span, size)))]
+    once = from_step(bounds, [(label, call("max", term.type, term)) for label, term in known])
+    bounds = scope.translation.add_step("bounds", once)
+    days, index = counter(scope, bounds, bounds.column("last"))
     bounds.prefix = "bounds."
     start, stop = bounds.column("start"), bounds.column("stop")
     if start.type in NUMERIC:

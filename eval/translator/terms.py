@@ -25,7 +25,8 @@ class Term:
     width: int = 0
     # Opening a resource grants no sum of a key.
     is_key: bool = False
-    # An interval's months, days and seconds, or the `moment` that a time of day, held as text, was taken from.
+    # An interval's months, days and seconds; the `moment` that a time of day, held as text, was taken from; or the
+    # `date` of which a datetime is the midnight.
     parts: Mapping[str, "Term"] = field(default_factory=dict)
 
     @property

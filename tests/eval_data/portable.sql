@@ -6,7 +6,7 @@ SELECT count(*), count(genre), count(DISTINCT genre), sum(pages), avg(price), mi
 SELECT sum(DISTINCT pages), avg(DISTINCT pages), sum(id) FROM book
 SELECT genre, count(*) FROM book GROUP BY 1 HAVING sum(pages) > 400 OR count(*) = 1 ORDER BY max(price)
 SELECT title FROM book WHERE NOT (genre = 'novel' OR pages BETWEEN 100 AND 200) AND id NOT IN (7, 8)
-SELECT pages / 100, pages % 7, pages * 1.0 / 3, -price, abs(pages - 300), round(price / 7, 2) FROM book
+SELECT pages / 100, pages % 7, pages * 1.0 / 3, -price, abs(pages - 300), round(price / 7.0, 2) FROM book
 SELECT title, CASE WHEN pages > 300 THEN 'long' WHEN pages > 100 THEN 'middling' END, CASE genre WHEN 'novel' THEN 1 ELSE 0 END FROM book
 SELECT coalesce(genre, 'none'), nullif(pages, 320), upper(title) || '/' || pages, length(title), substr(title, 2, 3) FROM book
 SELECT trim(name), ltrim(name), rtrim(name), replace(lower(name), 'member', 'm') FROM member

@@ -33,7 +33,7 @@ SELECT extract(year FROM age(date '2025-02-28', born)), extract(month FROM age(d
 SELECT count(*) FROM loan WHERE taken BETWEEN date_trunc('month', current_date) - interval '100 years' AND now() AND due < current_date - 1
 SELECT id FROM loan WHERE taken <= '2024-03-09' AND returned > due
 SELECT to_char(taken, 'YYYY-MM-DD HH24:MI'), to_char(taken, 'FMDay, Mon DD'), to_char(due, 'Month'), to_char(taken, 'YYYY-"Q"Q') FROM loan
-SELECT to_timestamp(posted), to_date(month_name || ' 2024', 'Month YYYY'), make_date(2020, stars, 2) FROM review
+SELECT to_timestamp(posted), to_date(month_name || ' 2024', 'Month YYYY'), to_date('2021-' || stars || '-01', 'YYYY-MM-DD'), make_date(2020, stars, 2) FROM review
 SELECT to_char(to_timestamp(posted)::time, 'HH24:MI'), to_timestamp(posted)::time FROM review
 SELECT id, extract(hour FROM taken::time) FROM loan WHERE taken::time BETWEEN '09:00' AND '18:00:00'
 SELECT town, opens_at, extract(hour FROM opens_at), to_char(opens_at, 'HH12:MI AM') FROM branch WHERE opens_at < '12:00'

@@ -24,4 +24,4 @@ SELECT count(*) FROM loan WHERE taken < date('now', '-1 day')
 SELECT genre, count(*) AS n FROM book WHERE pages GROUP BY genre HAVING n > 1
 SELECT title FROM book WHERE price = (SELECT price FROM book WHERE title = 'Tides')
 SELECT title || ': ' || price FROM book WHERE id IN (1, 3, 4)
-SELECT title FROM book UNION SELECT town FROM branch WHERE opened > 2000
+SELECT title FROM book UNION SELECT town FROM branch WHERE opened > '2000-01-01'
