@@ -75,6 +75,10 @@ def test_7_every_engine_gives_the_models_rows(holds):
     holds("7", 1, accepted=0.85, reach_all=True)
 
 
+def test_7_every_function_gives_the_models_values(holds):
+    holds("7-terms", 0.25)
+
+
 def test_8_filters_partition_the_rows(holds):
     holds("8", 0.125)
 

@@ -76,3 +76,8 @@ cases:
       distinct: true
       sort: [{column: parts}]
     rows: [1]
+  nullif of a datetime is a datetime:
+    plan:
+      select: [{function: month, args: [{function: nullif, args: [{function: from_unix, column: size}, {function: now}]}], as: month}]
+      filters: {column: id, operator: "=", value: 1}
+    rows: [1]

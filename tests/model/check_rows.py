@@ -9,9 +9,9 @@ from .compare import difference, same_rows
 from .generate_data import generate_caller
 from .generate_plans import PlanGenerator
 from .generate_policy import group
-from .generate_terms import Reach
+from .generate_terms import COMPUTABLE, Reach
 from .mutate import mutated
-from .operands import EXACT, columns_along, columns_of
+from .operands import EXACT, Operand, columns_along, columns_of
 from .trials import with_plans, worlds
 
 DEFAULT_LIMIT = 100
@@ -42,6 +42,30 @@ def right_rows(trial, rig, _other):
         first = reply["errors"][0]
         require(is_foreseen(first), f"a granted plan was refused: {first['code']}: {first['message']}", reply)
     return reply
+
+
+class ManyTerms(PlanGenerator):
+    """Most plans hold many deep terms, and no filter that would spare them a row."""
+
+    def plan(self):
+        if not self.full or not self.open_roots or self.chance(0.3):
+            return super().plan()
+        self.is_open, self.steps = False, {}
+        resource = self.pick(self.open_roots + ["invoices"] * 3 * ("invoices" in self.open_roots))
+        reach = self.reach_of(resource, to_many=False, nesting=0).only(lambda operand: operand.is_open)
+        if self.chance(0.3):
+            terms = [self.aggregate(reach).term for _ in range(6)]
+        else:
+            terms = [self.computed(reach).term for _ in range(6)]
+            terms += [self.term(self.pick(COMPUTABLE), reach, 3) for _ in range(2)]
+            terms += [window.term for window in self.windows(reach, [Operand({"column": "id"}, "int")])]
+        return {"resource": resource, "select": [term | {"as": f"c{index}"} for index, term in enumerate(terms)]}
+
+
+def many_terms(seed, _engine):
+    for world in worlds(seed):
+        if world.policy["resources"]["invoices"]["open"]:
+            yield from with_plans(world, generator=ManyTerms)
 
 
 def mutants(seed, _engine):

@@ -7,8 +7,9 @@ import re
 from dataclasses import replace
 
 from .campaign import accepted, require
+from .check_rows import ManyTerms
 from .compare import same_rows
-from .generate_data import disturbed, readable, spoiled
+from .generate_data import EXTREMES, disturbed, readable, spoiled
 from .generate_plans import PlanGenerator
 from .mutate import misspelled
 from .rig import TABLE_PREFIX
@@ -43,12 +44,12 @@ def require_same(trial, one, other, kind):
         require(False, kind, *rows)
 
 
-def disturbed_worlds(seed, engine):
+def disturbed_worlds(seed, engine, generator=PlanGenerator):
     for world in worlds(seed):
         random, context = world.random(), (world.caller, world.now)
         twin = disturbed(random, world.policy, world.data, *context)
         twin = spoiled(random, twin, readable(world.policy, twin, *context), engine)
-        yield from with_plans(replace(world, twin=twin), count=50)
+        yield from with_plans(replace(world, twin=twin), count=50, generator=generator)
 
 
 def unaffected_by_other_rows(trial, rig, other):
@@ -65,10 +66,26 @@ def unaffected_by_other_rows(trial, rig, other):
     return reply
 
 
+EXTREME_LITERALS = {
+    "int": [2**63 - 1, -(2**63), 2**31, 10**9, -(10**9), 10**6, 50_000],
+    "num": [1e29, -1e29, 1e-29, 1e30, 1e308, 5e-324, 68.9],
+    "loose": [*EXTREMES["string"], "x" * 4000],
+    "date": ["0001-01-01", "9999-12-31"],
+    "time": ["0001-01-01T00:00:00Z", "9999-12-31T23:59:59Z"],
+}
+
+
+class Straining(ManyTerms):
+    def literal(self, operand, plain=False):
+        if operand.kind in EXTREME_LITERALS and self.chance(0.15):
+            return self.pick(EXTREME_LITERALS[operand.kind])
+        return super().literal(operand, plain)
+
+
 def extreme_worlds(seed, engine):
     """An optimiser may run any term before the scope. With no scope, it must run them on the extreme rows."""
     policies = {}
-    for trial in disturbed_worlds(seed, engine):
+    for trial in disturbed_worlds(seed, engine, Straining):
         if id(trial.policy) not in policies:
             policies = {id(trial.policy): (trial.policy, unscoped(trial.policy, trial.policy["resources"]))}
         # These rows span 10,000 years, which would take millions of days to fill.

@@ -15,6 +15,7 @@ PROPERTIES = {
     "5": Property(granted_plans, requests.parsed_strictly),
     "6": Property(rows.mutants, rows.runs_or_is_refused),
     "7": Property(granted_plans, rows.right_rows),
+    "7-terms": Property(rows.many_terms, rows.right_rows),
     "8": Property(rows.predicates, rows.partitions),
     "9": Property(rows.doubled_branches, rows.never_inflated),
     "11-rows": Property(granted_plans, rows.limits_hold),
