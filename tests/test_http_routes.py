@@ -14,10 +14,6 @@ from support.serving import ADMIN, BOB, IDS, IDS_OF, LEGACY, QUERY, fill_shop, q
 TRACE = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 
 
-def without_id(reply):
-    return {key: value for key, value in reply.json.items() if key != "request_id"}
-
-
 def test_a_plan_gives_the_callers_rows_on_every_engine(serve, database):
     server = serve(shop_policy(fill_shop(database)))
     reply = server.query()
@@ -47,7 +43,6 @@ def test_a_refusal_lists_every_error(server):
         ("limit", "limit_out_of_range"),
     ]
     assert reply.json["errors"][0]["did_you_mean"] == "total"
-    assert reply.json["request_id"] == reply.id
 
 
 @pytest.mark.parametrize(
@@ -74,7 +69,7 @@ def test_a_body_as_an_editor_saves_it(server):
 def test_hidden_and_absent_resources_give_the_same_404(server, method, route):
     body = IDS if method == "POST" else None
     hidden, absent = (server.request(method, f"/ai-query/{name}/{route}", body) for name in ("payroll", "payrolls"))
-    assert (hidden.status, without_id(hidden)) == (absent.status, without_id(absent))
+    assert (hidden.status, hidden.text) == (absent.status, absent.text)
     assert hidden.status == 404 and hidden.headers.keys() == absent.headers.keys()
     assert "payroll" not in hidden.text and "invoices" not in hidden.text
     assert server.request(method, f"/ai-query/payroll/{route}", body, by=ADMIN).status == 200
@@ -88,6 +83,7 @@ def test_no_reply_holds_sql_or_a_drivers_words(serve, new_database):
     database.execute("DROP TABLE tbl_billing")
     failed = server.query()
     assert failed.refusal == (503, "unavailable") and "Retry-After" in failed.headers
+    assert failed.json["request_id"] == failed.id
     replies += [failed, server.mcp("tools/call", query_call()), server.post("/ai-query/tools/invoice_ids/call", {})]
     for reply in replies:
         assert not [word for word in ("tbl_billing", "SELECT", "no such table", database.name) if word in reply.text]
@@ -100,7 +96,7 @@ def test_validate_checks_a_plan_and_runs_nothing(serve, turnstile):
     assert (valid.status, valid.json) == (200, {"valid": True})
     assert server.record_of(valid)["stage"] == "validated"
     wrong = {"select": [{"column": "di"}]}
-    assert without_id(server.post("/ai-query/held/validate", wrong)) == without_id(server.query(wrong, "held"))
+    assert server.post("/ai-query/held/validate", wrong).text == server.query(wrong, "held").text
 
 
 def test_resources_are_listed_per_caller(server):

@@ -46,7 +46,9 @@ x-shared:
     in: header
     description: W3C trace context, for the audit record. One that is malformed is ignored.
     schema: {type: string}
-  - &plan {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}}
+  - &plan
+    required: true
+    content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}, example: {select: [{function: count}]}}}
   - &healthy
     description: All is well.
     content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}
