@@ -52,7 +52,7 @@ target_compile_features(querygate PUBLIC cxx_std_20)
 target_include_directories(querygate PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(querygate PRIVATE QUERYGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
-  simdjson::simdjson yaml-cpp PkgConfig::LIBYAML ${CCTZ_LIBRARY} OpenSSL::Crypto CURL::libcurl
+  simdjson::simdjson PkgConfig::LIBYAML ${CCTZ_LIBRARY} OpenSSL::Crypto CURL::libcurl
   SQLite::SQLite3 PkgConfig::LIBPQ PkgConfig::MARIADB)
 
 querygate_sources(program_sources review mcp auth http cli)

@@ -124,9 +124,13 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   const Row* grain = found.value_or(nullptr);
   // A parent without children yields one row of nulls, which is no row of the relation.
   const bool null_there = !args.empty() && table_of(args[0]);
-  const Expr present =
-      grain && !null_there ? compare(Operator::is_not_null, {grain->column(*grain->hop->matches[0].to)}) : nullptr;
-  const Function& applied = restrict_rows(function, args, all_of({present, filter->expr}));
+  Exprs present;
+  const auto require = [&](const Row* row) {
+    if (row && !null_there) intern(present, compare(Operator::is_not_null, {row->column(*row->hop->matches[0].to)}));
+  };
+  require(grain);
+  for (const Row* row : found ? std::vector<const Row*>() : place.frame.rows_in(args[0])) require(row->grain());
+  const Function& applied = restrict_rows(function, args, all_of({all_of(present), filter->expr}));
   if (!args.empty() && !tables_in(args[0]).empty() && place.frame.rows_in(args[0]).empty() && place.frame.correlated) {
     return binder.fail(json, "function", "misplaced_term",
                        "An aggregate in a subplan must read a column of that subplan.");

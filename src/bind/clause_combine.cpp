@@ -52,6 +52,11 @@ void bind_combine(const Place& place) {
     }
     const Exprs merged = left->outputs;
     if (run && run->set_operator == *op && merged == unmerged) left = run;
+    // MySQL lets a null on the right match a left column that cannot be null.
+    if (binder.engine == EngineKind::mysql && left->combined.empty() &&
+        (op == SetOperator::intersect || op == SetOperator::except)) {
+      for (Expr& output : left->outputs) output = cases({truth(true), output});
+    }
     left->set_operator = *op;
     left->combined.push_back(std::make_shared<const Select>(*right));
     run = left;

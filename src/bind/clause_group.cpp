@@ -132,12 +132,16 @@ void check_grouping(const Place& place) {
     return grouped;
   };
   Select& select = query.select;
+  const Exprs before = select.outputs;
   for (std::size_t i = 0; i < query.entries.size(); ++i)
     select.outputs[i] = query.columns[i].expr = check(*query.entries[i], select.outputs[i]);
   for (const auto& [entry, expr] : query.later_terms) check(*entry, expr);
   bool reported = false;
   select.having = over_groups(place, select.having, reported);
-  for (Order& order : select.order) order.expr = over_groups(place, order.expr, reported);
+  for (Order& order : select.order) {
+    const auto output = index_of(before, order.expr);
+    order.expr = output ? select.outputs[*output] : over_groups(place, order.expr, reported);
+  }
 }
 
 }  // namespace querygate

@@ -118,15 +118,17 @@ Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
                .type = field.type,
                .nullable = field.nullable || row_may_be_missing || !read_as_stored,
                .inexact = !exact,
-               .digits = field.digits, .scale = field.scale});
+               .digits = field.digits,
+               .scale = field.scale});
 }
 
 Expr output_ref(int table, std::size_t index, const Expr& computed) {
   return make({.kind = OutputRef{table, index},
                .type = computed->type,
                .inexact = computed->inexact,
-               .digits = computed->digits, .scale = computed->scale,
-               .weight = computed->weight});
+               .digits = computed->digits,
+               .scale = computed->scale,
+               .weight = computed->as<AggregateCall>() || computed->as<WindowCall>() ? 1 : computed->weight});
 }
 
 Expr constant(Value value, Type type) {
@@ -190,7 +192,8 @@ bool outgrow_one_decimal(std::span<const Expr> numbers) {
     if (!is_numeric(number->type)) return false;
     scale = std::max(scale, number->scale);
   }
-  return std::ranges::any_of(numbers, [&](const Expr& number) { return number->scale < scale && number->digits + scale > 38; });
+  return std::ranges::any_of(numbers,
+                             [&](const Expr& number) { return number->scale < scale && number->digits + scale > 38; });
 }
 
 std::optional<bool> known_truth(const Expr& condition) {

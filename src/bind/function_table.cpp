@@ -82,7 +82,8 @@ constexpr auto table = std::to_array<Function>({
   everywhere("exp", scalar, "n", 'f', "CASE WHEN $0 > -69 AND $0 < 69 THEN exp($0) END", "e to the power a."),
 
   everywhere("coalesce", scalar, "aa+", 'a', "coalesce($*)", "The first value that is not null."),
-  everywhere("nullif", scalar, "aa", 'a', "nullif($0, $1)", "Null when a equals b, otherwise a."),
+  {"nullif", scalar, "aa", 'a', "nullif($0, $1)", "nullif($0, $1)", "CASE WHEN $0 = $1 THEN NULL ELSE $0 END",
+   "Null when a equals b, otherwise a."},
   {"greatest", scalar, "aa", 'a', "max($0, $1)", "CASE WHEN $0 >= $1 THEN $0 WHEN $0 < $1 THEN $1 END", "greatest($0, $1)",
    "The greater value; null if either is."},
   {"least", scalar, "aa", 'a', "min($0, $1)", "CASE WHEN $0 <= $1 THEN $0 WHEN $0 > $1 THEN $1 END", "least($0, $1)",

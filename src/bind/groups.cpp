@@ -181,6 +181,46 @@ std::optional<Select> build_leg(const Place& place, const Leg& leg, const Exprs&
   return select;
 }
 
+/// Whether a leg reads all of one table and joins one other to it, by equal integers alone.
+bool joins_whole_tables(const Select& leg) {
+  if (leg.tables.size() != 2 || known_truth(leg.where) != true) return false;
+  const auto* root = std::get_if<ScopedResource>(&leg.tables[0].table.source);
+  const auto is_link = [](const Expr& part) {
+    const auto* comparison = part->as<Comparison>();
+    const auto is_key = [](const Expr& side) { return side->as<ColumnRef>() && side->type == Type::integer; };
+    return comparison && comparison->op == Operator::equal && std::ranges::all_of(part->args, is_key) &&
+           table_of(part->args[0]) != table_of(part->args[1]);
+  };
+  const Exprs links = conjuncts(leg.tables[1].on);
+  return root && known_truth(root->scope()) == true && !links.empty() && std::ranges::all_of(links, is_link);
+}
+
+/// MySQL and MariaDB look up each parent's children, which takes up to three times as long as one pass over them all.
+/// So where every parent is read, the children are summed before the join.
+void sum_children_first(Binder& binder, Select& leg) {
+  if ((binder.engine != EngineKind::mysql && binder.engine != EngineKind::mariadb) || !joins_whole_tables(leg)) return;
+  Join& join = leg.tables[1];
+  const int child = join.table.id;
+  const auto sums_child = [&](const Expr& output) {
+    const auto* aggregate = output->as<AggregateCall>();
+    return aggregate && aggregate->function->name == "sum" && table_of(output->args[0]) == child;
+  };
+  const auto fits = [&](const Expr& output) {
+    return sums_child(output) || (!output->as<AggregateCall>() && !tables_in(output).contains(child));
+  };
+  if (std::ranges::none_of(leg.outputs, sums_child) || !std::ranges::all_of(leg.outputs, fits)) return;
+
+  Select sums{.tables = {{join.table}}};
+  const int id = binder.scopes.next_id();
+  const auto from_sums = [&](const Expr& part) { return output_ref(id, intern(sums.outputs, part), part); };
+  join.on = rewrite(join.on, [&](const Expr& node) { return table_of(node) == child ? from_sums(node) : nullptr; });
+  sums.group_by = sums.outputs;
+  for (Expr& output : leg.outputs) {
+    if (sums_child(output)) output = reaggregate(output, *output->as<AggregateCall>()->function, {from_sums(output)});
+  }
+  join.table = {id, std::make_shared<const Select>(std::move(sums))};
+}
+
 /// Turns stacked legs into one row for each group.
 std::optional<Select> regroup(const Place& place, Select stacked, std::size_t keys, const Exprs& aggregates,
                               bool filled) {
@@ -203,6 +243,7 @@ std::optional<Select> build_groups(const Place& place, const std::vector<Leg>& l
   for (const Leg& leg : legs) {
     auto select = build_leg(place, leg, aggregates);
     if (!select) return std::nullopt;
+    if (legs.size() > 1) sum_children_first(place.binder, *select);
     if (groups) {
       groups->combined.push_back(std::make_shared<const Select>(*std::move(select)));
     } else {
@@ -269,10 +310,14 @@ void assemble_groups(const Place& place) {
   select.tables = std::move(outer->tables);
   select.where = rewrite(std::exchange(select.having, nullptr), from_groups);
   select.group_by.clear();
-  for (Order& order : select.order) order.expr = rewrite(order.expr, from_groups);
+  const Exprs before = select.outputs;
   for (std::size_t i = 0; i < select.outputs.size(); ++i) {
     select.outputs[i] = query.columns[i].expr = rewrite(select.outputs[i], from_groups);
     for (Expr& unit : query.columns[i].units) unit = rewrite(unit, from_groups);
+  }
+  for (Order& order : select.order) {
+    const auto output = index_of(before, order.expr);
+    order.expr = output ? select.outputs[*output] : rewrite(order.expr, from_groups);
   }
 }
 

@@ -38,6 +38,7 @@ bool is_converted(const Field& field) {
 }
 
 Sql Dialect::read(const Field& field, const Sql& stored) {
+  if (field.spatial) return sql(traits.as_text, sql("ST_AsText($0)", stored));
   if (!field.json_path.empty()) return read_text(field, read_member(field, stored));
   if (field.stored_as != StoredAs::iso) return read_count(field, stored);
   if (field.type == Type::uuid && field.native == Native::binary) return sql(traits.uuid_from_bytes, stored);
@@ -94,7 +95,8 @@ Sql Dialect::apply(const Function& function, const Node& /*node*/, std::span<con
 Sql Dialect::test(Operator op, const Node& /*node*/, std::span<const Sql> operands) { return test_of(op, operands); }
 
 void Dialect::finish(const Select& select, Sql& text) {
-  if (select.limit || select.offset > 0) text.add(" LIMIT $0", parameters.add(select.limit.value_or(std::int64_t{1} << 62U)));
+  if (select.limit || select.offset > 0)
+    text.add(" LIMIT $0", parameters.add(select.limit.value_or(std::int64_t{1} << 62U)));
   if (select.offset > 0) text.add(" OFFSET $0", parameters.add(select.offset));
 }
 

@@ -103,6 +103,8 @@ class MysqlDialect final : public Dialect {
 
  private:
   Sql read_native(const Field& field, const Sql& stored) override {
+    // The connector does not know the VECTOR type.
+    if (field.type == Type::vector && field.native == Native::binary) return sql("CAST($0 AS BINARY)", stored);
     switch (field.native) {
       case Native::real4:
         return sql("CAST(CAST($0 AS CHAR) AS DOUBLE)", stored);
