@@ -62,6 +62,10 @@ struct Field {
   std::string comment;
   /// SQLite's rowid: it can be a key, and is never drafted.
   bool implicit = false;
+  /// A MySQL geometry, which is read as well-known text.
+  bool spatial = false;
+  /// Part of a foreign key. Only the fields of a resource say so.
+  bool refers = false;
 };
 
 struct ForeignKey {

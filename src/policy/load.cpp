@@ -72,6 +72,10 @@ bool attach_table(Resource& resource, const Setting& setting, const Tables& tabl
   resource.table = table->name;
   resource.is_view = table->is_view;
   resource.fields.assign(table->fields.begin(), table->fields.end());
+  for (const ForeignKey& key : table->foreign_keys) {
+    for (Field& field : resource.fields)
+      field.refers = field.refers || std::ranges::count(key.columns, field.name.text()) > 0;
+  }
   load_keys(resource, *table, setting["key"]);
   if (const Setting column = setting["soft_delete"]) resource.soft_delete = find_field(resource, column.text(), column);
   return true;

@@ -127,11 +127,19 @@ void add_column(Resource& resource, Column column) {
   resource.all_columns.push_back(&resource.columns.emplace_back(std::move(column)));
 }
 
-bool is_key(const Resource& resource, const Field* field, const Setting& relations) {
-  const auto names_it = [&](const Json::Member& relation) {
-    return relation.value["match"].find(field->name.text()) || relation.value["via"]["from"].find(field->name.text());
+/// A relation that some caller cannot see does not count, or the grants of its column would give it away.
+bool is_key(const Policy& policy, const Resource& resource, const Field* field, const Setting& relations) {
+  const auto hideable = [&](const Json& name) {
+    const Resource* target = policy.resource(name.text());
+    return target && !target->visibility.empty();
   };
-  return std::ranges::count(resource.key, field) > 0 || std::ranges::any_of(relations.json().members(), names_it);
+  const auto names_it = [&](const Json::Member& member) {
+    const Json& relation = member.value;
+    return (relation["match"].find(field->name.text()) || relation["via"]["from"].find(field->name.text())) &&
+           !relation.find("visible_when") && !hideable(relation["resource"]) && !hideable(relation["via"]["resource"]);
+  };
+  return field->refers || std::ranges::count(resource.key, field) > 0 ||
+         std::ranges::any_of(relations.json().members(), names_it);
 }
 
 void load_vector(const Loader& loader, Column& column, const Setting& setting) {
@@ -166,7 +174,7 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
     column.redacted = setting["redact"].flag(is_secret_name(column.name) || is_secret_name(field->name.text()) ||
                                              std::ranges::any_of(field->json_path, is_secret_name));
     load_vector(loader, column, setting);
-    const bool summable = !column.enumeration && !is_key(resource, field, resource_setting["relations"]);
+    const bool summable = !column.enumeration && !is_key(loader.policy, resource, field, resource_setting["relations"]);
     const bool ordered = field->native != Native::interval && field->native != Native::unknown;
     Grants fitting = Grants::fitting(column.type, summable, ordered);
     if (column.enumeration && column.enumeration->labelled) fitting.operators = fitting.operators - pattern_tests;

@@ -1,12 +1,13 @@
 #include "policy/yaml.hpp"
 
 #include <fmt/core.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/yaml.h>
+#include <utf8cpp/utf8.h>
+#include <yaml.h>
 
 #include <algorithm>
 #include <map>
-#include <sstream>
+#include <memory>
+#include <utility>
 
 #include "value/number.hpp"
 #include "value/text.hpp"
@@ -17,11 +18,19 @@ namespace {
 /// How much aliases may add to a document: a value counts 64, plus its text.
 constexpr std::size_t max_alias_weight = std::size_t{64} << 20U;
 
-Position position_of(const YAML::Mark& mark) {
+struct YamlMistake : std::runtime_error {
+  YamlMistake(Position position, const std::string& cause) : std::runtime_error(cause), position(position) {}
+  Position position;
+};
+
+Position position_of(const yaml_mark_t& mark) {
   return {static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
 }
 
+std::string text_of(const yaml_char_t* text) { return text ? reinterpret_cast<const char*>(text) : ""; }
+
 Json plain_scalar(const std::string& text) {
+  if (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL") return {};
   if (text == "true" || text == "True" || text == "TRUE") return true;
   if (text == "false" || text == "False" || text == "FALSE") return false;
   const std::string_view magnitude = std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
@@ -33,62 +42,80 @@ Json plain_scalar(const std::string& text) {
 }
 
 /// Builds values from parser events, so that an alias is weighed before it is copied.
-class Assembler : public YAML::EventHandler {
+class Assembler {
  public:
   explicit Assembler(std::size_t& copied_weight) : copied_weight_(copied_weight) {}
 
   Json document;
 
-  void OnDocumentStart(const YAML::Mark& mark) override {
-    if (std::exchange(started_, true)) throw YAML::ParserException(mark, "a second document starts here; keep one");
-  }
-  void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { finish({.mark = mark, .anchor = anchor}); }
-
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& text) override {
-    if (tag != "?" && tag != "!" && tag != "tag:yaml.org,2002:str") {
-      throw YAML::ParserException(mark, fmt::format("{} reads as a YAML tag; put the text in quotes", quote(tag)));
+  void take(const yaml_event_t& event) {
+    const Position mark = position_of(event.start_mark);
+    switch (event.type) {
+      case YAML_DOCUMENT_START_EVENT:
+        if (std::exchange(started_, true)) throw YamlMistake(mark, "a second document starts here; keep one");
+        break;
+      case YAML_SCALAR_EVENT:
+        take_scalar(event, mark);
+        break;
+      case YAML_ALIAS_EVENT:
+        take_alias(text_of(event.data.alias.anchor), mark);
+        break;
+      case YAML_SEQUENCE_START_EVENT:
+        open({.value = Json::array(), .mark = mark, .anchor = text_of(event.data.sequence_start.anchor)});
+        break;
+      case YAML_MAPPING_START_EVENT:
+        open({.value = Json::object(), .mark = mark, .anchor = text_of(event.data.mapping_start.anchor)});
+        break;
+      case YAML_SEQUENCE_END_EVENT:
+      case YAML_MAPPING_END_EVENT:
+        close();
+        break;
+      default:
+        break;
     }
-    if (!is_utf8(text)) throw YAML::ParserException(mark, "this text is not UTF-8; save the file as UTF-8");
-    finish({.value = tag == "?" ? plain_scalar(text) : Json(text),
-            .mark = mark,
-            .anchor = anchor,
-            .weight = 64 + text.size()});
   }
-
-  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const auto found = anchored_.find(anchor);
-    if (found == anchored_.end()) throw YAML::ParserException(mark, "this alias is inside the value that it names");
-    charge(found->second, mark);
-    finish(
-        {.value = found->second.value, .mark = mark, .weight = found->second.weight, .height = found->second.height});
-  }
-
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({.value = Json::array(), .mark = mark, .anchor = anchor});
-  }
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({.value = Json::object(), .mark = mark, .anchor = anchor});
-  }
-  void OnSequenceEnd() override { close(); }
-  void OnMapEnd() override { close(); }
 
  private:
   struct Item {
     Json value;
-    YAML::Mark mark;
-    YAML::anchor_t anchor = 0;
+    Position mark;
+    std::string anchor;
     std::size_t weight = 64;
     int height = 0;
     std::optional<Json> key;
   };
 
-  void charge(const Item& copied, const YAML::Mark& mark) {
+  void take_scalar(const yaml_event_t& event, Position mark) {
+    const auto& scalar = event.data.scalar;
+    const std::string tag = text_of(scalar.tag);
+    if (!tag.empty() && tag != YAML_STR_TAG) {
+      throw YamlMistake(mark, fmt::format("{} reads as a YAML tag; put the text in quotes", quote(tag)));
+    }
+    const std::string text(reinterpret_cast<const char*>(scalar.value), scalar.length);
+    finish({.value = tag.empty() && scalar.style == YAML_PLAIN_SCALAR_STYLE ? plain_scalar(text) : Json(text),
+            .mark = mark,
+            .anchor = text_of(scalar.anchor),
+            .weight = 64 + text.size()});
+  }
+
+  void take_alias(const std::string& anchor, Position mark) {
+    const auto found = anchored_.find(anchor);
+    if (found == anchored_.end()) throw YamlMistake(mark, "this alias names no value that ends before it");
+    const Item& named = found->second;
+    charge(named, mark);
+    finish({.value = named.value, .mark = mark, .weight = named.weight, .height = named.height});
+  }
+
+  void open(Item item) {
+    if (std::ssize(open_) > Json::max_depth) throw YamlMistake(item.mark, "values nest more than 100 levels deep");
+    // An anchor that is used again names the new value from here on.
+    anchored_.erase(item.anchor);
+    open_.push_back(std::move(item));
+  }
+
+  void charge(const Item& copied, Position mark) {
     copied_weight_ += copied.weight;
-    if (copied_weight_ > max_alias_weight) throw YAML::ParserException(mark, "aliases expand to more than 64 MB");
+    if (copied_weight_ > max_alias_weight) throw YamlMistake(mark, "aliases expand to more than 64 MB");
   }
 
   /// Keys under `<<` fill in those that the mapping lacks.
@@ -113,9 +140,9 @@ class Assembler : public YAML::EventHandler {
   }
 
   void finish(Item item) {
-    if (item.height >= Json::max_depth) throw YAML::ParserException(item.mark, "values nest more than 100 levels deep");
-    item.value.position = position_of(item.mark);
-    if (item.anchor != 0) {
+    if (item.height >= Json::max_depth) throw YamlMistake(item.mark, "values nest more than 100 levels deep");
+    item.value.position = item.mark;
+    if (!item.anchor.empty()) {
       charge(item, item.mark);
       anchored_[item.anchor] = item;
     }
@@ -136,15 +163,48 @@ class Assembler : public YAML::EventHandler {
     } else if (item.value.is_scalar()) {
       parent.key = std::move(item.value);
     } else {
-      throw YAML::ParserException(item.mark, "a key must be text; put it in quotes");
+      throw YamlMistake(item.mark, "a key must be text; put it in quotes");
     }
   }
 
   std::vector<Item> open_;
-  std::map<YAML::anchor_t, Item> anchored_;
+  std::map<std::string, Item> anchored_;
   std::size_t& copied_weight_;
   bool started_ = false;
 };
+
+YamlMistake mistake_of(const yaml_parser_t& parser, const std::string& text) {
+  if (parser.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+  std::string cause = parser.problem;
+  if (parser.error == YAML_READER_ERROR) {
+    const std::string_view before = std::string_view(text).substr(0, parser.problem_offset);
+    const auto line = static_cast<std::size_t>(std::ranges::count(before, '\n'));
+    return {position_of({.line = line, .column = before.size() - (before.rfind('\n') + 1)}),
+            contains(cause, "UTF") ? "this text is not UTF-8; save the file as UTF-8"
+                                   : cause + "; save the file as plain UTF-8 text"};
+  }
+  if (parser.context) cause += fmt::format(", {} from line {}", parser.context, parser.context_mark.line + 1);
+  if (text.starts_with("```")) cause += ". Remove the Markdown fence";
+  if (contains(text, "\xC2\xA0")) cause += ". This file has no-break spaces, which YAML does not count as spaces";
+  if (contains(cause, "a tag") || contains(cause, "any token")) cause += ". Text such as != or >= goes in quotes";
+  if (text.starts_with('\t') || contains(text, "\n\t"))
+    cause += ". YAML is indented with spaces, and this file has tabs";
+  return {position_of(parser.problem_mark), cause};
+}
+
+/// JSON lets stand some characters that YAML forbids, or reads as line breaks.
+std::string yaml_quoted(const Json& text) {
+  const std::string json = text.dump();
+  std::string quoted;
+  for (auto at = json.begin(); at != json.end();) {
+    const auto start = at;
+    const std::uint32_t code = utf8::unchecked::next(at);
+    const bool special = (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 || code == 0xFEFF ||
+                         code == 0xFFFE || code == 0xFFFF;
+    quoted += special ? fmt::format("\\u{:04X}", code) : std::string(start, at);
+  }
+  return quoted;
+}
 
 }  // namespace
 
@@ -155,27 +215,31 @@ Result<Json, Issue> parse_yaml(const std::string& text) {
 
 Result<Json, Issue> parse_yaml(const std::string& text, std::size_t& alias_weight) {
   if (text.size() > max_yaml_bytes) return Issue{.code = "invalid_yaml", .message = "The file is larger than 32 MB."};
+  yaml_parser_t parser{};
+  if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc();
+  const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> parsing(&parser, yaml_parser_delete);
+  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
   try {
-    std::istringstream stream(text);
-    YAML::Parser parser(stream);
     Assembler assembler(alias_weight);
-    while (parser.HandleNextDocument(assembler)) {
+    while (true) {
+      yaml_event_t event{};
+      if (yaml_parser_parse(&parser, &event) == 0) throw mistake_of(parser, text);
+      const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> taken(&event, yaml_event_delete);
+      if (event.type == YAML_STREAM_END_EVENT) return std::move(assembler.document);
+      assembler.take(event);
     }
-    return std::move(assembler.document);
-  } catch (const YAML::Exception& error) {
-    std::string cause = error.msg == YAML::ErrorMsg::BAD_FILE ? "values nest too deeply" : error.msg;
-    if (text.starts_with('\t') || contains(text, "\n\t"))
-      cause += ". YAML is indented with spaces, and this file has tabs";
+  } catch (const YamlMistake& mistake) {
     return Issue{.code = "invalid_yaml",
-                 .message = fmt::format("Not valid YAML: {}.", cause),
-                 .position = position_of(error.mark)};
+                 .message = fmt::format("Not valid YAML: {}.", mistake.what()),
+                 .position = mistake.position};
   }
 }
 
 std::string to_yaml(const Json& value) {
   if (value.is_string()) {
     constexpr std::array special{"true", "false", "null", "yes", "no", "on", "off", "y", "n"};
-    return is_word(value.text()) && std::ranges::count(special, lower(value.text())) == 0 ? value.text() : value.dump();
+    return is_word(value.text()) && std::ranges::count(special, lower(value.text())) == 0 ? value.text()
+                                                                                          : yaml_quoted(value);
   }
   std::vector<std::string> parts;
   for (const Json& item : value.items()) parts.push_back(to_yaml(item));
