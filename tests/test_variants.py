@@ -18,6 +18,9 @@ SAVED = {
     "deeper indentation": lambda text: re.sub(r"(?m)^ +", lambda spaces: spaces[0] * 2, text),
 }
 POLICY_FORMS = SAVED | {
+    "CR": lambda text: text.replace("\n", "\r"),
+    "a stray CR after a comment": lambda text: text.replace("reveals.\n", "reveals.\r"),
+    "UTF-16": lambda text: text.encode("utf-16"),
     "document markers": lambda text: f"%YAML 1.2\n---\n{text}...\n",
     "single quotes": lambda text: text.replace('"', "'"),
     "block style": lambda text: yaml.safe_dump(yaml.safe_load(text), sort_keys=False),
@@ -52,7 +55,7 @@ def test_plans_assertions_and_audit_files(shop, form):
     report = shop.run("audit", "report").stdout
     resave(shop.audit_file, SAVED[form])
     assert shop.run("audit", "report").stdout == report
-    resave(shop.folder / "tests.yaml", POLICY_FORMS[form] if form != "deeper indentation" else POLICY_FORMS["JSON"])
+    resave(shop.folder / "tests.yaml", POLICY_FORMS["JSON" if form == "deeper indentation" else form])
     assert shop.run("test", "tests.yaml").stdout.endswith("5 passed, 0 failed.\n")
 
 
@@ -60,7 +63,6 @@ def test_plans_assertions_and_audit_files(shop, form):
     ("change", "cause"),
     [
         (lambda text: text.replace("  ", "\t"), "tab"),
-        (lambda text: text.replace("reveals.\n", "reveals.\r"), "carriage return"),
         (lambda text: text.replace("version: ", "version:\u00a0"), "no-break space"),
         (lambda text: f"```yaml\n{text}```\n", "Markdown"),
         (lambda text: text.replace("companies", "cafés").encode("cp1252"), "UTF-8"),

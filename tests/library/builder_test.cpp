@@ -100,6 +100,15 @@ TEST_F(Builder, AScopeCallbackRunsOnEveryRequest) {
   EXPECT_EQ(outcome(gate.run(order_ids, tenant(1))), "[]");
 }
 
+Json second_order(const Caller& /*caller*/) { return rule::where("id", "=", 2); }
+bool has_id(const Caller& caller) { return !caller.id().empty(); }
+
+TEST_F(Builder, APlainFunctionIsACallback) {
+  const Gate gate = open(policy(orders().scope(second_order).visible_when(has_id)));
+  EXPECT_EQ(outcome(gate.run(order_ids, tenant(1))), "[[2]]");
+  EXPECT_EQ(outcome(gate.run(order_ids, Caller())), "unknown_resource");
+}
+
 TEST_F(Builder, ARelationTakesAScopeCallback) {
   const auto wanted = [](const Caller& caller) { return rule::where("name", "like", caller["tag"]); };
   const Gate gate = open(with_labels(policy(orders().relation("tags", to_tags().scope(wanted)))));
