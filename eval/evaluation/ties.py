@@ -21,6 +21,17 @@ def outermost(sql: str, dialect: str) -> Node:
     return tree
 
 
+def without_aliases(select: exp.Select, key: Node) -> Node:
+    """SQLite reads an alias inside a sort key's expression, but not inside another entry of select."""
+    aliases = {entry.alias.lower(): entry.this for entry in select.expressions if isinstance(entry, exp.Alias)}
+
+    def spelled(node: Node) -> Node:
+        is_alias = isinstance(node, exp.Column) and not node.table and node.name.lower() in aliases
+        return exp.paren(aliases[node.name.lower()]) if is_alias and not node.find_ancestor(exp.Anonymous) else node
+
+    return selected(select, key).copy() if isinstance(key, exp.Column) else key.copy().transform(spelled)
+
+
 def key_places(tree: Node, width: int) -> list[int]:
     """Where each sort key is in a row. A key that is not selected is added to the query."""
     places = []
@@ -31,7 +42,7 @@ def key_places(tree: Node, width: int) -> list[int]:
         elif isinstance(tree, exp.Select):
             places.append(width)
             width += 1
-            tree.select(exp.alias_(selected(tree, key).copy(), f"sort_key_{width}"), copy=False)
+            tree.select(exp.alias_(without_aliases(tree, key), f"sort_key_{width}"), copy=False)
         else:
             entries = (
                 each for select in tree.find_all(exp.Select, bfs=False) for each in enumerate(select.expressions)

@@ -53,7 +53,7 @@ def comparable(scope: Scope, left: Term, right: Term) -> tuple[Term, Term]:
     if len(kinds) == 1 or "untyped" in kinds or kinds == {*NUMERIC}:
         return left, right
     if kinds & {*NUMERIC}:
-        return to_number(scope, left), to_number(scope, right)
+        return to_number(scope, left, compared=True), to_number(scope, right, compared=True)
     return to_text(scope, left), to_text(scope, right)
 
 

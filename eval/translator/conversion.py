@@ -34,18 +34,23 @@ def moment_of(text: object) -> dt.datetime | None:
     return moment and (moment.astimezone(dt.UTC) if moment.tzinfo else moment.replace(tzinfo=dt.UTC))
 
 
-def to_number(scope: Scope, term: Term) -> Term:
+def to_number(scope: Scope, term: Term, compared: bool = False) -> Term:
     if term.type == "boolean":
         return cases([(test(term, "=", True), 1), (test(term, "=", False), 0)])
     if term.type in (*NUMERIC, "untyped", "null"):
         return term
+    if "number" in term.parts:
+        return replace(term.parts["number"], width=8)
     if isinstance(term.constant, str) and (number := number_of(term.constant)) is not None:
         return value(number)
-    if scope.sqlite:
-        scope.lenient(TEXT_AS_NUMBER)
-        if term.type in CALENDAR:
-            return call("year", "integer", term, width=8)
-    return call("to_number", "number", call("trim", "string", to_text(scope, term)))
+    read = call("to_number", "number", call("trim", "string", to_text(scope, term)))
+    if not scope.sqlite:
+        return read
+    scope.lenient(TEXT_AS_NUMBER)
+    if term.type in CALENDAR:
+        return call("year", "integer", term, width=8)
+    # SQLite computes with a word as 0, though it never finds the two equal.
+    return read if compared else call("coalesce", "number", read, cases([(test(term, "is_not_null"), 0)]))
 
 
 def to_integer(scope: Scope, term: Term) -> Term:
@@ -54,10 +59,12 @@ def to_integer(scope: Scope, term: Term) -> Term:
     return term if term.type == "integer" else call("to_integer", "integer", term, width=8)
 
 
-def padded(number: Term, digits: int) -> Term:
+def padded(number: Term, digits: int = 0) -> Term:
+    """An integer as text, with leading zeros up to so many digits."""
     if isinstance(number.constant, int):
         return value(f"{number.constant:0{digits}}")
-    return call("substring", "string", call("to_string", "string", call("add", "integer", number, 10**digits)), 2)
+    text = call("to_string", "string", call("add", "integer", number, 10**digits) if digits else number)
+    return replace(call("substring", "string", text, 2) if digits else text, parts={"number": number})
 
 
 def clock_text(moment: Term) -> Term:

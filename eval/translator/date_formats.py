@@ -63,7 +63,7 @@ def spell(moment: Term, word: str, compact: bool) -> Term:
     if word.upper() in NUMBERS:
         compute, digits = NUMBERS[word.upper()]
         unpadded = compact or digits in (1, 4)
-        return call("to_string", "string", compute(moment)) if unpadded else padded(compute(moment), digits)
+        return padded(compute(moment), 0 if unpadded else digits)
     cased = str.upper if word.isupper() else str.lower if word.islower() else str.title
     if word.upper() not in NAMES:
         hour = part("hour", moment)
@@ -89,9 +89,9 @@ def strftime(template: Term, moment: Term) -> Term:
         if letter in STRFTIME:
             pieces.append(to_char(moment, value(STRFTIME[letter])))
         elif letter == "s":
-            pieces.append(call("to_string", "string", call("floor", "integer", part("epoch", moment))))
+            pieces.append(padded(call("floor", "integer", part("epoch", moment))))
         elif letter == "w":
-            pieces.append(call("to_string", "string", part("dow", moment)))
+            pieces.append(padded(part("dow", moment)))
         elif letter == "W":
             days = numbers.subtract(numbers.add(part("doy", moment), 7), part("isodow", moment))
             pieces.append(padded(numbers.quotient(days, 7), 2))

@@ -7,6 +7,8 @@ from translator.conversion import padded, settled, to_calendar, to_datetime, to_
 from translator.scope import Scope
 from translator.terms import Term, Untranslatable, call, cases, test, value
 
+MONTHS_AS_SECONDS = "an age is in months, which have no length in seconds"
+
 EPOCH = Term({"value": "1970-01-01T00:00:00+00:00"}, "datetime")
 PARTS = {name: name for name in ("year", "quarter", "month", "week", "day", "hour", "minute", "second")}
 PARTS |= {"isodow": "day_of_week", "doy": "day_of_year"}
@@ -95,6 +97,7 @@ def postgres_function(scope: Scope, name: str, args: list[Term]) -> Term | None:
     if name == "date_trunc":
         return as_timestamp(truncate(unit_name(args[0].constant), args[1]))
     if name == "age":
+        scope.lenient(MONTHS_AS_SECONDS)
         return intervals.age(to_calendar(args[-1]), to_calendar(args[0]) if len(args) > 1 else today())
     if name == "to_timestamp" and len(args) == 1:
         return from_epoch(args[0])

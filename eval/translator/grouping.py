@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from translator import numbers
 from translator.aggregates import Call, dissect
-from translator.conversion import settled
+from translator.conversion import narrowest, settled
 from translator.from_clause import Extra, all_rows, move_into_step
 from translator.joins import Tables
 from translator.scope import Scope
@@ -27,7 +27,7 @@ def key_nodes(select: exp.Select) -> list[Node]:
 
 
 def keys_of(scope: Scope, select: exp.Select) -> list[Json]:
-    keys = [settled(scope.term(node)).json for node in key_nodes(select)]
+    keys = [settled(narrowest(scope.term(node))).json for node in key_nodes(select)]
     return [key for index, key in enumerate(keys) if key not in keys[:index]]
 
 
@@ -48,15 +48,23 @@ def loose_columns(scope: Scope, node: Node, keys: list[Node]) -> Iterator[exp.Co
         yield node
 
 
-def group_loose_columns(scope: Scope, select: exp.Select) -> None:
-    """SQLite takes such a column from any row of the group. Grouping by it too is the same if all rows agree."""
+def group_loose_columns(scope: Scope, select: exp.Select, unread: bool) -> None:
+    """SQLite takes such a column from any row of the group. Grouping by it too is the same if all rows agree.
+
+    The columns of an inner `SELECT *` are mostly `unread`, so they must not split the groups.
+    """
     keys = key_nodes(select)
     if not scope.sqlite or not (keys or aggregates_of(select)):
         return
+    if not keys:
+        select.set("order", None)
     keys += [expression for key in keys if not scope.find(key) and (expression := scope.aliased(key))]
     for column in [column for clause in after_grouping(select) for column in loose_columns(scope, clause, keys)]:
         scope.lenient(UNGROUPED)
-        select.group_by(column.copy(), copy=False)
+        if unread and column.parent is select:
+            column.replace(exp.alias_(exp.Anonymous(this="min", expressions=[column.copy()]), column.name))
+        else:
+            select.group_by(column.copy(), copy=False)
 
 
 def mark(scope: Scope, select: exp.Select, found: Call, frequency: Term | None) -> Term:

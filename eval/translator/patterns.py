@@ -8,8 +8,10 @@ from translator import numbers, regular, texts
 from translator.conversion import to_text
 from translator.scope import Scope
 from translator.sqlite_dates import pieces_of
-from translator.syntax import Node, function_name
+from translator.syntax import Node, function_name, unwrap
 from translator.terms import Json, Term, Untranslatable, all_of, any_of, call, test, value
+
+COMPUTED_PATTERN = "a computed pattern may hold a wildcard"
 
 # A pattern is its runs between `%`. A run is its characters, with None for `_`.
 Run = list[str | None]
@@ -64,12 +66,17 @@ def like_by_case(text: Term, runs: list[Run]) -> Json:
 
 def computed(scope: Scope, text: Term, pattern: Node, by_case: bool) -> Json:
     """The idiom `'%' || word || '%'`. The word is taken to hold no wildcard."""
+    scope.lenient(COMPUTED_PATTERN)
+    if (casing := function_name(pattern)) in ("lower", "upper"):
+        pattern = unwrap(pattern.expressions[0])
     pieces = list(pattern.expressions) if function_name(pattern) == "concat" else pieces_of(pattern)
     opens, closes = (len(pieces) > 1 and pieces[end].is_string and pieces[end].name == "%" for end in (0, -1))
     middle = pieces[int(opens) : len(pieces) - int(closes)]
-    if not middle or any(piece.is_string and {"%", "_"} & {*piece.name} for piece in middle):
+    if not middle or any({"%", "_"} & {*each.name} for piece in middle for each in piece.find_all(exp.Literal)):
         raise Untranslatable("a computed pattern")
     word = texts.concat(scope, [scope.term(piece) for piece in middle])
+    if casing in ("lower", "upper"):
+        word = call(casing, "string", word)
     if not by_case:
         text, word = call("lower", "string", text), call("lower", "string", word)
     if closes:

@@ -117,10 +117,11 @@ def plain_select(scope: Scope, select: exp.Select) -> Planned:
     scope.select = select
     inline_laterals(select)
     tables = read_tables(scope, select)
+    inner_star = select.is_star and select.parent is not None
     expand_stars(scope, select)
     if restated := rewrites.restated(select):
         return query(scope.sibling(), restated)
-    grouping.group_loose_columns(scope, select)
+    grouping.group_loose_columns(scope, select, inner_star)
     root, clauses = arrange(scope, grouping.mark_rows(scope, select, tables))
     outputs = [(output_name(entry), settled(scope.term(entry.unalias()))) for entry in select.expressions]
     if keys := grouping.keys_of(scope, select):

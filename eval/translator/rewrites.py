@@ -11,7 +11,7 @@ GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets)
 
 
 def output_name(entry: Node) -> str:
-    if isinstance(entry, exp.Alias | exp.Column):
+    if isinstance(entry, exp.Alias | exp.Column) or entry.alias:
         return entry.alias_or_name.lower()
     if isinstance(entry, exp.Cast | exp.Paren | exp.Window | exp.Filter | exp.WithinGroup):
         return output_name(entry.this)

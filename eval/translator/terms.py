@@ -25,8 +25,8 @@ class Term:
     width: int = 0
     # Opening a resource grants no sum of a key.
     is_key: bool = False
-    # An interval's months, days and seconds; the `moment` that a time of day, held as text, was taken from; or the
-    # `date` of which a datetime is the midnight.
+    # What it was made from: an interval's months, days and seconds; the `moment` of a time of day, which is held as
+    # text; the `number` that digits spell; or the `date` of which a datetime is the midnight.
     parts: Mapping[str, "Term"] = field(default_factory=dict)
 
     @property

@@ -44,6 +44,8 @@ def substring(scope: Scope, text: Term, start: Term, count: Term | None) -> Term
 
 def concat(scope: Scope, terms: list[Term]) -> Term:
     pieces = [to_text(scope, term) for term in terms]
+    if all(piece.constant is not None for piece in pieces):
+        return value("".join(str(piece.constant) for piece in pieces))
     return pieces[0] if len(pieces) == 1 else call("concat", "string", *pieces)
 
 
@@ -93,6 +95,8 @@ def function(scope: Scope, name: str, args: list[Term]) -> Term | None:
         return to_integer(scope, args[index])
 
     if name in ("lower", "upper"):
+        if isinstance(written := text(0).constant, str) and written.isascii():
+            return value(written.lower() if name == "lower" else written.upper())
         return call(name, "string", text(0))
     if name in ("length", "char_length", "character_length"):
         return length(text(0))

@@ -44,3 +44,6 @@ SELECT t.label, count(*) FROM (VALUES ('novel', 'N'), ('science', 'S')) AS t(gen
 SELECT m.name, latest.taken FROM member m LEFT JOIN LATERAL (SELECT taken FROM loan WHERE member_id = m.id ORDER BY taken DESC LIMIT 1) latest ON true
 SELECT m.name, t.n FROM member m, LATERAL (SELECT count(*) AS n FROM loan WHERE member_id = m.id) t
 SELECT round(100.0 * count(fine) / count(*), 1) || '%', round(avg(fine), 2)::text FROM loan
+SELECT b.title FROM book b JOIN branch r ON lower(b.title) LIKE lower('%' || left(r.town, 1) || '%')
+SELECT date_trunc('quarter', taken)::date, to_char(date_trunc('quarter', taken), 'YYYY-MM'), count(*) FROM loan GROUP BY date_trunc('quarter', taken)
+SELECT n FROM generate_series((SELECT min(id) FROM book), (SELECT max(id) FROM loan)) AS n

@@ -25,3 +25,9 @@ SELECT genre, count(*) AS n FROM book WHERE pages GROUP BY genre HAVING n > 1
 SELECT title FROM book WHERE price = (SELECT price FROM book WHERE title = 'Tides')
 SELECT title || ': ' || price FROM book WHERE id IN (1, 3, 4)
 SELECT title FROM book UNION SELECT town FROM branch WHERE opened > '2000-01-01'
+SELECT title FROM book WHERE lower(title) LIKE lower('%THE%road%')
+SELECT avg(month_name), sum(month_name) FROM review
+SELECT count(*) FROM (SELECT * FROM loan GROUP BY member_id HAVING count(*) > 1)
+SELECT count(*) FROM book ORDER BY pages DESC LIMIT 1
+SELECT genre, count(*) AS n FROM book GROUP BY genre ORDER BY CASE WHEN n IS NULL THEN 1 ELSE 0 END, n DESC LIMIT 3
+SELECT date(taken, '-' || ((strftime('%w', taken) + 6) % 7) || ' days') AS week, count(*) FROM loan GROUP BY week
