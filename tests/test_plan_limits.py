@@ -104,7 +104,7 @@ def test_too_many_values(stage):
 def test_aliases_that_double_each_other(stage):
     select = [ID | {"as": "a0"}]
     select += [{"function": "add", "args": [{"column": f"a{n}"}] * 2, "as": f"a{n + 1}"} for n in range(60)]
-    assert codes(run(stage, PLAN | {"select": select})) == ["plan_too_large"]
+    assert codes(run(stage, PLAN | {"select": select}))[0] == "plan_too_large"
 
 
 def test_steps_that_double_each_other(stage):

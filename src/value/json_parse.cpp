@@ -31,9 +31,12 @@ const std::string* repeated_key(const Json::Object& members) {
 class Copier {
  public:
   std::optional<Issue> refusal;
+  /// The start of the last value that was met, since simdjson forgets its place on most errors.
+  const char* reached = nullptr;
 
   template <typename Source>
   Json copy(Source&& source, int depth) {
+    reached = static_cast<std::string_view>(source.raw_json_token()).data();
     switch (static_cast<ondemand::json_type>(source.type())) {
       case ondemand::json_type::object:
         return fits(depth) ? copy_object(source.get_object(), depth) : Json();
@@ -98,6 +101,20 @@ class Copier {
   }
 };
 
+std::string_view cause_of(simdjson::error_code error) {
+  switch (error) {
+    case simdjson::UTF8_ERROR:
+      return "the text is not UTF-8. Save it as UTF-8.";
+    case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
+      return "the text does not end with the bracket that closes it.";
+    case simdjson::TAPE_ERROR:
+    case simdjson::INCORRECT_TYPE:
+      return "keys and texts need straight double quotes, commas go between items only, and there are no comments.";
+    default:
+      return simdjson::error_message(error);
+  }
+}
+
 Issue malformed(std::string_view text, std::optional<std::size_t> offset, std::string_view cause) {
   Issue issue{.code = "invalid_json", .message = fmt::format("Not valid JSON: {}", cause)};
   if (offset && *offset <= text.size()) {
@@ -112,6 +129,10 @@ Issue malformed(std::string_view text, std::optional<std::size_t> offset, std::s
 
 Result<Json, Issue> Json::parse(std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+      text.substr(0, 2).find('\0') != std::string_view::npos) {
+    return malformed(text, {}, "the text is UTF-16. Save it as UTF-8.");
+  }
   if (trim(text).empty()) return malformed(text, {}, "the text is empty.");
 
   // A parser keeps its buffers, so only a small one is kept for the thread's next call.
@@ -121,24 +142,25 @@ Result<Json, Issue> Json::parse(std::string_view text) {
   const simdjson::padded_string padded(text);
   ondemand::document document;
   if (const auto error = parser.iterate(padded).get(document)) {
-    return malformed(text, {}, simdjson::error_message(error));
+    return malformed(text, {}, cause_of(error));
   }
   const auto offset = [&]() -> std::optional<std::size_t> {
     const char* at = nullptr;
     if (document.current_location().get(at) != simdjson::SUCCESS) return std::nullopt;
     return static_cast<std::size_t>(at - padded.data());
   };
+  Copier copier;
   try {
-    Copier copier;
     Json json = copier.copy(document, 0);
     if (copier.refusal) return *copier.refusal;
     if (!json.is_null() && offset()) return malformed(text, offset(), "more text follows the value.");
     if (json.is_null() && trim(text) != "null") return malformed(text, {}, "more text follows the value.");
     return json;
   } catch (const simdjson::simdjson_error& error) {
-    // After these two errors simdjson has abandoned its iterator, and with it the place.
-    const bool placed = error.error() != simdjson::INCOMPLETE_ARRAY_OR_OBJECT && document.is_alive();
-    return malformed(text, placed ? offset() : std::nullopt, error.what());
+    std::optional<std::size_t> place;
+    if (copier.reached && error.error() != simdjson::INCOMPLETE_ARRAY_OR_OBJECT)
+      place = static_cast<std::size_t>(copier.reached - padded.data());
+    return malformed(text, place, cause_of(error.error()));
   }
 }
 

@@ -147,7 +147,7 @@ cases:
     errors: [filters.operator operator_not_allowed]
   an alias earns no grouping:
     plan: {select: [{column: tax, as: levy}], group_by: [{column: levy}]}
-    errors: [group_by.0.column column_not_groupable]
+    errors: [group_by.0.column column_not_groupable, select.0.column ungrouped_column]
   a period earns no operator:
     plan: {filters: {left: {column: paid_at, bucket: day}, operator: "=", value: 2026-01-20}}
     errors: [filters.operator operator_not_allowed]

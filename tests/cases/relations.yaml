@@ -167,6 +167,10 @@ cases:
   rows without a key beside another branch:
     plan: {resource: customers, select: [{function: sum, column: visits.minutes}, {function: sum, column: invoices.total}]}
     rows: [[17, 490.5]]
+  a declared key tells rows apart:
+    policy: {resources: {long_visits: {table: visits, key: [customer_id], scope: {column: minutes, operator: ">", value: 5}, open: true, columns: {customer_id: {}, minutes: {}}}}}
+    plan: {resource: long_visits, select: [{column: minutes}], group_by: [{column: customer_id}]}
+    rows: [7]
   rows without a key are paged:
     plan: {resource: customers, select: [{column: visits.minutes}], sort: [{column: visits_minutes}], limit: 2}
     pages: [[5, 5], [7, null], [null]]

@@ -33,11 +33,11 @@ tables:
       - [9, 2026-10-25 22:59:59]
       - [10, 2026-10-25 23:00:00]
   stamps:
-    columns: {id: integer, seconds: bigint, millis: bigint, local: datetime, written: string}
+    columns: {id: integer, seconds: bigint, millis: bigint, local: datetime, written: string, julian: double}
     rows:
-      - [1, 1767225599, 1767225599500, 2026-01-01 00:30:00, 2025-12-31]
-      - [2, 1782864000, 1782864000000, 2026-07-01 02:00:00, 2026-07-01]
-      - [3, null, null, null, soon]
+      - [1, 1767225599, 1767225599500, 2026-01-01 00:30:00, 2025-12-31, 2461041.25]
+      - [2, 1782864000, 1782864000000, 2026-07-01 02:00:00, 2026-07-01, 2461222.5]
+      - [3, null, null, null, soon, null]
 policy:
   caller: {zone: string}
   timezone: {caller: zone}
@@ -53,6 +53,7 @@ policy:
         millis: {type: datetime, stored_as: unix_milliseconds}
         local: {stored_zone: Europe/Berlin}
         written: {type: date}
+        julian: {type: datetime, stored_as: julian_day}
 caller: {zone: UTC}
 defaults: {resource: events, select: [{column: id}]}
 anchors:
@@ -95,6 +96,22 @@ cases:
   now-30d: {plan: {filters: {column: at, operator: within, value: now-30d}}, errors: [filters.value unknown_time_window last_30_days]}
   m means months: {plan: {filters: {column: at, operator: within, value: 3m}}, errors: [filters.value unknown_time_window last_3_months]}
   min means minutes: {plan: {filters: {column: at, operator: within, value: 5 mins}}, errors: [filters.value unknown_time_window last_5_minutes]}
+  the other short units:
+    plan:
+      filters:
+        operator: or
+        conditions:
+          - {column: at, operator: within, value: 90s}
+          - {column: at, operator: within, value: past 12 hr}
+          - {column: at, operator: within, value: -2wk}
+          - {column: at, operator: within, value: 6 mo}
+          - {column: at, operator: within, value: 1 Year ago}
+    errors:
+      - filters.conditions.0.value unknown_time_window last_90_seconds
+      - filters.conditions.1.value unknown_time_window last_12_hours
+      - filters.conditions.2.value unknown_time_window last_2_weeks
+      - filters.conditions.3.value unknown_time_window last_6_months
+      - filters.conditions.4.value unknown_time_window last_1_years
   a window as a value: {plan: {filters: {column: at, operator: ">", value: 30 days ago}}, errors: [filters.value value_type_mismatch last_30_days]}
   within on a number: {plan: {filters: {column: id, operator: within, value: today}}, errors: [filters.operator operator_not_allowed]}
 
@@ -111,6 +128,20 @@ cases:
   a time with T: {plan: {filters: {column: at, operator: "=", value: "2026-08-06T11:59:00"}}, rows: [10]}
   a time with an offset: {plan: {filters: {column: at, operator: "=", value: "2026-08-06T14:00:00+02:00"}}, rows: [11]}
   a time with a fraction: {plan: {filters: {column: at, operator: "=", value: "2026-08-06T23:59:59.500Z"}}, rows: [12]}
+  times in other forms:
+    plan:
+      filters:
+        operator: or
+        conditions:
+          - {column: at, operator: "=", value: "2026-08-06 12:00:00+02:00"}
+          - {column: at, operator: "=", value: "2026-08-06T12:00+02:00"}
+          - {column: at, operator: "=", value: "2026-08-06T12:00:00.5"}
+          - {column: at, operator: "=", value: "2026-08-06 24:00"}
+    errors:
+      - filters.conditions.0.value value_type_mismatch
+      - filters.conditions.1.value value_type_mismatch
+      - filters.conditions.2.value value_type_mismatch
+      - filters.conditions.3.value value_type_mismatch
   midnight on a date: {plan: {filters: {column: day, operator: "=", value: "2026-08-05 00:00:00"}}, rows: [9]}
   another time on a date: {plan: {filters: {column: day, operator: "=", value: "2026-08-05 10:00:00"}}, errors: [filters.value value_type_mismatch]}
   the ends of the calendar:
@@ -207,6 +238,9 @@ cases:
         - ["2025-12-31T23:59:59+00:00", "2025-12-31T23:30:00+00:00", 2025-12-31]
         - ["2026-07-01T00:00:00+00:00", "2026-07-01T00:00:00+00:00", 2026-07-01]
         - [null, null, soon]
+  a Julian day starts at noon:
+    plan: {resource: stamps, select: [{column: julian}], filters: {column: julian, operator: "<=", value: 2026-07-01}}
+    rows: ["2025-12-31T18:00:00+00:00", "2026-07-01T00:00:00+00:00"]
   a filter on Unix seconds: {plan: {resource: stamps, filters: {column: seconds, operator: "=", value: 2025-12-31}}, rows: [1]}
   a fraction against Unix seconds: {plan: {resource: stamps, filters: {column: seconds, operator: ">=", value: "2025-12-31T23:59:59.5Z"}}, rows: [2]}
   a filter on Unix milliseconds: {plan: {resource: stamps, filters: {column: millis, operator: "=", value: "2025-12-31T23:59:59.5Z"}}, rows: [1]}
