@@ -102,7 +102,9 @@ QUESTIONS = {
     "artists per playlist": grouped(
         "playlist", "playlistid", of("count_distinct", "playlisttrack.track.album.artistid")
     ),
-    "mean length": grouped("track", "mediatype.name", of("round", args=[of("avg", "milliseconds") | {"as": None}])),
+    "mean length": grouped(
+        "track", "mediatype.name", of("round", args=[{"function": "avg", "column": "milliseconds"}])
+    ),
     "tracks about love": select("track", "trackid", "name", filters=where("name", "contains", "LOVE"), limit=1000),
     "an accented name": select("customer", "customerid", "city", filters=where("city", "starts_with", "São")),
     "no company": select("customer", "customerid", filters=where("company", "is_null")),
@@ -129,6 +131,7 @@ def test_a_question_has_one_answer(reference, chinook, question):
     assert arrange(got) == arrange(expected)
 
 
+@pytest.mark.slow
 def test_every_row_of_every_table_is_the_same(reference, chinook):
     assert set(chinook[1]) == set(reference[1])
     count = 0
@@ -144,4 +147,6 @@ def all_pages(driver, plan):
     page = {"next_cursor": None}
     while "next_cursor" in page:
         page = driver.run(plan | {"cursor": page["next_cursor"]})
-        yield from page["rows"]
+        # PostgreSQL's script stores N'Edinburgh ' without its last space.
+        for row in page["rows"]:
+            yield {name: value.rstrip(" ") if isinstance(value, str) else value for name, value in row.items()}

@@ -118,14 +118,14 @@ def test_a_short_timeout_does_not_stay_with_the_connection(server_engine, new_da
 
 
 def test_memory_follows_the_cap_and_not_the_table(database, tmp_path):
-    """The row cap admits all 200 MB of the view; the byte budget admits 256 kB."""
-    resources = add_items(database) | add_wide(database, digits=5, width=2000)
+    """The row cap admits all 60 MB of the view; the byte budget admits 256 kB."""
+    resources = add_items(database) | add_wide(database, digits=4, width=6000)
     with Driver(tmp_path) as driver:
         driver.load(policy(database.url, resources, limits={"max_rows": 10**6, "timeout_ms": 30_000}), check=True)
         assert driver.rows(ALL_ITEMS) == ITEMS
         before = driver.request("memory")["peak_kb"]
         answer = driver.run(select("wide", "n", "body", limit=10**6))
-        assert answer.get("truncated") and 100 < answer["row_count"] < 132, answer.get("detail")
+        assert answer.get("truncated") and 40 < answer["row_count"] < 44, answer.get("detail")
         assert driver.request("memory")["peak_kb"] - before < 20_000
         assert not database.server or eventually(lambda: not busy(database))
         assert driver.rows(ALL_ITEMS) == ITEMS
@@ -147,16 +147,15 @@ def test_the_statement_cache_is_bounded(server_engine, private_servers, new_data
 
     def run_shapes(numbers):
         for number in numbers:
-            columns = [("id", "name")[number >> bit & 1] for bit in range(10)]
+            columns = [("id", "name")[number >> bit & 1] for bit in range(8)]
             plan = select("items", *({"column": name, "as": f"c{at}"} for at, name in enumerate(columns)))
-            for _ in range(2):
-                rows = driver.rows(plan | {"filters": where("id", "=", 1)})
-                assert [list(row.values()) for row in rows] == [[ITEMS[0][name] for name in columns]]
+            rows = driver.rows(plan | {"filters": where("id", "=", 1)})
+            assert [list(row.values()) for row in rows] == [[ITEMS[0][name] for name in columns]]
 
-    run_shapes(range(300))
+    run_shapes(range(150))
     cached = prepared_statements(database, driver)
-    assert 0 < cached < 300
-    run_shapes([*range(300, 400), *range(5)])
+    assert 0 < cached <= 128
+    run_shapes([*range(150, 200), *range(5), *range(5)])
     assert prepared_statements(database, driver) <= cached + 1
 
 

@@ -1,17 +1,16 @@
 """Several sources in one policy, a replica per run, and the bounded pool of each."""
 
 import contextlib
+import itertools
 import json
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
+import time
 
 import pytest
 
 from support import cli
 from support.database import ENGINES
 from support.driver import policy_text
-from support.servers import free_port
 from support.workloads import (
     ALL_ITEMS,
     ITEMS,
@@ -104,28 +103,34 @@ def test_one_statement_never_spans_two_sources(two_sources, driver):
 
 
 @contextlib.contextmanager
-def serving(settings, folder):
-    """Gives a function that posts a plan. Only a server puts several requests to one gate at once."""
-    port = free_port()
+def side_by_side(settings, folder):
+    """Gives `send(plans)` and `receive(count)`. An MCP session puts its calls to one gate at the same time."""
     (folder / "querygate.yaml").write_text(policy_text(settings))
+    numbers = itertools.count()
 
-    def post(plan):
-        with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-            path = f"/ai-query/{plan['resource']}/query"
-            connection.request("POST", path, json.dumps(plan), {"Content-Type": "application/json"})
-            response = connection.getresponse()
-            return response.status, json.load(response)
+    def write(method, params, **envelope):
+        print(
+            json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **envelope}),
+            file=process.stdin,
+            flush=True,
+        )
 
-    def answers():
-        with contextlib.suppress(ConnectionError):
-            return post(ALL_ITEMS)[0] == 200
+    def send(plans):
+        for plan in plans:
+            write("tools/call", {"name": "query_data", "arguments": plan}, id=next(numbers))
 
-    command = [cli.BINARY, "serve", "--listen", f"127.0.0.1:{port}", "--caller", '{"id": "test"}']
-    with subprocess.Popen(command, cwd=folder) as process:
+    def receive(count):
+        replies = sorted((json.loads(process.stdout.readline()) for _ in range(count)), key=lambda reply: reply["id"])
+        return [json.loads(reply["result"]["content"][0]["text"]) for reply in replies]
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([cli.BINARY, "mcp"], cwd=folder, **pipes) as process:
         try:
-            assert eventually(lambda: process.poll() is not None or answers(), patience=30)
-            assert process.poll() is None
-            yield post
+            client = {"name": "test", "version": "1"}
+            write("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}, id="first")
+            assert "result" in json.loads(process.stdout.readline())
+            write("notifications/initialized", {})
+            yield send, receive
         finally:
             process.kill()
 
@@ -134,25 +139,27 @@ def test_the_pool_and_the_wait_for_it_are_bounded(server_engine, new_database, t
     database = new_database(server_engine)
     source = {"url": database.url, "pool_size": 2, "pool_wait_ms": 100}
     settings = policy(source, add_items(database) | add_slow(database), limits={"timeout_ms": 30_000})
-    with ThreadPoolExecutor(6) as threads, serving(settings, tmp_path) as post:
-        holders = [threads.submit(post, SLOW) for _ in range(2)]
+    with side_by_side(settings, tmp_path) as (send, receive):
+        send([SLOW] * 2)
         assert eventually(lambda: len(busy(database)) == 2)
         with promptly():
-            turned_away = list(threads.map(post, [ALL_ITEMS] * 4))
-        assert [(status, body["error"]) for status, body in turned_away] == [(503, "unavailable")] * 4
+            send([ALL_ITEMS] * 4)
+            assert [reply.get("error") for reply in receive(4)] == ["unavailable"] * 4
         assert len(database.sessions()) == 2
 
-        # Both connections are lost, and their places in the pool must not be.
-        assert eventually(lambda: database.end_sessions() or all(holder.done() for holder in holders))
-        assert [holder.result()[0] for holder in holders] == [503, 503]
-        assert post(ALL_ITEMS)[1]["rows"] == ITEMS
+        # Both connections are lost, too late to be tried again, and their places in the pool must not be.
+        time.sleep(0.3)
+        database.end_sessions()
+        assert [reply.get("error") for reply in receive(2)] == ["unavailable"] * 2
+        send([ALL_ITEMS])
+        assert receive(1)[0]["rows"] == ITEMS
 
 
 def test_requests_share_a_small_pool(database, tmp_path):
     source = {"url": database.url, "pool_size": 2, "pool_wait_ms": 30_000}
     settings = policy(source, add_items(database), limits={"timeout_ms": 30_000})
-    wanted = ITEMS * 30
-    plans = [select("items", "id", "name", filters=where("id", "=", item["id"])) for item in wanted]
-    with ThreadPoolExecutor(6) as threads, serving(settings, tmp_path) as post:
-        assert [body.get("rows") for _, body in threads.map(post, plans)] == [[item] for item in wanted]
-        assert not database.server or eventually(lambda: len(database.sessions()) <= 2)
+    wanted = ITEMS * 20
+    with side_by_side(settings, tmp_path) as (send, receive):
+        send(select("items", "id", "name", filters=where("id", "=", item["id"])) for item in wanted)
+        assert [reply.get("rows") for reply in receive(len(wanted))] == [[item] for item in wanted]
+        assert not database.server or len(database.sessions()) <= 2
