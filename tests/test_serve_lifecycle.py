@@ -60,7 +60,7 @@ def test_a_broken_edit_is_reported_and_the_old_policy_stays(serve, shop):
     server = serve(shop_policy(shop))
     unscoped = shop_policy(shop)
     del unscoped["resources"]["invoices"]["scope"]
-    edits = [("version: 1\nresources: [", "line 2"), ("", "empty"), (unscoped, "scope")]
+    edits = [("version: 1\nresources: [", "Not valid YAML"), ("", "empty"), (unscoped, "scope")]
     for edit, cause in [*edits, (shop_policy(shop, server={"auth": None}), "server.auth")]:
         assert cause in server.edit(edit, "reload_failed")["cause"]
         assert (server.query().rows, server.query(by=None).status) == (IDS_OF[1], 401)

@@ -46,9 +46,18 @@ x-shared:
     in: header
     description: W3C trace context, for the audit record. One that is malformed is ignored.
     schema: {type: string}
+  - &blank {$ref: "#/components/schemas/Blank"}
+  - &encoded {$ref: "#/components/schemas/Encoded"}
+  - &word {anyOf: [{type: string}, *blank]}
+  - &output {type: object, properties: {column: *word, function: *word, as: *word}}
+  - &group {type: object, properties: {column: *word, bucket: *word}}
+  - &order {type: object, properties: {column: *word, direction: {anyOf: [{enum: [asc, desc]}, *blank]}}}
   - &plan
     required: true
-    content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}, example: {select: [{function: count}]}}}
+    content:
+      application/json:
+        schema: {anyOf: [{$ref: "#/components/schemas/Plan"}, *encoded]}
+        example: {select: [{function: count}]}
   - &healthy
     description: All is well.
     content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}
@@ -152,7 +161,9 @@ paths:
       summary: Call a tool
       description: Whatever the status, the body is what goes back to the model.
       parameters: [{name: tool, in: path, required: true, schema: {type: string, minLength: 1}}, *prompt, *trace]
-      requestBody: {description: The tool's arguments., content: {application/json: {schema: {type: object}}}}
+      requestBody:
+        description: The tool's arguments.
+        content: {application/json: {schema: {anyOf: [{type: [object, "null"]}, *encoded]}}}
       responses:
         <<: *planned
         "200":
@@ -181,14 +192,18 @@ components:
         The commonest clauses. The names and clauses that a caller may use are in the resource's contract, so a plan
         that fits this outline can still be refused with 422. The resource in the URL replaces one given here.
       properties:
-        select:
-          type: array
-          items: {type: object, properties: {column: {type: string}, function: {type: string}, as: {type: string}}}
-        filters: {type: object}
-        group_by: {type: array, items: {type: object, properties: {column: {type: string}, bucket: {type: string}}}}
-        having: {type: [array, object]}
-        sort: {type: array, items: {type: object, properties: {column: {type: string}, direction: {enum: [asc, desc]}}}}
-        limit: {type: integer, minimum: 1}
+        select: {anyOf: [{type: array, items: {anyOf: [*output, *encoded]}}, *encoded, *blank]}
+        filters: {anyOf: [{type: object}, *encoded, *blank]}
+        group_by: {anyOf: [{type: array, items: {anyOf: [*group, *encoded]}}, *encoded, *blank]}
+        having: {anyOf: [{type: [array, object]}, *encoded, *blank]}
+        sort: {anyOf: [{type: array, items: {anyOf: [*order, *encoded]}}, *encoded, *blank]}
+        limit: {anyOf: [{type: integer, minimum: 1}, *blank]}
+    Blank:
+      description: The same as leaving the key out.
+      enum: [null, "", [], {}]
+    Encoded:
+      description: A list or an object as JSON text.
+      type: string
     Answer:
       type: object
       required: [resource, columns, rows, row_count, truncated]
