@@ -226,3 +226,39 @@ cases:
   one term on two branches:
     plan: {select: [{function: sum, args: [{function: multiply, args: [{column: lines.quantity}, {column: payments.amount}]}], as: x}]}
     errors: [select.0.column fan_out_aggregate]
+
+  # With no filter and no scope on the root, an engine may add up the children before it joins them.
+  branches of a public root keep their own scopes:
+    policy: &every_invoice
+      resources:
+        bills:
+          table: invoices
+          scope: public
+          open: true
+          columns: {id: {}, status: {}}
+          relations:
+            lines: {resource: lines, many: true, match: {id: invoice_id}}
+            bulk: {resource: lines, many: true, match: {id: invoice_id}, scope: {column: quantity, operator: ">=", value: 5}}
+            payments: {resource: payments, many: true, match: {id: invoice_id}}
+    plan:
+      resource: bills
+      select: [{column: id}, {function: sum, column: lines.quantity}, {function: count, column: bulk.id}, {function: sum, column: payments.amount}]
+      group_by: [{column: id}]
+    rows: [[1, 31, 2, 100], [2, 5, 1, 250.5], [3, 5, 0, null], [4, null, 0, 40], [5, null, 0, null], [6, null, 0, null], [7, null, 0, null], [8, null, 0, null]]
+  branches of a public root by group:
+    policy: *every_invoice
+    plan:
+      resource: bills
+      select:
+        - {column: status}
+        - *count
+        - {function: avg, column: lines.quantity}
+        - {function: max, column: lines.quantity}
+        - {function: count_distinct, column: lines.product_id}
+        - {function: count, column: payments.amount}
+      group_by: [{column: status}]
+    rows: [[paid, 5, 9, 20, 3, 4], [sent, 1, 2.5, 3, 1, 0], [draft, 1, null, null, 0, 0], [void, 1, null, null, 0, 0]]
+  branches of a public root without groups:
+    policy: *every_invoice
+    plan: {resource: bills, select: [{function: sum, column: lines.quantity}, {function: sum, column: payments.amount}, {function: count, column: bulk.id}]}
+    rows: [[41, 390.5, 3]]

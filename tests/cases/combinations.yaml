@@ -243,6 +243,13 @@ cases:
       select: [{column: payers.one}]
       sort: [{column: id}]
     rows: [1, 1, null, null]
+  a step's constant finds the rows without a partner:
+    plan:
+      with: [{as: payers, plan: {resource: invoices, select: [{column: customer_id}, {value: 1, as: flag}], filters: *paid}}]
+      resource: customers
+      join: [{resource: payers, type: left, on: {column: payers.customer_id, operator: "=", right: {column: id}}}]
+      filters: {column: payers.flag, operator: is_null}
+    rows: [3, 4]
   a join on an inequality and a path:
     plan:
       resource: lines
