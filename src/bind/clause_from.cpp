@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "bind/binder.hpp"
 
@@ -112,6 +113,17 @@ bool bind_join(const Place& place, const Json& entry) {
   return false;
 }
 
+/// When MySQL merges a step into a left join, its filters take a constant output as present in the missing rows too.
+/// It merges no step that has a limit.
+void keep_constants_apart(Select& select) {
+  const auto is_constant = [&](const Expr& output) {
+    const std::set<int> read = tables_in(output);
+    return std::ranges::none_of(select.tables, [&](const Join& join) { return read.contains(join.table.id); });
+  };
+  if (!select.limit && select.combined.empty() && std::ranges::any_of(select.outputs, is_constant))
+    select.limit = std::numeric_limits<std::int64_t>::max();
+}
+
 }  // namespace
 
 bool require_open(Binder& binder, const Resource& resource, const Json& at, std::string_view key) {
@@ -152,6 +164,7 @@ void bind_steps(Binder& binder, const Json& plan) {
     // A step's tables count at each use, where an engine may write them out.
     const std::size_t tables = std::exchange(binder.tables, tables_before) - tables_before;
     const bool failed = !bound;
+    if (bound && binder.engine == EngineKind::mysql) keep_constants_apart(bound->select);
     binder.steps.push_back(
         {name, binder.steps.size(), std::move(bound).value_or(Subplan()), std::max<std::size_t>(tables, 1), failed});
     binder.visible_steps.push_back(&binder.steps.back());
