@@ -40,6 +40,14 @@ def test_describe_returns_the_dictionary(agent):
     assert agent.text("describe_query_resource", {"resource": "orders"}) == agent.contract("orders")["dictionary"]
 
 
+def test_of_descriptions_only_a_refusal_is_audited(agent, tmp_path):
+    agent.load(audit={"file": str(tmp_path / "audit.jsonl")})
+    agent.text("describe_query_resource", {"resource": "orders"})
+    agent.call("describe_query_resource", {"resource": "payroll"})
+    record = json.loads((tmp_path / "audit.jsonl").read_text())
+    assert (record["stage"], record["tool"]) == ("rejected", "describe_query_resource")
+
+
 def test_query_data_gives_the_gates_answer_under_the_callers_scope(agent):
     assert agent.call("query_data", IDS) == agent.driver.run(IDS, CLERK)
     assert agent.column("query_data", IDS) == [1, 2, 3, 4, 5]

@@ -193,6 +193,12 @@ def test_a_toolset_picks_its_named_tools(agent):
     assert agent.call("find_orders", {})["error"] == "unknown_tool"
 
 
+def test_a_named_tool_may_read_a_resource_that_the_general_tools_do_not_offer(agent):
+    agent.load(tools=TOOLS, toolset={"resources": ["customers"]})
+    assert agent.column("by_note", {"note": "rush"}) == [4]
+    assert agent.call("query_data", TOOLS["for_managers"]["plan"])["error"] == "unknown_resource"
+
+
 def test_a_cut_result_says_so_and_offers_no_cursor(agent):
     reply = agent.call("find_orders", {"count": 1})
     assert reply["truncated"] and "next_cursor" not in reply
