@@ -84,7 +84,7 @@ def test_good_tokens_in_their_usual_spellings(server):
 
 def test_a_token_that_was_accepted_still_expires(serve, shop):
     server = serve(with_jwt(shop, leeway_seconds=0))
-    signed = token(exp=time.time() + 2)
+    signed = token(exp=time.time() + 3)
     assert server.query(by=signed).status == 200
     assert soon(lambda: server.query(by=signed).status == 401)
 

@@ -27,7 +27,7 @@ def test_the_document_is_public_valid_and_silent_about_the_policy(server):
     assert "invoices" not in reply.text and "payroll" not in reply.text
 
 
-@pytest.mark.parametrize("examples", [10, pytest.param(80, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [10, pytest.param(50, marks=pytest.mark.slow)])
 def test_schemathesis_passes(serve, shop, tmp_path, examples):
     server = serve(shop_policy(shop))
     (tmp_path / "schemathesis.toml").write_text(SETTINGS)

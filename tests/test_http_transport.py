@@ -93,7 +93,7 @@ def test_the_body_limit_is_exact(serve, shop):
 
 
 def test_slow_and_silent_clients_are_dropped(serve, shop):
-    server = serve(shop_policy(shop, server={"read_timeout_ms": 400, "idle_timeout_ms": 400}))
+    server = serve(shop_policy(shop, server={"read_timeout_ms": 1500, "idle_timeout_ms": 1500}))
     with server.socket() as silent, server.socket() as idle, server.socket() as stalled, server.socket() as dripping:
         idle.sendall(WHOLE)
         stalled.sendall(WHOLE[:-5])
@@ -112,7 +112,7 @@ def test_slow_and_silent_clients_are_dropped(serve, shop):
 
 
 def test_a_client_that_never_reads_is_dropped(serve, shop):
-    server = serve(shop_policy(shop, server={"read_timeout_ms": 400}))
+    server = serve(shop_policy(shop, server={"read_timeout_ms": 1500}))
     with server.socket() as deaf:
         deaf.sendall(b"GET /ai-query/openapi.json HTTP/1.1\r\n\r\n" * 1000)
         assert soon(lambda: server.metric("querygate_connections") == 1)

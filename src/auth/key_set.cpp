@@ -61,11 +61,9 @@ KeySet::Keys KeySet::keys() const {
   return keys_;
 }
 
-bool KeySet::ask_for_refresh() {
+void KeySet::ask_for_refresh() {
   const std::scoped_lock lock(mutex_);
-  if (url_.empty() && file_.empty()) return false;
   if (Clock::now() >= may_ask_at_) asked_ = true;
-  return asked_;
 }
 
 Status KeySet::refresh() {

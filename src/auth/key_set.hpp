@@ -19,9 +19,9 @@ class KeySet {
   explicit KeySet(const JwtSettings& jwt);
 
   [[nodiscard]] Keys keys() const;
-  /// Asks that the next `refresh` read the JWKS, because a token names a key that it lacks. False if that was done
+  /// Asks that the next `refresh` read the JWKS, because a token names a key that it lacks. Ignored if that was done
   /// too lately, so that strangers cannot make us flood the issuer.
-  [[nodiscard]] bool ask_for_refresh();
+  void ask_for_refresh();
   /// Reads the JWKS if that is due, and blocks meanwhile. On failure the old keys stay.
   Status refresh();
 

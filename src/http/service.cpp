@@ -100,8 +100,9 @@ void Service::authenticate(const Shared& visit, bool may_wait_for_keys) {
     visit->caller = *std::move(caller);
     dispatch(visit);
   } else if (may_wait_for_keys && caller.error().kind == Denial::Kind::unknown_key &&
-             authenticator.key_set()->ask_for_refresh() && awaiting_keys_ < max_awaiting_keys) {
-    // The issuer may have a new key.
+             awaiting_keys_ < max_awaiting_keys) {
+    // The issuer may have a new key, or a fetch may have brought it since the token was checked.
+    authenticator.key_set()->ask_for_refresh();
     ++awaiting_keys_;
     key_refresher_.demand([this, visit] {
       --awaiting_keys_;

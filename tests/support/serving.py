@@ -87,7 +87,7 @@ def write_policy(folder, policy):
 
 def token(sub="ann", org=1, *, key=SECRET, algorithm="HS256", headers=None, **claims):
     """A claim given as None is left out."""
-    claims = {"iss": "shop", "aud": "querygate", "sub": sub, "org": org, "exp": int(time.time()) + 3600} | claims
+    claims = {"iss": "shop", "aud": "querygate", "sub": sub, "org": org, "exp": int(time.time()) + 86400} | claims
     return jwt.encode({name: value for name, value in claims.items() if value is not None}, key, algorithm, headers)
 
 
