@@ -32,6 +32,8 @@ Json real_number(double number, bool inexact) {
   if (inexact || !std::isfinite(number)) return number;
   if (std::abs(number) <= largest_safe_integer && number == std::trunc(number))
     return static_cast<std::int64_t>(number);
+  Json shortest(number);
+  if (shortest.text().size() <= safe_decimal_digits) return shortest;
   return parse_real(fmt::format("{:.15g}", number)).value_or(number);
 }
 
@@ -65,6 +67,7 @@ std::optional<Json> from_text(std::string_view text, const OutputColumn& column,
       if (const auto number = parse_real(text)) return *number != 0;
       break;
     case Type::date:
+      if (!column.period && text.size() == 10) break;
       if (const auto stamp = parse_timestamp(text))
         return spell_period(stamp->wall.date(), column.period.value_or(Bucket::day));
       break;
