@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from support.database import ENGINES
+from support.servers import missing
 from support.workloads import policy, resource, select, where
 
 ALL = "sqlite postgres mysql mariadb"
@@ -226,6 +227,8 @@ def test_a_zero_date_is_null_in_every_clause(database, driver):
 
 @pytest.mark.parametrize("storage", ["json", "text"])
 def test_json_fields_and_labelled_enums_are_columns(database, driver, storage):
+    if (database.engine, storage) == ("postgres", "text") and database.connection.info.server_version < 160000:
+        missing("PostgreSQL 16", "put micromamba on PATH and run `make test`")
     documents = [
         (1, 2, {"billing": {"tier": "gold", "seats": 5}, "card": "4111"}),
         (2, 0, {"billing": {"tier": None, "seats": "many"}}),

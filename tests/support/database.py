@@ -15,7 +15,7 @@ import uuid
 from collections import namedtuple
 from decimal import Decimal
 
-from support.servers import DRIVER_ERRORS
+from support.servers import DRIVER_ERRORS, missing
 
 ALL_ENGINES = ("sqlite", "postgres", "mysql", "mariadb")
 ENGINES = tuple(os.environ.get("QUERYGATE_ENGINES", "").replace(",", " ").split()) or ALL_ENGINES
@@ -77,8 +77,13 @@ class Database:
             self.connection.executescript("PRAGMA synchronous = OFF; PRAGMA user_version = 1")
 
     def execute(self, *statements):
-        """One statement per argument."""
+        """One statement per argument. An extension that the server lacks counts as a missing server."""
         for statement in statements:
+            wanted = re.fullmatch(r"CREATE EXTENSION (\w+)", statement)
+            if wanted and not self.query("SELECT 1 FROM pg_available_extensions WHERE name = %s", [wanted[1]]):
+                missing(
+                    f"PostgreSQL's extension {wanted[1]}", "install it, or put micromamba on PATH and run `make test`"
+                )
             self.query(statement)
 
     def query(self, sql, parameters=None):

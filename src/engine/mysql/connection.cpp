@@ -124,7 +124,7 @@ class MysqlConnection final : public Connection {
   }
 
   /// Replaces whatever the server's own settings would change in a result. Past the last two limits, a server cuts a
-  /// result short without an error.
+  /// result short without an error. A search depth of 0 keeps it from trying every order of a long join.
   Status configure(const Deadline& deadline) {
     const Status read_only = session_.command("SET SESSION TRANSACTION READ ONLY", deadline);
     if (!read_only) return read_only.error();
@@ -135,7 +135,7 @@ class MysqlConnection final : public Connection {
             "autocommit = 1, sql_mode = '', time_zone = '+00:00', sql_auto_is_null = 0, sql_big_selects = 1, "
             "sql_select_limit = 18446744073709551615, div_precision_increment = 30, "
             "max_sort_length = 4096, sort_buffer_size = CAST(greatest(@@sort_buffer_size, 8388608) AS UNSIGNED), "
-            "group_concat_max_len = 1073741824, {} = 100000000",
+            "optimizer_search_depth = 0, group_concat_max_len = 1073741824, {} = 100000000",
             is_mariadb_ ? "default_regex_flags = '', max_recursive_iterations" : "cte_max_recursion_depth"),
         deadline);
   }
@@ -152,7 +152,7 @@ class MysqlConnection final : public Connection {
       session_.shut();
       const Deadline soon = Deadline::in(std::chrono::milliseconds(1000));
       if (auto other = MysqlSession::open(address_, soon))
-        std::ignore = other->command(fmt::format("KILL QUERY {}", id), soon);
+        std::ignore = other->command(fmt::format("KILL CONNECTION {}", id), soon);
     }
     return feed.satisfied() ? Done{} : status;
   }

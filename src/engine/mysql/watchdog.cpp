@@ -21,7 +21,11 @@ Watchdog::Watchdog() : thread_([this](const std::stop_token& finished) { keep_ti
 Watchdog::~Watchdog() {
   thread_.request_stop();
   thread_.join();
-  if (socket_ >= 0) close(socket_);
+  if (socket_ < 0) return;
+  // Only a reset frees a server that is waiting for room to write more rows.
+  const linger reset{.l_onoff = 1, .l_linger = 0};
+  if (is_shut_) setsockopt(socket_, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  close(socket_);
 }
 
 bool Watchdog::guard(int socket) {
