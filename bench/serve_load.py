@@ -10,6 +10,7 @@ import asyncio
 import itertools
 import json
 import math
+import os
 import re
 import resource
 import signal
@@ -44,6 +45,8 @@ class Tally:
     health: list[float] = field(default_factory=list)
     memory: list[float] = field(default_factory=list)
     fewest_connections: float = math.inf
+    peak_memory: float = 0
+    processor_seconds: float = 0
 
 
 def fill(database: Any, tenants: int) -> None:
@@ -153,6 +156,9 @@ async def load(server: Any, postgres: Any, options: argparse.Namespace) -> Tally
         asyncio.to_thread(restart, postgres, options.seconds / 2, tally),
         *(client(server.port, number, options.tenants, until, tally) for number in range(options.connections)),
     )
+    tally.peak_memory = megabytes(server, "VmHWM")
+    user, system = Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
+    tally.processor_seconds = (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
     return tally
 
 
@@ -166,7 +172,7 @@ def count_unaudited(audit_file: Path, answered: dict[str, int]) -> int:
     return sum(found[request_id] != 1 for request_id in answered)
 
 
-def report(server: Any, tally: Tally, peak: float, options: argparse.Namespace) -> bool:
+def report(server: Any, tally: Tally, options: argparse.Namespace) -> bool:
     began, ended = tally.outage
     unexplained = Counter(code for code, sent, received in tally.refusals if received < began or sent > ended)
     quarter = len(tally.memory) // 4
@@ -190,10 +196,15 @@ def report(server: Any, tally: Tally, peak: float, options: argparse.Namespace) 
         ("connections dropped", tally.dropped, tally.dropped == 0),
         (f"refused in the outage of {ended - began:.1f} s", len(tally.refusals) - unexplained.total(), True),
         ("refused outside it", dict(unexplained) or 0, not unexplained),
+        (
+            "server's processor time an answer, ms",
+            f"{tally.processor_seconds * 1000 / max(len(tally.answered), 1):.2f}",
+            True,
+        ),
         ("time to an answer", spread(tally.latencies), True),
         ("time to a health check", spread(tally.health), True),
         ("memory by quarter, MB", ", ".join(f"{each:.1f}" for each in memory), memory[3] < memory[1] * FLAT_WITHIN),
-        ("memory at its peak, MB", f"{peak:.1f}", peak < MEMORY_LIMIT_MB),
+        ("memory at its peak, MB", f"{tally.peak_memory:.1f}", tally.peak_memory < MEMORY_LIMIT_MB),
     ]
     for label, value, met in lines:
         print(f"{label:<44}{value}{'' if met else '  MISSED'}")
@@ -216,10 +227,9 @@ def main() -> int:
             server = Served(Path(folder), shop_policy(database, limits={}))
             try:
                 tally = asyncio.run(load(server, postgres, options))
-                peak = megabytes(server, "VmHWM")
             finally:
                 server.close()
-            return 0 if report(server, tally, peak, options) else 1
+            return 0 if report(server, tally, options) else 1
     finally:
         postgres.remove()
 

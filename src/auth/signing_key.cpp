@@ -4,16 +4,14 @@
 
 #include <algorithm>
 
+#include "value/closer.hpp"
+
 namespace querygate {
 namespace {
 
-template <auto release>
-struct Releaser {
-  void operator()(auto* pointer) const { release(pointer); }
-};
-using Jwk = std::unique_ptr<cjose_jwk_t, Releaser<cjose_jwk_release>>;
-using Jws = std::unique_ptr<cjose_jws_t, Releaser<cjose_jws_release>>;
-using JoseHeader = std::unique_ptr<cjose_header_t, Releaser<cjose_header_release>>;
+using Jwk = std::unique_ptr<cjose_jwk_t, Closer<cjose_jwk_release>>;
+using Jws = std::unique_ptr<cjose_jws_t, Closer<cjose_jws_release>>;
+using JoseHeader = std::unique_ptr<cjose_header_t, Closer<cjose_header_release>>;
 
 const std::uint8_t* octets(std::string_view text) { return reinterpret_cast<const std::uint8_t*>(text.data()); }
 
