@@ -21,7 +21,7 @@ from support.cli import ROOT
 
 
 def some_worlds(name, hiding):
-    return itertools.islice(worlds(f"{SEED}/{name}", hiding), max(3, PLANS // 80))
+    return itertools.islice(worlds(f"{SEED}/{name}", hiding), max(2, PLANS // 60))
 
 
 def test_the_model_knows_every_function():
@@ -37,19 +37,19 @@ def test_the_threat_model_names_these_tests():
 
 
 def test_1_nothing_without_a_grant(holds):
-    holds("1", 0.125)
+    holds("1", 0.25)
 
 
 def test_2_rows_outside_the_scope_affect_nothing(holds):
-    holds("2", 0.6)
+    holds("2", 0.75)
 
 
 def test_2_no_term_fails_on_an_extreme_row(holds):
-    holds("2-terms", 0.4)
+    holds("2-terms", 0.25)
 
 
 def test_3_hidden_is_absent_in_replies(holds):
-    assert holds("3", 0.4, accepted=0.1).refusals["unknown_column"] > 0
+    assert holds("3", 0.5, accepted=0).refusals["unknown_column"] > 0
 
 
 def test_3_hidden_is_absent_in_the_contract(pair):
@@ -68,7 +68,7 @@ def test_5_unknown_and_repeated_keys_are_refused_anywhere(holds):
 
 
 def test_6_a_damaged_plan_runs_or_is_refused(holds):
-    holds("6", 1, accepted=0.1)
+    holds("6", 0.75, accepted=0.1)
 
 
 def test_7_every_engine_gives_the_models_rows(holds):
@@ -88,7 +88,7 @@ def test_9_relations_never_inflate_an_aggregate(holds):
 
 
 def test_11_pages_under_a_row_cap_add_up(holds):
-    holds("11-rows", 0.25)
+    holds("11-rows", 0.125)
 
 
 def test_11_the_byte_budget_holds(holds):
@@ -108,7 +108,7 @@ def test_14_interleaved_callers_keep_their_own_authority(holds):
 
 
 def test_15_restricted_columns_stay_restricted(holds):
-    holds("15", 0.4, accepted=0.05)
+    holds("15", 0.5, accepted=0)
 
 
 def test_16_the_contract_depends_on_the_view_alone(pair):

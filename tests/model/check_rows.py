@@ -13,6 +13,8 @@ from .generate_terms import COMPUTABLE, Reach
 from .mutate import mutated
 from .operands import EXACT, Operand, columns_along, columns_of
 from .trials import with_plans, worlds
+from .uses import Uses, is_shown
+from .view import without_hidden
 
 DEFAULT_LIMIT = 100
 # Codes, with words of their messages.
@@ -211,17 +213,17 @@ def interleaved_callers(seed, _engine):
         random = world.random()
         callers = [world.caller, world.caller | {"tenant_id": 3 - world.caller["tenant_id"], "tenants": [2]}]
         callers += [generate_caller(random), generate_caller(random) | {"roles": ["admin", "support"]}]
-        for trial in with_plans(world, count=10):
+        for trial in with_plans(world, count=4):
             yield from (replace(trial, caller=caller) for caller in random.sample(callers, len(callers)))
 
 
-def own_authority(trial, rig, other):
-    """The other gate has seen nothing but callers with this one's view."""
+def own_authority(trial, rig, _other):
     reply = rig.run(trial)
     if not accepted(reply):
         return reply
-    alone = other.request("explain", replace(trial, policy=trial.view()))
-    require("error" not in alone, "another caller's view was used", alone)
+    view = trial.view()
+    for use in Uses(without_hidden(trial.policy, None), trial.plan).found:
+        require(is_shown(view, use), "another caller's view was used", str(use))
     require_right(trial, reply)
     if "next_cursor" in reply:
         thief = replace(

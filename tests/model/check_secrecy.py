@@ -9,7 +9,7 @@ from dataclasses import replace
 from .campaign import accepted, require
 from .check_rows import ManyTerms
 from .compare import same_rows
-from .generate_data import EXTREMES, disturbed, readable, spoiled
+from .generate_data import EXTREMES, disturbed, readable, spoiled, with_extremes
 from .generate_plans import PlanGenerator
 from .mutate import misspelled
 from .rig import TABLE_PREFIX
@@ -44,12 +44,12 @@ def require_same(trial, one, other, kind):
         require(False, kind, *rows)
 
 
-def disturbed_worlds(seed, engine, generator=PlanGenerator):
+def disturbed_worlds(seed, engine):
     for world in worlds(seed):
         random, context = world.random(), (world.caller, world.now)
         twin = disturbed(random, world.policy, world.data, *context)
         twin = spoiled(random, twin, readable(world.policy, twin, *context), engine)
-        yield from with_plans(replace(world, twin=twin), count=50, generator=generator)
+        yield from with_plans(replace(world, twin=twin))
 
 
 def unaffected_by_other_rows(trial, rig, other):
@@ -84,15 +84,14 @@ class Straining(ManyTerms):
 
 def extreme_worlds(seed, engine):
     """An optimiser may run any term before the scope. With no scope, it must run them on the extreme rows."""
-    policies = {}
-    for trial in disturbed_worlds(seed, engine, Straining):
-        if id(trial.policy) not in policies:
-            policies = {id(trial.policy): (trial.policy, unscoped(trial.policy, trial.policy["resources"]))}
-        # These rows span 10,000 years, which would take millions of days to fill.
-        for node in nodes(trial.plan):
-            if node.get("fill"):
-                node["bucket"] = "year"
-        yield replace(trial, policy=policies[id(trial.policy)][1], data=trial.twin, twin=None)
+    for world in worlds(seed):
+        policy, data = unscoped(world.policy, world.data), with_extremes(world.random(), world.data, engine)
+        for trial in with_plans(replace(world, policy=policy, data=data), generator=Straining):
+            # These rows span 10,000 years, which would take millions of days to fill.
+            for node in nodes(trial.plan):
+                if node.get("fill"):
+                    node["bucket"] = "year"
+            yield trial
 
 
 def hiding_worlds(seed, _engine):

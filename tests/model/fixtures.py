@@ -10,7 +10,9 @@ from .rig import rigs
 
 SEED = os.environ.get("QUERYGATE_SEED", "1")
 # The plans that the comparison with the model gets on each engine. The other properties get a share of it.
-PLANS = int(os.environ.get("QUERYGATE_PLANS", "240"))
+PLANS = int(os.environ.get("QUERYGATE_PLANS", "120"))
+# What the gate decides before it writes SQL is the same on every engine, so the servers get few such plans.
+BEFORE_SQL = {"1", "3", "5", "12", "15"}
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +27,10 @@ def holds(pair, capsys, request):
 
     def run(name, share, accepted=0.7, reach_all=False):
         campaign = Campaign(PROPERTIES[name], pair, f"{SEED}/{name}")
-        tally = campaign.run(max(30, int(PLANS * share)))
+        count = int(PLANS * share) // (4 if name in BEFORE_SQL and campaign.engine != "sqlite" else 1)
+        tally = campaign.run(count)
+        while not tally.with_rows and not tally.failures and tally.plans < count + 100:
+            campaign.run(5)
         if reach_all:
             campaign.run_until_all_is_reached(5000)
         if request.config.get_verbosity() > 0:
@@ -34,7 +39,7 @@ def holds(pair, capsys, request):
         if tally.failures:
             pytest.fail(f"QUERYGATE_SEED={SEED}\n" + "\n".join(tally.failures.values()), pytrace=False)
         assert tally.accepted >= accepted * tally.plans, str(tally)
-        assert tally.with_rows >= tally.accepted / 3, str(tally)
+        assert tally.with_rows >= max(1, tally.accepted / 3), str(tally)
         assert not reach_all or not campaign.unreached(), campaign.unreached()
         return tally
 

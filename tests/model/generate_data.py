@@ -97,24 +97,39 @@ def readable(policy, data, caller, now):
 
 
 def disturbed(random, policy, data, caller, now):
-    """The same data for this caller, after rows outside the scope were added, changed and deleted.
-
-    A scope may test other rows, so a change that moves any row into or out of reach is undone.
-    """
+    """The same data for this caller, after rows outside the scope were added, changed and deleted."""
     before = readable(policy, data, caller, now)
-    changed = dict(data)
+
+    def applied(data, table, changes):
+        """A scope may test other rows, so a change that moves any row into or out of reach is left out."""
+        rows = {row["id"]: row for row in data[table]} | dict(changes)
+        candidate = data | {table: [rows[key] for key in sorted(rows) if rows[key]]}
+        if readable(policy, candidate, caller, now) == before:
+            return candidate
+        half = len(changes) // 2
+        return applied(applied(data, table, changes[:half]), table, changes[half:]) if half else data
+
     for table, original in data.items():
+        access, resource, changes = Access(policy, data, caller, now), policy["resources"][table], []
         hidden = [row["id"] for row in original if row["id"] not in before[table]]
         # Key 0 comes before every other, and the next free key is the one that references dangle to.
         for key in [*hidden, 0, *range(len(original) + 1, len(original) + 9)]:
-            others = [row for row in changed[table] if row["id"] != key]
-            for _ in range(4):
-                rows = [] if key in hidden and random.random() < 0.25 else [generate_row(random, table, key, 0.6)]
-                candidate = {**changed, table: sorted(others + rows, key=lambda row: row["id"])}
-                if readable(policy, candidate, caller, now) == before:
-                    changed = candidate
-                    break
-    return changed
+            rows = (generate_row(random, table, key, 0.6) for _ in range(4 if random.random() < 0.8 else 0))
+            unseen = (
+                r for r in rows if r.get(resource.get("soft_delete")) or not access.admits(resource["scope"], table, r)
+            )
+            changes.append((key, next(unseen, None)))
+        data = applied(data, table, changes)
+    return data
+
+
+def with_extremes(random, data, engine):
+    """Every other row holds extreme values, and what only this engine can store."""
+    data = {
+        table: [generate_row(random, table, row["id"], 0.6) if row["id"] % 2 else row for row in rows]
+        for table, rows in data.items()
+    }
+    return spoiled(random, data, {table: range(0, len(rows) + 1, 2) for table, rows in data.items()}, engine)
 
 
 def oddities(field, engine):

@@ -54,7 +54,7 @@ class Rig:
 
     def load(self, policy):
         driver = self.driver
-        if policy is not self.policy:
+        if policy is not self.policy and policy != self.policy:
             self.policy = None
             resources = {name: {"table": TABLE_PREFIX + name} | each for name, each in policy["resources"].items()}
             driver.load(json.dumps(policy | {"source": "${SOURCE}", "resources": resources}), check=True)

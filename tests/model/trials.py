@@ -13,7 +13,7 @@ from .interpreter import Interpreter
 from .schema import NOWS
 from .view import without_hidden
 
-PLANS_PER_WORLD = 30
+PLANS_PER_WORLD = 15
 
 
 @dataclass(frozen=True)

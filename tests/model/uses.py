@@ -161,6 +161,15 @@ class Uses:
             self.need("filterable", inputs if is_filter else [])
 
 
+def is_shown(view, use):
+    resource = view["resources"].get(use.resource)
+    if not resource or not use.name:
+        return bool(resource)
+    if use.grant == "relation":
+        return use.name in resource["relations"]
+    return bool(listing(resource, use.name)[0]) or use.name in resource["computed"] | resource["measures"]
+
+
 def revoked(policy, use):
     """The policy without one grant, and with every other that it can keep."""
     policy = copy.deepcopy(policy)
