@@ -73,9 +73,20 @@ def test_the_page_lists_exactly_the_functions_that_the_engine_has(agent, engine)
         assert not {"function_not_allowed", "unsupported_on_engine"} & {e["code"] for e in reply.get("errors", [])}
 
 
+def test_buckets_are_taught_where_only_a_function_can_make_a_date(agent):
+    orders = OPEN["resources"]["orders"] | {"columns": {"id": {}, "note": {}}, "relations": {}}
+    agent.load(OPEN | {"resources": {"orders": orders}})
+    assert 'takes a "bucket"' in page_of(agent) and '"fill": true' in page_of(agent)
+    assert "shows no type is text" in agent.contract("orders")["dictionary"]
+    month = {"function": "to_date", "column": "note", "bucket": "month"}
+    assert agent.column("query_data", {"resource": "orders", "select": [month | {"as": "m"}], "group_by": [month]}) == [
+        None
+    ]
+
+
 def test_a_closed_policys_page_teaches_only_what_it_allows(agent):
     page = page_of(agent.load())
-    assert not re.search(r'"over"|"cases"|"outer"|- join|- with|- similar|divide|min\(', page)
+    assert not re.search(r'"over"|"cases"|"outer"|- join|- with:|- similar|divide|min\(', page)
     for title, plan in examples_in(page).items():
         rows = [list(row.values()) for row in json.loads(agent.text("query_data", plan))["rows"]]
         assert sorted(rows) == ANSWERS[title]

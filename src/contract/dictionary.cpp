@@ -116,7 +116,7 @@ std::string value_forms(WordSet<Type> types, WordSet<Operator> operators) {
     std::string forms(window_forms);
     constexpr std::string_view sub_day = "seconds|minutes|hours|";
     if (!types.has(Type::datetime)) forms.erase(forms.find(sub_day), sub_day.size());
-    text += fmt::format("within: {}.\n", forms);
+    text += fmt::format("within: {} (N units ago to now).\n", forms);
   }
   return text;
 }
@@ -155,6 +155,12 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
   const Abilities can = Abilities::of(view, roots);
   std::string text = titled(root) + "\nOnly these columns exist. Each allows select and what follows its colon.\n";
   text += with_tags(lines) + value_forms(can.filtered_types, can.grants.operators);
+  if (can.grants.computable)
+    text += "A column that allows compute and shows no type is text, even if it holds numbers.\n";
+  if (can.full_language() && can.to_many)
+    text +=
+        "A path through a (many) relation gives a row for each related row, and a filter on it keeps those that "
+        "match.\n";
   if (root.open) text += "Open to with, join, combine and subplans.\n";
   const std::int64_t most = std::min(root.max_limit, view.limits().max_rows);
   text += fmt::format("Rows: {} by default, {} at most.", std::min(root.default_limit, most), most);

@@ -32,7 +32,7 @@ class ToolSchema {
     keys.push_back({"having", schema::list_of(having_entry())});
     keys.push_back({"sort", schema::list_of(sort_entry())});
     keys.push_back({"limit", schema::of_type("integer")});
-    keys.push_back({"offset", schema::of_type("integer")});
+    if (!enumerated_) keys.push_back({"offset", schema::of_type("integer")});
     keys.push_back({"cursor", text()});
     keys.push_back({"distinct", schema::of_type("boolean")});
     if (!can_.vectors.empty()) keys.push_back({"similar", similar()});
@@ -111,7 +111,7 @@ class ToolSchema {
 
   [[nodiscard]] Json operand() const {
     return options_.full_language
-               ? schema::operand(WordSet<Operator>::all(), can_.filtered_types | WordSet{Type::number})
+               ? schema::operand(WordSet<Operator>::all(), can_.filtered_types | WordSet{Type::number, Type::boolean})
                : schema::operand(can_.grants.operators, can_.filtered_types);
   }
 

@@ -13,8 +13,8 @@
 namespace querygate {
 namespace {
 
-std::string_view written_form(const ToolParameter& parameter) {
-  if (parameter.window) return window_forms;
+std::string written_form(const ToolParameter& parameter) {
+  if (parameter.window) return fmt::format("{} (N units ago to now)", window_forms);
   if (parameter.type == Type::date) return "YYYY-MM-DD";
   if (parameter.type == Type::datetime) return "YYYY-MM-DD or YYYY-MM-DD HH:MM:SS";
   if (parameter.type == Type::time) return "HH:MM:SS";
@@ -30,7 +30,7 @@ Json parameter_schema(const ToolParameter& parameter) {
   std::vector<std::string> notes;
   if (!parameter.description.empty()) notes.push_back(one_line(parameter.description));
   if (labels.empty()) {
-    if (!written_form(parameter).empty()) notes.emplace_back(written_form(parameter));
+    if (!written_form(parameter).empty()) notes.push_back(written_form(parameter));
   } else if (is_text) {
     form = schema::one_of_words(labels);
   } else {
