@@ -81,3 +81,6 @@ cases:
       select: [{function: month, args: [{function: nullif, args: [{function: from_unix, column: size}, {function: now}]}], as: month}]
       filters: {column: id, operator: "=", value: 1}
     rows: [1]
+  count_distinct of a constant null is 0:
+    plan: {select: [{function: count_distinct, args: [{function: nullif, args: [{value: 1}, {value: 1}]}], as: kinds}]}
+    rows: [0]
