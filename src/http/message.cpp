@@ -68,7 +68,7 @@ int http_status(Failure failure) {
 std::string percent_decode(std::string_view text) {
   std::string out;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view digits = text[at] == '%' ? text.substr(at + 1, 2) : std::string_view();
+    const std::string digits(text[at] == '%' ? text.substr(at + 1, 2) : std::string_view());
     const char* end = digits.data() + digits.size();
     unsigned byte = 0;
     const bool escaped = digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end;

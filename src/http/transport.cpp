@@ -13,6 +13,7 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <ctime>
+#include <tuple>
 #include <unordered_set>
 
 #include "value/number.hpp"
@@ -98,7 +99,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void start(bool excess) {
     excess_ = excess;
     error_code ignored;
-    socket_.set_option(tcp::no_delay(true), ignored);
+    std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
     enter(Phase::idle, excess || server_->draining ? linger_time : settings_.read_timeout);
     if (!settings_.tls) return read();
     tls_.emplace(socket_, settings_.tls->context);
@@ -272,7 +273,7 @@ class Session : public std::enable_shared_from_this<Session> {
   /// Closing with input unread would reset the connection, and the client could lose the response.
   void linger() {
     error_code ignored;
-    socket_.shutdown(tcp::socket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(tcp::socket::shutdown_send, ignored);
     enter(Phase::lingering, linger_time);
     read();
   }
@@ -281,7 +282,7 @@ class Session : public std::enable_shared_from_this<Session> {
     if (std::exchange(phase_, Phase::closed) == Phase::closed) return;
     server_->body_bytes -= std::exchange(reserved_, 0);
     error_code ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
     timer_.cancel();
     server_->sessions.erase(shared_from_this());
     --server_->open;
@@ -333,13 +334,13 @@ void Server::drain() {
   for (const auto& session : sessions) session->drain();
   // Clients in the backlog believe that they are connected.
   error_code error;
-  acceptor.non_blocking(true, error);
+  std::ignore = acceptor.non_blocking(true, error);
   for (int taken = 0; !error && taken < SOMAXCONN; ++taken) {
     tcp::socket socket(io);
-    acceptor.accept(socket, error);
+    std::ignore = acceptor.accept(socket, error);
     if (!error) adopt(std::move(socket));
   }
-  acceptor.close(error);
+  std::ignore = acceptor.close(error);
 }
 
 }  // namespace transport
