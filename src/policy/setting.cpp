@@ -56,6 +56,11 @@ void Setting::adopt(Issue issue) const {
 }
 
 void Setting::allow(std::initializer_list<std::string_view> keys) const {
+  // A large policy has a mapping for every column, and nearly all are sound.
+  const auto sound = [&](const Json::Member& member) {
+    return std::ranges::find(keys, member.key) != keys.end() && json_->find(member.key) == &member.value;
+  };
+  if (json_->is_object() && std::ranges::all_of(json_->members(), sound)) return;
   for (const Setting& entry : entries()) {
     if (std::ranges::count(keys, entry.key_) > 0) continue;
     entry.fail_at_key("unknown_key",

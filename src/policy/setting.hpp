@@ -61,6 +61,7 @@ class Setting {
 
   template <typename Word>
   [[nodiscard]] std::optional<Word> word(WordSet<Word> among = WordSet<Word>::all()) const {
+    if (!*this) return std::nullopt;
     const auto known = parse_word<Word>(json_->text());
     // A word that does not fit here is no slip, and the nearest that does may mean the opposite.
     return choice(among.spelled(), !known) ? known : std::nullopt;

@@ -5,36 +5,47 @@
 namespace querygate {
 
 View::View(const Policy& policy, std::string outcomes)
-    : policy_(&policy), outcomes_(std::move(outcomes)), complete_(outcomes_.find('0') == std::string::npos) {
+    : policy_(&policy),
+      outcomes_(std::move(outcomes)),
+      complete_(outcomes_.find('0') == std::string::npos),
+      entries_(complete_ ? 0 : policy.resources.size()) {
   for (const NamedTool& tool : policy.tools) {
     if (sees(tool.visibility)) tools_.push_back(&tool);
   }
-  if (complete_) return;
-  entries_.resize(policy.resources.size());
-  for (const Resource& resource : policy.resources) {
-    if (!sees(resource.visibility)) continue;
-    if (resource.root) roots_.push_back(&resource);
-    Entry& entry = entries_[resource.index];
-    entry.whole = !resource.columns_vary;
-    if (!entry.whole) {
-      std::ranges::copy_if(resource.all_columns, std::back_inserter(entry.columns),
-                           [&](const Column* column) { return sees(column->visibility); });
-    }
-    for (const Relation& relation : resource.relations) {
-      if (sees(relation.visibility) && sees(relation.first().target->visibility) &&
-          sees(relation.target().visibility)) {
-        entry.relations.push_back(&relation);
-      }
-    }
-  }
+}
+
+const std::vector<const Resource*>& View::roots() const {
+  if (complete_) return policy_->all_roots;
+  std::call_once(roots_listed_, [&] {
+    std::vector<const Resource*> seen = policy_->all_roots;
+    std::erase_if(seen, [&](const Resource* root) { return !sees(root->visibility); });
+    roots_ = std::move(seen);
+  });
+  return roots_;
+}
+
+const View::Entry& View::entry(const Resource& of) const {
+  std::atomic<const Entry*>& slot = entries_[of.index];
+  if (const Entry* known = slot) return *known;
+  const std::scoped_lock lock(making_);
+  if (const Entry* known = slot) return *known;
+  Entry made;
+  if (sees(of.visibility)) made = {of.all_columns, of.all_relations};
+  std::erase_if(made.columns, [&](const Column* column) { return !sees(column->visibility); });
+  std::erase_if(made.relations, [&](const Relation* relation) {
+    return !sees(relation->visibility) || !sees(relation->first().target->visibility) ||
+           !sees(relation->target().visibility);
+  });
+  slot = &made_.emplace_back(std::move(made));
+  return made_.back();
 }
 
 const std::vector<const Column*>& View::columns(const Resource& of) const {
-  return complete_ || entries_[of.index].whole ? of.all_columns : entries_[of.index].columns;
+  return complete_ || (!of.columns_vary && sees(of.visibility)) ? of.all_columns : entry(of).columns;
 }
 
 const std::vector<const Relation*>& View::relations(const Resource& of) const {
-  return complete_ ? of.all_relations : entries_[of.index].relations;
+  return complete_ ? of.all_relations : entry(of).relations;
 }
 
 bool View::sees(const Visibility& visibility) const {

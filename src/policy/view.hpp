@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "policy/policy.hpp"
@@ -9,18 +10,19 @@ namespace querygate {
 
 /// The policy as one caller sees it. What is hidden is not in it, so a stage that reads names only from the view
 /// cannot tell hidden from absent. It holds no attribute values, and callers who see the same things share one.
+/// Thread-safe. Its lists are made on first use, so a new view costs little even in a large policy.
 class View {
  public:
   /// `outcomes` has a '1' for each of the policy's visibility rules that holds.
   View(const Policy& policy, std::string outcomes);
-  /// Sees everything, and costs little to make. For checks at load time.
+  /// Sees everything. For checks at load time.
   static View complete(const Policy& policy) { return {policy, std::string(policy.visibility_rules.size(), '1')}; }
 
   [[nodiscard]] const std::string& key() const { return outcomes_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
   [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
 
-  [[nodiscard]] const std::vector<const Resource*>& roots() const { return complete_ ? policy_->all_roots : roots_; }
+  [[nodiscard]] const std::vector<const Resource*>& roots() const;
   [[nodiscard]] const Resource* root(std::string_view name) const;
   [[nodiscard]] const std::vector<const Column*>& columns(const Resource& of) const;
   [[nodiscard]] const std::vector<const Relation*>& relations(const Resource& of) const;
@@ -30,18 +32,21 @@ class View {
 
  private:
   struct Entry {
-    /// Every column is visible, so the resource's own list serves.
-    bool whole = false;
     std::vector<const Column*> columns;
     std::vector<const Relation*> relations;
   };
+  [[nodiscard]] const Entry& entry(const Resource& of) const;
   [[nodiscard]] bool sees(const Visibility& visibility) const;
 
   const Policy* policy_;
   std::string outcomes_;
   bool complete_;
-  std::vector<const Resource*> roots_;
-  std::vector<Entry> entries_;
+  mutable std::once_flag roots_listed_;
+  mutable std::vector<const Resource*> roots_;
+  /// By a resource's index. They point into `made_`, which `making_` guards.
+  mutable std::vector<std::atomic<const Entry*>> entries_;
+  mutable std::deque<Entry> made_;
+  mutable std::mutex making_;
   std::vector<const NamedTool*> tools_;
 };
 

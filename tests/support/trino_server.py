@@ -100,6 +100,7 @@ class Trino(LocalServer):
     def command(self):
         options = [
             "-XX:+ExitOnOutOfMemoryError",
+            "-Dfile.encoding=UTF-8",
             "-Djdk.attach.allowAttachSelf=true",
             "-Duser.timezone=Pacific/Chatham",
         ]

@@ -12,6 +12,12 @@ from support.cases import Stage, read_cases
 CASES = [case for case in read_cases() if case.accepted]
 SHOP = [case for case in CASES if "invoice_tags" in case.tables]
 SAMPLE = {case.name for case in random.Random(SEED).sample(SHOP, 25)}
+# Trino cannot decorrelate these, and the gate must say so.
+UNSUPPORTED = {
+    "combinations: a correlated second row",
+    "combinations: in a correlated plan with a limit",
+    "combinations: outer through a subplan and a relation test",
+}
 
 
 def keyed(case):
@@ -35,4 +41,4 @@ def stage(new_schema, module_driver):
     "case", [pytest.param(case, id=case.name, marks=[] if case.name in SAMPLE else pytest.mark.slow) for case in CASES]
 )
 def test_case(stage, case):
-    stage.check(keyed(case))
+    stage.check(keyed(replace(case, unsupported=["trino"]) if case.name in UNSUPPORTED else case))

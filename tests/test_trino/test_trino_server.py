@@ -132,7 +132,10 @@ def test_numbers_beyond_a_common_decimal_raise_no_error(new_schema, driver):
     database, tiny = new_schema(), {"value": 1e-25}
     database.create_table("t", {"big": "decimal(38,0)", "n": "bigint"}, [[Sql(f"'{'9' * 38}'"), 2**63 - 1]] * 2)
     driver.load(policy(database.url, t=["big", "n"]), check=True)
-    above = [{"column": "big", "operator": ">", "value": 0.5}, {"column": "n", "operator": ">", "value": 1e-25}]
+    above = [
+        {"column": "big", "operator": ">", "value": 0.5},
+        {"column": "n", "operator": ">", "right": call("abs", tiny)},
+    ]
     terms = call("multiply", "n", "n"), call("add", "big", "big"), call("greatest", "n", tiny)
     row, _ = driver.rows(select("t", *terms, filters={"operator": "and", "conditions": above}))
     assert list(row.values()) == [str((2**63 - 1) ** 2), None, pytest.approx(2**63)]
@@ -175,8 +178,9 @@ def test_the_caller_and_the_request_reach_trinos_log(database, driver, tmp_path)
 
 
 def test_the_cost_guard_goes_by_the_estimate(database, driver):
-    driver.load(policy({"url": database.url, "max_cost": 10**9}, endless=["quantity"], one=["id"]), check=True)
-    reply = driver.run(select("endless", call("max", "quantity")))
+    database.execute("CREATE VIEW lines AS SELECT quantity FROM tpch.tiny.lineitem")
+    driver.load(policy({"url": database.url, "max_cost": 10_000}, lines=["quantity"], one=["id"]), check=True)
+    reply = driver.run(select("lines", call("max", "quantity")))
     assert reply["error"] == "too_costly" and not re.search(r"\d", reply["message"])
     assert driver.rows(select("one", "id")) == [{"id": 1}]
 
