@@ -17,11 +17,11 @@ Expr recast(const Function& function, Exprs args, Node::Kind kind, const Exprs& 
 }
 
 /// Leaves out the rows where the condition does not hold, by making their value null.
-const Function& restrict_rows(const Function& function, Exprs& args, const Expr& condition) {
-  if (known_truth(condition) == true) return function;
+const Function* restrict_rows(const Function& function, Exprs& args, const Expr& condition) {
+  if (known_truth(condition) == true) return &function;
   if (args.empty()) args.push_back(one());
   args[0] = cases({condition, args[0]});
-  return function.name == "count" ? builtin("count", "x") : function;
+  return function.name == "count" ? &builtin("count", "x") : &function;
 }
 
 bool returns_along(const Row& row) {
@@ -103,7 +103,8 @@ std::optional<WindowCall> bind_over(const Place& place, const Json& over, Term& 
 
 }  // namespace
 
-MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments) {
+MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function,
+                         const std::vector<Term>& arguments) {
   Binder& binder = place.binder;
   if (!place.allows_aggregates || !place.start) {
     return binder.fail(json, "function", "misplaced_term",
@@ -129,8 +130,16 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
     if (row && !null_there) intern(present, compare(Operator::is_not_null, {row->column(*row->hop->matches[0].to)}));
   };
   require(grain);
+  // A measure of a left-joined resource ranges over the rows that were found.
+  if (!grain && !null_there && !place.start->parent && !place.start->join.inner) {
+    const auto key = place.start->key();
+    if (!key)
+      return binder.fail(json, "column", "invalid_join", "A measure of a left join needs the resource to have a key.");
+    present.push_back(
+        compare(Operator::is_not_null, {place.start->key_backstop() ? place.start->key_backstop() : key->front()}));
+  }
   for (const Row* row : found ? std::vector<const Row*>() : place.frame.rows_in(args[0])) require(row->grain());
-  const Function& applied = restrict_rows(function, args, all_of({all_of(present), filter->expr}));
+  const Function& applied = *restrict_rows(function, args, all_of({all_of(present), filter->expr}));
   if (!args.empty() && !tables_in(args[0]).empty() && place.frame.rows_in(args[0]).empty() && place.frame.correlated) {
     return binder.fail(json, "function", "misplaced_term",
                        "An aggregate in a subplan must read a column of that subplan.");
@@ -163,7 +172,8 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   return term;
 }
 
-MaybeTerm bind_window(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments) {
+MaybeTerm bind_window(const Place& place, const Json& json, const Function& function,
+                      const std::vector<Term>& arguments) {
   Binder& binder = place.binder;
   if (!place.allows_windows) {
     return binder.fail(
@@ -188,7 +198,7 @@ MaybeTerm bind_window(const Place& place, const Json& json, const Function& func
                        fmt::format("{} needs sort in over, and takes no preceding.", function.name));
   }
   Exprs args = expressions_of(arguments);
-  window->function = &restrict_rows(function, args, filter->expr);
+  window->function = restrict_rows(function, args, filter->expr);
   keep_traits(term, function, arguments);
   for (const Expr& unit : term.units) {
     place.query.unit_uses.push_back(

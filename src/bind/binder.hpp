@@ -175,8 +175,10 @@ Expr instant_of(Binder& binder, const Expr& date_or_instant);
 
 // call.cpp, aggregate.cpp
 MaybeTerm bind_call(const Place& place, const Json& json);
-MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments);
-MaybeTerm bind_window(const Place& place, const Json& json, const Function& function, std::vector<Term> arguments);
+MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function,
+                         const std::vector<Term>& arguments);
+MaybeTerm bind_window(const Place& place, const Json& json, const Function& function,
+                      const std::vector<Term>& arguments);
 
 // condition.cpp, relation_test.cpp
 /// A group, or a lone condition, under a key. An absent one gives a term without an expression.

@@ -141,6 +141,7 @@ std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<
   std::vector<std::string> signatures;
   for (const Function& candidate : candidates) signatures.push_back(candidate.signature());
   std::vector<std::string_view> given;
+  given.reserve(arguments.size());
   for (const Term& argument : arguments) given.push_back(spell(argument.labelled() ? Type::string : argument.type()));
   const bool has_constants = std::ranges::any_of(
       candidates, [](const Function& each) { return each.parameters.find_first_of("kp") != std::string_view::npos; });
@@ -243,7 +244,7 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
   if (kind == FunctionKind::scalar) {
     term = call_scalar(place, *function, *arguments);
   } else {
-    term = (windowed ? bind_window : bind_aggregate)(place, json, *function, *std::move(arguments));
+    term = (windowed ? bind_window : bind_aggregate)(place, json, *function, *arguments);
   }
   if (term) term->shown.name = std::move(alias);
   return term;

@@ -12,13 +12,18 @@ void bind_fill(const Place& place, const Json& entry, const Term& key, const Exp
     place.binder.fail(entry, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
     return;
   }
+  // The empty rows would show how far apart the values are.
+  if (!permit(place, key, Clause::select, entry)) return;
   place.query.fill = {&entry, key.expr, source, *key.period};
 }
 
 /// Whether the groups hold a row's whole key, or that of a row that leads to it by to-one relations.
 bool is_determined(const Query& query, const Row& row) {
   const auto grouped = [&](const Expr& part) { return index_of(query.select.group_by, part).has_value(); };
-  if (const auto key = row.key(); key && std::ranges::all_of(*key, grouped)) return true;
+  const auto key = row.key();
+  // A step of one row is the same for all rows, unless a left join finds it for only some.
+  if (key && key->empty()) return row.join.inner || known_truth(row.join.on) == true;
+  if (key && std::ranges::all_of(*key, grouped)) return true;
   if (row.resource) {
     for (const auto& unique : row.resource->unique_keys) {
       if (std::ranges::all_of(unique,
@@ -41,7 +46,15 @@ Expr over_groups(const Place& place, const Expr& expr, bool& ungrouped) {
     const auto table = table_of(node);
     const Row* row = table ? query.frame.find(*table) : nullptr;
     if (!row) return nullptr;
-    if (is_determined(query, *row)) {
+    const bool determined = is_determined(query, *row);
+    // Without group_by there is one row even over no rows, and a key would take it away.
+    if (determined && query.json["group_by"].is_null() && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
+      Node greatest = *node;
+      greatest.kind = AggregateCall{&builtin("max"), query.frame.root()->id()};
+      greatest.args = {node};
+      return make(std::move(greatest));
+    }
+    if (determined) {
       query.select.group_by.push_back(node);
     } else {
       ungrouped = true;

@@ -11,6 +11,17 @@ void retype(Term& term, Type type) {
   term.expr = std::make_shared<const Node>(std::move(node));
 }
 
+/// Labelled terms stay codes, and so keep their order, as long as all have the same labels for the same codes.
+bool fits_enum(const Term& term, const Enumeration* enumeration) {
+  if (!enumeration || !enumeration->labelled) return !term.literal && term.enumeration == enumeration;
+  const auto& entries = enumeration->entries;
+  if (term.literal) return std::ranges::count(entries, (*term.literal)["value"], &Enumeration::Entry::label) > 0;
+  const auto alike = [](const Enumeration::Entry& a, const Enumeration::Entry& b) {
+    return a.label == b.label && a.stored == b.stored;
+  };
+  return term.labelled() && std::ranges::is_permutation(entries, term.enumeration->entries, alike);
+}
+
 std::optional<Type> common_type(Type a, Type b) {
   if (a == b || b == Type::untyped) return a;
   if (a == Type::untyped) return b;
@@ -84,9 +95,8 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
       std::stable_partition(terms.begin(), terms.end(), [](const Term* term) { return !term->literal; });
   const std::span<Term*> leaders(terms.begin(), literals == terms.begin() ? terms.end() : literals);
   const Term& first = *leaders[0];
-  const bool one_enum = literals == terms.end() && std::ranges::all_of(terms, [&](const Term* term) {
-                          return term->enumeration == first.enumeration;
-                        });
+  const Enumeration* enumeration = first.enumeration;
+  const bool one_enum = std::ranges::all_of(terms, [&](const Term* term) { return fits_enum(*term, enumeration); });
   const bool one_period = std::ranges::all_of(leaders, [&](const Term* term) { return term->period == first.period; });
   std::optional<Type> type;
   for (Term* term : leaders) {
@@ -103,6 +113,7 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
     type = common;
   }
   const Domain domain{.type = type == Type::integer ? Type::number : type.value_or(Type::string),
+                      .enumeration = one_enum && first.labelled() ? enumeration : nullptr,
                       .period = first.period};
   for (Term* term : terms) {
     if (!retype_literal(place, *term, domain)) return false;

@@ -40,6 +40,13 @@ Expr compare_days(Binder& binder, Operator op, const Expr& instant, const Expr& 
   return compare(op, {local_date(binder, instant), date});
 }
 
+/// A period is less than its column says, and testing it would get round the operators granted on the column.
+bool permit_period(const Place& place, const Term& term, const Json& written, const Json& condition) {
+  const bool readable = written["bucket"].is_null() &&
+                        std::ranges::all_of(term.inputs, [](const Input& input) { return input.grants.selectable; });
+  return !term.period || readable || permit(place, term, Clause::compute, condition);
+}
+
 MaybeTerm test_terms(const Place& place, Term left, const Json& json) {
   constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
                                 Operator::less,  Operator::at_least,  Operator::at_most};
@@ -56,7 +63,7 @@ MaybeTerm test_terms(const Place& place, Term left, const Json& json) {
   }
   const auto op = permit_operator(place, left, json, comparisons);
   MaybeTerm right = op ? bind_term(place, json["right"]) : std::nullopt;
-  if (!op || !right) return std::nullopt;
+  if (!op || !right || !permit_period(place, *right, json["right"], json)) return std::nullopt;
   // The right side is filtered too, by the operator as it reads from there.
   const auto lacks = [&](const Input& input) {
     return !input.grants.operators.has(mirrored(*op)) && (right->bare || !input.grants.any_operator);
@@ -73,7 +80,12 @@ MaybeTerm test_terms(const Place& place, Term left, const Json& json) {
   if (left.type() == Type::date && right->type() == Type::datetime) {
     return outcome(compare_days(place.binder, mirrored(*op), right->expr, left.expr), left, *right);
   }
+  const bool had_labels = left.labelled() || right->labelled();
   if (!unify(place, {&left, &*right}, json, "right")) return std::nullopt;
+  if (had_labels && !left.labelled() && order_tests.has(*op)) {
+    return place.binder.fail(json, "operator", "operator_not_allowed",
+                             "An enum has an order only among its own values. Use = or !=.");
+  }
   return outcome(compare(*op, {left.expr, right->expr}), left, *right);
 }
 
@@ -122,10 +134,7 @@ MaybeTerm bind_comparison(const Place& place, const Json& json, Role role) {
     return std::nullopt;
   MaybeTerm left = bind_left(place, json, role);
   if (!left) return std::nullopt;
-  // A period is less than its column says, and testing it would get round the operators granted on the column.
-  if (left->period && !(json["left"].is_null() ? json : json["left"])["bucket"].is_null() &&
-      !permit(place, *left, Clause::compute, json))
-    return std::nullopt;
+  if (!permit_period(place, *left, json["left"].is_null() ? json : json["left"], json)) return std::nullopt;
   const Json& right = json["right"];
   if (!right.is_null() && !json["value"].is_null())
     return binder.fail(json, "right", "invalid_value_shape", "Give value or right, not both.");

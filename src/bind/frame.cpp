@@ -39,6 +39,14 @@ std::optional<Exprs> Row::key() const {
   return parts.empty() ? std::nullopt : std::optional(parts);
 }
 
+Expr Row::key_backstop() const {
+  if (!resource ||
+      std::ranges::none_of(resource->key, [&](const Field* field) { return column_ref(id(), *field)->nullable; }))
+    return nullptr;
+  const auto rowid = std::ranges::find_if(resource->fields, &Field::implicit);
+  return rowid == resource->fields.end() ? nullptr : column(*rowid);
+}
+
 const Row& Frame::add(Row row) { return *order_.emplace_back(&rows_.emplace_back(std::move(row))); }
 
 const Row& Frame::follow(const Row& from, const Relation& relation, bool inner) {

@@ -54,6 +54,8 @@ struct Row {
   [[nodiscard]] Expr output(std::size_t index) const { return output_ref(id(), index, step->plan.columns[index].expr); }
   /// What tells its rows apart, if anything does.
   [[nodiscard]] std::optional<Exprs> key() const;
+  /// SQLite's rowid, where the key can be null or can read as null, and so may not tell rows apart after all.
+  [[nodiscard]] Expr key_backstop() const;
 };
 
 /// The tables of one plan or relation test. A path means the same row wherever the plan uses it.

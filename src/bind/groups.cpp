@@ -39,10 +39,11 @@ bool reached_once(const Frame& frame, const Row& row) {
 }
 
 std::optional<Exprs> identity_of(const Frame& frame, const Row& grain) {
-  if (grain.parent) return grain.key();
+  const auto own = [](const Row& row) { return row.key_backstop() ? Exprs{row.key_backstop()} : row.key(); };
+  if (grain.parent) return own(grain);
   Exprs identity;
   for (const Row* row : frame.rows()) {
-    const auto key = row->parent ? Exprs() : row->key();
+    const auto key = row->parent ? Exprs() : own(*row);
     if (!key) return std::nullopt;
     identity.insert(identity.end(), key->begin(), key->end());
   }
@@ -303,7 +304,7 @@ void assemble_groups(const Place& place) {
   Exprs columns;
   for (const Expr& part : parts) columns.push_back(output_ref(id, columns.size(), part));
   const Replacer from_groups = [&](const Expr& node) -> Expr {
-    const auto index = index_of(parts, node);
+    const auto index = node->as<Constant>() ? std::nullopt : index_of(parts, node);
     return index ? columns[*index] : nullptr;
   };
   query.row_key = Exprs(columns.begin(), columns.begin() + std::ssize(select.group_by));

@@ -54,7 +54,12 @@ bool make_order_total(Query& query) {
     if (!known && !key->as<Constant>() && key->type != Type::json && !select.tables.empty())
       select.order.push_back({key, {.descending = descending}});
   }
-  return keyed;
+  if (!keyed || query.row_key->empty() || query.aggregated || query.combined || select.distinct) return keyed;
+  for (const Row* row : query.frame.rows()) {
+    if (const Expr rowid = !row->parent || row->many ? row->key_backstop() : nullptr)
+      select.order.push_back({rowid, {.descending = descending}});
+  }
+  return true;
 }
 
 void apply_paging(const Place& place, BoundPlan::Parts& parts) {

@@ -137,6 +137,7 @@ MaybeTerm read_alias(const Place& place, const Json& at, const std::string& name
 std::string offer_of(const Place& place, const Row& row) {
   if (row.step) {
     std::vector<std::string_view> names;
+    names.reserve(row.step->plan.columns.size());
     for (const Term& column : row.step->plan.columns) names.push_back(column.shown.name);
     return fmt::format(" The step {} has: {}.", row.step->name, clip(join(names, ", "), 400));
   }

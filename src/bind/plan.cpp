@@ -36,6 +36,8 @@ void bind_limits(Binder& binder, Query& query, std::int64_t most) {
 /// Finishes the plan's own rows, before `combine` or after `sort`.
 void assemble(const Place& place) {
   Query& query = place.query;
+  // Grouping rewrites every term in full, so their size is checked first.
+  if (!place.binder.weigh(query.json, weight_of(query.select))) return;
   check_grouping(place);
   if (place.binder.mistakes > 0) return;
   for (Term& column : query.columns) {

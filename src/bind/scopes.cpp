@@ -14,7 +14,7 @@ Expr undeleted(const Resource& resource, int table) {
   if (!resource.soft_delete) return nullptr;
   const Expr marker = column_ref(table, *resource.soft_delete);
   // Bytewise, a null test reads the stored value, so a marker that does not parse as its type still hides the row.
-  const Expr unmarked = make({.kind = Comparison{Operator::is_null, true}, .args = {marker}});
+  Expr unmarked = make({.kind = Comparison{Operator::is_null, true}, .args = {marker}});
   if (marker->type != Type::boolean && marker->type != Type::integer) return unmarked;
   const Value zero = marker->type == Type::boolean ? Value(false) : Value(std::int64_t{0});
   return any_of({unmarked, compare(Operator::equal, {marker, constant(zero, marker->type)})});

@@ -108,6 +108,10 @@ MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, 
     select = derive(place.binder, *std::move(select), holder);
   if (!select) return std::nullopt;
   right.expr = select->outputs[0];
+  // Beside an instant, a date stands for its whole day.
+  if (is_calendar(left.type()) && is_calendar(right.type()) && left.type() != right.type()) {
+    for (Term* side : {&left, &right}) side->expr = local_date(place.binder, side->expr);
+  }
   if (!unify(place, {&left, &right}, condition, "right")) return std::nullopt;
   select->outputs[0] = right.expr;
   if (negated && right.expr->nullable)

@@ -74,6 +74,7 @@ MaybeTerm bind_cases(const Place& place, const Json& json) {
     add_result(json, "else");
   if (binder.mistakes > before) return std::nullopt;
   std::vector<Term*> pointers;
+  pointers.reserve(results.size());
   for (Term& result : results) pointers.push_back(&result);
   if (!unify(place, pointers, json, "cases")) return std::nullopt;
   Exprs args;

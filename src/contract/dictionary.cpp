@@ -24,6 +24,7 @@ std::string spelled_name(const std::string& name) { return is_word(name) ? name 
 
 std::string spelled_labels(const Enumeration& enumeration) {
   std::vector<std::string> labels;
+  labels.reserve(enumeration.entries.size());
   for (const auto& entry : enumeration.entries) {
     labels.push_back(entry.label.is_string() ? spelled_name(entry.label.text()) : entry.label.dump());
   }

@@ -43,7 +43,7 @@ An aggregate's per names the resource whose rows it ranges over.)"},
 - {"column": PATH}
 - {"function": AGGREGATE, "column": PATH}. With "filters": Condition, it takes only those rows and drops no group.
 - {"function": "count"} counts the resource's rows. To count related rows, count a column of theirs.)"},
-  {Needs::buckets, R"(- {"column": PATH, "bucket": "day"|"week"|"month"|"quarter"|"year"}, written 2026-08-06, 2026-W32, 2026-08, 2026-Q3, 2026. In group_by, "fill": true adds the empty periods.)"},
+  {Needs::buckets, R"(- {"column": PATH, "bucket": "day"|"week"|"month"|"quarter"|"year"}, written 2026-08-06, 2026-W32, 2026-08, 2026-Q3, 2026. In group_by, "fill": true adds the empty periods within the range that filters give the column, or else the data's.)"},
   {Needs::computing, R"(- {"value": SCALAR}
 - {"function": F, "args": [Term]}; "column" is short for one argument. A column inside needs "compute" in the dictionary. Any function that gives a date takes a "bucket" too.
 - {"function": F, ..., "over": {"partition_by": [Term], "sort": [...], "preceding": N}}: a window function, or sum, avg, min, max or count. It stands in select or sort, runs after having, and may wrap an aggregate or its alias. With sort an aggregate is running, with preceding moving, and with "over": {} it covers all rows.
@@ -59,7 +59,7 @@ An aggregate's per names the resource whose rows it ranges over.)"},
 - {"operator": "and"|"or"|"not", "conditions": [Condition]})"},
   {Needs::to_many, R"(- {"relation": PATH, "operator": "any"|"none"|"all", "filters": Condition}: a relation test. filters is optional, and its paths start at the relation. It never repeats a row.)"},
   {Needs::computing, R"(- {"left": Term, "operator": OP, "value": V}, or with "right": Term for = != < <= > >=. "column" is short for left.)"},
-  {Needs::open, R"(- {"column": PATH, "operator": "in"|"not_in", "right": {"plan": Plan}}
+  {Needs::open, R"(- {"column": PATH, "operator": "in"|"not_in", "right": {"plan": Plan}}; not_in ignores the plan's nulls.
 - {"operator": "exists"|"not_exists", "right": {"plan": Plan}})"},
 });
 

@@ -212,8 +212,11 @@ Error Pipeline::refuse(Error error, const Request& request) const {
 PlanReader plan_from_text(std::string_view text, std::string_view resource) {
   return [text, resource](const View& /*view*/, Json& plan) -> Status {
     auto parsed = parse_arguments(text);
-    plan = parsed ? *std::move(parsed) : Json(clip(text, max_audited_text));
-    if (!parsed) return refused_plan(parsed.error());
+    if (!parsed) {
+      plan = clip(text, max_audited_text);
+      return refused_plan(parsed.error());
+    }
+    plan = *std::move(parsed);
     if (!resource.empty()) plan.set("resource", resource);
     return Done{};
   };

@@ -125,6 +125,7 @@ void draft_relations(Draft& draft, EngineKind engine) {
   DraftsByTable drafted;
   for (DraftResource& resource : draft.resources) drafted.emplace(lower(resource.table->name.text()), &resource);
   std::vector<std::vector<Reference>> by_child;
+  by_child.reserve(draft.resources.size());
   for (DraftResource& child : draft.resources) by_child.push_back(references_of(child, drafted, engine, draft.notes));
 
   RelationNamer namer;

@@ -45,6 +45,7 @@ class RuleSpeaker {
   [[nodiscard]] Phrase say_caller_test(const CallerTest& test) const {
     if (!caller_) {
       std::vector<std::string> values;
+      values.reserve(test.values.size());
       for (const Value& value : test.values) values.push_back(value_in_words(value));
       return fmt::format("the caller's {} {} {}", test.attribute.name, spell(test.op), join(values, ", "));
     }

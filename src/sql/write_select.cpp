@@ -22,6 +22,18 @@ bool has_subquery(const Expr& expr) {
   return expr && (expr->as<Subquery>() || std::ranges::any_of(expr->args, has_subquery));
 }
 
+/// Parts a join's condition into what reads none of the select's other tables, and the rest.
+std::pair<Expr, Expr> split_own(const Select& select, const Table& joined, const Expr& on) {
+  Exprs own;
+  Exprs linking;
+  for (const Expr& part : conjuncts(on)) {
+    const std::set<int> read = tables_in(part);
+    const auto other = [&](const Join& join) { return join.table.id != joined.id && read.contains(join.table.id); };
+    (std::ranges::any_of(select.tables, other) ? linking : own).push_back(part);
+  }
+  return {all_of(own), all_of(linking)};
+}
+
 std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
   switch (engine) {
     case EngineKind::sqlite:
@@ -109,11 +121,13 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
     if (text.empty()) {
       text.add(" FROM $0", table(join.table));
       conditions.push_back(scope);
-    } else if (!join.inner && !dialect_->traits.correlates_in_left_joins && has_subquery(scope)) {
-      text.add(" LEFT JOIN $0 ON $1", visible_rows(select, join.table, scope), condition(join.on, true));
+    } else if (const Expr on = all_of({join.on, scope});
+               !join.inner && scoped && !dialect_->traits.correlates_in_left_joins && has_subquery(on)) {
+      const auto [own, linking] = split_own(select, join.table, on);
+      text.add(" LEFT JOIN $0 ON $1", visible_rows(select, join.table, own), condition(linking, true));
     } else {
       text.add(join.inner ? Pattern(" JOIN $0 ON $1") : Pattern(" LEFT JOIN $0 ON $1"), table(join.table),
-               condition(all_of({join.on, scope}), true));
+               condition(on, true));
     }
   }
   return text;
@@ -156,7 +170,7 @@ Sql Writer::visible_rows(const Select& select, const Table& scoped, const Expr& 
              Sql::digits(scoped.id));
 }
 
-Sql Writer::group_by(const Select& select) {
+Sql Writer::group_by(const Select& select) const {
   std::vector<Sql> keys = groups_.written;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const auto output = keys[i].has_parameters() ? index_of(select.outputs, select.group_by[i]) : std::nullopt;

@@ -18,7 +18,7 @@ class Writer {
   Sql from(const Select& select, Exprs& conditions);
   Sql table(const Table& table);
   Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
-  Sql group_by(const Select& select);
+  [[nodiscard]] Sql group_by(const Select& select) const;
   Sql order_by(const Select& select);
   Sql sort_key(const Select& select, const Order& order);
   Sql directed(const Expr& key, Sql text, Direction direction);

@@ -83,6 +83,7 @@ Result<Span, Issue> enum_span(const Enumeration& enumeration, const Json& item) 
     if (label == item || same_number) return Span{stored, stored};
   }
   std::vector<std::string> allowed;
+  allowed.reserve(enumeration.entries.size());
   for (const auto& entry : enumeration.entries) allowed.push_back(entry.label.dump());
   return Issue{.code = "value_not_in_enum",
                .message = fmt::format("{} is not one of: {}.", clip(item.dump()), clip(join(allowed, ", "), 600)),

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
 
+#include <algorithm>
 #include <charconv>
 #include <clocale>
 #include <cmath>
+#include <cstring>
 #include <cwctype>
 
 #include "engine/sqlite/functions.hpp"
@@ -14,6 +16,9 @@
 
 namespace querygate {
 namespace {
+
+/// SQLite cannot interrupt a function, so each takes time in proportion to its text, and makes none longer than this.
+constexpr std::size_t max_computed_bytes = std::size_t{16} << 20U;
 
 Returned concatenated(const Arguments& arguments) {
   std::string out;
@@ -28,9 +33,42 @@ Returned concatenated(const Arguments& arguments) {
     } else {
       return {};
     }
+    if (out.size() > max_computed_bytes) return {};
   }
-  // Past SQLite's own limit on a text's length, the result would be an error.
-  return out.size() < 500'000'000 ? Returned(std::move(out)) : Returned();
+  return out;
+}
+
+bool all_are_texts(const Arguments& arguments) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!std::holds_alternative<std::string_view>(arguments[i])) return false;
+  }
+  return true;
+}
+
+/// Unlike `find`, and SQLite's `instr` and `replace`, `memmem` takes linear time.
+std::size_t offset_of(const std::string& part, std::string_view text) {
+  const void* found = memmem(text.data(), text.size(), part.data(), part.size());
+  return found ? static_cast<std::size_t>(static_cast<const char*>(found) - text.data()) : std::string_view::npos;
+}
+
+Returned position_in(const Arguments& arguments) {
+  if (!all_are_texts(arguments)) return {};
+  const std::size_t at = offset_of(std::string(arguments.text(1)), arguments.text(0));
+  if (at == std::string_view::npos) return std::int64_t{0};
+  const auto starts_character = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; };
+  return std::int64_t{1} + std::ranges::count_if(arguments.text(0).substr(0, at), starts_character);
+}
+
+Returned replaced(const Arguments& arguments) {
+  if (!all_are_texts(arguments)) return {};
+  const std::string old(arguments.text(1));
+  std::string_view rest = arguments.text(0);
+  std::string out;
+  for (std::size_t at = 0; !old.empty() && (at = offset_of(old, rest)) != std::string_view::npos;
+       rest.remove_prefix(at + old.size())) {
+    out.append(rest.substr(0, at)).append(arguments.text(2));
+  }
+  return std::move(out.append(rest));
 }
 
 /// SQLite's own `lower` and `upper` change ASCII letters only.
@@ -70,7 +108,7 @@ Returned from_hex(const Arguments& arguments) {
   OwnedBlob blob;
   for (std::string_view rest = arguments.text(0); rest.size() >= 2; rest.remove_prefix(2)) {
     unsigned byte = 0;
-    std::from_chars(rest.data(), rest.data() + 2, byte, 16);
+    std::from_chars(&rest.front(), &rest[1] + 1, byte, 16);
     blob.bytes += static_cast<char>(byte);
   }
   return blob;
@@ -88,6 +126,8 @@ Returned vector_distance(const Arguments& arguments) {
 
 constexpr auto text_functions = std::to_array<ScalarFunction>({
     {"qg_concat", -1, concatenated},
+    {"qg_position", 2, position_in},
+    {"qg_replace", 3, replaced},
     {"qg_lower", 1, in_case<false>},
     {"qg_upper", 1, in_case<true>},
     {"qg_boolean", 1, read_boolean},
