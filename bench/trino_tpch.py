@@ -23,8 +23,9 @@ from typing import Any
 
 import yaml
 
+from evaluation import find_program
 from evaluation.databases import Row, sqlite_file
-from evaluation.gate import Gate, find_program, unlimited
+from evaluation.gate import Gate, unlimited
 from evaluation.rows import drawn_from, plain_rows
 from support.driver import Driver
 from support.trino_server import Trino
@@ -33,7 +34,7 @@ from translator import translate
 Json = dict[str, Any]
 
 SCHEMA = {"catalog": "lake", "schema": "tpch"}
-JAVA = ["-Xmx3g", "-XX:+UseParallelGC"]
+JAVA = ["-Xmx3g", "-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1"]
 SETTINGS = {"node-scheduler.include-coordinator": "false", "query.max-history": 1000}
 PARTITIONS = {"orders": "o_orderpriority"}
 

@@ -67,6 +67,23 @@ Sql arithmetic(Pattern pattern, const Node& node, std::span<const Sql> operands)
   return node.digits + node.scale <= decimal_digits ? exact : sql("try($0)", exact);
 }
 
+/// Whether a pattern would write a large argument twice. Nested, such patterns grow faster than Trino can plan them.
+bool repeats_much(Pattern pattern, const Node& node) {
+  constexpr std::size_t small_weight = 6;
+  for (std::size_t i = 0; i < node.args.size(); ++i) {
+    const std::string name = '$' + std::to_string(i);
+    if (node.args[i]->weight > small_weight && pattern.text().find(name) != pattern.text().rfind(name)) return true;
+  }
+  return false;
+}
+
+/// Fills a pattern through a lambda, so that each argument is written and computed once.
+Sql fill_once(Pattern pattern, std::span<const Sql> arguments) {
+  std::vector<Sql> fields;
+  while (fields.size() < arguments.size()) fields.push_back(sql("r[$0]", Sql::digits(std::ssize(fields) + 1)));
+  return sql("transform(ARRAY[ROW($0)], r -> $1)[1]", Sql::joined(arguments, ", "), Sql::fill(pattern, fields));
+}
+
 class TrinoDialect final : public Dialect {
  public:
   TrinoDialect() : Dialect(trino_traits) {}
@@ -124,7 +141,7 @@ class TrinoDialect final : public Dialect {
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
     const Sql named = value(zone.name(), Type::string);
-    const Sql bounded = sql("if(year($0) BETWEEN 0 AND 10000, $0)", time);
+    const Sql bounded = sql("transform(ARRAY[$0], v -> if(year(v) BETWEEN 0 AND 10000, v))[1]", time);
     if (to_wall) return sql("CAST(at_timezone(with_timezone($0, 'UTC'), $1) AS timestamp(6))", bounded, named);
     // `with_timezone` fails on a reading that the clocks skipped. The offset of the next day serves if it gives the
     // reading back, and otherwise that of the day before.
@@ -147,13 +164,16 @@ class TrinoDialect final : public Dialect {
     if (name == "sum" && !node.inexact && node.scale == 0 && node.args[0]->digits > 10) {
       return Sql::fill(pattern, each_as("CAST($0 AS decimal(38, 0))", arguments));
     }
-    return Sql::fill(pattern, arguments);
+    return node.as<Call>() && repeats_much(pattern, node) ? fill_once(pattern, arguments)
+                                                          : Sql::fill(pattern, arguments);
   }
 
   // Numbers that fit no common decimal are so far apart that doubles tell their order.
   Sql test(Operator op, const Node& node, std::span<const Sql> operands) override {
     Sql exact = test_of(op, operands);
-    if (!outgrow_one_decimal(node.args)) return exact;
+    const auto* column = node.args[0]->as<ColumnRef>();
+    const bool real = column && (column->field->native == Native::real8 || column->field->native == Native::real4);
+    if (real || !outgrow_one_decimal(node.args)) return exact;
     return sql("coalesce(try($0), $1)", exact, test_of(op, each_as("CAST($0 AS double)", operands)));
   }
 

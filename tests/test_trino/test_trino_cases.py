@@ -15,6 +15,7 @@ SAMPLE = {case.name for case in random.Random(SEED).sample(SHOP, 25)}
 # Trino cannot decorrelate these, and the gate must say so.
 UNSUPPORTED = {
     "combinations: a correlated second row",
+    "subplans: outer two levels out",
     "combinations: in a correlated plan with a limit",
     "combinations: outer through a subplan and a relation test",
 }
