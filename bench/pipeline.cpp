@@ -1,4 +1,4 @@
-// What the gate costs on SQLite: plan to SQL, a whole call beside a hand-written statement, and a cold start.
+// What the gate costs on SQLite: plan to SQL, a whole call beside a bare statement, and a cold start.
 // Usage: querygate_pipeline PATH_TO_QUERYGATE
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -78,7 +78,7 @@ T must(Result<T> result) {
 }
 
 /// What a program without the gate would do for `page_plan`.
-std::string by_hand(sqlite3_stmt* statement, int call) {
+std::string without_gate(sqlite3_stmt* statement, int call) {
   sqlite3_bind_int(statement, 1, call % tenants);
   sqlite3_bind_int(statement, 2, call);
   sqlite3_bind_int(statement, 3, call + 19);
@@ -176,11 +176,11 @@ void measure(const std::string& program) {
     callers.push_back(Caller(std::to_string(call)).set("tenant_id", call % tenants));
     pages.push_back(page_plan(call));
     groups.push_back(grouped_plan(call));
-    if (must(plain.run(pages.back(), callers.back())).to_json() != by_hand(prepared, call))
+    if (must(plain.run(pages.back(), callers.back())).to_json() != without_gate(prepared, call))
       throw std::runtime_error("The answers differ.");
   }
   compare({
-      {"hand-written statement", [&](std::size_t i) { by_hand(prepared, static_cast<int>(i)); }},
+      {"bare statement", [&](std::size_t i) { without_gate(prepared, static_cast<int>(i)); }},
       {"library call", [&](std::size_t i) { std::ignore = must(plain.run(pages[i], callers[i])).to_json(); }},
       {"library call, audited",
        [&](std::size_t i) { std::ignore = must(audited.run(pages[i], callers[i])).to_json(); }},

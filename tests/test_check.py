@@ -241,3 +241,12 @@ def test_an_edit_in_an_included_file_is_never_missed(shop):
     assert "Now: where id > 0" in shop.run("check", "--against", "plans/querygate.yaml", status=1).stdout
     old = shop.policy_file.read_text()
     assert "Both policies include" in shop.run("check", "--against", "-", stdin=old, status=2).stderr
+
+
+def test_an_audit_file_that_cannot_be_written_is_a_warning(new_database, tmp_path):
+    database = new_database()
+    database.create_table("t", {"id": "integer"}, key="id")
+    for file, warned in [("audit.jsonl", False), ("absent/audit.jsonl", True)]:
+        done = check(tmp_path, policy(database.url, {"t": resource("id")}, audit={"file": file}))
+        assert ("audit_not_writable" in done.stdout) == warned
+    assert not (tmp_path / "audit.jsonl").exists()

@@ -183,3 +183,10 @@ def test_a_server_section_opens_no_socket(shop, tmp_path):
 def test_a_bad_policy_is_reported_on_standard_error_only(tmp_path):
     done = cli.run("mcp", "-p", write_policy(tmp_path, "version: [1"), stdin=json.dumps(rpc("tools/list")))
     assert (done.returncode, done.stdout) == (2, "") and "querygate.yaml" in done.stderr
+
+
+def test_the_operator_is_told_the_cause_of_a_refusal_and_the_agent_is_not(shop, tmp_path):
+    message = json.dumps(rpc("tools/call", query_call())) + "\n"
+    done = cli.run("mcp", "-p", write_policy(tmp_path, shop_policy(shop)), stdin=message)
+    assert "caller_incomplete" in done.stdout and "tenant_id" not in done.stdout
+    assert "tenant_id" in done.stderr

@@ -17,6 +17,7 @@ from support.serving import (
     IDS,
     IDS_OF,
     SECRET,
+    fill_shop,
     query_call,
     read_lines,
     shop_policy,
@@ -209,3 +210,15 @@ def test_the_audit_report_reads_what_the_server_wrote(serve, shop):
     assert "6 executed" in rejections and "unknown_column" in rejections
     assert any(reply.id in slowest for reply in answered)
     assert "total" in recurring and "parameter" in recurring
+
+
+@pytest.mark.parametrize("audited", [True, False])
+def test_the_log_has_a_failures_cause_only_where_no_audit_file_does(new_database, serve, audited):
+    database = fill_shop(new_database())
+    server = serve({key: value for key, value in shop_policy(database).items() if audited or key != "audit"})
+    database.execute("DROP TABLE tbl_billing")
+    reply = server.query()
+    assert reply.status == 503
+    soon(lambda: server.log("request"))
+    causes = [(line["request_id"], "no such table" in line["cause"]) for line in server.log("query_failed")]
+    assert causes == ([] if audited else [(reply.id, True)])

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "cli/serving.hpp"
+#include "cli/terminal.hpp"
 #include "mcp/stdio.hpp"
 
 namespace querygate {
@@ -10,7 +11,10 @@ int run_mcp(const Invocation& invocation) {
   if (!caller) return report(caller.error());
   const auto options = invocation.run_options();
   if (!options) return report(options.error());
-  const auto gate = invocation.load();
+  const auto print_cause = [](const Event& event) {
+    if (event.error && !event.error->detail.empty()) print_note("querygate: " + event.error->describe());
+  };
+  const auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   serve_stdio(Toolset(*gate), *caller, *options);

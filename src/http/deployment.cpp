@@ -45,8 +45,15 @@ Deployment::Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shar
                 .tls = std::move(tls)} {}
 
 Result<std::shared_ptr<const Deployment>> Deployment::load(const Site& site, const Deployment* previous) {
-  const auto gate = Gate::load(site.policy_file);
+  // The cause of a failure belongs in the audit record. Without an audit file, the log is its only place.
+  const auto unaudited = std::make_shared<bool>();
+  const auto log_cause = [unaudited, log = site.log](const Event& event) {
+    if (!*unaudited || event.stage != Stage::failed || event.error->detail.empty()) return;
+    log->write("query_failed", Json::object({{"request_id", event.request_id}, {"cause", event.error->detail}}));
+  };
+  const auto gate = Gate::load(site.policy_file, {.observe = log_cause});
   if (!gate) return gate.error();
+  *unaudited = gate->pipeline().policy().audit.file.empty();
   const ServerSettings& server = gate->pipeline().policy().server;
   if (const std::string_view reason = objection(site, server); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};

@@ -2,6 +2,7 @@
 
 #include "auth/authenticator.hpp"
 #include "gate/pipeline.hpp"
+#include "http/log.hpp"
 #include "http/scheduler.hpp"
 #include "http/transport.hpp"
 #include "querygate/toolset.hpp"
@@ -15,6 +16,7 @@ struct Site {
   /// Every request is from this caller. It takes the place of authentication.
   std::shared_ptr<const Caller> fixed_caller;
   RunOptions options;
+  std::shared_ptr<ServerLog> log = std::make_shared<ServerLog>();
 };
 
 /// All that one loading of the policy gives. A request keeps the one that it arrived under. Thread-safe.

@@ -29,7 +29,7 @@ class Service {
 
   Listener* listener_;
   Site site_;
-  ServerLog log_;
+  ServerLog& log_ = *site_.log;
   Metrics metrics_;
   Reloader reloader_;
   Cancellations cancellations_;

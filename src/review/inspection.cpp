@@ -1,6 +1,9 @@
 #include "review/inspection.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "bind/bind.hpp"
@@ -74,6 +77,14 @@ Result<Inspection> inspect_sources(const Policy& policy) {
   Inspection inspection;
   for (std::size_t index = 0; index < policy.sources.size(); ++index) {
     if (const Status status = inspect_source(policy, index, inspection); !status) return status.error();
+  }
+  if (const std::filesystem::path file = policy.audit.file; !file.empty()) {
+    const bool exists = access(file.c_str(), F_OK) == 0;
+    if (access((exists ? file : file.parent_path()).c_str(), W_OK) != 0) {
+      inspection.warnings.push_back(
+          {"audit_not_writable", "",
+           fmt::format("This user cannot write {}, so each of its requests would fail.", policy.audit.file)});
+    }
   }
   return inspection;
 }
