@@ -142,7 +142,7 @@ def show_pushdown(coordinator: Any, driver: Any, policy: Json) -> None:
     priority = {"column": "o_orderpriority", "operator": "="}
     orders = policy["resources"]["orders"] | {"scope": priority | {"value": {"caller": "priority"}}}
     scoped = policy | {"caller": {"priority": "string"}, "resources": policy["resources"] | {"orders": orders}}
-    total = {"resource": "orders", "select": [{"function": "sum", "column": "o_totalprice"}]}
+    total: Json = {"resource": "orders", "select": [{"function": "sum", "column": "o_totalprice"}]}
     for label, under, plan in [
         ("neither scope nor filter", policy, total),
         ("a scope", scoped, total),

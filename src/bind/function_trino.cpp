@@ -86,7 +86,8 @@ constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
 
   {"now", "$0"},
   {"today", "$0"},
-  {"year", "year($0)"},
+  // The planner turns a bare year(x) = n into a range of dates, and fails if n is far outside the calendar.
+  {"year", "(year($0) + 0)"},
   {"quarter", "quarter($0)"},
   {"month", "month($0)"},
   {"week", "week($0)"},
