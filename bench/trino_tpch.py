@@ -46,6 +46,7 @@ class Way:
     run: Callable[[], list[Row]]
     rows: list[Row] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
+    cpu_seconds: list[float] = field(default_factory=list)
     scanned: int = 0
 
 
@@ -59,13 +60,14 @@ def cluster(lake: Path) -> Iterator[list[Any]]:
             "hive.metastore.catalog.dir": lake.as_uri(),
         },
     }
+    coordinator = Trino(catalogs=catalogs, settings=SETTINGS, java_options=JAVA)
+    nodes = [coordinator, *(Trino(coordinator=coordinator, catalogs=catalogs, java_options=JAVA) for _ in range(2))]
     with contextlib.ExitStack() as stack:
-        nodes: list[Any] = []
-        for _ in range(3):
-            first = nodes[0] if nodes else None
-            node = Trino(coordinator=first, catalogs=catalogs, settings={} if first else SETTINGS, java_options=JAVA)
-            stack.callback(node.create().remove)
-            nodes.append(node)
+        # Together, since the coordinator answers nothing until it has a worker.
+        with ThreadPoolExecutor() as pool:
+            starts = [pool.submit(lambda node: stack.callback(node.create().remove), node) for node in nodes]
+        for start in starts:
+            start.result()
         yield nodes
 
 
@@ -87,6 +89,11 @@ def last_query(coordinator: Any) -> Any:
     return coordinator.query_info(coordinator.execute(f"{listing} ORDER BY created DESC LIMIT 1")[0][0])
 
 
+def seconds_in(duration: str) -> float:
+    amount = duration.rstrip("nusmh")
+    return float(amount) * {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}[duration[len(amount) :]]
+
+
 def plan_rows(driver: Any, plan: Json, caller: Json | None = None) -> list[Row]:
     return [list(row.values()) for row in driver.rows(plan, caller)]
 
@@ -103,7 +110,9 @@ def compare(coordinator: Any, driver: Any, queries: dict[str, tuple[str, Json]],
                 start = time.perf_counter()
                 way.rows = way.run()
                 way.seconds.append(time.perf_counter() - start)
-                way.scanned = last_query(coordinator)["queryStats"]["physicalInputPositions"]
+                stats = last_query(coordinator)["queryStats"]
+                way.scanned = stats["physicalInputPositions"]
+                way.cpu_seconds.append(seconds_in(stats["totalCpuTime"]))
         print(f"Round {number + 1} of {rounds} is done.", file=sys.stderr)
 
     print("| query | rows | same | SQL, s | plan, s | ratio | rows scanned, plan / SQL |\n|-|-|-|-|-|-|-|")
@@ -116,6 +125,8 @@ def compare(coordinator: Any, driver: Any, queries: dict[str, tuple[str, Json]],
         print(f"| {name} | {len(plan.rows)} | {'yes' if same else 'NO'} | {times} | {plan.scanned / sql.scanned:.2f} |")
     print(f"\nSame rows: {agreed} of {len(ways)}")
     print(f"Time, plan over SQL, geometric mean: {statistics.geometric_mean(ratios):.2f} (target 1.1)")
+    work = [min(plan.cpu_seconds) / min(sql.cpu_seconds) for sql, plan in ways.values()]
+    print(f"The workers' CPU time, plan over SQL, geometric mean: {statistics.geometric_mean(work):.2f}")
     scans = [plan.scanned / sql.scanned for sql, plan in ways.values()]
     print(f"Rows scanned, plan over SQL, geometric mean: {statistics.geometric_mean(scans):.2f}")
     print(f"Peak memory of the gate: {driver.request('memory')['peak_kb'] / 1024:.1f} MB (target 50)")

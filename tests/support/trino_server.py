@@ -105,7 +105,7 @@ class Trino(LocalServer):
             "-Duser.timezone=Pacific/Chatham",
         ]
         program = ["-Dconfig=etc/config.properties", "-cp", f"{HOME}/lib/*", "io.trino.server.TrinoServer"]
-        return ["nice", "-n", "15", self.java, *self.java_options, *options, *program]
+        return [self.java, *self.java_options, *options, *program]
 
     def start(self):
         """Trino says that it has started before it can run anything, so this waits for the node to be listed."""
