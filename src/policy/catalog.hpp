@@ -30,15 +30,36 @@ class Identifier {
 
 /// How the database holds a column, which decides how its dialect reads it as its `Type`.
 enum class Native : std::uint8_t {
-  text, padded_text, member, integer, decimal, real4, real8, boolean, bits, date, timestamp, timestamptz, time,
-  uuid, json, array, binary, interval, money, vector, untyped, unknown,
+  text,
+  padded_text,
+  member,
+  integer,
+  decimal,
+  real4,
+  real8,
+  boolean,
+  bits,
+  date,
+  timestamp,
+  timestamptz,
+  time,
+  uuid,
+  json,
+  array,
+  binary,
+  interval,
+  money,
+  vector,
+  untyped,
+  unknown,
 };
 
 enum class StoredAs : std::uint8_t { iso, unix_seconds, unix_milliseconds, julian_day };
 
 template <>
 struct Spelling<StoredAs> {
-  static constexpr auto words = std::to_array<std::string_view>({"iso", "unix_seconds", "unix_milliseconds", "julian_day"});
+  static constexpr auto words =
+      std::to_array<std::string_view>({"iso", "unix_seconds", "unix_milliseconds", "julian_day"});
 };
 
 /// A column of a table, or one member of a JSON column, with the policy's overrides applied.
