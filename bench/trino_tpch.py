@@ -21,6 +21,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import sqlglot
 import yaml
 
 from evaluation import find_program
@@ -71,6 +72,17 @@ def cluster(lake: Path) -> Iterator[list[Any]]:
         yield nodes
 
 
+def for_trino(sql: str) -> str:
+    """The reference SQL is PostgreSQL's, which may group by an output's alias."""
+    tree = sqlglot.parse_one(sql, "postgres")
+    for select in tree.find_all(sqlglot.exp.Select):
+        aliased = {output.alias: output.this for output in select.expressions if output.alias}
+        for key in list(select.args["group"].expressions) if select.args.get("group") else []:
+            if isinstance(key, sqlglot.exp.Column) and key.name in aliased:
+                key.replace(aliased[key.name].copy())
+    return tree.sql("trino")
+
+
 def draft(folder: Path, scratch: Path) -> tuple[Json, dict[str, tuple[str, Json]]]:
     """The policy, and each query's SQL and plan. Keys and relations come from the schema, which Trino cannot keep."""
     with sqlite_file(scratch / "schema.db", writable=True) as empty:
@@ -80,7 +92,9 @@ def draft(folder: Path, scratch: Path) -> tuple[Json, dict[str, tuple[str, Json]
         for name, resource in policy["resources"].items():
             resource["key"] = [row[1] for row in empty.query(f"PRAGMA table_info({name})") if row[5]]
     entries = map(json.loads, (folder / "questions.jsonl").read_text().splitlines())
-    plans = {e["id"]: (e["sql"], unlimited(translate(e["sql"], "postgres", gate.schema).plan)) for e in entries}
+    plans = {
+        e["id"]: (for_trino(e["sql"]), unlimited(translate(e["sql"], "postgres", gate.schema).plan)) for e in entries
+    }
     return policy, plans
 
 

@@ -41,6 +41,11 @@ class TrinoRig(Rig):
             self._keyed = policy, policy | {"resources": resources}
         super().load(self._keyed[1])
 
+    def run(self, trial, **options):
+        # On a busy machine, Trino can take a minute to plan and compile a large term.
+        self.driver.timeout = 330
+        return super().run(trial, **{"timeout_ms": 300_000} | options)
+
 
 @pytest.fixture(scope="module")
 def pair(new_schema, tmp_path_factory):
