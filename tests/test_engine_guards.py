@@ -120,7 +120,8 @@ def test_a_short_timeout_does_not_stay_with_the_connection(server_engine, new_da
 def test_memory_follows_the_cap_and_not_the_table(database, tmp_path):
     """The row cap admits all 60 MB of the view; the byte budget admits 256 kB."""
     resources = add_items(database) | add_wide(database, digits=4, width=6000)
-    with Driver(tmp_path) as driver:
+    # AddressSanitizer would otherwise hold on to what was freed.
+    with Driver(tmp_path, env={"ASAN_OPTIONS": "quarantine_size_mb=1"}) as driver:
         driver.load(policy(database.url, resources, limits={"max_rows": 10**6, "timeout_ms": 30_000}), check=True)
         assert driver.rows(ALL_ITEMS) == ITEMS
         before = driver.request("memory")["peak_kb"]
