@@ -55,11 +55,12 @@ target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
   simdjson::simdjson PkgConfig::LIBYAML ${CCTZ_LIBRARY} OpenSSL::Crypto CURL::libcurl
   SQLite::SQLite3 PkgConfig::LIBPQ PkgConfig::MARIADB)
 
-querygate_sources(program_sources review mcp auth http cli)
+querygate_sources(program_sources review mcp auth http console cli)
 add_executable(querygate_cli ${program_sources})
 querygate_internal(querygate_cli)
 set_target_properties(querygate_cli PROPERTIES OUTPUT_NAME querygate)
 target_link_libraries(querygate_cli PRIVATE querygate CLI11::CLI11 Boost::headers OpenSSL::SSL PkgConfig::CJOSE)
+include(cmake/console.cmake OPTIONAL)
 
 if(QUERYGATE_TESTS)
   enable_testing()
