@@ -29,9 +29,10 @@ def shop(tmp_path):
     return Invoices(tmp_path)
 
 
-def on_terminal(shop, *args):
+def on_terminal(shop, *args, no_color="1", term="xterm"):
     ours, theirs = pty.openpty()
-    with subprocess.Popen([cli.BINARY, *args], cwd=shop.folder, stdout=theirs):
+    env = os.environ | {"NO_COLOR": no_color, "TERM": term}
+    with subprocess.Popen([cli.BINARY, *args], cwd=shop.folder, env=env, stdout=theirs, stderr=theirs):
         os.close(theirs)
         shown = b""
         # Linux reports the end of a terminal's output as an error.
@@ -132,6 +133,24 @@ def test_stored_text_cannot_steer_a_terminal(shop, form):
     shown = on_terminal(shop, "query", "names.json", *NORTH, "--format", form)
     assert "Maple Clinic" in shown
     assert not set(shown) & set("\x1b\x9b\u202e\r")
+
+
+@pytest.mark.parametrize(
+    ("args", "coloured"),
+    [
+        (["query", REVENUE, *NORTH], "\x1b[1mmonth    revenue\x1b[0m\n"),
+        (["check"], "\x1b[33mfilter_only\x1b[0m"),
+        (["test", "tests.yaml"], "\x1b[32mok    \x1b[0m"),
+        (["query", "absent\x1b[2J.json"], "\x1b[1;31mquerygate: \x1b[0m"),
+    ],
+)
+def test_colour_is_only_for_a_terminal_that_wants_it(shop, args, coloured):
+    piped = cli.run(*args, cwd=shop.folder, env={"NO_COLOR": "", "TERM": "xterm"})
+    plain = on_terminal(shop, *args)
+    assert "\x1b" not in piped.stdout + piped.stderr + plain + on_terminal(shop, *args, no_color="", term="dumb")
+    shown = on_terminal(shop, *args, no_color="")
+    assert coloured in shown
+    assert re.sub(r"\x1b\[[\d;]+m", "", shown) == plain
 
 
 def test_csv_keeps_text_as_text(shop):

@@ -27,8 +27,9 @@ void print_findings(const Policy& policy, const std::string& file, const std::ve
   for (const Finding& finding : findings) {
     std::string place(policy.file_of(finding.position, file));
     if (finding.position.line != 0) place += fmt::format(":{}:{}", finding.position.line, finding.position.column);
-    print_result(fmt::format("{}: {}: {}{}", place, finding.code, finding.subject.empty() ? "" : finding.subject + ": ",
-                             join(split(finding.message, '\n'), "\n    ")));
+    const std::string rest = fmt::format(": {}{}", finding.subject.empty() ? "" : finding.subject + ": ",
+                                         join(split(finding.message, '\n'), "\n    "));
+    print_result({{place + ": ", Tone::strong}, {finding.code, Tone::warning}, {rest}});
   }
 }
 
@@ -77,7 +78,7 @@ Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, c
     }
     if (!refusal) continue;
     ++broken;
-    print_result(fmt::format("{}: broken_plan: {}", file, refusal->describe()));
+    print_result({{file + ": ", Tone::strong}, {"broken_plan", Tone::bad}, {": " + refusal->describe()}});
   }
   print_result(fmt::format("{} of {} refused.", broken, counted(files->size(), "plan")));
   return broken;

@@ -11,10 +11,15 @@ namespace querygate {
 
 Result<Gate> Invocation::load(Hooks hooks) const {
   auto gate = Gate::load(policy_file, std::move(hooks));
-  if (std::error_code unknown; !gate && !std::filesystem::exists(policy_file, unknown)) {
-    gate.error().message += " Name the policy with --policy, or draft one with `querygate init URL`.";
-  }
+  if (!gate) return with_advice(gate.error());
   return gate;
+}
+
+Error Invocation::with_advice(Error failure) const {
+  if (std::error_code unknown; !std::filesystem::exists(policy_file, unknown)) {
+    failure.message += " Name the policy with --policy, or draft one with `querygate init URL`.";
+  }
+  return failure;
 }
 
 Result<Caller> Invocation::caller() const { return Caller::parse(caller_json.empty() ? "{}" : caller_json); }
@@ -48,7 +53,7 @@ int exit_status(const Error& error) {
 }
 
 int report(const Error& error) {
-  print_note("querygate: " + error.describe());
+  print_note({{"querygate: ", Tone::bad}, {error.describe()}});
   return exit_status(error);
 }
 

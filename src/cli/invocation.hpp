@@ -11,6 +11,8 @@ struct Invocation {
   std::string now;
 
   [[nodiscard]] Result<Gate> load(Hooks hooks = {}) const;
+  /// Says how to name or draft a policy, if the failure to load one is that there is none.
+  [[nodiscard]] Error with_advice(Error failure) const;
   [[nodiscard]] Result<Caller> caller() const;
   [[nodiscard]] Result<RunOptions> run_options() const;
 };

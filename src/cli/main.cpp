@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "value/suggest.hpp"
@@ -28,6 +29,7 @@ class CommandLine {
     add_tools_and_call();
     add_serving();
     add_audit_and_test();
+    add_completion();
   }
 
   int run(int count, char** arguments) {
@@ -110,7 +112,7 @@ class CommandLine {
         ->needs(snapshot);
     check.add_flag("--access", check_.access, "Say in plain words what the caller can read");
     check.add_option("--against", check_.against, "Fail if the policy allows what this earlier one did not")
-        ->type_name("OLD");
+        ->type_name("FILE");
     check.add_flag("--strict", check_.strict, "Fail on a warning");
   }
 
@@ -131,7 +133,7 @@ class CommandLine {
 
   void add_plan_options(CLI::App& to) {
     add_caller_and_clock(to);
-    to.add_option("file", query_.file, "The plan as JSON, or - for standard input")->required();
+    to.add_option("file", query_.file, "The plan as JSON, or - for standard input")->type_name("FILE")->required();
     to.add_option("--max-rows", query_.max_rows, "In place of the policy's max_rows")->check(CLI::Range(1, 10'000'000));
     to.add_option("--source", query_.source, "Another of the policy's sources, such as a replica")->type_name("NAME");
   }
@@ -202,14 +204,30 @@ class CommandLine {
     CLI::App& summary =
         command(audit, "report", "Show rejections by code, slow plans and recurring plans",
                 "audit report audit.jsonl --top 10", [this] { return run_audit_report(invocation_, audit_); });
-    summary.add_option("file", audit_.file, "A JSON Lines file, or - for standard input (default: the policy's)");
+    summary.add_option("file", audit_.file, "A JSON Lines file, or - for standard input (default: the policy's)")
+        ->type_name("FILE");
     summary.add_option("--top", audit_.top, "How many slow and recurring plans to show (default: 5)")
         ->check(CLI::Range(1, 1000));
 
     CLI::App& test = command(app_, "test", "Run your own assertions about who can read what", "test tests.yaml",
                              [this] { return run_test(invocation_, test_file_); });
     add_caller_and_clock(test);
-    test.add_option("file", test_file_, "The assertions as YAML, or - for standard input")->required();
+    test.add_option("file", test_file_, "The assertions as YAML, or - for standard input")
+        ->type_name("FILE")
+        ->required();
+  }
+
+  void add_completion() {
+    using Writer = std::string (*)(const CommandOutline&);
+    static const std::map<std::string, Writer> writers{
+        {"bash", bash_completion}, {"fish", fish_completion}, {"zsh", zsh_completion}};
+    CLI::App& completion = command(app_, "completion", "Print a shell's script for completing these commands",
+                                   "completion fish > ~/.config/fish/completions/querygate.fish", [this] {
+                                     print_result(writers.at(shell_)(outline_of(app_)));
+                                     return exit_done;
+                                   });
+    completion.remove_option(completion.get_option("--policy"));
+    completion.add_option("shell", shell_, "Whose script")->check(CLI::IsMember(writers))->required();
   }
 
   CLI::App app_{"The safe boundary between an AI agent and a database.", "querygate"};
@@ -225,6 +243,7 @@ class CommandLine {
   TokenOptions token_;
   AuditOptions audit_;
   std::string test_file_;
+  std::string shell_;
 };
 
 }  // namespace

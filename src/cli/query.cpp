@@ -20,7 +20,9 @@ Result<CallerSession> open_for_plan(const Invocation& invocation, const QueryOpt
 
 void print_answer(const Answer& answer, const QueryOptions& options) {
   if (options.format == "table" || (options.format.empty() && !options.compact && prints_to_terminal())) {
-    print_result(to_table(answer));
+    const std::string table = to_table(answer);
+    const std::string_view heading = std::string_view(table).substr(0, table.find('\n'));
+    print_result({{heading, Tone::strong}, {std::string_view(table).substr(heading.size())}});
   } else if (options.format == "csv") {
     print_result(answer.to_csv());
     if (answer.truncated)

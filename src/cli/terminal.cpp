@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "value/text.hpp"
 
@@ -30,15 +31,31 @@ std::string harmless(std::string_view text) {
   return out;
 }
 
-void write_lines(std::FILE* stream, std::string_view lines, bool escape) {
-  if (lines.ends_with('\n')) lines.remove_suffix(1);
+bool takes_colour(std::FILE* stream) {
+  const auto setting = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value ? value : "");
+  };
+  return setting("NO_COLOR").empty() && setting("TERM") != "dumb" && isatty(fileno(stream)) == 1;
+}
+
+std::string harmless_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n'))
+    lines.push_back(harmless(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))));
+  return join(lines, "\n");
+}
+
+void write_lines(std::FILE* stream, std::initializer_list<Toned> parts, bool escape) {
+  constexpr auto colours = std::to_array<std::string_view>({"", "1", "32", "33", "1;31"});
   std::string out;
-  if (escape) {
-    for (const std::string_view line : split(lines, '\n'))
-      out += harmless(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))) + '\n';
-  } else {
-    out.append(lines).push_back('\n');
+  for (const auto& [text, tone] : parts) {
+    const bool coloured = tone != Tone::plain && takes_colour(stream);
+    if (coloured) out += fmt::format("\x1b[{}m", colours.at(static_cast<std::size_t>(tone)));
+    escape ? out.append(harmless_lines(text)) : out.append(text);
+    if (coloured) out += "\x1b[0m";
   }
+  if (!out.ends_with('\n')) out += '\n';
   // `main` looks at the stream's error flag before it exits.
   static_cast<void>(std::fwrite(out.data(), 1, out.size(), stream));
 }
@@ -56,9 +73,11 @@ std::string table_cell(const Json& value) {
 }  // namespace
 
 bool prints_to_terminal() { return isatty(STDOUT_FILENO) == 1; }
-void print_result(std::string_view lines) { write_lines(stdout, lines, prints_to_terminal()); }
+void print_result(std::string_view lines) { print_result({Toned{lines}}); }
+void print_result(std::initializer_list<Toned> parts) { write_lines(stdout, parts, prints_to_terminal()); }
 void print_json(const Json& json) { print_result(json.dump(prints_to_terminal())); }
-void print_note(std::string_view lines) { write_lines(stderr, lines, true); }
+void print_note(std::string_view lines) { print_note({Toned{lines}}); }
+void print_note(std::initializer_list<Toned> parts) { write_lines(stderr, parts, true); }
 
 std::string to_table(const Answer& answer) {
   // One long text should not pad every other row.

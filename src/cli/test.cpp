@@ -19,12 +19,12 @@ int run_test(const Invocation& invocation, const std::string& file) {
   for (const Assertion& assertion : *assertions) {
     const Verdict verdict = run_assertion(assertion, toolset);
     if (verdict.differences.empty()) {
-      print_result("ok    " + assertion.name);
+      print_result({{"ok    ", Tone::good}, {assertion.name}});
       continue;
     }
     ++failed;
     inconclusive = inconclusive || verdict.inconclusive;
-    print_result(fmt::format("FAIL  {} ({}:{})", assertion.name, file, assertion.position.line));
+    print_result({{"FAIL  ", Tone::bad}, {fmt::format("{} ({}:{})", assertion.name, file, assertion.position.line)}});
     for (const std::string& difference : verdict.differences) print_result("      " + difference);
   }
   print_result(fmt::format("{} passed, {} failed.", assertions->size() - failed, failed));
