@@ -12,6 +12,9 @@ from support.workloads import policy, resource, where
 
 OWN_TENANT = where("tenant_id", "=", {"caller": "tenant_id"})
 ADMIN = {"caller": "roles", "operator": "contains", "value": "admin"}
+SUPPORT = ADMIN | {"value": "support"}
+NAME_BY_ROLE = {"variants": [{"when": ADMIN, "open": True}, {"when": SUPPORT, "mask": "last_4"}]}
+THRESHOLDS = {"filterable": [">", "<"], "filter_values": [0, 100]}
 REMOVE = object()
 
 
@@ -82,6 +85,37 @@ def test_a_risk(shop, path, value, code, subject):
     edit(shop, "resources.invoices.columns.internal_margin.filterable", REMOVE)
     edit(shop, f"resources.{path}", value)
     assert findings(shop.run("check").stdout) == [(code, subject)]
+
+
+def test_risks_of_masks_and_thresholds(new_database, tmp_path):
+    database = new_database()
+    columns = {"id": "integer", "email": "string", "pay": "integer", "profile": "json", "ssn_secret": "string"}
+    database.create_table("people", columns, key="id")
+    guessable = {"variants": [{"when": ADMIN, "selectable": False, "filterable": [">"]}, THRESHOLDS]}
+    people = {
+        "scope": "public",
+        "columns": {
+            "email": {"mask": "email"},
+            "pay": guessable,
+            "ssn_secret": {"redact": False, "mask": "last_4"},
+            "phone": {"from": "profile", "path": ["phone"], "mask": "last_4"},
+        },
+    }
+    settings = policy(database.url, {"people": people}, caller={"roles": ["string"]})
+    assert findings(check(tmp_path, settings).stdout) == [("filter_only", "people.pay")]
+    for roles, warned in [(["admin"], True), ([], False)]:
+        access = check(tmp_path, settings, "--access", "--caller", json.dumps({"roles": roles})).stdout
+        assert ("risk in people.pay" in access) == warned
+
+    people["columns"] |= {"pay": THRESHOLDS, "profile": {}}
+    people["relations"] = {"namesakes": {"resource": "people", "many": True, "match": {"email": "email"}}}
+    settings["resources"]["directory"] = resource("email", table="people")
+    assert findings(check(tmp_path, settings).stdout) == [
+        ("shown_elsewhere", "people.email"),
+        ("shown_elsewhere", "people.phone"),
+        ("whole_json", "people.profile"),
+        ("relation_hidden", "people.namesakes"),
+    ]
 
 
 def test_risks_that_come_from_the_catalog(database, tmp_path):
@@ -181,6 +215,21 @@ def test_access_in_plain_words(shop):
 
 
 @pytest.mark.parametrize(
+    ("roles", "line"),
+    [
+        (["admin"], "  name: select, filter, sort, group, aggregate, compute"),
+        (["support"], "  name: select, under the mask last_4"),
+        ([], "  hidden: name"),
+    ],
+)
+def test_access_shows_the_callers_variant(shop, roles, line):
+    edit(shop, "resources.customers.columns.name", NAME_BY_ROLE)
+    edit(shop, "resources.invoices.columns.internal_margin", THRESHOLDS)
+    lines = shop.run("check", "--access", "--caller", json.dumps({"tenant_id": 1, "roles": roles})).stdout.splitlines()
+    assert {line, "  internal_margin: filter (> <) only with [0,100], but not select"} <= set(lines)
+
+
+@pytest.mark.parametrize(
     ("caller", "rows"),
     [
         ({"roles": ["admin"]}, "all"),
@@ -218,6 +267,40 @@ def test_an_edit_that_widens(shop, path, value, widening):
     edit(shop, path, value)
     output = shop.run("check", "--against", "plans/old.yaml", status=1).stdout
     assert re.search(f"widened: .*{widening}", output), output
+
+
+def by_role(*variants):
+    return {"variants": list(variants)}
+
+
+READS, MASKED = NAME_BY_ROLE["variants"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "widening"),
+    [
+        ({"mask": "email"}, {}, "no longer has the mask email"),
+        ({"mask": "email"}, {"mask": "last_4"}, "no longer has the mask email"),
+        ({}, {"mask": "email"}, None),
+        (THRESHOLDS, THRESHOLDS | {"filter_values": [0, 50]}, r'New filter values: \["50"\]'),
+        (THRESHOLDS, {"selectable": False, "filterable": [">"]}, "any value"),
+        (THRESHOLDS, THRESHOLDS | {"filter_values": [100]}, None),
+        (NAME_BY_ROLE, NAME_BY_ROLE, None),
+        (NAME_BY_ROLE, by_role(READS), None),
+        (NAME_BY_ROLE, by_role(READS | {"mask": "email"}, MASKED), None),
+        ({"open": True}, NAME_BY_ROLE, None),
+        (NAME_BY_ROLE, by_role(READS, {"when": SUPPORT}), "support.*get now: select"),
+        (NAME_BY_ROLE, by_role(READS, MASKED, {"mask": "last_4"}), "get now: select, under the mask last_4"),
+        (by_role(MASKED, READS), NAME_BY_ROLE, "admin.*get now: select, filter"),
+        (NAME_BY_ROLE, {"mask": "last_4"}, "Callers: all"),
+    ],
+)
+def test_an_edit_of_masks_thresholds_or_variants(shop, before, after, widening):
+    edit(shop, "resources.customers.columns.name", before)
+    old = shop.policy_file.read_text()
+    edit(shop, "resources.customers.columns.name", after)
+    output = shop.run("check", "--against", "-", stdin=old, status=1 if widening else 0).stdout
+    assert re.search(f"widened: customers.name: .*{widening}" if widening else "0 widenings", output), output
 
 
 def test_edits_that_only_narrow(shop):

@@ -56,6 +56,24 @@ def test_the_dictionary_has_a_line_for_each_visible_column_in_order(agent):
     assert dictionary.endswith("Rows: 20 by default, 50 at most. Relations chain 2 deep.\n")
 
 
+def test_masks_and_filter_values_are_in_the_dictionary_and_the_schema(agent):
+    columns = {
+        "note": {"mask": "last_4"},
+        "placed_at": {"mask": "year", "groupable_by": ["year"]},
+        "margin": {"filter_values": [0, 10]},
+    }
+    contract = agent.load(resources={"orders": {"columns": columns}}).contract("orders")
+    assert {
+        "note (Masked: only the last four characters, as in ****1234.): = is_null",
+        "placed_at (When it was placed. Masked: only the year, as in 1990.): >= between; group by year; sort",
+        "margin integer: no select; >; only with the values [0,10]",
+    } <= set(column_lines(contract["dictionary"]))
+    plan = {"resource": "orders", "select": [{"column": "id"}]}
+    for value, accepted in [(10, True), ("10", True), (5, False)]:
+        plan["filters"] = {"column": "margin", "operator": ">", "value": value}
+        assert fits(plan, contract["schema"]) == accepted == ("rows" in agent.driver.run(plan, CLERK))
+
+
 def test_the_row_limits_are_those_that_hold(agent):
     agent.load(limits={"max_rows": 7})
     assert "Rows: 7 by default, 7 at most." in agent.contract("orders")["dictionary"]

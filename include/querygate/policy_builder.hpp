@@ -48,6 +48,7 @@ class PolicyPart {
   void put_callback(std::string_view key, std::variant<ScopeCallback, VisibilityCallback> function);
   void put_entry(std::string_view section, std::string_view name, Json value);
   void put_part(std::string_view section, std::string_view name, const PolicyPart& part);
+  void put_item(std::string_view section, const PolicyPart& part);
 
  private:
   Json document_ = Json::object();
@@ -91,6 +92,13 @@ class ColumnBuilder : public PolicyElement<ColumnBuilder> {
   ColumnBuilder& filterable(const Names& operators) { return set("filterable", Json::list(operators)); }
   ColumnBuilder& aggregatable(const Names& functions) { return set("aggregatable", Json::list(functions)); }
   ColumnBuilder& groupable_by(const Names& buckets) { return set("groupable_by", Json::list(buckets)); }
+  ColumnBuilder& filter_values(Json::Array values) { return set("filter_values", std::move(values)); }
+  ColumnBuilder& mask(std::string name) { return set("mask", std::move(name)); }
+  /// Adds a variant: the grants and mask for callers who pass the test and no earlier one.
+  ColumnBuilder& variant(Json when, ColumnBuilder grants);
+  ColumnBuilder& variant(VisibilityCallback when, ColumnBuilder grants);
+  /// Adds the last variant, for all other callers. Without one, the column is hidden from them.
+  ColumnBuilder& variant(const ColumnBuilder& grants);
 };
 
 class RelationBuilder : public PolicyElement<RelationBuilder> {

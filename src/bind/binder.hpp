@@ -142,6 +142,8 @@ enum class Clause : std::uint8_t { select, group, sort, compute };
 bool permit(const Place& place, const Term& term, Clause clause, const Json& at);
 std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition,
                                         WordSet<Operator> possible);
+/// Checks the `value` of `holder`, which the term is tested against.
+bool permit_values(const Place& place, const Term& term, Operator op, const Json& holder);
 bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at);
 std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping);
 
@@ -213,8 +215,12 @@ void check_grouping(const Place& place);
 void assemble_groups(const Place& place);
 /// The rows that `fill` adds to `groups`, whose outputs are the keys and then the aggregates.
 std::optional<Select> fill_periods(const Place& place, Select groups, std::size_t keys);
+/// Whether the rows have a key, and their order by it tells nothing that the view keeps from the caller.
+bool may_order_by_key(const View& view, const Query& query);
+/// Left to itself, an engine may number tied rows in the order of an index on a concealed column.
+void break_window_ties(const Place& place);
 /// Breaks ties, so that a limit keeps the same rows on every run and engine. True if it did so by the rows' key.
-bool make_order_total(Query& query);
+bool make_order_total(const View& view, Query& query);
 /// Applies the cursor, and adds what the next one needs.
 void apply_paging(const Place& place, BoundPlan::Parts& parts);
 /// Whether a top-level `and` of the filters pins the expression to one value.

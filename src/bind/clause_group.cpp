@@ -73,7 +73,8 @@ void check_units(const Place& place) {
       continue;
     const auto* unit = use.unit ? use.unit->as<ColumnRef>() : nullptr;
     const Column* listed = unit && !rows.empty() ? rows[0]->resource->listing_of(unit->field) : nullptr;
-    const bool nameable = listed && place.binder.view().column(*rows[0]->resource, listed->name);
+    const Column* seen = listed ? place.binder.view().form_of(*listed) : nullptr;
+    const bool nameable = seen && !seen->mask;
     place.binder.fail(*use.at, "column", "mixed_units",
                       fmt::format("The unit of this column differs by row. {} by {}, or fix it with = in filters.",
                                   use.partitions ? "Partition" : "Group",

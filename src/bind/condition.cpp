@@ -31,6 +31,7 @@ MaybeTerm test_value(const Place& place, const Term& left, Operator op, const Js
   auto spans = read_operand(domain, op, holder["value"],
                             needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
   if (!spans) return place.binder.fail(holder, "value", std::move(spans.error()));
+  if (!permit_values(place, left, op, holder)) return std::nullopt;
   return outcome(test_spans(left.expr, op, *spans), left);
 }
 

@@ -200,6 +200,14 @@ constexpr auto table = std::to_array<Function>({
   {"small_integer", internal, "a", 'a', "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS INTEGER) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS integer) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS SIGNED) END", ""},
+  {"mask_email", internal, "s", 's', "qg_mask_email(CAST($0 AS TEXT))",
+   "CASE WHEN strpos(substr($0, 2) COLLATE \"C\", '@') > 0 THEN left($0, 1) || '***' || "
+   "right($0, strpos(reverse($0) COLLATE \"C\", '@')) WHEN $0 IS NOT NULL THEN '***' END",
+   "CASE WHEN char_length(substring_index($0, '@', -1)) + 1 < char_length($0) THEN "
+   "concat(left($0, 1), '***@', substring_index($0, '@', -1)) WHEN $0 IS NOT NULL THEN '***' END", ""},
+  {"mask_last_4", internal, "s", 's', "qg_mask_last_4(CAST($0 AS TEXT))",
+   "CASE WHEN length($0) > 4 THEN '****' || right($0, 4) WHEN $0 IS NOT NULL THEN '****' END",
+   "CASE WHEN char_length($0) > 4 THEN concat('****', right($0, 4)) WHEN $0 IS NOT NULL THEN '****' END", ""},
   {"recollated", internal, "s", 's', {}, {}, "CAST($0 AS CHAR)", ""},
   {"as_double", internal, "a", 'f', {}, {}, {}, ""},
   {"distance", internal, "xx", 'f', "qg_distance($0, $1)", "($0 <=> $1)", {}, ""},

@@ -140,6 +140,10 @@ constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
   {"wide_integer", "$0"},
   {"wide_number", "$0"},
   {"small_integer", "CASE WHEN $0 BETWEEN -1e9 AND 1e9 THEN try_cast($0 AS bigint) END"},
+  // strpos from the end miscounts in text beyond ASCII.
+  {"mask_email", "CASE WHEN strpos(substr($0, 2), '@') > 0 THEN "
+                 "try(concat(substr($0, 1, 1), '***', substr($0, -strpos(reverse($0), '@')))) WHEN $0 IS NOT NULL THEN '***' END"},
+  {"mask_last_4", "CASE WHEN length($0) > 4 THEN try(concat('****', substr($0, -4))) WHEN $0 IS NOT NULL THEN '****' END"},
   {"as_double", "CAST($0 AS double)"},
 });
 // clang-format on

@@ -40,14 +40,18 @@ Expr after(const std::vector<Order>& order, const Json::Array& keys) {
 
 }  // namespace
 
-bool make_order_total(Query& query) {
-  Select& select = query.select;
+bool may_order_by_key(const View& view, const Query& query) {
   const auto secret = [&](const Expr& key) {
     const auto* column = key->as<ColumnRef>();
     const Row* row = column ? query.frame.find(column->table) : nullptr;
-    return row && row->resource->is_secret(column->field);
+    return row && (row->resource->is_secret(column->field) || view.conceals(*row->resource, column->field));
   };
-  const bool keyed = query.row_key && std::ranges::none_of(*query.row_key, secret);
+  return query.row_key && std::ranges::none_of(*query.row_key, secret);
+}
+
+bool make_order_total(const View& view, Query& query) {
+  Select& select = query.select;
+  const bool keyed = may_order_by_key(view, query);
   const bool descending = !select.order.empty() && select.order.back().direction.descending;
   for (const Expr& key : keyed ? *query.row_key : select.outputs) {
     const bool known = std::ranges::any_of(select.order, [&](const Order& order) { return same(order.expr, key); });
@@ -66,7 +70,7 @@ void apply_paging(const Place& place, BoundPlan::Parts& parts) {
   Binder& binder = place.binder;
   Query& query = place.query;
   Select& select = query.select;
-  const bool keyed = make_order_total(query);
+  const bool keyed = make_order_total(binder.view(), query);
   const bool by_keyset =
       keyed && !binder.request.policy.cursor_secret.empty() && !query.aggregated && !query.windowed &&
       !query.combined && !select.distinct && !select.order.empty() &&

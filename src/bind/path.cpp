@@ -58,6 +58,19 @@ MaybeTerm read_computed(const Place& place, const Row& row, const Column& column
   return term;
 }
 
+/// Every clause gets the column from here, so none can reach what lies under the mask.
+Term masked(const Place& place, Term term, Mask mask) {
+  if (mask != Mask::year) {
+    term.expr = call(mask == Mask::email ? "mask_email" : "mask_last_4", term.expr);
+    return term;
+  }
+  const Type type = term.type();
+  term = with_bucket(place, std::move(term), Bucket::year);
+  if (place.binder.trusted == 0) return term;
+  // A term of the policy was written for the column's own type.
+  return {.expr = type == Type::datetime ? instant_of(place.binder, term.expr) : term.expr};
+}
+
 MaybeTerm read_column(const Place& place, const Row& row, const Column& column, const Json& at, std::string_view path) {
   note_visibility(place.binder, column.visibility);
   MaybeTerm term = Term();
@@ -68,10 +81,11 @@ MaybeTerm read_column(const Place& place, const Row& row, const Column& column, 
     term->expr = column.redacted ? constant("[REDACTED]", Type::string) : row.column(*column.field);
   }
   if (!term) return std::nullopt;
+  if (column.mask) term = masked(place, *std::move(term), *column.mask);
   take_column_traits(*term, row, column);
   if (column.redacted) term->enumeration = nullptr;
   const Grants grants = column.is_measure ? Grants::fitting(column.type) : column.grants;
-  term->inputs = {{path, &at, grants, grants}};
+  term->inputs = {{path, &at, grants, grants, column.filter_values}};
   return term;
 }
 
@@ -102,7 +116,14 @@ std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::s
     return MaybeTerm(place.binder.fail(at, "column", "grant_on_redacted",
                                        fmt::format("{} is redacted, so no term may read it.", quote(name))));
   }
-  if (column) return read_column(place, row, *column, at, path);
+  if (column) {
+    if (place.binder.facts && column->conceals_from_some())
+      place.binder.facts->concealed_reads.push_back({column, &at});
+    const Column* form = place.binder.view().form_of(*column);
+    if (!form)
+      return MaybeTerm(place.binder.fail(at, "column", "unknown_column", "The caller cannot see this column."));
+    return read_column(place, row, *form, at, path);
+  }
   if (!field) return std::nullopt;
   if (place.binder.facts) place.binder.facts->unlisted_inputs.push_back(row.resource->name + '.' + field->name.text());
   const Grants grants = Grants::fitting(field->type);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bind/binder.hpp"
 
 // Every check of a grant is in this file.
@@ -21,6 +23,13 @@ std::string listed(const std::vector<std::string_view>& words) { return words.em
 /// The inputs whose grants count. A term of the policy needs none.
 std::span<const Input> checked(const Place& place, const Term& term) {
   return place.binder.trusted > 0 ? std::span<const Input>() : std::span(term.inputs);
+}
+
+bool is_among(std::span<const Json> values, const Json& written) {
+  return std::ranges::any_of(values, [&](const Json& value) {
+    const auto number = value.is_number() && written.is_number() ? Decimal::parse(value.text()) : std::nullopt;
+    return value.text() == written.text() || (number && number == Decimal::parse(written.text()));
+  });
 }
 
 }  // namespace
@@ -68,6 +77,26 @@ std::optional<Operator> permit_operator(const Place& place, const Term& term, co
                                                        : fmt::format("The operator {} is not allowed.", quote(written)),
                                        listed(allowed.spelled())),
                            suggestion);
+}
+
+// A column with filter_values is neither selectable nor computable, so a test against values is all that can read it.
+bool permit_values(const Place& place, const Term& term, Operator op, const Json& holder) {
+  if (place.binder.facts && term.bare && op != Operator::within) {
+    for (ConcealedRead& read : place.binder.facts->concealed_reads)
+      read.against_constants = read.against_constants || read.at == term.inputs[0].at;
+  }
+  const Json& value = holder["value"];
+  const auto written = value.is_array() ? std::span(value.items()) : std::span(&value, 1);
+  for (const Input& input : checked(place, term)) {
+    if (input.filter_values.empty() || null_tests.has(op)) continue;
+    if (std::ranges::all_of(written, [&](const Json& item) { return is_among(input.filter_values, item); })) continue;
+    const Json allowed(Json::Array(input.filter_values.begin(), input.filter_values.end()));
+    place.binder.fail(
+        holder, "value", "value_not_allowed",
+        fmt::format("{} can be compared only with these values: {}.", quote(input.name), clip(allowed.dump(), 600)));
+    return false;
+  }
+  return true;
 }
 
 bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at) {

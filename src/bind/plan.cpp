@@ -61,6 +61,7 @@ void assemble(const Place& place) {
     };
     if (std::ranges::all_of(query.frame.rows(), pinned)) query.row_key = Exprs();
   }
+  if (query.windowed) break_window_ties(place);
   if (query.select.distinct && query.row_key != Exprs()) query.row_key = query.select.outputs;
 }
 
@@ -139,7 +140,7 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nest
   Select& select = query.select;
   const bool cut = select.limit || select.offset > 0;
   if (cut) {
-    make_order_total(query);
+    make_order_total(binder.view(), query);
   } else {
     select.order.clear();
   }

@@ -28,6 +28,7 @@ Error broken(std::string detail) {
 
 Table Scopes::visible(const Resource& resource, bool with_deleted) {
   const int id = next_id();
+  if (resource.conceals) concealing.push_back(&resource);
   const Expr scope = require(instantiate(resource.scope, resource, id));
   return {id, ScopedResource(resource, with_deleted ? scope : all_of({scope, undeleted(resource, id)}))};
 }

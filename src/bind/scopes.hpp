@@ -22,6 +22,8 @@ class Scopes {
   Zone zone();
 
   std::optional<Error> refusal;
+  /// The resources read so far that conceal a column from some caller.
+  std::vector<const Resource*> concealing;
 
  private:
   /// A condition, and the attribute that it still needs and the caller lacks.

@@ -201,9 +201,10 @@ std::vector<Issue> bind_filled(const Policy& policy, const View& view, const Nam
   const Offer everything;
   auto bound = bind_plan(filling.plan, {policy, view, nullptr, everything, {}});
   std::vector<Issue> issues = bound ? std::vector<Issue>() : std::move(bound.error().issues);
-  // A parameter need not repeat its column's enum. Its values are then checked with each call.
+  // A parameter need not repeat its column's enum or filter_values. Its values are then checked with each call.
   std::erase_if(issues, [&](const Issue& issue) {
-    const std::string* name = issue.code == "value_not_in_enum" ? filling.parameter_at(issue.path) : nullptr;
+    const bool unlisted = issue.code == "value_not_in_enum" || issue.code == "value_not_allowed";
+    const std::string* name = unlisted ? filling.parameter_at(issue.path) : nullptr;
     const ToolParameter* parameter = name ? find_named(tool.parameters, *name) : nullptr;
     return parameter && parameter->allowed.empty() && parameter->fallback.is_null();
   });
@@ -229,6 +230,21 @@ void check_declared_values(const ToolParameter& parameter, std::vector<Issue>& i
   check(item, parameter.minimum, "min");
   check(item, parameter.maximum, "max");
   check(parameter, parameter.fallback, "default");
+}
+
+/// Binds the plan with every sample, and without its optional parameters.
+std::vector<Issue> try_samples(const Policy& policy, const View& view, const NamedTool& tool) {
+  const Samples samples(tool);
+  for (std::size_t i = 0; i < samples.rounds(); ++i) {
+    if (auto issues = bind_filled(policy, view, tool, samples.of_round(i)); !issues.empty()) return issues;
+  }
+  Json fewest = samples.of_round(0);
+  for (const ToolParameter& parameter : tool.parameters) {
+    if (!parameter.required && parameter.fallback.is_null()) fewest.erase(parameter.name);
+  }
+  std::vector<Issue> issues = bind_filled(policy, view, tool, fewest);
+  for (Issue& issue : issues) issue.message = "Without its optional parameters the plan is refused. " + issue.message;
+  return issues;
 }
 
 }  // namespace
@@ -260,17 +276,10 @@ std::vector<Issue> check_tool(const Policy& policy, const NamedTool& tool) {
   for (const ToolParameter& parameter : tool.parameters) check_declared_values(parameter, issues);
   if (!issues.empty()) return issues;
 
-  const View view = View::complete(policy);
-  const Samples samples(tool);
-  for (std::size_t i = 0; i < samples.rounds() && issues.empty(); ++i)
-    issues = bind_filled(policy, view, tool, samples.of_round(i));
-  if (issues.empty()) {
-    Json fewest = samples.of_round(0);
-    for (const ToolParameter& parameter : tool.parameters) {
-      if (!parameter.required && parameter.fallback.is_null()) fewest.erase(parameter.name);
-    }
-    issues = bind_filled(policy, view, tool, fewest);
-    for (Issue& issue : issues) issue.message = "Without its optional parameters the plan is refused. " + issue.message;
+  issues = try_samples(policy, View::complete(policy), tool);
+  // The tool may be meant for the callers of a later variant.
+  for (const Visibility& failing : policy.passed_over) {
+    if (issues.empty() || try_samples(policy, View::complete(policy, failing), tool).empty()) return {};
   }
   for (Issue& issue : issues) issue.path = issue.path.empty() ? "plan" : "plan." + issue.path;
   return issues;

@@ -12,6 +12,8 @@ struct Input {
   Grants grants;
   /// What it passes on to a step's or a subplan's output. Less than `grants` for an aggregate.
   Grants passed_on;
+  /// The only values that it may be compared with, if the policy lists any.
+  std::span<const Json> filter_values;
 };
 
 /// A bound term, with all that the clauses around it need to know.

@@ -39,6 +39,7 @@ std::string allowances(const Column& column, bool filters_only) {
   std::vector<std::string> parts;
   if (!grants.selectable) parts.emplace_back("no select");
   if (!grants.operators.empty()) parts.push_back(join(grants.operators.spelled(), " "));
+  if (!column.filter_values.empty()) parts.push_back("only with the values " + Json(column.filter_values).dump());
   if (filters_only) return join(parts, "; ");
   if (!grants.aggregates.empty()) parts.push_back(join(grants.aggregates.spelled(), " "));
   if (grants.groupable)
@@ -53,14 +54,15 @@ Line column_line(const View& view, const Resource& resource, const Column& colum
   const bool type_matters = !column.grants.operators.empty() || column.grants.computable;
   if (column.enumeration && !column.redacted) {
     text += ' ' + spelled_labels(*column.enumeration);
-  } else if (type_matters && column.type != Type::string && column.type != Type::untyped) {
+  } else if (type_matters && column.type != Type::string && column.type != Type::untyped && !column.mask) {
     text += fmt::format(" {}", spell(column.type));
   }
   if (!column.unit.empty()) text += " in " + one_line(column.unit);
   if (column.unit_field) {
     const auto& columns = view.columns(resource);
     const auto unit = std::ranges::find(columns, column.unit_field, &Column::field);
-    text += unit == columns.end() ? " in a unit that differs by row" : " in each row's " + spelled_name((*unit)->name);
+    text += unit == columns.end() || (*unit)->mask ? " in a unit that differs by row"
+                                                   : " in each row's " + spelled_name((*unit)->name);
   }
   if (!column.description.empty()) text += " (" + one_line(column.description) + ')';
   return {text, allowances(column, filters_only)};

@@ -56,10 +56,18 @@ std::vector<FilterClass> filter_classes(const PathList& list) {
       if (std::ranges::count(found->paths, path) == 0) found->paths.emplace_back(path);
     };
     Json::Array labels;
-    if (column->enumeration) {
+    WordSet<Operator> bound;
+    if (!column->filter_values.empty()) {
+      bound = operators - null_tests;
+      labels = column->filter_values;
+      // The binder also reads a number or a boolean from text.
+      for (const Json& value : column->filter_values) {
+        if (!value.is_string() && !column->enumeration) labels.emplace_back(value.text());
+      }
+    } else if (column->enumeration) {
+      bound = operators & equality_tests;
       for (const auto& entry : column->enumeration->entries) labels.push_back(entry.label);
     }
-    const WordSet<Operator> bound = labels.empty() ? WordSet<Operator>() : operators & equality_tests;
     add(bound, labels);
     add(operators - bound, {});
   }

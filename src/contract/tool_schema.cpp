@@ -174,7 +174,7 @@ class ToolSchema {
       Json value = schema::operand(operators, can_.filtered_types);
       if (!labels.empty() && std::ranges::all_of(labels, &Json::is_string)) {
         const Json label = text().set("enum", labels);
-        const bool lists = operators.has(Operator::in) || operators.has(Operator::not_in);
+        const bool lists = !(operators & WordSet{Operator::in, Operator::not_in, Operator::between}).empty();
         value = lists ? schema::any_of({label, schema::list_of(label)}) : label;
       }
       if (!(operators - null_tests).empty()) keys.push_back({"value", std::move(value)});

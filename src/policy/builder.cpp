@@ -56,6 +56,28 @@ void PolicyPart::put_part(std::string_view section, std::string_view name, const
   }
 }
 
+void PolicyPart::put_item(std::string_view section, const PolicyPart& part) {
+  Json items = document_[section].is_array() ? document_[section] : Json::array();
+  for (Callback callback : part.callbacks_) {
+    callback.keys.insert(callback.keys.begin(), {std::string(section), std::to_string(items.items().size())});
+    callbacks_.push_back(std::move(callback));
+  }
+  items.push(part.document_);
+  document_.set(section, std::move(items));
+}
+
+ColumnBuilder& ColumnBuilder::variant(Json when, ColumnBuilder grants) {
+  return variant(grants.set("when", std::move(when)));
+}
+ColumnBuilder& ColumnBuilder::variant(VisibilityCallback when, ColumnBuilder grants) {
+  grants.put_callback("when", std::move(when));
+  return variant(grants);
+}
+ColumnBuilder& ColumnBuilder::variant(const ColumnBuilder& grants) {
+  put_item("variants", grants);
+  return *this;
+}
+
 RelationBuilder& RelationBuilder::match(std::string_view own_column, std::string target_column) {
   put_entry("match", own_column, std::move(target_column));
   return *this;

@@ -196,6 +196,11 @@ Error invalid_policy(const Document& document, std::vector<Issue> issues) {
   std::ranges::stable_sort(issues, {}, [](const Issue& issue) {
     return std::tuple(issue.position.file, issue.position.line, issue.position.column);
   });
+  // A key that variants share is read once for each.
+  const auto repeats = std::ranges::unique(issues, {}, [](const Issue& issue) {
+    return std::tie(issue.position.file, issue.position.line, issue.path, issue.message);
+  });
+  issues.erase(repeats.begin(), repeats.end());
   for (Issue& issue : issues) {
     if (issue.position.file != 0) issue.file = document.included.at(issue.position.file - 1);
   }

@@ -20,12 +20,21 @@ struct Document {
   static Result<Document> read(const std::string& file);
 };
 
+/// A place where a term reads a column that has a mask or `filter_values` for some caller.
+struct ConcealedRead {
+  const Column* column = nullptr;
+  const Json* at = nullptr;
+  /// It is only compared with values that the policy fixes.
+  bool against_constants = false;
+};
+
 /// What a computed column or a measure turns out to be.
 struct TermFacts {
   Type type = Type::string;
   bool aggregated = false;
   Visibility visibility;
   std::vector<std::string> unlisted_inputs;
+  std::vector<ConcealedRead> concealed_reads;
 };
 
 /// What loading needs from later stages, handed in so that dependencies point one way.

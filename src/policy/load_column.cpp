@@ -123,8 +123,10 @@ Column describe_column(Loader& loader, const Resource& resource, const Setting& 
 }
 
 void add_column(Resource& resource, Column column) {
-  resource.columns_vary = resource.columns_vary || !column.visibility.empty();
-  resource.all_columns.push_back(&resource.columns.emplace_back(std::move(column)));
+  const Column& added = resource.columns.emplace_back(std::move(column));
+  resource.columns_vary = resource.columns_vary || !added.visibility.empty() || !added.variants.empty();
+  resource.conceals = resource.conceals || added.conceals_from_some();
+  resource.all_columns.push_back(added.variants.empty() ? &added : added.variants.data());
 }
 
 /// A relation that some caller cannot see does not count, or the grants of its column would give it away.
@@ -160,10 +162,11 @@ void load_vector(const Loader& loader, Column& column, const Setting& setting) {
 
 void load_columns(Loader& loader, Resource& resource, const Setting& resource_setting) {
   for (const Setting& setting : resource_setting["columns"].entries()) {
-    setting.allow({"as",         "description", "unit",         "unit_column", "type",         "enum",
-                   "stored_as",  "stored_zone", "from",         "path",        "open",         "grants",
-                   "selectable", "filterable",  "sortable",     "groupable",   "groupable_by", "aggregatable",
-                   "computable", "redact",      "visible_when", "dimensions",  "embedder"});
+    setting.allow(
+        {"as",          "description", "unit",         "unit_column",   "type",       "enum",       "stored_as",
+         "stored_zone", "from",        "path",         "open",          "grants",     "selectable", "filterable",
+         "sortable",    "groupable",   "groupable_by", "aggregatable",  "computable", "redact",     "visible_when",
+         "dimensions",  "embedder",    "mask",         "filter_values", "variants"});
     Field* field = own_field(resource, setting);
     if (!field) continue;
     load_storage(*field, setting, loader.policy.engine_of(resource));
@@ -178,7 +181,11 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
     const bool ordered = field->native != Native::interval && field->native != Native::unknown;
     Grants fitting = Grants::fitting(column.type, summable, ordered);
     if (column.enumeration && column.enumeration->labelled) fitting.operators = fitting.operators - pattern_tests;
-    load_grants(loader, column, setting, fitting, resource.open);
+    if (setting.json().find("variants")) {
+      load_variants(loader, column, setting, fitting, resource.open);
+    } else {
+      load_grants(loader, column, setting, fitting, resource.open);
+    }
     add_column(resource, std::move(column));
   }
 }
@@ -191,7 +198,7 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
       } else {
         setting.allow({"term", "description", "unit", "unit_column", "enum", "open", "grants", "selectable",
                        "filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable",
-                       "visible_when"});
+                       "filter_values", "visible_when"});
       }
       Column column = describe_column(loader, resource, setting);
       const Setting term = setting["term"];
@@ -212,6 +219,7 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
       column.visibility.insert(column.visibility.end(), facts->visibility.begin(), facts->visibility.end());
       column.enumeration = load_enumeration(setting["enum"], column.type, {});
       load_grants(loader, column, setting, Grants::fitting(column.type), resource.open);
+      guard_term(loader, column, facts->concealed_reads, term);
       add_column(resource, std::move(column));
     }
   }

@@ -1,9 +1,12 @@
 #include <ranges>
 
 #include "policy/loader.hpp"
+#include "value/operand.hpp"
 
 namespace querygate {
 namespace {
+
+constexpr std::size_t max_filter_values = 100;
 
 /// `true` grants all that fit, and `false` none.
 template <typename Word>
@@ -35,14 +38,34 @@ bool load_flag(const Setting& setting, bool fits, bool fallback, Type type) {
   return granted && fits;
 }
 
-/// A column's own grant keys, and behind them those of its grant set.
+/// A column's or a variant's own grant keys; behind them those of its grant set; behind a variant's, its column's.
 struct WrittenGrants {
   const Setting& column;
   const Json* set;
+  const WrittenGrants* shared = nullptr;
 
   Setting operator[](std::string_view key) const {
     const Setting own = column[key];
-    return own || !set ? own : own.replaced_by((*set)[key]);
+    const Setting found = own || !set ? own : own.replaced_by((*set)[key]);
+    return found || !shared ? found : (*shared)[key];
+  }
+
+  /// A key that takes something away. Left empty it is an error, and `false` lifts it.
+  [[nodiscard]] std::optional<Setting> restriction(std::string_view key) const {
+    const Json* own = column.json().find(key);
+    const Json* value = own || !set ? own : set->find(key);
+    if (!value) return shared ? shared->restriction(key) : std::nullopt;
+    const Setting setting = column[key].replaced_by(*value);
+    return setting.required("Give it a value, or remove the key.") && *value != Json(false) ? std::optional(setting)
+                                                                                            : std::nullopt;
+  }
+
+  /// Reports each of these keys that grants anything.
+  void forbid(std::initializer_list<std::string_view> keys, const char* code, const char* message) const {
+    for (const std::string_view key : keys) {
+      const Setting grant = (*this)[key];
+      if (grant && grant.json() != Json(false) && grant.json() != Json::array()) grant.fail_at_key(code, message);
+    }
   }
 };
 
@@ -59,6 +82,54 @@ const Json* find_grant_set(const Loader& loader, const Setting& name) {
   return nullptr;
 }
 
+/// Gives the grants that fit the masked value.
+Grants load_mask(Column& column, const Setting& setting, const Grants& unmasked) {
+  const auto mask = setting.word<Mask>();
+  if (!mask) return unmasked;
+  const bool of_years = mask == Mask::year;
+  if (!column.field || column.enumeration || !(of_years ? is_calendar(column.type) : column.type == Type::string)) {
+    setting.fail("type_does_not_fit",
+                 fmt::format("This mask is for a listed column without an enum, of type {}.",
+                             of_years ? "date or datetime" : "string. To mask a number or a UUID, add type: string"));
+    return unmasked;
+  }
+  constexpr std::array notes{"Masked: only the first character and the domain, as in a***@example.com.",
+                             "Masked: only the last four characters, as in ****1234.",
+                             "Masked: only the year, as in 1990."};
+  column.mask = mask;
+  column.add_note(notes.at(static_cast<std::size_t>(*mask)));
+  if (!of_years) return Grants::fitting(Type::string);
+  column.type = Type::date;
+  Grants fitting = Grants::fitting(Type::date);
+  fitting.operators = fitting.operators - WordSet{Operator::within};
+  fitting.buckets = {Bucket::year};
+  return fitting;
+}
+
+void load_filter_values(Column& column, const Setting& list, const WrittenGrants& written, const Grants& fitting) {
+  written.forbid({"selectable", "sortable", "groupable", "groupable_by", "aggregatable", "computable"},
+                 "grant_does_not_fit", "A column with filter_values can only be filtered by. This would reveal more.");
+  // A window moves with the clock, so it is no fixed threshold.
+  const auto tests = fitting.operators - pattern_tests - WordSet{Operator::within};
+  const Setting operators = written["filterable"];
+  column.grants.operators =
+      load_words(operators.required(R"(filter_values needs operators, such as [">", "<"].)"), tests, {}, column.type);
+  if (!is_comparable(column.type)) {
+    list.fail("grant_does_not_fit", fmt::format("A column of type {} cannot be compared.", spell(column.type)));
+    return;
+  }
+  if (list.json().items().empty() || list.json().items().size() > max_filter_values) {
+    list.fail("invalid_type", fmt::format("Expected a list of 1 to {} values.", max_filter_values));
+    return;
+  }
+  const Domain domain{column.type, column.enumeration ? &*column.enumeration : nullptr};
+  for (const Setting& item : list.items()) {
+    if (auto read = read_operand(domain, Operator::equal, item.json(), {}); !read) item.adopt(std::move(read.error()));
+    const bool is_text = column.type == Type::string && !column.enumeration;
+    column.filter_values.push_back(is_text ? Json(item.json().text()) : item.json());
+  }
+}
+
 }  // namespace
 
 void load_grant_sets(Loader& loader, const Setting& sets) {
@@ -66,26 +137,35 @@ void load_grant_sets(Loader& loader, const Setting& sets) {
     // Whether a grant fits is checked for each column that takes the set.
     set.required("List its grants.")
         .allow({"open", "selectable", "filterable", "sortable", "groupable", "groupable_by", "aggregatable",
-                "computable"});
+                "computable", "mask", "filter_values"});
     loader.grant_sets.emplace(set.key(), &set.json());
   }
 }
 
-void load_grants(const Loader& loader, Column& column, const Setting& setting, const Grants& fitting,
-                 bool resource_is_open) {
-  const WrittenGrants written{setting, find_grant_set(loader, setting["grants"])};
+void load_grants(const Loader& loader, Column& column, const Setting& setting, Grants fitting, bool resource_is_open,
+                 const Setting* shared) {
+  const WrittenGrants behind{shared ? *shared : setting,
+                             shared ? find_grant_set(loader, (*shared)["grants"]) : nullptr};
+  const WrittenGrants written{setting, find_grant_set(loader, setting["grants"]), shared ? &behind : nullptr};
   Grants& grants = column.grants;
-  grants.selectable = load_flag(written["selectable"], fitting.selectable, fitting.selectable, column.type);
   if (column.redacted) {
-    for (const char* key :
-         {"filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "open"}) {
-      const Json& value = written[key].json();
-      if (value.is_null() || value == Json(false) || value == Json::array()) continue;
-      written[key].fail_at_key(
-          "grant_on_redacted",
-          "This column is redacted, and a grant would reveal it. If it holds no secret, add redact: false.");
-    }
+    grants.selectable = load_flag(written["selectable"], fitting.selectable, fitting.selectable, column.type);
+    written.forbid({"filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "open", "mask",
+                    "filter_values"},
+                   "grant_on_redacted",
+                   "This column is redacted, and a grant would reveal it. If it holds no secret, add redact: false.");
     return;
+  }
+  const auto mask = written.restriction("mask");
+  if (const auto values = written.restriction("filter_values")) {
+    if (mask) mask->fail_at_key("grant_does_not_fit", "A column with filter_values is never shown, so it has no mask.");
+    load_filter_values(column, *values, written, fitting);
+    return;
+  }
+  if (mask) fitting = load_mask(column, *mask, fitting);
+  grants.selectable = load_flag(written["selectable"], fitting.selectable, fitting.selectable, column.type);
+  if (mask && !grants.selectable) {
+    mask->fail_at_key("grant_does_not_fit", "A mask shows part of a value, so the column must be selectable.");
   }
 
   const Grants base = written["open"].flag(resource_is_open) && grants.selectable ? fitting : Grants();
@@ -103,7 +183,8 @@ void load_grants(const Loader& loader, Column& column, const Setting& setting, c
   grants.operators = load_words(written["filterable"], fitting.operators, base.operators, column.type);
 
   if (grants.operators.has(Operator::like)) grants.operators = grants.operators | pattern_tests;
-  if (grants.operators.has(Operator::between) && is_calendar(column.type)) grants.operators.add(Operator::within);
+  if (grants.operators.has(Operator::between) && fitting.operators.has(Operator::within))
+    grants.operators.add(Operator::within);
   if (!grants.buckets.empty()) grants.groupable = true;
   grants.any_operator = !grants.operators.empty() && (fitting.operators - grants.operators).empty();
   grants.any_aggregate = !grants.aggregates.empty() && (fitting.aggregates - grants.aggregates).empty();

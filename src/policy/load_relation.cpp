@@ -56,6 +56,7 @@ void load_relations(Loader& loader, Resource& resource, const Setting& relations
                          via ? via["to"] : setting["match"]);
     if (!last) continue;
     relation.last = *std::move(last);
+    guard_matches(loader, relation);
     resource.all_relations.push_back(&resource.relations.emplace_back(std::move(relation)));
   }
 }

@@ -38,9 +38,16 @@ void load_relation_rules(Loader& loader, Resource& resource, const Setting& rela
 Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope);
 Visibility load_visibility(Loader& loader, const Setting& rule);
 
-/// Sets a column's grants from `open`, its grant set and the grant keys, within those that fit it.
-void load_grants(const Loader& loader, Column& column, const Setting& setting, const Grants& fitting,
-                 bool resource_is_open);
+/// Sets a column's mask and grants from `open`, its grant set and the grant keys, within those that fit it. A variant
+/// takes the keys that it lacks from `shared`, its column's setting.
+void load_grants(const Loader& loader, Column& column, const Setting& setting, Grants fitting, bool resource_is_open,
+                 const Setting* shared = nullptr);
+void load_variants(Loader& loader, Column& column, const Setting& setting, const Grants& fitting,
+                   bool resource_is_open);
+/// Hides a relation from the callers from whom a column that it matches is concealed.
+void guard_matches(Loader& loader, Relation& relation);
+/// Hides a term from the callers whose `filter_values` it would get round, and marks it where it reads masked values.
+void guard_term(Loader& loader, Column& column, const std::vector<ConcealedRead>& reads, const Setting& term);
 /// Reports at `place` when the table has no such column.
 const Field* find_field(const Resource& resource, const std::string& name, const Setting& place);
 

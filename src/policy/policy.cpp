@@ -6,6 +6,17 @@
 
 namespace querygate {
 
+std::span<const Column> Column::forms() const {
+  return variants.empty() || !field ? std::span(this, 1) : std::span(variants);
+}
+
+bool Column::conceals_from_some() const { return std::ranges::any_of(forms(), &Column::conceals); }
+
+void Column::add_note(std::string_view note) {
+  if (!description.empty()) description += description.ends_with('.') ? " " : ". ";
+  description += note;
+}
+
 const Field* Resource::field(std::string_view column) const {
   const Field* similar = nullptr;
   for (const Field& each : fields) {

@@ -2,6 +2,8 @@
 
 #include <deque>
 #include <map>
+#include <set>
+#include <span>
 
 #include "policy/grants.hpp"
 #include "policy/rule.hpp"
@@ -14,6 +16,13 @@ struct Resource;
 
 /// Indexes into `Policy::visibility_rules`. A thing is visible when all of them hold.
 using Visibility = std::vector<std::size_t>;
+
+enum class Mask : std::uint8_t { email, last_4, year };
+
+template <>
+struct Spelling<Mask> {
+  static constexpr auto words = std::to_array<std::string_view>({"email", "last_4", "year"});
+};
 
 /// A name that a plan can use: a listed column, a computed column or a measure.
 struct Column {
@@ -35,6 +44,21 @@ struct Column {
   std::size_t dimensions = 0;
   std::string embedder;
   Position position;
+  std::optional<Mask> mask;
+  /// The only values that a filter may compare it with. Empty means any.
+  Json::Array filter_values;
+  /// A view holds, in the column's place, the first of these whose `when` holds. A listed column that has them has no
+  /// grants of its own. A term's variants differ only in their description.
+  std::vector<Column> variants;
+  Visibility when;
+
+  /// The variants that the policy gives it, or else the column itself.
+  [[nodiscard]] std::span<const Column> forms() const;
+  /// A caller of this form may learn part of a value, and no more.
+  [[nodiscard]] bool conceals() const { return mask || !filter_values.empty(); }
+  [[nodiscard]] bool conceals_from_some() const;
+  /// Adds a sentence to the description.
+  void add_note(std::string_view note);
 };
 
 struct Match {
@@ -87,9 +111,11 @@ struct Resource {
   std::int64_t max_limit = 1000;
   std::deque<Column> columns;
   std::deque<Relation> relations;
-  /// Every one of `columns`. Views share this list unless `columns_vary` by caller.
+  /// Every one of `columns`, or its first variant. Views share this list unless `columns_vary` by caller.
   std::vector<const Column*> all_columns;
   bool columns_vary = false;
+  /// One of its columns has a mask or `filter_values` for some caller.
+  bool conceals = false;
   std::vector<const Relation*> all_relations;
   Visibility visibility;
   Position position;
@@ -125,6 +151,8 @@ struct Policy {
   std::map<std::string, const Resource*, std::less<>> resources_by_name;
   std::vector<const Resource*> all_roots;
   std::vector<Rule> visibility_rules;
+  /// For each variant after a first, the rules that must fail for a caller to get it.
+  std::set<Visibility> passed_over;
   /// The policy's `scopes`, which a callback's rule may name too.
   std::map<std::string, Json, std::less<>> named_scopes;
   /// The files and folders that `include` reached. `Position::file` counts them from 1.

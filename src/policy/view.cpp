@@ -14,6 +14,12 @@ View::View(const Policy& policy, std::string outcomes)
   }
 }
 
+View View::complete(const Policy& policy, const Visibility& failing) {
+  std::string outcomes(policy.visibility_rules.size(), '1');
+  for (const std::size_t rule : failing) outcomes[rule] = '0';
+  return {policy, std::move(outcomes)};
+}
+
 const std::vector<const Resource*>& View::roots() const {
   if (complete_) return policy_->all_roots;
   std::call_once(roots_listed_, [&] {
@@ -30,8 +36,12 @@ const View::Entry& View::entry(const Resource& of) const {
   const std::scoped_lock lock(making_);
   if (const Entry* known = slot) return *known;
   Entry made;
-  if (sees(of.visibility)) made = {of.all_columns, of.all_relations};
-  std::erase_if(made.columns, [&](const Column* column) { return !sees(column->visibility); });
+  if (sees(of.visibility)) {
+    made.relations = of.all_relations;
+    for (const Column& column : of.columns) {
+      if (const Column* form = form_of(column)) made.columns.push_back(form);
+    }
+  }
   std::erase_if(made.relations, [&](const Relation* relation) {
     return !sees(relation->visibility) || !sees(relation->first().target->visibility) ||
            !sees(relation->target().visibility);
@@ -50,6 +60,20 @@ const std::vector<const Relation*>& View::relations(const Resource& of) const {
 
 bool View::sees(const Visibility& visibility) const {
   return std::ranges::all_of(visibility, [&](std::size_t rule) { return outcomes_[rule] == '1'; });
+}
+
+const Column* View::form_of(const Column& column) const {
+  if (!sees(column.visibility)) return nullptr;
+  if (column.variants.empty()) return &column;
+  const auto found = std::ranges::find_if(column.variants, [&](const Column& variant) { return sees(variant.when); });
+  return found == column.variants.end() ? nullptr : &*found;
+}
+
+bool View::conceals(const Resource& of, const Field* field) const {
+  const Column* listed = of.conceals ? of.listing_of(field) : nullptr;
+  if (!listed || !listed->conceals_from_some()) return false;
+  const Column* form = form_of(*listed);
+  return !form || form->conceals();
 }
 
 const Resource* View::root(std::string_view name) const {

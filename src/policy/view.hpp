@@ -15,8 +15,9 @@ class View {
  public:
   /// `outcomes` has a '1' for each of the policy's visibility rules that holds.
   View(const Policy& policy, std::string outcomes);
-  /// Sees everything. For checks at load time.
-  static View complete(const Policy& policy) { return {policy, std::string(policy.visibility_rules.size(), '1')}; }
+  /// Every rule holds, except those that are `failing`. So it sees everything, and of each column the first variant.
+  /// For checks at load time.
+  static View complete(const Policy& policy, const Visibility& failing = {});
 
   [[nodiscard]] const std::string& key() const { return outcomes_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
@@ -28,6 +29,10 @@ class View {
   [[nodiscard]] const std::vector<const Relation*>& relations(const Resource& of) const;
   [[nodiscard]] const Column* column(const Resource& of, std::string_view name) const;
   [[nodiscard]] const Relation* relation(const Resource& of, std::string_view name) const;
+  /// The caller's variant of one of a resource's `columns`, or the column if it has none. Null if it is hidden.
+  [[nodiscard]] const Column* form_of(const Column& column) const;
+  /// The field has a mask or `filter_values`, and the caller is not among those who are free of them.
+  [[nodiscard]] bool conceals(const Resource& of, const Field* field) const;
   [[nodiscard]] const std::vector<const NamedTool*>& tools() const { return tools_; }
 
  private:

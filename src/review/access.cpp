@@ -21,14 +21,6 @@ std::set<const Resource*> reachable_resources(const View& view) {
   return reached;
 }
 
-std::string column_in_words(const Column& column) {
-  if (column.redacted) return "redacted";
-  if (column.type == Type::vector) return "search by similarity";
-  if (column.is_measure) return "measure";
-  const std::string grants = join(grants_in_words(column.grants), ", ");
-  return grants.empty() ? "nothing" : grants + (column.grants.selectable ? "" : ", but not select");
-}
-
 std::string relation_in_words(const Relation& relation, const Caller& caller) {
   std::string words =
       fmt::format("leads to {} {}", relation.many ? "many rows of" : "one row of", relation.target().name);
@@ -64,7 +56,8 @@ void describe_resource_access(const Resource& resource, const View& view, const 
   add_hidden(resource.relations);
   if (!hidden.empty()) lines.push_back("  hidden: " + join(hidden, ", "));
   for (const Finding& risk : risks) {
-    if (subjects.contains(risk.subject)) lines.push_back(fmt::format("  risk in {}: {}", risk.subject, risk.message));
+    if (subjects.contains(risk.subject) && (!risk.form || std::ranges::count(view.columns(resource), risk.form) > 0))
+      lines.push_back(fmt::format("  risk in {}: {}", risk.subject, risk.message));
   }
 }
 

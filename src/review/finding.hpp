@@ -13,6 +13,8 @@ struct Finding {
   std::string subject;
   std::string message;
   Position position;
+  /// Set where it concerns the callers of one variant only.
+  const Column* form = nullptr;
 };
 
 inline std::string subject_of(const Resource& resource, std::string_view member) {

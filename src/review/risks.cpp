@@ -39,6 +39,14 @@ void collect_scoping_columns(const Resource& resource, const Rule& rule, std::se
   }
 }
 
+bool shows_whole(const Column& form) { return form.grants.selectable && !form.redacted && !form.mask; }
+
+/// Whether reading `outer` gives the value of `inner`: they are the same, or it is the JSON around it.
+bool holds_field(const Field& outer, const Field& inner) {
+  return outer.name == inner.name &&
+         std::ranges::mismatch(outer.json_path, inner.json_path).in1 == outer.json_path.end();
+}
+
 class RiskFinder {
  public:
   explicit RiskFinder(const Policy& policy) : policy_(&policy) {
@@ -48,6 +56,7 @@ class RiskFinder {
     for (const Resource& resource : policy.resources) {
       collect_scoping_columns(resource, resource.scope, scoping_columns_);
       for (const Relation& relation : resource.relations) note_owner(relation);
+      readers_.emplace(resource.table.text(), &resource);
     }
   }
 
@@ -57,9 +66,17 @@ class RiskFinder {
       review_table(resource);
       for (const Column& column : resource.columns) {
         review_contents(resource, column);
-        if (!column.grants.selectable) review_restricted(resource, column);
+        if (column.field && column.conceals_from_some()) review_concealed(resource, column);
+        for (const Column& form : column.forms()) {
+          const std::size_t known = found_.size();
+          if (!form.grants.selectable && form.filter_values.empty()) review_restricted(resource, form);
+          for (Finding& finding : std::span(found_).subspan(known)) finding.form = &form == &column ? nullptr : &form;
+        }
       }
-      for (const Relation& relation : resource.relations) review_relation(relation);
+      for (const Relation& relation : resource.relations) {
+        review_relation(relation);
+        review_reach(relation);
+      }
     }
     review_cost_guards();
     return std::move(found_);
@@ -133,12 +150,14 @@ class RiskFinder {
     }
     if (!column.field || column.redacted) return;
     const auto& path = column.field->json_path;
-    if (looks_secret(column.name) || looks_secret(column.field->name.text()) ||
-        std::ranges::any_of(path, looks_secret)) {
+    const auto forms = column.forms();
+    if (!std::ranges::all_of(forms, &Column::conceals) &&
+        (looks_secret(column.name) || looks_secret(column.field->name.text()) ||
+         std::ranges::any_of(path, looks_secret))) {
       warn(resource, column, "secret_exposed",
            "It is named like a secret and is not redacted. If it holds one, remove it or write redact: true.");
     }
-    if (column.type == Type::json && column.grants.selectable && column.field->native != Native::array &&
+    if (column.type == Type::json && std::ranges::any_of(forms, shows_whole) && column.field->native != Native::array &&
         path.empty()) {
       warn(resource, column, "whole_json",
            "The whole JSON value can be selected, with any field that is added later. Expose single fields with from "
@@ -156,8 +175,7 @@ class RiskFinder {
       const bool bisects = !(grants.operators & (order_tests | pattern_tests | WordSet{Operator::within})).empty();
       warn(resource, column, "filter_only",
            fmt::format("It cannot be selected, but repeated filters can recover its values by {}. To allow fixed "
-                       "thresholds only, "
-                       "expose a computed column that tests them.",
+                       "thresholds only, list them in filter_values.",
                        bisects ? "bisection" : "guessing"));
     }
     if (!(grants.aggregates - WordSet{Aggregate::count}).empty()) {
@@ -169,6 +187,30 @@ class RiskFinder {
       warn(resource, column, "order_only",
            "It cannot be selected, but sorting or grouping by it shows which rows have higher or equal values.");
     }
+  }
+
+  /// Looks for the same value under another name, which every caller of that resource can read.
+  void review_concealed(const Resource& resource, const Column& column) {
+    for (auto [each, end] = readers_.equal_range(resource.table.text()); each != end; ++each) {
+      const Resource& reader = *each->second;
+      if (reader.source != resource.source || reader.schema != resource.schema) continue;
+      if (&reader != &resource && !reader.visibility.empty()) continue;
+      for (const Column& other : reader.columns) {
+        if (!other.field || !holds_field(*other.field, *column.field) || !other.visibility.empty() ||
+            !shows_whole(other))
+          continue;
+        warn(resource, column, "shown_elsewhere",
+             fmt::format("It has a mask or filter_values, but {} shows its whole value.",
+                         subject_of(reader, other.name)));
+      }
+    }
+  }
+
+  void review_reach(const Relation& relation) {
+    const auto holds_for_none = [&](std::size_t rule) { return hides_every_row(policy_->visibility_rules[rule]); };
+    if (std::ranges::none_of(relation.visibility, holds_for_none)) return;
+    warn(*relation.source, relation, "relation_hidden",
+         "It matches a column that has a mask or filter_values for every caller, so only scopes can follow it.");
   }
 
   void review_relation(const Relation& relation) {
@@ -207,6 +249,8 @@ class RiskFinder {
   const Policy* policy_;
   std::set<std::string> scoping_columns_;
   std::map<const Resource*, const Resource*> owners_;
+  /// By the name of their table.
+  std::multimap<std::string_view, const Resource*> readers_;
   std::vector<Finding> found_;
 };
 

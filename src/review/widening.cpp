@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "policy/variants.hpp"
 #include "review/comparison.hpp"
 #include "review/implication.hpp"
 #include "review/wording.hpp"
@@ -11,10 +12,21 @@
 namespace querygate {
 namespace {
 
-Rule visibility_as_rule(const Policy& policy, const Visibility& visibility) {
-  RuleGroup all;
-  for (const std::size_t index : visibility) all.rules.push_back(policy.visibility_rules[index]);
-  return {std::move(all)};
+/// A sentence for each way in which one form of a column allows more than another.
+std::vector<std::string> gains(const Column& before, const Column& after) {
+  std::vector<std::string> found;
+  if (const auto granted = grants_in_words(after.grants, before.grants); !granted.empty())
+    found.push_back(fmt::format("New grants: {}.", join(granted, ", ")));
+  if (before.mask && before.mask != after.mask)
+    found.push_back(fmt::format("It no longer has the mask {}.", spell(*before.mask)));
+  if (before.filter_values.empty() || after.grants.operators.empty()) return found;
+  Json::Array added = after.filter_values;
+  std::erase_if(added, [&](const Json& value) {
+    return std::ranges::count(before.filter_values, canonical(value), canonical) > 0;
+  });
+  if (after.filter_values.empty()) found.emplace_back("Filters may now compare it with any value.");
+  if (!added.empty()) found.push_back(fmt::format("New filter values: {}.", Json(added).dump()));
+  return found;
 }
 
 /// The mapping that declares a column, a computed column or a measure.
@@ -141,12 +153,12 @@ class WideningFinder {
       turn_to(subject_of(after, column.name), column.position);
       if (const Column* earlier = before.column(column.name)) {
         compare_columns(*earlier, column);
-        compare_other_keys(declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
-                           {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable",
-                            "groupable_by", "aggregatable", "computable", "redact", "visible_when", "grants"});
+        compare_other_keys(
+            declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
+            {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable", "groupable_by",
+             "aggregatable", "computable", "redact", "visible_when", "grants", "mask", "filter_values", "variants"});
       } else {
-        add(fmt::format("A new column: {}.",
-                        column.redacted ? "redacted" : join(grants_in_words(column.grants), ", ")));
+        for (const Column& form : column.forms()) add(fmt::format("A new column: {}.", column_in_words(form)));
       }
     }
     for (const Relation& relation : after.relations) {
@@ -159,9 +171,22 @@ class WideningFinder {
     if (after.field && (!before.field || before.field->name != after.field->name))
       add(fmt::format("It now reads the column {}.", quote(after.field->name.text())));
     if (before.redacted && !after.redacted) add("It is no longer redacted.");
-    if (const auto granted = grants_in_words(after.grants, before.grants); !granted.empty())
-      add(fmt::format("New grants: {}.", join(granted, ", ")));
+    if (before.forms().size() == 1 && after.forms().size() == 1) {
+      for (std::string& gain : gains(before.forms()[0], after.forms()[0])) add(std::move(gain));
+    } else {
+      for (const Column& form : after.forms()) compare_variant(before, after, form);
+    }
     compare_visibility(before.visibility, after.visibility);
+  }
+
+  /// Each caller who gets the variant must have had one that allowed as much.
+  void compare_variant(const Column& before, const Column& after, const Column& form) {
+    const Rule callers = callers_given(edited_.policy, after, [&](const Column& each) { return &each == &form; });
+    const Rule had_as_much =
+        callers_given(earlier_.policy, before, [&](const Column& each) { return gains(each, form).empty(); });
+    if (implies(callers, had_as_much)) return;
+    add(fmt::format("Callers: {}. Some may have had less than they get now: {}.", rows_in_words(callers, nullptr),
+                    column_in_words(form)));
   }
 
   void compare_relations(const Relation* before, const Relation& after) {

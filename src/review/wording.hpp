@@ -12,4 +12,7 @@ std::string rows_in_words(const Rule& scope, const Caller* caller);
 /// One phrase for each kind of grant that is in `grants` and not in `except`.
 std::vector<std::string> grants_in_words(const Grants& grants, const Grants& except = {});
 
+/// All that one form of a column allows.
+std::string column_in_words(const Column& column);
+
 }  // namespace querygate

@@ -66,6 +66,30 @@ resources:
   EXPECT_NE(built.contract("orders", tenant(1))->fingerprint, built.contract("orders", tenant(2))->fingerprint);
 }
 
+TEST_F(Builder, GivesEachCallerItsVariant) {
+  const auto is_third = [](const Caller& caller) { return caller.id() == "u3"; };
+  const auto note = ColumnBuilder()
+                        .variant(rule::caller_is("id", "=", "u1"), ColumnBuilder().open())
+                        .variant(is_third, ColumnBuilder().filterable({"="}).filter_values({"first"}))
+                        .variant(ColumnBuilder().mask("last_4"));
+  const Gate gate = open(policy(ResourceBuilder().scope(rule::where("id", "=", 1)).column("id").column("note", note)));
+  constexpr std::string_view notes = R"({"resource": "orders", "select": [{"column": "note"}]})";
+  const auto with_note = [&](const std::string& text) {
+    const Json plan = Json::parse(R"({"resource": "orders", "select": [{"column": "id"}]})")
+                          ->set("filters", rule::where("note", "=", text));
+    return outcome(gate.run(plan.dump(), tenant(3)));
+  };
+  // Twice, so that the second round meets the views of the first.
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(outcome(gate.run(notes, tenant(1))), R"([["first"]])");
+    EXPECT_EQ(outcome(gate.run(notes, tenant(2))), R"([["****irst"]])");
+    EXPECT_EQ(outcome(gate.run(notes, tenant(3))), "column_not_selectable");
+    EXPECT_EQ(outcome(gate.run(notes, Caller())), "unknown_column");
+  }
+  EXPECT_EQ(with_note("first"), "[[1]]");
+  EXPECT_EQ(with_note("second"), "value_not_allowed");
+}
+
 TEST_F(Builder, ReportsEveryMistakeAtOnce) {
   const auto gate = Gate::open(policy(ResourceBuilder().column("nte").column("id").column("id")));
   ASSERT_FALSE(gate);

@@ -84,6 +84,24 @@ Returned in_case(const Arguments& arguments) {
   return utf8::utf32to8(letters);
 }
 
+Returned mask_email(const Arguments& arguments) {
+  if (!all_are_texts(arguments)) return {};
+  const std::string text = repair_utf8(arguments.text(0));
+  const std::size_t at = text.rfind('@');
+  if (at == std::string::npos || at == 0) return std::string("***");
+  auto second = text.begin();
+  utf8::unchecked::next(second);
+  return std::string(text.begin(), second) + "***" + text.substr(at);
+}
+
+Returned mask_last_4(const Arguments& arguments) {
+  if (!all_are_texts(arguments)) return {};
+  const std::string text = repair_utf8(arguments.text(0));
+  auto shown = text.end();
+  for (int i = 0; i < 4 && shown != text.begin(); ++i) utf8::unchecked::prior(shown);
+  return "****" + std::string(shown == text.begin() ? text.end() : shown, text.end());
+}
+
 Returned read_boolean(const Arguments& arguments) {
   const Cell cell = arguments[0];
   if (const auto* whole = std::get_if<std::int64_t>(&cell)) return std::int64_t{*whole != 0 ? 1 : 0};
@@ -130,6 +148,8 @@ constexpr auto text_functions = std::to_array<ScalarFunction>({
     {"qg_replace", 3, replaced},
     {"qg_lower", 1, in_case<false>},
     {"qg_upper", 1, in_case<true>},
+    {"qg_mask_email", 1, mask_email},
+    {"qg_mask_last_4", 1, mask_last_4},
     {"qg_boolean", 1, read_boolean},
     {"qg_uuid", 1, read_uuid},
     {"qg_unhex", 1, from_hex},
