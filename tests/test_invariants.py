@@ -109,6 +109,7 @@ def test_14_interleaved_callers_keep_their_own_authority(holds):
 
 def test_15_restricted_columns_stay_restricted(holds):
     holds("15", 0.5, accepted=0)
+    holds("15-masks", 0.5, accepted=0.2)
 
 
 def test_16_the_contract_depends_on_the_view_alone(pair):

@@ -29,6 +29,13 @@ def without_redaction(resources):
     resources["customers"]["columns"]["api_token"] = {"redact": False}
 
 
+def with_first_variants(resources):
+    """As a cache would that does not tell variants apart."""
+    for node in nodes(resources):
+        if "variants" in node:
+            node["variants"][0]["when"] = {"caller": "id", "operator": "!=", "value": ""}
+
+
 @pytest.fixture(scope="module")
 def pair(new_module_database, tmp_path_factory):
     with rigs(new_module_database, tmp_path_factory.mktemp("rigs")) as started:
@@ -46,6 +53,11 @@ def pair(new_module_database, tmp_path_factory):
         pytest.param("7", without_key("stored_zone"), id="7 without a stored zone"),
         pytest.param("14", without_key("visible_when"), id="14 without visibility"),
         pytest.param("15", without_redaction, id="15 without redaction"),
+        pytest.param("1", without_key("filter_values"), id="1 without filter_values"),
+        pytest.param("7", without_key("mask"), id="7 without masks"),
+        pytest.param("14", with_first_variants, id="14 with one variant for all"),
+        pytest.param("15-masks", without_key("mask"), id="15 without masks"),
+        pytest.param("15-masks", without_key("filter_values"), id="15 without filter_values"),
     ],
 )
 def test_a_missing_guard_is_noticed(pair, monkeypatch, name, weaken):
@@ -58,7 +70,7 @@ def test_a_missing_guard_is_noticed(pair, monkeypatch, name, weaken):
 
         monkeypatch.setattr(rig, "load", load)
     prop = PROPERTIES[name]
-    with pytest.raises(Violation, match="without the grant|changed the reply|differ from|another caller's view"):
-        for trial in itertools.islice(prop.trials(f"guards/{name}", "sqlite"), 300):
+    with pytest.raises(Violation, match="without the grant|changed the reply|differ from|another caller's"):
+        for trial in itertools.islice(prop.trials(f"guards/{name}", "sqlite"), 1000):
             with contextlib.suppress(Undetermined):
                 prop.check(trial, *pair)

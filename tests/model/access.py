@@ -17,6 +17,7 @@ class Access:
         self.clock = Clock(now, ZoneInfo(caller[zone["caller"]] if isinstance(zone, dict) else zone))
         self._rows = {}
         self._indexes = {}
+        self._related = {}
 
     def rows(self, name, scoped=True, with_deleted=False):
         key = (name, scoped, with_deleted)
@@ -42,6 +43,13 @@ class Access:
 
     def related(self, name, row, relation_name, scoped=True):
         """The (link, target) pairs that a relation reaches from a row. Only many-to-many has links."""
+        key = (id(row), name, relation_name, scoped)
+        if key not in self._related:
+            # The row is kept, so that no other can take its identity.
+            self._related[key] = (self._follow(name, row, relation_name, scoped), row)
+        return self._related[key][0]
+
+    def _follow(self, name, row, relation_name, scoped):
         relation = self.resources[name]["relations"][relation_name]
         if row is None or not self.admits(relation.get("when", "public"), name, row):
             return []

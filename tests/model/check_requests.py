@@ -22,7 +22,7 @@ def needs_its_grants(trial, rig, other):
     # By kind first, or the commonest kinds would crowd out the rest.
     for grant in random.sample(kinds := sorted({use.grant for use in uses}), min(2, len(kinds))):
         use = random.choice([use for use in uses if use.grant == grant])
-        without = other.request("explain", replace(trial, policy=revoked(trial.policy, use)))
+        without = other.request("explain", replace(trial, policy=revoked(trial, use)))
         require(without.get("error") == "invalid_query_plan", f"accepted without the grant {use.grant}", str(use))
     return reply
 

@@ -14,7 +14,7 @@ from .mutate import mutated
 from .operands import EXACT, Operand, columns_along, columns_of
 from .trials import with_plans, worlds
 from .uses import Uses, is_shown
-from .view import without_hidden
+from .view import conceals, listing, without_hidden
 
 DEFAULT_LIMIT = 100
 # Codes, with words of their messages.
@@ -169,6 +169,9 @@ def limits_hold(trial, rig, _other):
     if not accepted(reply):
         return reply
     answer, size, rows = trial.answer(), min(cap, plan.get("limit", cap)), []
+    # A cursor keeps the first page's clock for the plan. A scope's window follows the real one.
+    scopes = [resource["scope"] for resource in trial.policy["resources"].values()]
+    then = trial.now if '"within"' in json.dumps(scopes) else trial.now.replace(year=2031)
     for _ in range(6):
         require(len(reply["rows"]) <= size, "the row cap does not hold", reply)
         rows += reply["rows"]
@@ -178,8 +181,7 @@ def limits_hold(trial, rig, _other):
             require(not reply["truncated"] or "sort" not in plan, "a sorted, truncated result has no cursor", reply)
             break
         require(reply["truncated"], "a whole result has a cursor", reply)
-        # A cursor keeps the first page's clock.
-        later = replace(trial, plan=plan | {"cursor": reply["next_cursor"]}, now=trial.now.replace(year=2031))
+        later = replace(trial, plan=plan | {"cursor": reply["next_cursor"]}, now=then)
         reply = rig.run(later, max_rows=cap)
         require(accepted(reply), "a cursor is refused", reply)
     return first
@@ -217,14 +219,21 @@ def interleaved_callers(seed, _engine):
             yield from (replace(trial, caller=caller) for caller in random.sample(callers, len(callers)))
 
 
-def own_authority(trial, rig, _other):
+def own_authority(trial, rig, other):
     reply = rig.run(trial)
     if not accepted(reply):
         return reply
     view = trial.view()
-    for use in Uses(without_hidden(trial.policy, None), trial.plan).found:
+    uses = Uses(without_hidden(trial.policy, None), trial.plan).found
+    for use in uses:
         require(is_shown(view, use), "another caller's view was used", str(use))
-    require_right(trial, reply)
+    specs = [listing(view["resources"][use.resource], use.name)[1] or {} for use in uses if use.grant == "visible"]
+    if any(map(conceals, specs)):
+        alone = other.run(replace(trial, policy=view))
+        require(accepted(alone) and same_rows(alone["rows"], reply["rows"]), "another caller's variant was used", alone)
+    # The plan may take a masked year for a date, which the model gives no meaning.
+    if all(spec.get("mask") != "year" for spec in specs):
+        require_right(trial, reply)
     if "next_cursor" in reply:
         thief = replace(
             trial, plan=trial.plan | {"cursor": reply["next_cursor"]}, caller=trial.caller | {"id": "other"}

@@ -77,7 +77,7 @@ EXTREME_LITERALS = {
 
 class Straining(ManyTerms):
     def literal(self, operand, plain=False):
-        if operand.kind in EXTREME_LITERALS and self.chance(0.15):
+        if operand.kind in EXTREME_LITERALS and not operand.thresholds and self.chance(0.15):
             return self.pick(EXTREME_LITERALS[operand.kind])
         return super().literal(operand, plain)
 

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from .clock import add_months, start_of
-from .values import Undetermined
+from .values import Period, Undetermined
 
 WIDE = Context(prec=120)
 LARGEST = Decimal("1e30")
@@ -156,7 +156,7 @@ def call(name, args, clock):
     if name in ARITHMETIC:
         return None if any(abs(arg) > LARGEST for arg in args) else ARITHMETIC[name](*map(Decimal, args))
     if name in OF_DAYS:
-        return OF_DAYS[name](*map(clock.day, args))
+        return OF_DAYS[name](*(arg.start if isinstance(arg, Period) else clock.day(arg) for arg in args))
     return PLAIN[name](*args) if name in PLAIN else CLOCKED[name](clock, *args)
 
 

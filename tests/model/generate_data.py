@@ -52,7 +52,7 @@ MISREAD = {
 }
 UNREAD_BY_SCOPES = {"total", "tax", "weight", "price", "credit", "shipped", "joined", "added", "assigned"}
 UNREAD_BY_SCOPES |= {"code", "note", "name", "body", "stars", "rank", "vip", "priority", "seen", "tier", "checked"}
-UNREAD_BY_SCOPES |= {"stock", "cutoff", "serial"}
+UNREAD_BY_SCOPES |= {"stock", "cutoff", "serial", "email", "phone"}
 
 
 def generate_value(random, field, extreme=0.0):

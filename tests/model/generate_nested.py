@@ -72,13 +72,19 @@ class NestingGenerator(TermGenerator):
     def combination(self, inner=False):
         """A plan with `combine`, and its outputs."""
         kinds = [self.pick(COMPARABLE) for _ in range(self.pick([1, 1, 2]))]
+        labelled = "invoices" in self.open_roots and Reach(self.columns("invoices")).open_ones("label")
+        if labelled and self.chance(0.1):
+            kinds[0] = "label"
         counted = self.chance(0.25)
         names = [f"c{index}" for index in range(len(kinds) + counted)]
 
         def part():
-            source = self.pick(self.open_roots)
+            source = "invoices" if "label" in kinds else self.pick(self.open_roots)
             reach = self.reach_of(source, True, nesting=1).only(lambda operand: operand.is_open)
-            terms = [self.term(kind, replace(reach, nesting=0), self.pick([0, 0, 1])) for kind in kinds]
+            flat = replace(reach, nesting=0)
+            terms = [
+                self.labelled(flat).term if k == "label" else self.term(k, flat, self.pick([0, 0, 1])) for k in kinds
+            ]
             plan = {"resource": source} | ({"group_by": terms} if counted else {})
             outputs = terms + [{"function": "count"}] * counted
             plan["select"] = [term | {"as": name} for name, term in zip(names, outputs, strict=True)]

@@ -18,7 +18,7 @@ from .operands import (
     measures_along,
 )
 from .operators import PATTERNS
-from .tree import alias_of
+from .tree import alias_of, nodes
 
 
 def is_total(entry):
@@ -51,7 +51,7 @@ class PlanGenerator(NestingGenerator):
             return json.loads(json.dumps(self.combination()[0]))
         elif self.is_open and self.chance(0.03):
             terms = [self.subplan(Reach([], nesting=1), self.pick(COMPARABLE), single=True) for _ in range(2)]
-            return {"select": [{"plan": term, "as": f"c{index}"} for index, term in enumerate(terms)]}
+            return json.loads(json.dumps({"select": [{"plan": t, "as": f"c{index}"} for index, t in enumerate(terms)]}))
         plan |= self.query(resource)[0]
         if self.chance(0.4):
             plan["limit"] = self.pick([1, 2, 3, 5, 8, 1000])
@@ -120,6 +120,8 @@ class PlanGenerator(NestingGenerator):
         outputs = self.random.sample(selectable, min(len(selectable), self.pick([1, 2, 3])))
         if self.full:
             outputs += [self.computed(reach) for _ in range(self.pick([0, 1, 2, 3]))]
+            if self.chance(0.1) and (label := self.labelled(reach)):
+                outputs.append(label)
         keys = [o for o in reach.operands if o.term["column"] in ("id", "j1.id", "j2.id")]
         unselected = [o for o in reach.operands if o.may("sortable")]
         if windowed:
@@ -153,6 +155,11 @@ class PlanGenerator(NestingGenerator):
         if {"column": "id"} in plan.get("group_by", []) and self.full and "join" not in plan:
             outputs.append(self.pick([o for o in reach.operands if not o.prefix and o.may("selectable")]))
             outputs[-1] = next((key for key in keys if key.term == outputs[-1].term), outputs[-1])
+        for join in plan.get("join", []):
+            # A step of one row needs no grouping, unless a left join may find it for only some rows.
+            if join["resource"] in self.single_rows and not periodic and (join["type"] == "inner" or "on" not in join):
+                free = [o for o in self.columns(join["resource"], join["as"]) if o.kind in COMPARABLE]
+                outputs += [o for o in free[:1] if all(key.term != o.term for key in keys)]
         derived = Reach([o for o in keys + aggregates if o.kind != "period" and "bucket" not in o.term])
         derived = derived.only(lambda operand: operand.is_open and (operand in aggregates or not operand.buckets()))
         if self.full and derived.operands and aggregates and self.chance(0.3):
@@ -176,6 +183,10 @@ class PlanGenerator(NestingGenerator):
         candidates = [o for o in reach.operands if o.aggregates()]
         if not candidates or self.chance(0.12):
             return self.filtered({"function": "count"}, "int", reach, None)
+        if reach.joins and self.chance(0.2):
+            name, source = self.pick(reach.joins)
+            if measures := measures_along(self.view, source, ()):
+                return (measure := self.pick(measures)).named(f"{name}.{measure.term['column']}")
         operand = self.pick(candidates + [o for o in candidates if "sum" in o.aggregates()] * 2)
         grain = self.grain(reach, operand)
         measures = reach.resource and operand.prefix == grain and measures_along(self.view, reach.resource, grain)
@@ -238,6 +249,9 @@ class PlanGenerator(NestingGenerator):
 
     def select(self, plan, operands, inner):
         plan["select"], outputs = [], []
+        # In a window an earlier alias hides a column, as the `product_id` of `product.id` would.
+        windows = [node for node in nodes([operand.term for operand in operands]) if "over" in node]
+        in_windows = {node.get("column") for node in nodes(windows)}
         for index, operand in enumerate(operands):
             entry = dict(operand.term)
             taken = [alias_of(other) for other in plan["select"]]
@@ -249,7 +263,7 @@ class PlanGenerator(NestingGenerator):
             name = entry.get("column", "count").replace(".", "_")
             if not self.full and "function" in entry and name not in taken + keys and self.chance(0.2):
                 entry["as"] = name
-            if alias_of(entry) in taken:
+            if alias_of(entry) in taken or (alias_of(entry) in in_windows and alias_of(entry) != entry.get("column")):
                 entry["as"] = f"c{index}"
             if self.full and operand.term in plan.get("group_by", []) and "as" in entry and self.chance(0.5):
                 plan["group_by"][plan["group_by"].index(operand.term)] = {"column": entry["as"]}

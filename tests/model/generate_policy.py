@@ -1,6 +1,9 @@
 """Policies over the tables of `schema`."""
 
 import copy
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 
 from .clock import BUCKETS
 from .operators import COMPARISONS
@@ -10,8 +13,9 @@ NULL_TESTS = ["is_null", "is_not_null"]
 EQUALITY = ["=", "!=", "in", "not_in", *NULL_TESTS]
 ORDERING = [*COMPARISONS, "in", "not_in", "between", *NULL_TESTS]
 OPERATORS_FOR = {
-    **dict.fromkeys(["int", "num", "ratio", "date", "time", "clock"], ORDERING),
-    **dict.fromkeys(["enum", "label", "uuid"], EQUALITY),
+    **dict.fromkeys(["int", "num", "ratio", "date", "time", "clock", "label", "year"], ORDERING),
+    **dict.fromkeys(["enum", "uuid"], EQUALITY),
+    "contact": [*EQUALITY, "like"],
     "text": [*ORDERING, "like"],
     "loose": ["like", *NULL_TESTS],
     "bool": ["=", "!=", *NULL_TESTS],
@@ -21,8 +25,8 @@ OPERATORS_FOR = {
 COUNTS = ["count", "count_distinct"]
 AGGREGATES_FOR = {
     **dict.fromkeys(["int", "num", "ratio"], ["sum", "avg", "min", "max", *COUNTS]),
-    **dict.fromkeys(["text", "date", "time", "clock"], ["min", "max", *COUNTS]),
-    **dict.fromkeys(["enum", "label", "bool", "uuid"], COUNTS),
+    **dict.fromkeys(["text", "date", "time", "clock", "label", "year", "contact"], ["min", "max", *COUNTS]),
+    **dict.fromkeys(["enum", "bool", "uuid"], COUNTS),
     **dict.fromkeys(["loose", "approx", "period"], ["count"]),
 }
 UNLISTED = {"deleted_at", "owner"}
@@ -85,13 +89,19 @@ COMPUTED = {
         "customer_region": ("text", {"column": "customer.region"}),
     },
     "lines": {"amount": ("num", call("multiply", "quantity", "price"))},
-    "customers": {"allowance": ("num", call("coalesce", "credit", 0))},
+    "customers": {
+        "allowance": ("num", call("coalesce", "credit", 0)),
+        "email_length": ("int", call("length", "email")),
+        "joined_day": ("int", call("day_of_year", "joined")),
+        "seen_month": ("int", call("month", "seen")),
+    },
 }
 MEASURES = {
     "invoices": {
         "revenue": ("num", {"function": "sum", "column": "total", "filters": group("and", test("paid", "=", True))}),
         "invoice_count": ("int", {"function": "count"}),
     },
+    "customers": {"phones": ("int", {"function": "count_distinct", "column": "phone"})},
     "lines": {"turnover": ("num", {"function": "sum", "args": [call("multiply", "quantity", "price")]})},
 }
 
@@ -157,12 +167,59 @@ def listed_grants(random, field):
     return {key: value for key, value in grants.items() if value != []}
 
 
-def generate_column(random, name, field, is_open, hiding):
+def mask_for(name, field):
+    return "year" if field.kind in ("date", "time") else {"email": "email", "phone": "last_4"}.get(name)
+
+
+def takes_thresholds(name, field):
+    return field.kind in ("int", "num", "date", "time") and not field.is_key and name != "tenant_id"
+
+
+def thresholds(random, field):
+    def spelled(value):
+        return value.isoformat() if isinstance(value, date) else float(value) if isinstance(value, Decimal) else value
+
+    values = [spelled(value) for value in random.sample(sorted(set(field.pool)), 2)]
+    return {"filterable": some(random, ORDERING) or [">"], "filter_values": values}
+
+
+def usual_grants(random, field, is_open):
+    return {} if is_open and (field.is_key or random.random() < 0.9) else listed_grants(random, field)
+
+
+def concealing_grants(random, name, field, is_open):
+    """A column without variants, or one variant."""
+    mask = mask_for(name, field)
+    if not mask or (takes_thresholds(name, field) and random.random() < 0.3):
+        return thresholds(random, field)
+    return {"mask": mask} | usual_grants(random, replace(field, kind="year") if mask == "year" else field, is_open)
+
+
+def concealed_column(random, name, field, is_open):
+    """Some caller reads it whole, or the terms that compute with it would not load."""
+    concealed = concealing_grants(random, name, field, is_open)
+    if "mask" in concealed and random.random() < 0.25:
+        return concealed
+    variants = [concealed, usual_grants(random, field, is_open)]
+    variants += [concealing_grants(random, name, field, is_open)] * (random.random() < 0.4)
+    random.shuffle(variants)
+    rules = random.sample(VISIBILITY, len(variants))
+    variants = [{"when": rule} | variant for rule, variant in zip(rules, variants, strict=True)]
+    if random.random() < 0.7:
+        del variants[-1]["when"]
+    return {"variants": variants}
+
+
+def generate_column(random, name, field, is_open, hiding, concealing):
     if name == "api_token":
         return {}
     if name == "margin":
         return {"selectable": False, "filterable": [">", "<"], "sortable": True, "aggregatable": ["count"]}
-    column = {} if is_open and (field.is_key or random.random() < 0.9) else listed_grants(random, field)
+    chance = 0.5 if field.kind == "contact" else 0.12 if mask_for(name, field) else 0.05 * takes_thresholds(name, field)
+    if random.random() < chance * concealing:
+        column = concealed_column(random, name, field, is_open)
+    else:
+        column = usual_grants(random, field, is_open)
     column |= field.settings
     if field.kind in ("enum", "label"):
         column["enum"] = STATUSES if field.kind == "enum" else PRIORITIES
@@ -173,7 +230,7 @@ def generate_column(random, name, field, is_open, hiding):
     return column
 
 
-def generate_resource(random, name, is_open, hiding):
+def generate_resource(random, name, is_open, hiding, concealing):
     fields = {column: field for column, field in TABLES[name].items() if column not in UNLISTED}
     resource = {
         "description": f"The {name}.",
@@ -181,7 +238,8 @@ def generate_resource(random, name, is_open, hiding):
         "root": name != "invoice_tags",
         "scope": random.choice(SCOPES[name]),
         "columns": {
-            column: generate_column(random, column, field, is_open, hiding) for column, field in fields.items()
+            column: generate_column(random, column, field, is_open, hiding, concealing)
+            for column, field in fields.items()
         },
         "relations": copy.deepcopy(RELATIONS[name]),
     }
@@ -203,8 +261,11 @@ def generate_resource(random, name, is_open, hiding):
     return resource
 
 
-def generate_policy(random, openness, hiding=1):
-    """`openness` is the chance that a resource is open, and `hiding` scales the chance of `visible_when`."""
+def generate_policy(random, openness, hiding=1, concealing=1):
+    """`openness` is the chance that a resource is open.
+
+    `hiding` scales the chance of `visible_when`, and `concealing` that of masks, `filter_values` and variants.
+    """
     policy = {
         "version": 1,
         "timezone": random.choice([*ZONES, {"caller": "zone"}, {"caller": "zone"}]),
@@ -213,7 +274,9 @@ def generate_policy(random, openness, hiding=1):
             **{"since": "date", "zone": "string", "level": "integer"},
         },
         "limits": {"relation_depth": 9, "filter_depth": 10, "filter_nodes": 200, "max_result_bytes": 10**7},
-        "resources": {name: generate_resource(random, name, random.random() < openness, hiding) for name in TABLES},
+        "resources": {
+            name: generate_resource(random, name, random.random() < openness, hiding, concealing) for name in TABLES
+        },
     }
     if random.random() < 0.6:
         policy["cursor_secret"] = "a secret for tests only"

@@ -84,6 +84,8 @@ class TermGenerator:
         return self.random.choice(items)
 
     def literal(self, operand, plain=False):
+        if operand.thresholds:
+            return self.pick(operand.thresholds)
         value = self.pick(operand.pool or POOLS[operand.kind])
         if isinstance(value, datetime):
             offset = timezone(timedelta(minutes=self.pick([0, 120, -300, 330])))
@@ -147,6 +149,17 @@ class TermGenerator:
             term = self.term(kind, reach, depth)
         return Operand(term, kind, summable=False)
 
+    def labelled(self, reach):
+        """A term of a labelled enum, which keeps the order of the codes. None if there is no such column."""
+        leaves = [operand.term for operand in reach.open_ones("label")]
+        if not leaves:
+            return None
+        term = self.pick(leaves)
+        for _ in range(self.pick([0, 1, 1, 2])):
+            other = self.pick([self.pick(leaves), self.constant("label"), self.constant("label")])
+            term = {"function": self.pick(["coalesce", "nullif", "greatest", "least"]), "args": [term, other]}
+        return Operand(term, "label", summable=False)
+
     def group(self, reach, depth):
         operator = self.pick(["and", "or", "or", "not"] if self.full else ["and", "or", "or"])
         count = self.pick([1, 1, 2] if operator == "and" else [1, 2, 2, 3])
@@ -164,6 +177,8 @@ class TermGenerator:
                 return comparison
             if self.chance(0.15):
                 return self.test(self.computed(reach, COMPARABLE))
+            if self.chance(0.04) and (left := self.labelled(reach)):
+                return {"left": left.term, "operator": self.pick(list(COMPARISONS)), "right": self.labelled(reach).term}
         testable = [operand for operand in reach.operands if operand.operators() and operand.kind != "period"]
         return self.test(self.pick(testable) if testable else ONE)
 
@@ -234,7 +249,7 @@ class TermGenerator:
             target = target_of(self.view, start, path)
             operands = columns_of(self.view, target)
             if onward := self.path(target, to_many=False)[:1]:
-                operands += columns_along(self.view, target, onward)
+                operands = operands + columns_along(self.view, target, onward)
             inside = Reach(operands, target, self.enclosing(reach), reach.nesting - 1, reach.computing)
             test["filters"] = self.group(inside.only(lambda o: o.is_open or not reach.computing), 1)
         return test
@@ -244,7 +259,8 @@ class TermGenerator:
         if not lefts or self.chance(0.4):
             return {"operator": self.pick(["exists", "not_exists"]), "right": {"plan": self.subplan(reach, "int")}}
         left, operator = self.pick(lefts), self.pick(["in", "not_in", "in", "not_in", ">", "<="])
-        plan = self.subplan(reach, left.kind, single=operator in COMPARISONS)
+        kind = self.pick(["date", "time"]) if left.kind in ("date", "time") else left.kind
+        plan = self.subplan(reach, kind, single=operator in COMPARISONS)
         return {"left": left.term, "operator": operator, "right": {"plan": plan}}
 
     def days(self):

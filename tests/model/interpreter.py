@@ -125,7 +125,7 @@ class Interpreter:
             for term, value in zip(terms, key, strict=True):
                 if "bucket" in term:
                     keys.setdefault(spelling({"column": term["column"]}), value)
-            frame = members[0].frame if members else frames.get(key[1:], {})
+            frame = members[0].frame if members else frames.get(key[1:]) or dict.fromkeys(level.sources)
             return Place(level, frame, empty.outer, empty.run, members, keys)
 
         return [place_of(key, members) for key, members in groups.items()]

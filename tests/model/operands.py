@@ -4,11 +4,26 @@ from dataclasses import dataclass, replace
 
 from .clock import BUCKETS
 from .generate_policy import AGGREGATES_FOR, COMPUTED, MEASURES, OPERATORS_FOR
-from .schema import CENTS, CLOCKS, DAYS, INSTANTS, MONEY, NOTES, PRIORITIES, STATUSES, TABLES, UUIDS, WORDS
+from .memo import remembered
+from .schema import (
+    CENTS,
+    CLOCKS,
+    DAYS,
+    EMAILS,
+    INSTANTS,
+    MONEY,
+    NOTES,
+    PHONES,
+    PRIORITIES,
+    STATUSES,
+    TABLES,
+    UUIDS,
+    WORDS,
+)
 from .view import is_many
 
-WIDER = {"int": "num", "num": "ratio", "ratio": "approx", "text": "loose"}
-EXACT = ["int", "num", "text", "date", "time", "bool", "enum", "label", "period", "clock", "uuid"]
+WIDER = {"int": "num", "num": "ratio", "ratio": "approx", "text": "loose", "contact": "loose"}
+EXACT = ["int", "num", "text", "date", "time", "bool", "enum", "label", "period", "clock", "uuid", "contact", "year"]
 SORTABLE = [*EXACT, "ratio"]
 STATISTICS = ["median", "percentile", "stddev"]
 RESULT_KINDS = {"count": "int", "count_distinct": "int", "avg": "ratio", "join_text": "loose"}
@@ -27,6 +42,8 @@ POOLS = {
     "time": INSTANTS,
     "clock": CLOCKS,
     "uuid": UUIDS,
+    "contact": [*EMAILS, *PHONES, "a***@one.example", "a***@two.example", "***", "****0101", "****"],
+    "year": ["2024", "2025", "2026", "2027"],
 }
 
 
@@ -50,13 +67,18 @@ class Operand:
         return own == kind
 
     def may(self, grant):
-        return self.is_open or self.grants.get(grant, grant == "selectable")
+        return self.is_open or self.grants.get(grant, grant == "selectable" and not self.thresholds)
+
+    @property
+    def thresholds(self):
+        return self.grants and self.grants.get("filter_values")
 
     def operators(self):
         granted = list(OPERATORS_FOR[self.kind] if self.is_open else self.grants.get("filterable", []))
         if "like" in granted:
             granted += ["not_like", "contains", "starts_with", "ends_with"]
-        return granted + ["within"] * (3 if "between" in granted and self.kind in ("date", "time") else 0)
+        takes_windows = "between" in granted and self.kind in ("date", "time") and not self.thresholds
+        return granted + ["within"] * 3 * takes_windows
 
     def aggregates(self):
         if not self.is_open:
@@ -82,6 +104,7 @@ def last_relation(view, name, prefix):
     return view["resources"][target_of(view, name, prefix[:-1])]["relations"][prefix[-1]]
 
 
+@remembered(5000)
 def grain_of(view, name, prefix):
     """The prefix up to its last to-many relation."""
     while prefix and (prefix[-1] == "pivot" or not is_many(last_relation(view, name, prefix))):
@@ -89,6 +112,7 @@ def grain_of(view, name, prefix):
     return prefix
 
 
+@remembered(2000)
 def columns_of(view, name, prefix=()):
     """The columns of the resource `name`, as a plan spells them under a prefix."""
     resource, found = view["resources"][name], []
@@ -96,8 +120,10 @@ def columns_of(view, name, prefix=()):
         field = TABLES[name][column]
         is_open = spec.get("open", resource["open"]) and spec.get("selectable", True) and column != "api_token"
         term = {"column": ".".join([*prefix, spec.get("as", column)])}
-        pool = () if field.kind == "label" or column == "margin" else tuple(field.pool)
-        found.append(Operand(term, field.kind, None if is_open else spec, not field.is_key, pool, prefix))
+        kind = "year" if spec.get("mask") == "year" else field.kind
+        pool = () if kind == "label" or column == "margin" or "mask" in spec else tuple(field.pool)
+        grants = None if is_open and "filter_values" not in spec else spec
+        found.append(Operand(term, kind, grants, not field.is_key, pool, prefix))
     for column in resource["computed"]:
         found.append(Operand({"column": ".".join([*prefix, column])}, COMPUTED[name][column][0], prefix=prefix))
     return found
@@ -107,7 +133,7 @@ def columns_along(view, name, prefix):
     """The columns at the end of a path of relations, and those of its link."""
     found = columns_of(view, target_of(view, name, prefix), prefix)
     if prefix and (via := last_relation(view, name, prefix).get("via")):
-        found += columns_of(view, via["resource"], (*prefix, "pivot"))
+        return found + columns_of(view, via["resource"], (*prefix, "pivot"))
     return found
 
 

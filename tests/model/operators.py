@@ -29,6 +29,8 @@ def literal_for(subject, value, clock):
         return str(value).lower() in ("1", "true")
     if isinstance(subject, int | Decimal):
         return Decimal(str(value))
+    if isinstance(subject, Label):
+        return Label.named(value, subject.codes)
     if isinstance(subject, time):
         return time.fromisoformat(value)
     return clock.read(value) if isinstance(subject, date) else value
@@ -37,7 +39,7 @@ def literal_for(subject, value, clock):
 def compare(name, left, right, clock):
     if left is None or right is None:
         return None
-    if isinstance(left, Period | Label) and isinstance(right, str):
+    if isinstance(left, Period) and isinstance(right, str):
         left = left.text
     if isinstance(left, date) and isinstance(left, datetime) != isinstance(right, datetime):
         left, right = clock.day(left), clock.day(right)

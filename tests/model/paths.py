@@ -1,8 +1,10 @@
 """What the dotted names of one plan, or one relation test, refer to."""
 
 import copy
+import functools
 from dataclasses import dataclass, field
 
+from .memo import remembered
 from .tree import nodes
 from .view import is_many, listing
 
@@ -76,11 +78,13 @@ class Level:
         return rebased(resource["measures"][name]["term"], prefix)
 
 
+@functools.lru_cache(10_000)
 def split(path):
     *prefix, name = path.split(".")
     return tuple(prefix), name
 
 
+@remembered(100)
 def rebased(term, prefix):
     term = copy.deepcopy(term)
     for node in nodes(term):

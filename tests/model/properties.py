@@ -1,5 +1,6 @@
 """Every generated property, under the number of its invariant."""
 
+from . import check_concealment as concealment
 from . import check_requests as requests
 from . import check_rows as rows
 from . import check_secrecy as secrecy
@@ -24,4 +25,5 @@ PROPERTIES = {
     "13": Property(rows.mutants, secrecy.discloses_nothing),
     "14": Property(rows.interleaved_callers, rows.own_authority),
     "15": Property(secrecy.secret_worlds, secrecy.keeps_secrets),
+    "15-masks": Property(concealment.concealing_worlds, concealment.conceals_the_rest),
 }

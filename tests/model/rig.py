@@ -10,7 +10,7 @@ from .values import Raw
 
 # No resource has its table's name, so a table's name in a reply is a leak.
 TABLE_PREFIX = "stored_"
-INDEXED = {"invoices": ["tenant_id", "total", "created"], "lines": ["invoice_id"], "customers": ["seen"]}
+INDEXED = {"invoices": ["tenant_id", "total", "created"], "lines": ["invoice_id"], "customers": ["seen", "email"]}
 
 
 class Rig:

@@ -3,6 +3,8 @@
 A column's kind says what the engines agree on:
     int, num    exact numbers                    ratio   a double that sorts and compares reliably
     approx      a double that is only shown      text    lower-case letters and digits, alike in every collation
+    contact     an address or a number, masked or not: no two differ first at a sign, so every collation agrees
+    year        a date or an instant under the mask `year`
     loose       any text: never compared         enum, label, bool, date, time (an instant), period, clock, uuid
 """
 
@@ -46,6 +48,8 @@ CODES = [
     *["12", "-3", "007", "1.5", ".5", "1e2", "12x", "x", "", "99999999999999999999"],
     *["2026-03-29", "2026-02-30", "2024-02-29", "2026-03-29 01:30:00", "2026-03-29T23:30:00-05:00", "2026-13-01"],
 ]
+EMAILS = ["abe@one.example", "ann@one.example", "azra@one.example", "amy@two.example", "bo@two.example", "cy", "di"]
+PHONES = ["5550101", "7770101", "30300101", "5550202", "9990202", "112", "911"]
 # A collation may call the first three equal. A scope must not.
 OWNERS = ["ann", "Ann", "ann ", "anne", "bob", "a%"]
 MONEY = decimals("-20 -2.5 0 0.25 1 2.5 10 10.5 19.75 100 250.5")
@@ -122,6 +126,8 @@ TABLES = {
         "joined": DAY,
         "seen": UNIX_TIME,
         "tier": json_member("tier", TEXT, "string"),
+        "email": Field("contact", "string", EMAILS),
+        "phone": Field("contact", "string", PHONES),
         "api_token": Field("loose", "string", [f"tok{SECRET_DIGITS}{n}" for n in range(9)], nulls=0),
     },
     "invoices": {

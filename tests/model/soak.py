@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import os
 import secrets
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from support.database import ALL_ENGINES, Database
 from support.servers import Servers
 
+from . import trials
 from .campaign import Campaign
 from .properties import PROPERTIES
 from .rig import rigs
@@ -23,11 +25,15 @@ def arguments():
     parser.add_argument("--seed", default=os.environ.get("QUERYGATE_SEED") or secrets.token_hex(3))
     parser.add_argument("--only", nargs="+", choices=list(PROPERTIES), default=list(PROPERTIES), metavar="INVARIANT")
     parser.add_argument("--failures", type=int, default=5, help="a property stops after so many different failures")
+    parser.add_argument("--per-world", type=int, default=60, help="plans for each generated policy, data and caller")
     return parser.parse_args()
 
 
 def main():
-    options = arguments()
+    options, tallies = arguments(), []
+    trials.plans_per_world = options.per_world
+    # The model makes many small objects and few cycles.
+    gc.set_threshold(100_000)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="querygate-soak-")))
         servers = stack.enter_context(contextlib.closing(Servers()))
@@ -49,6 +55,12 @@ def main():
                 print(f"not reached: {', '.join(sorted(campaign.unreached())) or 'nothing'}")
             print(*tally.failures.values(), f"invariant {name}: {tally}", sep="\n", flush=True)
             failed |= bool(tally.failures)
+            tallies.append(tally)
+    plans, accepted, with_rows = (sum(getattr(t, key) for t in tallies) for key in ("plans", "accepted", "with_rows"))
+    print(
+        f"in all: {plans} plans, {accepted} accepted, {with_rows} with rows, "
+        f"{sum(len(tally.failures) for tally in tallies)} failed; {sum(os.times()[:4]):.0f} CPU-seconds"
+    )
     return int(failed)
 
 

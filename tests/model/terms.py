@@ -5,14 +5,18 @@ from dataclasses import dataclass, field, replace
 
 from . import functions
 from .clock import period
+from .masks import masked
+from .memo import remembered
 from .operators import compare, constant, holds
 from .paths import Level, split
+from .schema import PRIORITIES
 from .tree import arguments, bare, left_of, own_nodes
 from .values import Label, any_of, connect, negate, quantify, tie_groups
-from .view import listing
+from .view import form_of, listing
 from .windows import over_partition
 
 
+@remembered(1000)
 def spelling(term):
     return json.dumps(bare(term), sort_keys=True)
 
@@ -66,7 +70,8 @@ class Place:
                 place = place.outer
             spelled = spelling({"column": term["outer"]})
             return place.keys[spelled] if spelled in place.keys else place.column(term["outer"])
-        return constant(term["value"])
+        # Generated plans write a label only beside its enum, where it stands for its code.
+        return Label.named(term["value"], PRIORITIES) if term["value"] in PRIORITIES else constant(term["value"])
 
     def column(self, path):
         if measure := self.level.measure(path):
@@ -82,9 +87,12 @@ class Place:
         if name.endswith("_token"):
             return "[REDACTED]"
         value = row and row[stored or name]
-        if value is not None and isinstance((spec or {}).get("enum"), dict):
-            return Label(value, next(label for label, code in spec["enum"].items() if code == value))
-        return value
+        if value is None or not spec:
+            return value
+        if isinstance(codes := spec.get("enum"), dict):
+            return Label.named(next(label for label, code in codes.items() if code == value), codes)
+        access = self.level.access
+        return masked(form_of(spec, access.caller).get("mask"), value, access.clock)
 
     def aggregate(self, term):
         """Each row of the last to-many relation on the arguments' paths, or of the root, counts once."""

@@ -10,10 +10,13 @@ from .generate_data import generate_caller, generate_data
 from .generate_plans import PlanGenerator
 from .generate_policy import generate_policy
 from .interpreter import Interpreter
+from .memo import remembered
 from .schema import NOWS
 from .view import without_hidden
 
-PLANS_PER_WORLD = 15
+# Loading a world costs as much as several plans, so a soak raises this.
+plans_per_world = 15
+access_to = remembered(16)(Access)
 
 
 @dataclass(frozen=True)
@@ -35,24 +38,24 @@ class Trial:
         return without_hidden(self.policy, self.caller)
 
     def access(self):
-        return Access(self.policy, self.data, self.caller, self.now)
+        return access_to(self.policy, self.data, self.caller, self.now)
 
     def answer(self):
         return Interpreter(self.access()).answer(self.plan)
 
 
-def worlds(seed, hiding=1):
+def worlds(seed, hiding=1, concealing=None):
     """Trials without a plan. Every fourth policy opens nothing, and half of those get base plans only."""
     for index in itertools.count():
         random = Random(f"{seed}/{index}")
-        policy = generate_policy(random, [1, 0.85, 0, 1][index % 4], hiding)
+        policy = generate_policy(random, [1, 0.85, 0, 1][index % 4], hiding, concealing or hiding)
         data, caller, now = generate_data(random), generate_caller(random), random.choice(NOWS)
         yield Trial(f"{seed}/{index}", policy, data, caller, now, full=index % 8 != 2)
 
 
-def with_plans(world, count=PLANS_PER_WORLD, view=None, generator=PlanGenerator):
+def with_plans(world, count=None, view=None, generator=PlanGenerator):
     plans = generator(Random(f"{world.seed}/plans"), view or world.view(), world.full)
-    for index in range(count):
+    for index in range(count or plans_per_world):
         yield replace(world, seed=f"{world.seed}/{index}", plan=plans.plan())
 
 

@@ -1,6 +1,6 @@
 """The grants that a plan needs, read from "Grants follow the data", and policies that lack one of them."""
 
-import copy
+import json
 from dataclasses import dataclass, field
 
 from .clock import BUCKETS
@@ -9,7 +9,7 @@ from .generate_policy import AGGREGATES_FOR, OPERATORS_FOR
 from .operands import columns_of
 from .operators import PATTERNS
 from .tree import alias_of, arguments, bare, left_of
-from .view import listing
+from .view import form_of, listing
 
 NOBODY = {"caller": "roles", "operator": "contains", "value": "nobody"}
 GRANTED_AS = {"within": "between", **dict.fromkeys(PATTERNS, "like")}
@@ -20,7 +20,7 @@ class Use:
     grant: str
     resource: str
     name: str = ""
-    word: str = ""  # one operator, aggregate or bucket
+    word: str = ""  # one operator, aggregate, bucket or value
 
 
 @dataclass
@@ -59,7 +59,8 @@ class Uses:
         for entry in plan.get("group_by", []):
             is_alias = "bucket" not in entry and not self.column(entry.get("column", ""), names)
             inputs = outputs.get(entry.get("column")) if is_alias and list(bare(entry)) == ["column"] else None
-            self.need("groupable", inputs or self.term(entry, names))
+            grouped = self.need("groupable", inputs or self.term(entry, names))
+            self.need("selectable", grouped if entry.get("fill") else [])
             if "bucket" in entry and inputs is None:
                 self.need("groupable_by", self.own_column(entry, names), entry["bucket"])
         names.aliases = set(outputs)
@@ -157,8 +158,14 @@ class Uses:
             if right and "value" not in right:
                 self.need("computable", inputs)
             else:
-                self.need("filterable", self.own_column(left, names), GRANTED_AS.get(operator, operator))
+                own = self.need("filterable", self.own_column(left, names), GRANTED_AS.get(operator, operator))
+                self.values(own, condition.get("value", []))
             self.need("filterable", inputs if is_filter else [])
+
+    def values(self, inputs, written):
+        limited = [each for each in inputs if "filter_values" in (listing(self.resources[each[0]], each[1])[1] or {})]
+        for value in written if isinstance(written, list) else [written]:
+            self.need("filter_values", limited, json.dumps(value))
 
 
 def is_shown(view, use):
@@ -170,10 +177,9 @@ def is_shown(view, use):
     return bool(listing(resource, use.name)[0]) or use.name in resource["computed"] | resource["measures"]
 
 
-def revoked(policy, use):
+def revoked(trial, use):
     """The policy without one grant, and with every other that it can keep."""
-    policy = copy.deepcopy(policy)
-    resource = policy["resources"][use.resource]
+    resource = json.loads(json.dumps(trial.policy["resources"][use.resource]))
     if use.grant == "relation":
         resource["relations"][use.name]["visible_when"] = NOBODY
     elif use.grant in ("root", "open"):
@@ -183,14 +189,19 @@ def revoked(policy, use):
         resource[use.grant] = False
     else:
         spec = (resource["computed"] | resource["measures"]).get(use.name) or listing(resource, use.name)[1]
-        spec.update(withheld(policy, use))
-    return policy
+        changes = withheld(trial.view(), use)
+        # The other variants keep the grant, so that the wrong one would let the plan through.
+        own = [each for each in spec.get("variants", []) if form_of({"variants": [each]}, trial.caller) is not None]
+        (own[0] if own and use.grant != "visible" else spec).update(changes)
+    return trial.policy | {"resources": trial.policy["resources"] | {use.resource: resource}}
 
 
-def withheld(policy, use):
+def withheld(view, use):
     if use.grant == "visible":
         return {"visible_when": NOBODY}
-    operand = next(each for each in columns_of(policy, use.resource) if each.term["column"] == use.name)
+    operand = next(each for each in columns_of(view, use.resource) if each.term["column"] == use.name)
+    if use.grant == "filter_values":
+        return {use.grant: [value for value in operand.thresholds if json.dumps(value) != use.word]}
     if use.word:
         words = {
             "filterable": OPERATORS_FOR[operand.kind],
@@ -200,5 +211,6 @@ def withheld(policy, use):
         return {use.grant: [word for word in words[use.grant] if word != use.word]}
     if use.grant == "selectable" and use.name != "api_token":
         others = ["filterable", "sortable", "groupable", "aggregatable"] + ["groupable_by"] * bool(operand.buckets())
-        return dict.fromkeys(others, True) | {"selectable": False}
+        is_masked = "mask" in (listing(view["resources"][use.resource], use.name)[1] or {})
+        return dict.fromkeys(others, True) | {"selectable": False} | ({"mask": False} if is_masked else {})
     return {use.grant: False} | ({"groupable_by": False} if use.grant == "groupable" else {})

@@ -20,6 +20,11 @@ class Label:
 
     code: int
     text: str = field(compare=False)
+    codes: dict = field(compare=False)  # of all its labels
+
+    @staticmethod
+    def named(text, codes):
+        return Label(codes[text], text, codes)
 
 
 @dataclass(frozen=True)
