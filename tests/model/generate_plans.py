@@ -93,8 +93,9 @@ class PlanGenerator(NestingGenerator):
             reach = reach.only(lambda operand: operand.is_open)
         if self.chance(0.55):
             plan["filters"] = self.group(reach, 2) if self.chance(0.8) else self.condition(reach, 0)
+        sorts = not inner and self.chance(0.6)
         if shape in ("rows", "windows"):
-            outputs, unselected = self.rows(plan, reach, shape == "windows")
+            outputs, unselected = self.rows(plan, reach, shape == "windows", sorts)
         else:
             outputs, unselected = self.groups(plan, reach, shape == "periods")
         outputs = self.select(plan, outputs, inner)
@@ -111,11 +112,11 @@ class PlanGenerator(NestingGenerator):
         if inner and self.chance(0.25):
             self.sort(plan, [o for o in outputs if o.kind in SORTABLE], 9)
             plan["limit"] = self.pick([1, 3, 10])
-        elif not inner and self.chance(0.6):
+        elif sorts:
             self.sort(plan, sortable, self.pick([1, 1, 2, 3]))
         return plan, outputs
 
-    def rows(self, plan, reach, windowed):
+    def rows(self, plan, reach, windowed, sorts):
         selectable = [o for o in reach.operands if o.may("selectable")]
         outputs = self.random.sample(selectable, min(len(selectable), self.pick([1, 2, 3])))
         if self.full:
@@ -126,8 +127,8 @@ class PlanGenerator(NestingGenerator):
         unselected = [o for o in reach.operands if o.may("sortable")]
         if windowed:
             outputs += self.windows(reach, keys or reach.operands)
-            unselected += self.windows(reach, keys or reach.operands) * 3
-        return outputs, unselected + [self.exact(reach) for _ in range(3 * self.full)]
+            unselected += self.windows(reach, keys or reach.operands) * 3 if sorts else []
+        return outputs, unselected + [self.exact(reach) for _ in range(3 * self.full * sorts)]
 
     def groups(self, plan, reach, periodic):
         keys = []
@@ -250,7 +251,7 @@ class PlanGenerator(NestingGenerator):
     def select(self, plan, operands, inner):
         plan["select"], outputs = [], []
         # In a window an earlier alias hides a column, as the `product_id` of `product.id` would.
-        windows = [node for node in nodes([operand.term for operand in operands]) if "over" in node]
+        windows = [o.term for o in operands if any("over" in term for term in [o.term, *o.term.get("args", [])])]
         in_windows = {node.get("column") for node in nodes(windows)}
         for index, operand in enumerate(operands):
             entry = dict(operand.term)

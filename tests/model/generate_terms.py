@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 
 from .clock import period
-from .operands import EXACT, POOLS, Operand, columns_along, columns_of, grain_of, target_of
+from .operands import EXACT, FITS, POOLS, Operand, columns_along, columns_of, grain_of, target_of
 from .operators import COMPARISONS, PATTERNS
 from .schema import DAYS
 
@@ -44,6 +44,7 @@ SIGNATURES = [
     ]
 ]
 COMPUTABLE = ["int", "num", "ratio", "approx", "text", "loose", "date", "time"]
+SIGNATURES_OF = {kind: [each for each in SIGNATURES if each[1] == kind] for kind in [*COMPUTABLE, "bool"]}
 COMPARABLE = ["int", "num", "text", "date", "time"]
 # The prefix of a joined column, which no path of relations has.
 JOINED = ("",)
@@ -62,7 +63,7 @@ class Reach:
     joins: tuple = ()  # the names and resources of the joins, where relation tests may start too
 
     def open_ones(self, kind):
-        return [operand for operand in self.operands if operand.is_open and operand.fits(kind)]
+        return [operand for operand in self.operands if operand.grants is None and kind in FITS[operand.kind]]
 
     def only(self, keep):
         return replace(self, operands=[operand for operand in self.operands if keep(operand)])
@@ -75,7 +76,7 @@ class TermGenerator:
         self.random = random
         self.view = view
         self.full = full
-        self.unseen = sorted({signature[0] for signature in SIGNATURES})
+        self.unseen = SIGNATURES
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -127,7 +128,7 @@ class TermGenerator:
             return {"cases": cases} | ({"else": self.term(kind, reach, depth - 1, 0.4)} if self.chance(0.7) else {})
         if kind in COMPARABLE and self.may_nest(reach) and self.chance(0.15):
             return {"plan": self.subplan(reach, kind, single=True)}
-        name, _, *parameters = self.pick([signature for signature in SIGNATURES if signature[1] == kind])
+        name, _, *parameters = self.pick(SIGNATURES_OF[kind])
         return self.call(name, parameters, reach, depth)
 
     def call(self, name, parameters, reach, depth):
@@ -139,10 +140,9 @@ class TermGenerator:
     def computed(self, reach, kinds=COMPUTABLE):
         """Goes through every function in turn, so that a short run reaches them all."""
         depth = self.pick([1, 1, 2])
-        due = [signature for signature in SIGNATURES if signature[0] in self.unseen and signature[1] in kinds]
-        if due and self.chance(0.6):
+        if self.chance(0.6) and (due := [signature for signature in self.unseen if signature[1] in kinds]):
             name, kind, *parameters = self.pick(due)
-            self.unseen = [other for other in self.unseen if other != name] or [each[0] for each in SIGNATURES]
+            self.unseen = [other for other in self.unseen if other[0] != name] or SIGNATURES
             term = self.call(name, parameters, reach, depth)
         else:
             kind = self.pick([kind for kind in kinds if kind in COMPUTABLE])
@@ -179,7 +179,7 @@ class TermGenerator:
                 return self.test(self.computed(reach, COMPARABLE))
             if self.chance(0.04) and (left := self.labelled(reach)):
                 return {"left": left.term, "operator": self.pick(list(COMPARISONS)), "right": self.labelled(reach).term}
-        testable = [operand for operand in reach.operands if operand.operators() and operand.kind != "period"]
+        testable = [operand for operand in reach.operands if operand.is_filterable and operand.kind != "period"]
         return self.test(self.pick(testable) if testable else ONE)
 
     def test(self, operand, without=()):

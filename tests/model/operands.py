@@ -47,6 +47,13 @@ POOLS = {
 }
 
 
+def widened(kind):
+    return {kind} | (widened(WIDER[kind]) if kind in WIDER else set())
+
+
+FITS = {kind: widened(kind) for kind in OPERATORS_FOR}
+
+
 @dataclass(frozen=True)
 class Operand:
     term: dict
@@ -60,11 +67,12 @@ class Operand:
     def is_open(self):
         return self.grants is None
 
+    @property
+    def is_filterable(self):
+        return self.grants is None or bool(self.grants.get("filterable"))
+
     def fits(self, kind):
-        own = self.kind
-        while own and own != kind:
-            own = WIDER.get(own)
-        return own == kind
+        return kind in FITS[self.kind]
 
     def may(self, grant):
         return self.is_open or self.grants.get(grant, grant == "selectable" and not self.thresholds)

@@ -3,15 +3,16 @@
 ENTRY_KEYS = ("as", "direction", "nulls", "fill")
 
 
-def nodes(tree, skip=()):
-    """Every object in the tree, parents first, except below the keys in `skip`."""
-    if isinstance(tree, dict):
-        yield tree
-        children = [child for key, child in tree.items() if key not in skip]
-    else:
-        children = tree if isinstance(tree, list) else []
-    for child in children:
-        yield from nodes(child, skip)
+def nodes(tree):
+    """Every object in the tree, parents first."""
+    pending = [tree]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, dict):
+            yield part
+            pending += reversed(part.values())
+        elif isinstance(part, list):
+            pending += reversed(part)
 
 
 def own_nodes(tree):
