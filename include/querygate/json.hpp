@@ -31,7 +31,7 @@ class Json {
   Json(T value) : Json(static_cast<bool>(value)) {}
   template <std::integral T>
     requires(!std::same_as<T, bool>)
-  Json(T value) : Json(number(std::to_string(value))) {}
+  Json(T value) : Json(Number{std::to_string(value)}) {}
   /// NaN and the infinities become the strings "NaN", "Infinity" and "-Infinity".
   Json(double value);
   Json(std::string text);
@@ -100,6 +100,8 @@ class Json {
   struct Number {
     std::string digits;
   };
+  explicit Json(Number number);
+
   std::variant<std::monostate, bool, Number, std::string, Array, Object> value_;
 };
 

@@ -62,6 +62,8 @@ class Connection {
   virtual Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) = 0;
   /// False once the session is lost or in a state that the next request must not inherit.
   [[nodiscard]] virtual bool usable() const = 0;
+  /// As much of `usable` as is known without asking the system.
+  [[nodiscard]] virtual bool ended_cleanly() const { return usable(); }
 };
 
 /// Never creates a database. A failure's detail names the cause and never the password.

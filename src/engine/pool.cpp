@@ -28,7 +28,7 @@ class Pool::Place {
   Place& operator=(const Place&) = delete;
   Place& operator=(Place&&) = delete;
   ~Place() {
-    if (connection && (std::uncaught_exceptions() > exceptions_ || !connection->usable())) connection.reset();
+    if (connection && (std::uncaught_exceptions() > exceptions_ || !connection->ended_cleanly())) connection.reset();
     const std::lock_guard lock(pool_->mutex_);
     --pool_->lent_;
     if (connection) pool_->idle_.push_back(std::move(connection));

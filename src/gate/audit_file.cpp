@@ -45,8 +45,7 @@ Status AuditFile::open_current() {
 }
 
 Status AuditFile::append(const Event& event) {
-  std::string line = event.to_json(settings_.values).dump();
-  line += '\n';
+  std::string line = audit_line(event, settings_.values);
   std::unique_lock lock(mutex_);
   if (Status opened = open_current(); !opened) return opened;
   if (torn_) line.insert(0, 1, '\n');

@@ -31,4 +31,7 @@ class AuditFile {
   int last_error_ = 0;
 };
 
+/// `Event::to_json` as one line, written without a copy of the plan.
+std::string audit_line(const Event& event, bool with_values);
+
 }  // namespace querygate

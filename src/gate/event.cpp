@@ -1,3 +1,4 @@
+#include "gate/audit_file.hpp"
 #include "plan/syntax.hpp"
 #include "querygate/events.hpp"
 #include "value/time.hpp"
@@ -18,6 +19,33 @@ Json error_record(const Error& error, bool with_values) {
   return record;
 }
 
+/// Calls `add(key, value)` for each member of the record, in order.
+template <typename Add>
+void list_members(const Event& event, bool with_values, Add add) {
+  const auto add_text = [&](std::string_view key, const std::string& text) {
+    if (!text.empty()) add(key, text);
+  };
+  const Instant instant{std::chrono::floor<std::chrono::microseconds>(event.time.time_since_epoch()).count()};
+  add("time", spell_instant(instant, 0));
+  add("stage", name(event.stage));
+  add_text("request_id", event.request_id);
+  add_text("traceparent", event.traceparent);
+  add("caller", event.caller.attributes());
+  if (with_values) add_text("prompt", event.prompt);
+  add_text("tool", event.tool);
+  if (with_values && !event.plan.is_null()) add("plan", event.plan);
+  if (!with_values && event.plan.is_object()) add("plan", shape_of(event.plan));
+  add_text("sql", event.statement.sql);
+  if (with_values && !event.statement.sql.empty()) add("bindings", event.statement.bindings);
+  if (event.stage == Stage::executed) {
+    add("row_count", event.row_count);
+    add("truncated", event.truncated);
+  }
+  add("duration_ms", std::chrono::duration<double, std::milli>(event.duration).count());
+  add_text("policy", event.policy_fingerprint);
+  if (event.error) add("error", error_record(*event.error, with_values));
+}
+
 }  // namespace
 
 std::string_view name(Stage stage) {
@@ -27,29 +55,20 @@ std::string_view name(Stage stage) {
 
 Json Event::to_json(bool with_values) const {
   Json::Object record;
-  record.reserve(16);
-  const auto add_text = [&](const char* key, const std::string& text) {
-    if (!text.empty()) record.push_back({key, text});
-  };
-  const Instant instant{std::chrono::floor<std::chrono::microseconds>(time.time_since_epoch()).count()};
-  add_text("time", spell_instant(instant, 0));
-  record.push_back({"stage", name(stage)});
-  add_text("request_id", request_id);
-  add_text("traceparent", traceparent);
-  record.push_back({"caller", caller.attributes()});
-  if (with_values) add_text("prompt", prompt);
-  add_text("tool", tool);
-  if (with_values ? !plan.is_null() : plan.is_object()) record.push_back({"plan", with_values ? plan : shape_of(plan)});
-  add_text("sql", statement.sql);
-  if (with_values && !statement.sql.empty()) record.push_back({"bindings", statement.bindings});
-  if (stage == Stage::executed) {
-    record.push_back({"row_count", row_count});
-    record.push_back({"truncated", truncated});
-  }
-  record.push_back({"duration_ms", std::chrono::duration<double, std::milli>(duration).count()});
-  add_text("policy", policy_fingerprint);
-  if (error) record.push_back({"error", error_record(*error, with_values)});
+  list_members(*this, with_values,
+               [&](std::string_view key, const Json& value) { record.push_back({std::string(key), value}); });
   return record;
+}
+
+std::string audit_line(const Event& event, bool with_values) {
+  std::string line;
+  line.reserve(1024);
+  list_members(event, with_values, [&](std::string_view key, const Json& value) {
+    line.append(line.empty() ? "{\"" : ",\"").append(key).append("\":");
+    value.append_to(line);
+  });
+  line += "}\n";
+  return line;
 }
 
 }  // namespace querygate

@@ -147,9 +147,10 @@ Result<Answer> Pipeline::execute(Compiled& compiled, const Request& request, con
   if (!ran) return ran.error();
 
   Answer answer = rows->finish();
+  if (!rows->has_more() || plan->similarity) return answer;
   const Page next{plan->position + std::ssize(answer.rows), rows->last_keys(),
                   plan->uses_clock ? std::optional(compiled.clock) : std::nullopt};
-  if (rows->has_more() && !plan->similarity && (!next.keys.empty() || next.position <= limits.max_offset)) {
+  if (!next.keys.empty() || next.position <= limits.max_offset) {
     answer.next_cursor = write_cursor(next, {written, request.caller, policy_->cursor_secret});
   }
   return answer;

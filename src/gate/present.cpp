@@ -37,7 +37,7 @@ Json real_number(double number, bool inexact) {
   return parse_real(fmt::format("{:.15g}", number)).value_or(number);
 }
 
-Json plain_text(std::string_view text) { return is_utf8(text) ? std::string(text) : repair_utf8(text); }
+Json plain_text(std::string_view text) { return is_utf8(text) ? Json(text) : Json(repair_utf8(text)); }
 
 void protect_numbers(Json& json) {
   if (json.is_number()) {
@@ -126,8 +126,9 @@ Json unlabelled(const Cell& cell, const OutputColumn& column, const Zone& zone) 
 }  // namespace
 
 Json present(const Cell& cell, const OutputColumn& column, const Zone& zone) {
-  Json value = unlabelled(cell, column, zone);
-  if (!column.labels || value.is_null()) return value;
+  if (!column.labels) return unlabelled(cell, column, zone);
+  const Json value = unlabelled(cell, column, zone);
+  if (value.is_null()) return {};
   const auto code = convert(value, column.type);
   const auto entry =
       std::ranges::find_if(column.labels->entries, [&](const Enumeration::Entry& each) { return each.stored == code; });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/present.hpp"
+#include "value/json_write.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -13,16 +14,9 @@ constexpr std::string_view cut_mark = "…[cut]";
 constexpr std::size_t shortest_cut = 48;
 constexpr std::size_t max_key_bytes = 1024;
 
-std::size_t json_bytes(char c) {
-  if (c == '"' || c == '\\' || c == '\n') return 2;
-  return static_cast<unsigned char>(c) < 0x20 ? 6 : 1;
-}
-
-std::size_t json_bytes(const Json& value) {
-  if (!value.is_string()) return value.is_scalar() ? value.text().size() : value.dump().size();
-  std::size_t bytes = 2;
-  for (const char c : value.text()) bytes += json_bytes(c);
-  return bytes;
+std::size_t value_bytes(const Json& value) {
+  if (value.is_string()) return json_string_bytes(value.text());
+  return value.is_scalar() ? value.text().size() : value.dump().size();
 }
 
 /// The start of the value as a text that, with its mark, takes `most` bytes of JSON.
@@ -40,20 +34,22 @@ Json cut_to(const Json& value, std::size_t most) {
 bool cut_longest(Json::Array& row, std::size_t room) {
   std::vector<std::size_t> sizes;
   sizes.reserve(row.size());
-  for (const Json& value : row) sizes.push_back(json_bytes(value));
+  for (const Json& value : row) sizes.push_back(value_bytes(value));
   std::ranges::sort(sizes);
   std::size_t whole = 0;
   for (; whole + 1 < sizes.size() && sizes[whole] <= room / (sizes.size() - whole); ++whole) room -= sizes[whole];
   const std::size_t most = std::max(shortest_cut, room / (sizes.size() - whole));
   for (Json& value : row) {
-    if (json_bytes(value) > most) value = cut_to(value, most);
+    if (value_bytes(value) > most) value = cut_to(value, most);
   }
   return sizes.back() > most;
 }
 
 }  // namespace
 
-Rows::Rows(const BoundPlan& plan, std::size_t max_bytes) : plan_(&plan), max_bytes_(max_bytes) {
+Rows::Rows(const BoundPlan& plan, std::size_t max_bytes)
+    : plan_(&plan), max_bytes_(max_bytes), last_keys_(plan->keys.size()) {
+  rows_.reserve(std::min<std::size_t>(plan->rows, 32));
   for (const OutputColumn& column : plan->columns) row_overhead_ += column.shown.name.size() + 4;
 }
 
@@ -80,7 +76,7 @@ bool Rows::add(std::span<const Cell> cells) {
 
 bool Rows::add(Json::Array row) {
   bytes_ += row_overhead_;
-  for (const Json& value : row) bytes_ += json_bytes(value);
+  for (const Json& value : row) bytes_ += value_bytes(value);
   has_more_ = rows_.size() >= (*plan_)->rows || (bytes_ > max_bytes_ && !rows_.empty());
   if (has_more_) return false;
   if (bytes_ > max_bytes_) was_cut_ = cut_longest(row, max_bytes_ - std::min(max_bytes_, row_overhead_ + 1));
@@ -88,18 +84,25 @@ bool Rows::add(Json::Array row) {
   return true;
 }
 
+// Any row may turn out to be the last, so its keys are only copied here.
 void Rows::keep_keys(std::span<const Cell> cells) {
-  last_keys_.clear();
-  for (std::size_t i = 0; i < (*plan_)->keys.size(); ++i) {
-    const OutputColumn& key = (*plan_)->keys[i];
-    const auto* text = std::get_if<std::string_view>(&cells[i]);
-    if (std::holds_alternative<Blob>(cells[i]) || (text && (text->size() > max_key_bytes || !is_utf8(*text)))) {
-      last_keys_.clear();
-      return;
-    }
-    // A long number must keep every digit, or the next page would start at a neighbour.
-    last_keys_.push_back(text && is_numeric(key.type) ? Json(*text) : present(cells[i], key, Zone()));
+  for (std::size_t i = 0; i < last_keys_.size(); ++i) {
+    KeptCell& kept = last_keys_[i];
+    kept.cell = cells[i];
+    if (const auto* text = std::get_if<std::string_view>(&cells[i])) kept.text = text->substr(0, max_key_bytes + 1);
   }
+}
+
+Json::Array Rows::last_keys() const {
+  Json::Array keys;
+  for (const auto& [cell, text] : last_keys_) {
+    const OutputColumn& key = (*plan_)->keys[keys.size()];
+    const bool is_text = std::holds_alternative<std::string_view>(cell);
+    if (std::holds_alternative<Blob>(cell) || (is_text && (text.size() > max_key_bytes || !is_utf8(text)))) return {};
+    // A long number must keep every digit, or the next page would start at a neighbour.
+    keys.push_back(is_text && is_numeric(key.type) ? Json(text) : present(is_text ? Cell(text) : cell, key, Zone()));
+  }
+  return keys;
 }
 
 Answer Rows::finish() {

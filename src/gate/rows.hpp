@@ -18,10 +18,15 @@ class Rows {
 
   [[nodiscard]] bool has_more() const { return has_more_; }
   /// The sort keys of the last row. Empty if a cursor cannot carry them.
-  [[nodiscard]] const Json::Array& last_keys() const { return last_keys_; }
+  [[nodiscard]] Json::Array last_keys() const;
   Answer finish();
 
  private:
+  /// The bytes that `cell` points to are gone. `text` has them.
+  struct KeptCell {
+    Cell cell;
+    std::string text;
+  };
   void keep_keys(std::span<const Cell> cells);
 
   const BoundPlan* plan_;
@@ -30,7 +35,7 @@ class Rows {
   std::size_t row_overhead_ = 2;
   std::size_t bytes_ = 1;
   std::vector<Json::Array> rows_;
-  Json::Array last_keys_;
+  std::vector<KeptCell> last_keys_;
   bool has_more_ = false;
   bool was_cut_ = false;
 };

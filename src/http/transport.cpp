@@ -58,14 +58,16 @@ std::string serialize(const HttpResponse& response, bool head_only, bool keep_al
   const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
   std::string out;
   out.reserve(response.body.size() + 400);
-  out += fmt::format("HTTP/1.1 {} {}\r\nDate: {}\r\nConnection: {}\r\n", response.status, reason, http_date(),
-                     keep_alive ? "keep-alive" : "close");
-  if (!response.content_type.empty()) out.append("Content-Type: ").append(response.content_type).append("\r\n");
-  if (response.status != 204 && response.status != 304) {
-    out += fmt::format("Content-Length: {}\r\n", response.body.size());
-  }
+  const auto field = [&](std::string_view name, std::string_view value) {
+    out.append(name).append(": ").append(value).append("\r\n");
+  };
+  out.append("HTTP/1.1 ").append(std::to_string(response.status)).append(" ").append(reason).append("\r\n");
+  field("Date", http_date());
+  field("Connection", keep_alive ? "keep-alive" : "close");
+  if (!response.content_type.empty()) field("Content-Type", response.content_type);
+  if (response.status != 204 && response.status != 304) field("Content-Length", std::to_string(response.body.size()));
   for (const auto& [name, value] : response.headers) {
-    if (value.find_first_of("\r\n") == std::string::npos) out.append(name).append(": ").append(value).append("\r\n");
+    if (!contains(value, "\r") && !contains(value, "\n")) field(name, value);
   }
   out += "\r\n";
   if (!head_only) out += response.body;
@@ -115,11 +117,20 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   enum class Phase : std::uint8_t { idle, reading, handling, writing, lingering, closed };
 
+  /// Phases change several times for each request, so the timer is moved only where it would fire too late.
   void enter(Phase phase, milliseconds limit) {
     phase_ = phase;
-    timer_.expires_after(limit);
+    phase_ends_ = asio::steady_timer::clock_type::now() + limit;
+    if (!timer_set_ || phase_ends_ < timer_.expiry()) set_timer();
+  }
+
+  void set_timer() {
+    timer_set_ = true;
+    timer_.expires_at(phase_ends_);
     timer_.async_wait([self = shared_from_this(), turn = ++turn_](error_code error) {
-      if (!error && turn == self->turn_) self->time_up();
+      if (error || turn != self->turn_ || self->phase_ == Phase::closed) return;
+      self->timer_set_ = false;
+      asio::steady_timer::clock_type::now() < self->phase_ends_ ? self->set_timer() : self->time_up();
     });
   }
 
@@ -296,6 +307,8 @@ class Session : public std::enable_shared_from_this<Session> {
   Phase phase_ = Phase::idle;
   /// Tells the current timer from one that fired just before it was replaced.
   std::uint64_t turn_ = 0;
+  asio::steady_timer::time_point phase_ends_;
+  bool timer_set_ = false;
   std::array<char, 4096> chunk_{};
   std::string input_;
   std::string output_;

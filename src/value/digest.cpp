@@ -1,10 +1,12 @@
 #include "value/digest.hpp"
 
-#include <fmt/core.h>
 #include <openssl/evp.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <random>
+#include <stdexcept>
 
 namespace querygate {
 namespace {
@@ -23,8 +25,13 @@ std::string sha256(std::string_view bytes) {
 }
 
 std::string hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
   std::string out;
-  for (const char c : bytes) out += fmt::format("{:02x}", static_cast<unsigned char>(c));
+  out.reserve(bytes.size() * 2);
+  for (const char c : bytes) {
+    out += digits[static_cast<unsigned char>(c) >> 4U];
+    out += digits[static_cast<unsigned char>(c) & 15U];
+  }
   return out;
 }
 
@@ -52,7 +59,8 @@ std::string new_request_id() {
     std::seed_seq seed{device(), device(), device(), device()};
     return std::mt19937_64(seed);
   }();
-  return fmt::format("{:016x}", random());
+  const auto bytes = std::bit_cast<std::array<char, 8>>(random());
+  return hex({bytes.data(), bytes.size()});
 }
 
 }  // namespace querygate

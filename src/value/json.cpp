@@ -13,8 +13,9 @@ Json::Json() = default;
 Json::Json(std::nullptr_t) {}
 Json::Json(bool value) : value_(value) {}
 Json::Json(std::string text) : value_(std::move(text)) {}
-Json::Json(std::string_view text) : value_(std::string(text)) {}
-Json::Json(const char* text) : value_(std::string(text)) {}
+Json::Json(std::string_view text) : value_(std::in_place_type<std::string>, text) {}
+Json::Json(const char* text) : value_(std::in_place_type<std::string>, text) {}
+Json::Json(Number number) : value_(std::move(number)) {}
 Json::Json(Array items) : value_(std::move(items)) {}
 Json::Json(Object members) : value_(std::move(members)) {}
 Json::Json(const Json& other) = default;
@@ -29,15 +30,11 @@ Json::Json(double value) {
   } else if (std::isinf(value)) {
     value_ = std::string(value > 0 ? "Infinity" : "-Infinity");
   } else {
-    value_ = Number{spell_real(value)};
+    value_.emplace<Number>(Number{spell_real(value)});
   }
 }
 
-Json Json::number(std::string digits) {
-  Json json;
-  json.value_ = Number{std::move(digits)};
-  return json;
-}
+Json Json::number(std::string digits) { return Json(Number{std::move(digits)}); }
 
 Json Json::object(std::initializer_list<Member> members) { return Object(members); }
 Json Json::object() { return Object(); }
@@ -47,9 +44,9 @@ Json Json::array() { return Array(); }
 bool Json::is_true() const { return is_bool() && std::get<bool>(value_); }
 
 const std::string& Json::text() const {
-  static const std::array<std::string, 3> fixed{"", "false", "true"};
   if (const auto* text = std::get_if<std::string>(&value_)) return *text;
   if (const auto* number = std::get_if<Number>(&value_)) return number->digits;
+  static const std::array<std::string, 3> fixed{"", "false", "true"};
   if (is_bool()) return is_true() ? fixed[2] : fixed[1];
   return fixed[0];
 }

@@ -42,25 +42,28 @@ void write(std::string& out, const Json& json, int indent) {
 
 }  // namespace
 
+std::size_t json_string_bytes(std::string_view text) {
+  std::size_t bytes = 2;
+  for (const char c : text) bytes += json_bytes(c);
+  return bytes;
+}
+
 void append_json_string(std::string& out, std::string_view text) {
   std::string repaired;
   if (!is_utf8(text)) text = repaired = repair_utf8(text);
-  out += '"';
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    if (byte >= 0x20 && byte != '"' && byte != '\\') continue;
-    out.append(text, copied, i - copied);
-    copied = i + 1;
-    if (byte == '\n') {
-      out += "\\n";
-    } else if (byte < 0x20) {
-      out += fmt::format("\\u{:04x}", byte);
+  const std::size_t start = out.size();
+  out.append(json_string_bytes(text), '"');
+  char* next = &out[start + 1];
+  for (const char c : text) {
+    if (json_bytes(c) == 1) {
+      *next++ = c;
+    } else if (json_bytes(c) == 2) {
+      *next++ = '\\';
+      *next++ = c == '\n' ? 'n' : c;
     } else {
-      out.append(1, '\\').append(1, text[i]);
+      next = fmt::format_to(next, "\\u{:04x}", static_cast<unsigned char>(c));
     }
   }
-  out.append(text, copied).append(1, '"');
 }
 
 std::string Json::dump(bool indented) const {

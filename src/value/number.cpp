@@ -17,6 +17,18 @@ std::optional<T> parse_whole_text(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+/// For the spelling that databases give: digits with no zero in front, and perhaps a point among them.
+std::optional<std::string_view> without_trailing_zeros(std::string_view text) {
+  const std::string_view size = text.substr(text.starts_with('-') ? 1 : 0);
+  const auto* const dot = std::ranges::find_if_not(size, is_digit);
+  if (dot == size.begin() || size[0] == '0') return std::nullopt;
+  if (dot == size.end()) return text;
+  if (*dot != '.' || !std::all_of(dot + 1, size.end(), is_digit)) return std::nullopt;
+  while (text.ends_with('0')) text.remove_suffix(1);
+  if (text.ends_with('.')) text.remove_suffix(1);
+  return text;
+}
+
 }  // namespace
 
 std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_whole_text<std::int64_t>(text); }
@@ -35,6 +47,7 @@ std::string spell_real(double value) {
 }
 
 std::optional<Decimal> Decimal::parse(std::string_view text) {
+  if (const auto plain = without_trailing_zeros(text)) return Decimal{std::string(*plain)};
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   std::int64_t point = 0;

@@ -43,8 +43,9 @@ bool is_resource_name(std::string_view text) {
 bool is_word(std::string_view text) { return is_resource_name(text) && !is_digit(text[0]) && !contains(text, "-"); }
 
 bool is_utf8(std::string_view text) {
-  return std::ranges::none_of(text, [](char c) { return static_cast<unsigned char>(c) >= 0x80; }) ||
-         utf8::is_valid(text.begin(), text.end());
+  unsigned char any_bits = 0;
+  for (const char c : text) any_bits |= static_cast<unsigned char>(c);
+  return any_bits < 0x80 || utf8::is_valid(text.begin(), text.end());
 }
 
 std::string repair_utf8(std::string_view text) {

@@ -176,8 +176,10 @@ std::string spell_instant(Instant instant, std::int64_t offset_seconds) {
   const Instant local{instant.micros + (offset_seconds * micros_per_second)};
   if (offset_seconds % 60 != 0 || (offset_seconds != 0 && clamp(local) != local)) return spell_instant(instant, 0);
   const std::int64_t minutes = std::abs(offset_seconds) / 60;
-  return fmt::format("{}{}{:02}:{:02}", spell_wall(local, 'T'), offset_seconds < 0 ? '-' : '+', minutes / 60,
-                     minutes % 60);
+  std::string offset = offset_seconds < 0 ? "-00:00" : "+00:00";
+  put_digits(offset, 3, minutes / 60);
+  put_digits(offset, 6, minutes % 60);
+  return spell_wall(local, 'T') + offset;
 }
 
 std::string spell_period(Date date, Bucket bucket) {

@@ -37,6 +37,10 @@ constexpr const char* apply_search_settings = R"(
   SELECT set_config('hnsw.iterative_scan', 'off', true), set_config('hnsw.ef_search', '1000', true),
          set_config('enable_indexscan', $1, true))";
 
+/// After five runs the server may keep one plan for a prepared statement, made without its values. That saves a quick
+/// statement most of its time, and can double a slow one's.
+constexpr std::chrono::milliseconds worth_planning{10};
+
 Cell postgres_cell(const PGresult* result, int column, std::string& decoded) {
   enum : std::uint8_t { boolean = 16, bytea = 17, int8 = 20, int2 = 21, int4 = 23 };
   if (PQgetisnull(result, 0, column) != 0) return {};
@@ -84,6 +88,7 @@ class PostgresConnection final : public Connection {
   // Any failure ends the session, so that no later request meets its leftovers.
   Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
     if (!std::exchange(sound_, false)) return source_failure("The session with PostgreSQL has ended.");
+    const auto started = Deadline::Clock::now();
     RowFeed feed(sink, deadline);
     const std::optional<int> preliminaries = send(statement, deadline);
     Status status = preliminaries ? flush(deadline) : lost();
@@ -96,6 +101,7 @@ class PostgresConnection final : public Connection {
     } else if (feed.deadline().over()) {
       cancel();
     }
+    if (Known* known = known_.find(statement.sql)) known->slow = Deadline::Clock::now() - started > worth_planning;
     return feed.satisfied() ? Done{} : status;
   }
 
@@ -122,8 +128,15 @@ class PostgresConnection final : public Connection {
     return postgres_write_access(*this, tables);
   }
   [[nodiscard]] bool usable() const override { return sound_ && is_quiet(PQsocket(handle_.get())); }
+  [[nodiscard]] bool ended_cleanly() const override { return sound_; }
 
  private:
+  /// A statement that this session has run. It is prepared when it comes again, unless its last run was slow.
+  struct Known {
+    std::string name;
+    bool slow = false;
+  };
+
   /// Queues the pipeline, and gives the number of commands before the statement.
   std::optional<int> send(const Statement& statement, const Deadline& deadline) {
     PGconn* handle = handle_.get();
@@ -156,19 +169,24 @@ class PostgresConnection final : public Connection {
                                   binding));
     }
     const int count = static_cast<int>(values.size());
+    Known* known = known_.find(statement.sql);
+    if (!known && !pooled_) {
+      const std::string oldest = known_.full() ? known_.take_oldest().name : "";
+      if (!oldest.empty()) before(("DEALLOCATE " + oldest).c_str(), {});
+      known_.put(statement.sql, {});
+    }
     // A search is planned afresh each time, since its settings decide the plan.
-    if (pooled_ || searches) {
+    if (!known || searches || known->slow) {
       queued = queued && PQsendQueryParams(handle, statement.sql.c_str(), count, nullptr, values.data(), nullptr,
                                            nullptr, 0) == 1;
     } else {
-      const std::string* name = prepared_.find(statement.sql);
-      if (!name) {
-        if (prepared_.full()) before(("DEALLOCATE " + prepared_.take_oldest()).c_str(), {});
-        name = &prepared_.put(statement.sql, fmt::format("qg_{}", ++names_));
-        queued = queued && PQsendPrepare(handle, name->c_str(), statement.sql.c_str(), 0, nullptr) == 1;
+      if (known->name.empty()) {
+        known->name = fmt::format("qg_{}", ++names_);
+        queued = queued && PQsendPrepare(handle, known->name.c_str(), statement.sql.c_str(), 0, nullptr) == 1;
         ++preliminaries;
       }
-      queued = queued && PQsendQueryPrepared(handle, name->c_str(), count, values.data(), nullptr, nullptr, 0) == 1;
+      queued =
+          queued && PQsendQueryPrepared(handle, known->name.c_str(), count, values.data(), nullptr, nullptr, 0) == 1;
     }
     return queued && PQpipelineSync(handle) == 1 ? std::optional(preliminaries) : std::nullopt;
   }
@@ -229,7 +247,7 @@ class PostgresConnection final : public Connection {
   bool sound_ = true;
   bool pooled_ = true;
   std::chrono::milliseconds session_timeout_{0};
-  Lru<std::string> prepared_{128};
+  Lru<Known> known_{128};
   std::uint64_t names_ = 0;
 };
 

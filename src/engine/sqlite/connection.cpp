@@ -95,6 +95,7 @@ class SqliteConnection final : public Connection {
     sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
     return moved == 0;
   }
+  [[nodiscard]] bool ended_cleanly() const override { return true; }
 
  private:
   static int is_over(void* self) { return static_cast<SqliteConnection*>(self)->deadline_.over() ? 1 : 0; }
