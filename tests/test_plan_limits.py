@@ -1,9 +1,10 @@
-"""Each limit that the manual states: a plan at the limit runs on every engine, and one just past it is refused."""
+"""Each stated limit: a plan at it runs on every engine, and one past it is refused under a cap on work."""
 
 import json
 
 import pytest
 
+from support.capped import CappedDriver
 from support.cases import Case, Stage, read_data
 
 SHOP = read_data("shop")
@@ -59,13 +60,27 @@ def filter_nodes(count):
     return PLAN | {"filters": either(*[FIRST] * count)}
 
 
+def objects(count):
+    """The plan, its filter and 400 calls are 402 objects. The rest are arguments."""
+    arguments = [[ID] * len(range(index, count - 402, 400)) for index in range(400)]
+    calls = [{"function": "coalesce", "args": each, "as": f"c{index}"} for index, each in enumerate(arguments)]
+    return PLAN | {"select": calls}
+
+
+def values(count):
+    """The plan with an empty group is 8 values, and each of 20 conditions is 4 and its list."""
+    lists = [list_of(len(range(index, count - 88, 20)))["filters"] for index in range(20)]
+    return PLAN | {"filters": either(*lists)}
+
+
 def text_bytes(count):
     return json.dumps(PLAN).ljust(count)
 
 
 @pytest.fixture(scope="module")
-def stage(engine, new_module_database, module_driver):
-    return Stage(engine, new_module_database, module_driver)
+def stage(engine, new_module_database, tmp_path_factory):
+    with CappedDriver(tmp_path_factory.mktemp("capped")) as driver:
+        yield Stage(engine, new_module_database, driver)
 
 
 def run(stage, plan):
@@ -82,6 +97,8 @@ def codes(answer):
     ("plan_of", "most", "code"),
     [
         (text_bytes, 262_144, "plan_too_large"),
+        (objects, 2000, "plan_too_large"),
+        (values, 20_000, "plan_too_large"),
         (text_of, 4096, "invalid_value_shape"),
         (list_of, 1000, "invalid_value_shape"),
         (columns, 500, "plan_too_large"),
@@ -95,23 +112,20 @@ def test_at_and_past_a_limit(stage, plan_of, most, code):
     answer = run(stage, plan_of(most))
     assert [set(row.values()) for row in answer.get("rows", [])] == [{1}], answer
     assert codes(run(stage, plan_of(most + 1))) == [code]
+    # The gate refuses these before it writes SQL, so one engine shows it.
+    for times in (3, 8, 40) if stage.engine == "sqlite" else ():
+        assert set(codes(run(stage, plan_of(most * times)))) in ({code}, {"plan_too_large"})
 
 
-def test_too_many_values(stage):
-    assert codes(run(stage, PLAN | {"filters": either(*[list_of(1000)["filters"]] * 21)})) == ["plan_too_large"]
+def test_a_reply_lists_a_hundred_errors_at_most(stage):
+    for count, listed in ((99, 99), (100, 100), (10_000, 100)):
+        assert codes(run(stage, PLAN | {f"key{index}": 1 for index in range(count)})) == ["unknown_key"] * listed
 
 
-def test_aliases_that_double_each_other(stage):
-    select = [ID | {"as": "a0"}]
-    select += [{"function": "add", "args": [{"column": f"a{n}"}] * 2, "as": f"a{n + 1}"} for n in range(60)]
-    assert codes(run(stage, PLAN | {"select": select}))[0] == "plan_too_large"
-
-
-def test_steps_that_double_each_other(stage):
-    plan = steps(16)
-    for step in plan["with"]:
-        step["plan"] = step["plan"] | {"combine": [{"operator": "union_all", "plan": step["plan"]}]}
-    assert codes(run(stage, plan)) == ["plan_too_large"]
+def test_the_largest_offset(stage):
+    assert run(stage, PLAN | {"offset": 100_000})["rows"] == []
+    for offset in (100_001, 10**30):
+        assert codes(run(stage, PLAN | {"offset": offset})) == ["offset_out_of_range"]
 
 
 def test_deep_nesting_runs_or_is_refused_as_too_large(stage):

@@ -103,7 +103,10 @@ struct Node {
   int digits = 309;
   /// The digits after the point of an exact number, on an engine whose types fix them. See `Field::scale`.
   int scale = 0;
-  /// The nodes that an engine would see once every repeated argument and step is written out.
+  /// For a text, how long the plan can make it, if no stored text is longer than a kilobyte.
+  std::size_t text_bytes = 0;
+  /// The nodes that an engine would see once every repeated argument and step is written out. A long text counts as
+  /// many, so that this also bounds the memory that one row takes.
   std::size_t weight = 1;
 
   template <typename T>

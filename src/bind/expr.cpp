@@ -6,6 +6,14 @@ namespace querygate {
 namespace {
 
 constexpr std::size_t weight_ceiling = std::size_t{1} << 40U;
+/// No engine keeps nearly so many decimals.
+constexpr int scale_ceiling = 100'000;
+constexpr std::size_t stored_text_bytes = 1024;
+/// The bound in the SQL of `replace`, and what `join_text` is taken to give.
+constexpr std::size_t long_text_bytes = 1'000'000;
+constexpr std::size_t text_bytes_per_weight = 4096;
+/// A value counts for more, since each copy is sent to the database and to the audit file.
+constexpr std::size_t value_bytes_per_weight = 64;
 
 /// How often a pattern repeats an argument, at most, on any engine.
 std::size_t repeats(const Function& function, std::size_t index) {
@@ -49,6 +57,7 @@ void take_after(Node& node, const Expr& argument, bool first) {
   node.type = first || argument->type == Type::number ? argument->type : node.type;
   node.inexact = node.inexact || argument->inexact;
   node.scale = std::max(node.scale, argument->scale);
+  node.text_bytes = std::max(node.text_bytes, argument->text_bytes);
   node.digits = first ? argument->digits : std::max(node.digits, argument->digits);
 }
 
@@ -63,9 +72,24 @@ int result_digits(const Function& function, const Node& node) {
 }
 
 int result_scale(const Function& function, const Node& node) {
-  if (function.name == "multiply") return node.args[0]->scale + node.args[1]->scale;
+  if (function.name == "multiply") return std::min(node.args[0]->scale + node.args[1]->scale, scale_ceiling);
   if (function.parameters == "tt") return 6;
   return function.result == 'i' ? 0 : node.scale;
+}
+
+std::size_t result_text_bytes(const Function& function, const Node& node) {
+  if (node.type != Type::string && node.type != Type::untyped) return 0;
+  if (function.name == "join_text") return std::max(node.text_bytes, long_text_bytes);
+  if (function.name == "replace") {
+    const std::size_t sought = node.args[1]->as<Constant>() ? std::max<std::size_t>(node.args[1]->text_bytes, 1) : 1;
+    const std::size_t text = node.args[0]->text_bytes;
+    return std::max(text, std::min(text * node.args[2]->text_bytes / sought, long_text_bytes));
+  }
+  if (function.name == "to_string") return std::max(node.text_bytes, stored_text_bytes);
+  if (function.name != "concat") return node.text_bytes;
+  std::size_t sum = 0;
+  for (const Expr& argument : node.args) sum += argument->text_bytes;
+  return sum;
 }
 
 Type result_type(char letter, const Node& node) {
@@ -100,6 +124,7 @@ Type result_type(char letter, const Node& node) {
 
 Expr make(Node node) {
   const auto* called = node.as<Call>();
+  node.weight += node.text_bytes / (node.as<Constant>() ? value_bytes_per_weight : text_bytes_per_weight);
   for (std::size_t i = 0; i < node.args.size(); ++i) {
     std::size_t copies = called ? repeats(*called->function, i) : 1;
     if (node.as<ZoneShift>()) copies = 2;
@@ -119,7 +144,8 @@ Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
                .nullable = field.nullable || row_may_be_missing || !read_as_stored,
                .inexact = !exact,
                .digits = field.digits,
-               .scale = field.scale});
+               .scale = field.scale,
+               .text_bytes = stored_text_bytes});
 }
 
 Expr output_ref(int table, std::size_t index, const Expr& computed) {
@@ -128,6 +154,7 @@ Expr output_ref(int table, std::size_t index, const Expr& computed) {
                .inexact = computed->inexact,
                .digits = computed->digits,
                .scale = computed->scale,
+               .text_bytes = computed->text_bytes,
                .weight = computed->as<AggregateCall>() || computed->as<WindowCall>() ? 1 : computed->weight});
 }
 
@@ -137,6 +164,7 @@ Expr constant(Value value, Type type) {
             .inexact = std::holds_alternative<double>(value),
             .digits = digits_of(value)};
   if (const auto* exact = std::get_if<Decimal>(&value)) node.scale = static_cast<int>(exact->fraction_digits());
+  if (const auto* text = std::get_if<std::string>(&value)) node.text_bytes = text->size();
   node.kind = Constant{std::move(value)};
   return make(std::move(node));
 }
@@ -155,6 +183,7 @@ Expr call(const Function& function, Exprs args) {
   node.digits = result_digits(function, node);
   node.scale = result_scale(function, node);
   node.type = result_type(function.result, node);
+  node.text_bytes = result_text_bytes(function, node);
   node.inexact = function.result == 'f' || (node.type == Type::number && node.inexact && function.parameters != "tt");
   return make(std::move(node));
 }

@@ -47,6 +47,13 @@ bool is_utc_timestamp(const Field& field) {
   return field.native == Native::timestamp && field.type == Type::datetime && field.stored_zone.is_utc();
 }
 
+/// A text past a gigabyte raises an error, so this stops where SQLite's does. The sum is also null if any text is.
+Sql short_concat(std::span<const Sql> texts) {
+  Sql bytes = sql("0::bigint");
+  for (const Sql& text : texts) bytes.add(" + octet_length($0)", text);
+  return sql("CASE WHEN $0 <= 16777216 THEN concat($1) END", bytes, Sql::joined(texts, ", "));
+}
+
 class PostgresDialect final : public Dialect {
  public:
   PostgresDialect() : Dialect(postgres_traits) {}
@@ -80,6 +87,18 @@ class PostgresDialect final : public Dialect {
     // Under the C collation, ILIKE folds ASCII letters only.
     return sql(bytewise ? Pattern("$0 LIKE $1") : Pattern("$0 ILIKE $1"), sql(traits.as_bytes, text),
                value(pattern, Type::string));
+  }
+
+  Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments) override {
+    if (function.name == "concat") return short_concat(arguments);
+    if (function.name != "median" && function.name != "percentile") return Dialect::apply(function, node, arguments);
+    // These take doubles, and the cast raises an error for a numeric that is too large or too small.
+    std::vector<Sql> converted(arguments.begin(), arguments.end());
+    converted[0] =
+        sql("CASE WHEN abs($0) BETWEEN 3e-324 AND 1.7976931348623157e308 THEN CAST($0 AS float8) WHEN abs($0) < 1 "
+            "THEN 0 ELSE sign($0) * CAST('Infinity' AS float8) END",
+            sql("CAST($0 AS numeric)", arguments[0]));
+    return Dialect::apply(function, node, converted);
   }
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {

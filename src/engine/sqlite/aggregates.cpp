@@ -3,6 +3,7 @@
 #include <deque>
 #include <numeric>
 #include <set>
+#include <stdexcept>
 
 #include "engine/sqlite/amount.hpp"
 #include "value/text.hpp"
@@ -105,15 +106,24 @@ class Percentile {
 class JoinedText {
  public:
   void add(const Arguments& arguments) {
-    if (std::holds_alternative<std::string_view>(arguments[0])) texts_.emplace(arguments.text(0));
+    if (!std::holds_alternative<std::string_view>(arguments[0])) return;
+    bytes_ += arguments.text(0).size() + separator.size();
+    // An aggregate sees only rows in scope, so this error tells of no others. It is reported as `plan_too_large`.
+    if (bytes_ > most_bytes) throw std::length_error("too many bytes in one join_text");
+    texts_.emplace(arguments.text(0));
   }
   void remove(const Arguments& arguments) {
-    if (std::holds_alternative<std::string_view>(arguments[0])) texts_.extract(std::string(arguments.text(0)));
+    if (!std::holds_alternative<std::string_view>(arguments[0])) return;
+    bytes_ -= arguments.text(0).size() + separator.size();
+    texts_.extract(std::string(arguments.text(0)));
   }
-  [[nodiscard]] Returned value() const { return texts_.empty() ? Returned() : join(texts_, ", "); }
+  [[nodiscard]] Returned value() const { return texts_.empty() ? Returned() : join(texts_, separator); }
 
  private:
+  static constexpr std::string_view separator = ", ";
+  static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
   std::multiset<std::string> texts_;
+  std::size_t bytes_ = 0;
 };
 
 /// SQLite keeps a pointer for each group, and always makes the final call, which frees the state.
