@@ -19,6 +19,8 @@ struct Statement {
   std::vector<std::size_t> vector_slots;
   /// The search must compare every row, and use no approximate index.
   bool exact_search = false;
+  /// The values in each row, for an engine whose replies have no driver to vouch for them.
+  std::size_t width = 1;
   /// Who asks, for an engine whose own query log can carry it.
   std::string caller_id;
   std::string request_id;

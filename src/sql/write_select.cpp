@@ -53,6 +53,7 @@ std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
 
 Result<Statement> write_statement(const BoundPlan& plan) {
   Statement statement = Writer(plan).write();
+  statement.width = plan->select.outputs.size();
   if (statement.sql.size() <= max_statement_bytes && statement.bindings.size() <= max_statement_parameters)
     return statement;
   return Error{.failure = Failure::invalid_query_plan,

@@ -1,10 +1,15 @@
 """What a healthy Trino never sends, from a scripted stand-in on loopback."""
 
+import contextlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
+
+from support.proxy import FAULTS, Proxy
+from support.workloads import promptly
 
 PLAN = {"resource": "t", "select": [{"column": "n"}]}
 NUMBERS = [{"name": "n", "type": "bigint"}]
@@ -24,7 +29,9 @@ def texts(*rows):
 
 class Scripted(BaseHTTPRequestHandler):
     def answer(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.command == "POST":
+            self.server.posted = SimpleNamespace(headers=self.headers, sql=sent.decode())
         self.server.asked.append(self.command)
         reply = (204, "") if self.command == "DELETE" else self.server.replies.pop(0)
         if reply is HANG:
@@ -36,7 +43,8 @@ class Scripted(BaseHTTPRequestHandler):
         for header in [("Content-Length", len(text)), *headers]:
             self.send_header(*header)
         self.end_headers()
-        self.wfile.write(text)
+        with contextlib.suppress(ConnectionError):
+            self.wfile.write(text)
 
     do_GET = do_POST = do_DELETE = answer
 
@@ -44,22 +52,59 @@ class Scripted(BaseHTTPRequestHandler):
         pass
 
 
+TABLES = texts(["s", "t", "BASE TABLE"])
+COLUMNS = texts(["s", "t", "n", "bigint", "NO", ""], ["s", "t", "name", "varchar", "NO", ""])
+
+
 @pytest.fixture(scope="module")
-def ask(module_driver):
-    """Runs a plan against these replies. Gives the gate's reply, and the methods of its requests."""
+def scripted():
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        server.asked, server.replies = [], [texts(["s", "t", "BASE TABLE"]), texts(["s", "t", "n", "bigint", "NO", ""])]
-        source = f"trino://u@127.0.0.1:{server.server_port}/c/s"
-        resource = {"scope": "public", "columns": {"n": {}}}
-        module_driver.load({"version": 1, "source": source, "resources": {"t": resource}}, check=True)
-
-        def run(*replies, **options):
-            server.asked, server.replies = [], list(replies)
-            return module_driver.run(PLAN, **{"timeout_ms": 30_000} | options), " ".join(server.asked)
-
-        yield run
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        server.host, server.port = server.server_address
+        yield server
         server.shutdown()
+
+
+def load(driver, scripted, catalog=(TABLES, COLUMNS), port=None, **settings):
+    scripted.asked, scripted.replies = [], list(catalog)
+    source = {"url": f"trino://u@127.0.0.1:{port or scripted.port}/c/s"} | settings
+    resource = {"scope": "public", "open": True, "columns": {"n": {}, "name": {}}}
+    return driver.load({"version": 1, "source": source, "resources": {"t": resource}})
+
+
+@pytest.fixture
+def ask(module_driver, scripted):
+    """Runs a plan against these replies. Gives the gate's reply, and the methods of its requests."""
+    assert load(module_driver, scripted) == {"ok": True}
+
+    def run(*replies, plan=PLAN, **options):
+        scripted.asked, scripted.replies = [], list(replies)
+        return module_driver.run(plan, **{"timeout_ms": 30_000} | options), " ".join(scripted.asked)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("text", "literal"),
+    [
+        ("a' OR '1'='1 ?1 --", "'a'' OR ''1''=''1 ?1 --'"),
+        ("\\'", "'\\'''"),
+        ("é\\0027'\n", r"U&'\+0000E9\+00005C0027''\+00000A'"),
+    ],
+)
+def test_a_text_travels_as_one_literal(ask, scripted, text, literal):
+    """Only under `U&` is a backslash an escape, and `\\0027` would then be a quote."""
+    ask(page([[1]]), plan=PLAN | {"filters": {"column": "name", "operator": "=", "value": text}})
+    assert f'."name" = {literal} ORDER BY' in scripted.posted.sql
+
+
+def test_the_limits_of_a_query_are_trinos_to_enforce(ask, scripted, module_driver):
+    assert load(module_driver, scripted, max_scan_bytes=5000) == {"ok": True}
+    reply, _ = ask(page([[1]], True), page(error={"errorName": "EXCEEDED_SCAN_LIMIT", "message": "limit of 5kB"}))
+    session = dict(each.split("=") for each in scripted.posted.headers["X-Trino-Session"].split(","))
+    assert session["query_max_scan_physical_bytes"] == "5000B"
+    assert 0 < int(session["query_max_run_time"].removesuffix("ms")) <= 30_000
+    assert reply["error"] == "too_costly" and "5" not in reply["message"] and "rows" not in reply
 
 
 def test_pages_with_and_without_rows_are_joined(ask):
@@ -89,6 +134,7 @@ def test_the_rest_is_cancelled_at_the_cap(ask):
 
 
 @pytest.mark.parametrize("option, outcome", [("timeout_ms", "timeout"), ("cancel_after_ms", "cancelled")])
+@pytest.mark.concurrent
 def test_a_page_that_never_comes_cancels_the_query(ask, option, outcome):
     reply, asked = ask(page([[1]], True), HANG, **{option: 1500})
     assert (reply["error"], asked) == (outcome, "POST GET DELETE")
@@ -112,10 +158,36 @@ def test_a_page_that_never_comes_cancels_the_query(ask, option, outcome):
         (500, "secret_table"),
     ],
 )
-def test_a_result_that_breaks_off_gives_no_rows(ask, last):
+def test_pages_that_break_off_give_no_rows(ask, last):
     reply, _ = ask(page([[1]], True), last)
     assert reply.pop("detail") and reply["error"] == "unavailable"
     assert "rows" not in reply and "secret_table" not in json.dumps(reply)
+
+
+def test_a_row_that_is_narrower_than_the_statement_is_refused(ask):
+    reply, _ = ask(page([[1]]), plan=PLAN | {"select": [{"column": "n"}, {"column": "name"}]})
+    assert reply["error"] == "unavailable" and "columns" in reply["detail"]
+
+
+@pytest.mark.parametrize("catalog", [[texts(["s"])], [TABLES, texts(["s", "t", "n"])]])
+def test_so_is_one_of_the_catalog(module_driver, scripted, catalog):
+    reply = load(module_driver, scripted, catalog)
+    assert reply["error"] == "unavailable" and "columns" in reply["detail"]
+
+
+def test_a_page_without_end_is_cut_off(ask):
+    reply, _ = ask((200, " " * 2**26 + json.dumps(page([[1]])[1])))
+    assert reply["error"] == "unavailable" and "larger than" in reply["detail"]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_on_the_way_costs_one_request(ask, scripted, module_driver, fault):
+    with Proxy(scripted) as proxy:
+        assert load(module_driver, scripted, port=proxy.port) == {"ok": True}
+        with proxy.failing(**FAULTS[fault]), promptly():
+            reply, _ = ask(page([[1]] * 50), timeout_ms=1000)
+        assert reply["error"] == ("unavailable" if fault == "reset" else "timeout") and "rows" not in reply
+        assert ask(page([[1]]))[0]["rows"] == [{"n": 1}]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """The engine against a real Trino: literals, types, limits, logins and what `init` and `check` say."""
 
+import contextlib
 import json
 import random
 import re
 import struct
+import tempfile
 import time
 from decimal import Decimal
 
@@ -13,7 +15,7 @@ import pytest
 from model.fixtures import SEED
 from support import cli
 from support.proxy import Proxy
-from support.trino_server import Sql
+from support.trino_server import CATALOGS, Sql, Trino
 
 LIMITS = {"timeout_ms": 60_000, "max_rows": 100_000, "max_result_bytes": 10**8}
 # Trino's type, a value as SQL, and that value in an answer.
@@ -183,6 +185,34 @@ def test_the_cost_guard_goes_by_the_estimate(database, driver):
     reply = driver.run(select("lines", call("max", "quantity")))
     assert reply["error"] == "too_costly" and not re.search(r"\d", reply["message"])
     assert driver.rows(select("one", "id")) == [{"id": 1}]
+
+
+def test_trino_takes_the_limits_of_a_query(database, driver):
+    driver.load(policy({"url": database.url, "max_scan_bytes": 5_000_000}, one=["name"]), check=True)
+    driver.rows(select("one", {"value": "limited"}))
+    session = database.server.query_info(own_queries(database, "limited")[0][0])["session"]["systemProperties"]
+    assert session["query_max_scan_physical_bytes"] == "5000000B" and "query_max_run_time" in session
+
+
+@pytest.mark.slow
+def test_a_query_that_reads_more_than_max_scan_bytes_is_stopped(trino_server, driver):
+    """Only a connector that reads files counts bytes. Trino looks once a second, so the query must last."""
+    lake = {"connector.name": "iceberg", "iceberg.catalog.type": "TESTING_FILE_METASTORE"}
+    server = Trino(catalogs=CATALOGS | {"lake": lake}, settings=trino_server.settings)
+    with tempfile.TemporaryDirectory() as files, contextlib.ExitStack() as stack:
+        lake["hive.metastore.catalog.dir"] = f"file://{files}"
+        server.own(files)
+        stack.callback(server.create().remove)
+        server.execute(
+            "CREATE SCHEMA lake.s", "CREATE TABLE lake.s.lines AS SELECT orderkey, quantity FROM tpch.tiny.lineitem"
+        )
+        unequal = [{"column": f"{name}.orderkey", "operator": "!=", "right": {"column": "orderkey"}} for name in "ab"]
+        joins = [{"resource": "lines", "as": name, "on": on} for name, on in zip("ab", unequal, strict=True)]
+        source = {"url": server.url("s", catalog="lake"), "max_scan_bytes": 10**9}
+        driver.load(policy(source, lines=["orderkey", "quantity"]), check=True)
+        assert driver.rows(select("lines", call("max", "quantity"))) == [{"c0": 50}]
+        driver.load(policy(source | {"max_scan_bytes": 1000}, lines=["orderkey", "quantity"]), check=True)
+        assert driver.run(select("lines", call("count"), join=joins))["error"] == "too_costly"
 
 
 def test_the_catalog_takes_two_statements(database, driver):

@@ -67,7 +67,8 @@ void set_trino_type(Field& field, std::string_view spelled) {
 Statement columns_statement(const std::vector<std::string>& tables) {
   Statement statement{.sql =
                           "SELECT table_schema, table_name, column_name, data_type, is_nullable, comment "
-                          "FROM information_schema.columns WHERE table_schema <> 'information_schema'"};
+                          "FROM information_schema.columns WHERE table_schema <> 'information_schema'",
+                      .width = 6};
   std::set<std::string> names;
   for (const std::string& table : tables) names.insert(lower(table));
   for (const std::string& name : names) {
@@ -100,7 +101,8 @@ Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& a
   };
   Status status = for_each_row(connection,
                                {.sql = "SELECT table_schema, table_name, table_type FROM information_schema.tables "
-                                       "WHERE table_schema <> 'information_schema'"},
+                                       "WHERE table_schema <> 'information_schema'",
+                                .width = 3},
                                [&](TextRow& row) {
                                  found[{row[0], row[1]}] = {.schema = Identifier::from_catalog(row[0]),
                                                             .name = Identifier::from_catalog(row[1]),
@@ -120,7 +122,8 @@ Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& a
     status = for_each_row(connection,
                           {.sql = "SELECT schema_name, table_name, comment FROM system.metadata.table_comments "
                                   "WHERE catalog_name = ?1",
-                           .bindings = {address.catalog}},
+                           .bindings = {address.catalog},
+                           .width = 3},
                           with_table([](CatalogTable& table, TextRow& row) { table.comment = row[2]; }));
   }
   if (!status) return status.error();

@@ -31,13 +31,13 @@ std::optional<Cell> trino_cell(const Json& value, std::string_view type, std::st
   return Cell(Blob{bytes});
 }
 
-Result<bool> deliver_page(const Json& columns, const Json::Array& rows, const RowSink& sink) {
+Result<bool> deliver_page(const Json& columns, const Json::Array& rows, std::size_t width, const RowSink& sink) {
   std::vector<std::string_view> types;
   for (const Json& column : columns.items()) types.emplace_back(column["type"].text());
   std::vector<Cell> cells(types.size());
   std::vector<std::string> buffers(types.size());
   for (const Json& row : rows) {
-    if (row.items().size() != types.size() || types.empty())
+    if (row.items().size() != types.size() || types.size() < width)
       return source_failure("Trino sent a row that does not fit its columns.");
     for (std::size_t i = 0; i < types.size(); ++i) {
       const auto cell = trino_cell(row.items()[i], types[i], buffers[i]);
@@ -54,14 +54,16 @@ class TrinoConnection final : public Connection {
   explicit TrinoConnection(TrinoClient client) : client_(std::move(client)) {}
 
   Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
-    return client_.run(statement, deadline,
-                       [&](const Json& columns, const Json::Array& rows) { return deliver_page(columns, rows, sink); });
+    return client_.run(statement, deadline, [&](const Json& columns, const Json::Array& rows) {
+      return deliver_page(columns, rows, statement.width, sink);
+    });
   }
 
   /// The bytes that the table scans would yield. A table without statistics counts as none.
   Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) override {
     Statement explain = statement;
     explain.sql.insert(0, "EXPLAIN (TYPE IO, FORMAT JSON) ");
+    explain.width = 1;
     std::string text;
     const Status status = query(explain, deadline, [&](std::span<const Cell> cells) {
       if (const auto* part = std::get_if<std::string_view>(cells.data())) text += *part;
