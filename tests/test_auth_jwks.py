@@ -6,6 +6,7 @@ import pytest
 
 from support import cli
 from support.issuer import Issuer, Key, jwks
+from support.proxy import FAULTS, Proxy
 from support.serving import IDS_OF, shop_policy, soon, token, write_policy
 
 OLD, NEW = Key("old"), Key("new")
@@ -104,6 +105,30 @@ def test_keys_and_reloads_outlast_an_outage_of_the_issuer(serve, shop, issuer):
     assert soon(lambda: server.log("jwks_failed"))
     server.edit(server.policy | {"limits": {"max_rows": 1}})
     assert server.query(by=OLD.sign()).rows == IDS_OF[1][:1]
+
+
+@pytest.mark.parametrize("fault", ["reset", "hanging", pytest.param("slow", marks=pytest.mark.slow)])
+def test_a_fault_on_the_way_to_the_issuer_holds_up_only_unknown_keys(serve, shop, issuer, fault):
+    with Proxy(issuer) as proxy:
+        server = serve(trusting(shop, jwks_url=f"http://{proxy.host}:{proxy.port}/jwks", jwks_cache_seconds=1))
+        with proxy.failing(**FAULTS[fault]):
+            issuer.keys = [OLD, NEW]
+            unknown = server.background.submit(server.query, by=NEW.sign())
+            assert server.query(by=OLD.sign()).rows == IDS_OF[1]
+            assert fault == "reset" or not unknown.done()
+            assert unknown.result().status == 401
+            assert soon(lambda: server.log("jwks_failed"))
+        assert soon(lambda: server.query(by=NEW.sign()).status == 200)
+
+
+def test_a_jwks_beyond_a_megabyte_is_not_taken(serve, shop, issuer):
+    large = Key("large")
+    large.jwk["padding"] = "x" * (2**20 - 1000)
+    issuer.keys = [large]
+    server = serve(trusting(shop, jwks_url=issuer.jwks_url))
+    issuer.keys = [large] * 30 + [NEW]
+    assert [server.query(by=key.sign()).status for key in (NEW, large)] == [401, 200]
+    assert soon(lambda: server.log("jwks_failed")) and "larger than" in server.log("jwks_failed")[0]["cause"]
 
 
 def test_serve_does_not_start_without_usable_keys(shop, tmp_path, issuer, publish):

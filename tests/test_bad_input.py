@@ -112,6 +112,25 @@ def test_a_bad_policy(shop, name):
     assert (done.stdout, "querygate.yaml" in done.stderr, cause in done.stderr) == ("", True, True), done.stderr
 
 
+def test_a_policy_at_and_past_its_size(shop):
+    text = shop.policy_file.read_bytes()
+    shop.policy_file.write_bytes(text.ljust(2**25, b"#"))
+    assert shop.json("query", REVENUE, *NORTH)["rows"] == NORTH_REVENUE
+    shop.policy_file.write_bytes(text.ljust(2**25 + 1, b"#"))
+    assert "32 MB" in refused(shop, "query", REVENUE, *NORTH, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_policy_at_and_past_its_number_of_files(shop):
+    shop.policy_file.write_text(shop.policy_file.read_text() + "include: parts\n")
+    (shop.folder / "parts").mkdir()
+    for number in range(20_000):
+        (shop.folder / "parts" / f"{number}.yaml").write_text("tools: {}")
+    assert shop.json("query", REVENUE, *NORTH)["rows"] == NORTH_REVENUE
+    (shop.folder / "parts" / "more.yaml").write_text("tools: {}")
+    assert "20,000 files" in refused(shop, "query", REVENUE, *NORTH, status=2).stderr
+
+
 def test_a_database_given_as_the_policy(shop):
     assert "invoices.db" in refused(shop, "check", "-p", "invoices.db", status=2).stderr
 

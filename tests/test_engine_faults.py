@@ -174,6 +174,7 @@ def test_a_server_may_crash_in_mid_query_and_restart(server_engine, private_serv
 
 @pytest.mark.parametrize("connected", [True, False], ids=["in a statement", "while connecting"])
 @pytest.mark.parametrize("option", ["timeout_ms", "cancel_after_ms"])
+@pytest.mark.concurrent
 def test_a_database_that_hangs_is_given_up(database, proxy, driver, connected, option):
     source = {"url": proxy.url(database), "pool_size": 1}
     driver.load(policy(source, add_items(database), limits={"timeout_ms": 30_000}), check=True)

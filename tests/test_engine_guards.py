@@ -48,6 +48,14 @@ def test_the_connection_refuses_writes_that_its_account_may_make(database, drive
     assert not (tmp_path / "other.db").exists()
 
 
+def test_sqlite_refuses_to_leave_its_file_or_change_its_session(new_database, driver):
+    """SQLite counts none of these as a write."""
+    database, other = new_database(), new_database()
+    driver.load(policy(database.url, add_items(database)), check=True)
+    for sql in (f"ATTACH '{other.path}' AS other", "PRAGMA query_only = 0", "BEGIN", "SAVEPOINT here"):
+        assert "not authorized" in driver.request("raw", sql=sql).get("detail", ""), sql
+
+
 def test_a_view_that_writes_is_refused(server_engine, new_database, driver):
     database = new_database(server_engine)
     add_items(database)
@@ -71,6 +79,7 @@ def test_a_view_that_writes_is_refused(server_engine, new_database, driver):
 
 
 @pytest.mark.parametrize(("option", "error"), [("timeout_ms", "timeout"), ("cancel_after_ms", "cancelled")])
+@pytest.mark.concurrent
 def test_a_stopped_statement_ends_in_the_database(database, driver, option, error):
     source = {"url": database.url, "pool_size": 1}
     driver.load(policy(source, add_items(database) | add_slow(database), limits={"timeout_ms": 30_000}), check=True)
@@ -83,11 +92,12 @@ def test_a_stopped_statement_ends_in_the_database(database, driver, option, erro
 
 
 def test_the_server_enforces_the_timeout_when_querygate_is_gone(server_engine, new_database, driver):
+    """MySQL limits the time of a SELECT only, so this statement starts with WITH."""
     database = new_database(server_engine)
     resources = add_items(database) | add_slow(database)
     driver.load(policy(database.url, resources, limits={"timeout_ms": 1000}), check=True)
     with ThreadPoolExecutor() as threads:
-        threads.submit(driver.run, SLOW)
+        threads.submit(driver.run, select("step", "id") | {"with": [{"as": "step", "plan": SLOW}]})
         assert eventually(lambda: busy(database))
         driver.process.kill()
     assert eventually(lambda: not busy(database))

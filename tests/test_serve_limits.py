@@ -1,10 +1,25 @@
 """Per-caller limits, the bounded queue, and what a slow query does to others."""
 
+import json
 import time
 
 import pytest
 
-from support.serving import API_KEY, BOB, IDS, IDS_OF, fill_shop, query_call, shop_policy, soon, token
+from support import cli
+from support.serving import (
+    API_KEY,
+    BOB,
+    IDS,
+    IDS_OF,
+    LEGACY,
+    fill_shop,
+    query_call,
+    rpc,
+    shop_policy,
+    soon,
+    token,
+    write_policy,
+)
 from support.workloads import add_items, add_slow, busy
 
 
@@ -92,3 +107,25 @@ def test_a_timeout_is_504_and_ends_the_statement(serve, database):
     reply = serve(policy).query(resource="slow")
     assert reply.refusal == (504, "timeout")
     assert database.engine == "sqlite" or soon(lambda: not busy(database))
+
+
+def test_headers_at_and_far_past_their_limits(server):
+    """The client adds five of its own."""
+    for count, size, status in ((95, 1, 200), (96, 1, 431), (1, 32_000, 200), (1, 32_768, 431), (3000, 1, 431)):
+        assert server.query(headers={f"X-{index}": "a" * size for index in range(count)}).status == status, count
+
+
+def test_a_batch_at_and_far_past_its_limit(server):
+    def batch(count):
+        return server.post("/mcp", [rpc("ping", revision=LEGACY, id=number) for number in range(count)]).json
+
+    assert [reply["id"] for reply in batch(32)] == list(range(32))
+    assert batch(33)["error"]["code"] == batch(5000)["error"]["code"] == -32600
+
+
+@pytest.mark.concurrent
+def test_a_line_at_and_far_past_its_limit(shop, tmp_path):
+    ping = json.dumps(rpc("ping", revision=LEGACY))
+    lines = "".join(ping.ljust(size) + "\n" for size in (2**22, 2**22 + 1, 2**26, 0))
+    done = cli.run("mcp", "-p", write_policy(tmp_path, shop_policy(shop)), "--caller", "{}", stdin=lines)
+    assert sorted("result" in json.loads(line) for line in done.stdout.splitlines()) == [False, False, True, True]

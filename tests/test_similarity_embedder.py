@@ -9,7 +9,9 @@ from support.agent import CLERK, Agent, policy_for
 from support.cli import run
 from support.driver import Driver
 from support.embedder import HANG, HANG_UP, Embedder, Reply, embedding_reply, error_reply
+from support.proxy import FAULTS, Proxy
 from support.vectors import create_notes, notes_policy, search
+from support.workloads import promptly
 
 KEY = "key-made-up-for-this-test"
 
@@ -146,6 +148,17 @@ def test_an_endpoint_that_hangs_times_out(agent_with, endpoint):
     assert len(endpoint.received) <= 1
 
 
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_on_the_way_costs_one_search(agent_with, endpoint, fault):
+    with Proxy(endpoint) as proxy:
+        agent = agent_with(url=f"http://{proxy.host}:{proxy.port}/v1", timeout_ms=1000)
+        with proxy.failing(**FAULTS[fault]), promptly():
+            assert "Embedder default" in cause_of_failure(agent)
+        proxy.chunk = 3
+        assert agent.column("query_data", search("north")) == [2, 1]
+
+
+@pytest.mark.concurrent
 def test_a_stop_ends_the_wait(agent_with, endpoint):
     endpoint.faults = [HANG]
     assert (

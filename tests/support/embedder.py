@@ -41,7 +41,8 @@ class Embedder:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.host, self.port = self._server.server_address
+        self.url = f"http://{self.host}:{self.port}/v1"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
     def _answer(self, request):

@@ -36,7 +36,8 @@ class Issuer(ThreadingHTTPServer):
     def __init__(self, *keys, host="127.0.0.1"):
         super().__init__((host, 0), _Routes)
         self.keys, self.down, self.fetches = list(keys), False, 0
-        self.url = f"http://{host}:{self.server_port}"
+        self.host, self.port = self.server_address
+        self.url = f"http://{host}:{self.port}"
         self.jwks_url = f"{self.url}/jwks"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 

@@ -1,10 +1,13 @@
-"""A TCP proxy on loopback that makes a healthy database hang, break off or crawl."""
+"""A TCP proxy on loopback that makes a healthy server hang, break off or crawl."""
 
 import contextlib
 import socket
 import struct
 import threading
 import time
+
+# Each strikes in the body of an HTTP reply of 300 bytes or more.
+FAULTS = {"reset": {"cut_after": 200}, "slow": {"chunk": 1, "pause": 0.05}, "hanging": {"hanging": True}}
 
 
 class Proxy:
@@ -31,6 +34,17 @@ class Proxy:
 
     def url(self, database, options=""):
         return database.server.url(database.name, host=self.host, port=self.port, options=options)
+
+    @contextlib.contextmanager
+    def failing(self, **attributes):
+        """Sets these for a while. What was held up meanwhile is lost with its connection."""
+        before = {name: getattr(self, name) for name in attributes}
+        vars(self).update(attributes)
+        try:
+            yield
+        finally:
+            self.drop_connections()
+            vars(self).update(before)
 
     def drop_connections(self):
         while self._sockets:
