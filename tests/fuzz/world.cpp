@@ -1,0 +1,76 @@
+#include "world.hpp"
+
+#include <map>
+
+#include "bind/stored_plan.hpp"
+#include "value/file.hpp"
+
+namespace querygate::fuzz {
+namespace {
+
+template <typename T>
+T loaded(Result<T> result) {
+  require(static_cast<bool>(result), "a world loads", result ? "" : result.error().describe());
+  return *std::move(result);
+}
+
+void require_auditable(const Event& event) {
+  for (const bool with_values : {true, false}) {
+    const std::string record = event.to_json(with_values).dump();
+    require(record.find('\n') == std::string::npos, "an audit record is one line", record);
+  }
+}
+
+World load_world(const Json& entry) {
+  const std::string& file = entry["policy"].text();
+  Gate gate = loaded(Gate::load(file, {.observe = require_auditable, .embed = [](std::string_view, std::string_view) {
+                                         return std::vector<float>(384, 1.0F);
+                                       }}));
+  const auto connection =
+      loaded(connect(gate.pipeline().policy().sources.front(), Deadline::in(std::chrono::seconds(10))));
+  return {loaded(Document::read(file)), loaded(Caller::from(entry["caller"])), gate,
+          loaded(connection->read_catalog({}))};
+}
+
+}  // namespace
+
+const World& World::at(std::size_t number) {
+  static const Json entries = *Json::parse(loaded(read_file("worlds.json", std::size_t{1} << 20U)));
+  static std::map<std::size_t, World> worlds;
+  number %= entries.items().size();
+  if (!worlds.contains(number)) worlds.emplace(number, load_world(entries.items()[number]));
+  return worlds.at(number);
+}
+
+Result<std::shared_ptr<const Policy>> load_for(EngineKind engine, const Document& document, Catalog catalog) {
+  catalog.engine = engine;
+  const auto read_catalog = [&](const Source&, const std::vector<std::string>&) -> Result<Catalog> { return catalog; };
+  return load_policy(document, {read_catalog, check_term, check_tool});
+}
+
+EngineKind engine_at(std::size_t number) {
+  return static_cast<EngineKind>(number % Spelling<EngineKind>::words.size());
+}
+
+RunOptions run_options() {
+  using namespace std::chrono;
+  return {.timeout = milliseconds(200), .now = sys_days(2026y / August / 6) + hours(12), .request_id = "fuzz"};
+}
+
+void require_sound(const Result<Answer>& outcome) {
+  if (!outcome) {
+    const Error& error = outcome.error();
+    require(error.failure != Failure::unavailable, "an accepted plan runs", error.describe());
+    require(error.failure != Failure::invalid_query_plan || !error.issues.empty(), "a refusal lists its errors");
+    for (const Issue& issue : error.issues)
+      require(!issue.code.empty() && !issue.message.empty(), "an error has a code and a message", error.describe());
+    return;
+  }
+  const std::string text = outcome->to_json();
+  require(static_cast<bool>(Json::parse(text)), "an answer is JSON", text);
+  for (const Json::Array& row : outcome->rows)
+    require(row.size() == outcome->columns.size(), "a row has a value for each column", text);
+  require(outcome->to_csv().ends_with("\r\n"), "a CSV record ends in CRLF", text);
+}
+
+}  // namespace querygate::fuzz
