@@ -1,0 +1,1 @@
+"""Shows that the tests fail when a guard is gone. `python -m mutants --help` says how."""
