@@ -11,6 +11,20 @@ from support.servers import SERVER_ENGINES, Servers
 
 pytest_plugins = ["support.serving"]
 
+# A server, over HTTP or stdio, always runs on several threads.
+THREADED_FIXTURES = {"serve", "server", "talk"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "concurrent: several threads run in querygate; `make full` adds ThreadSanitizer")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if THREADED_FIXTURES & set(item.fixturenames):
+            item.add_marker("concurrent")
+
 
 @pytest.fixture(scope="session")
 def servers():
