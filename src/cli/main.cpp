@@ -18,7 +18,7 @@ class CommandLine {
     app_.set_version_flag("--version", "querygate " + std::string(version()));
     app_.require_subcommand(0, 1);
     app_.footer(
-        "Start with:\n  querygate init sqlite:app.db --open\n  querygate describe\n\n"
+        "Start with:\n  querygate init sqlite:app.db --open\n  querygate console\n\n"
         "Each command has its own --help.\n"
         "Exit status: 0 done, 1 refused, 2 bad usage or policy, 3 database failure or timeout.");
     add_policy(app_);
@@ -28,6 +28,7 @@ class CommandLine {
     add_query_and_explain();
     add_tools_and_call();
     add_serving();
+    add_console();
     add_audit_and_test();
     add_completion();
   }
@@ -196,6 +197,15 @@ class CommandLine {
         ->type_name("NAME");
   }
 
+  void add_console() {
+    CLI::App& console =
+        command(app_, "console", "Try the policy in a browser, as any caller", R"(console --caller '{"tenant_id": 1}')",
+                [this] { return run_console(invocation_, console_); });
+    add_caller_and_clock(console);
+    console.add_option("--listen", console_.listen, "A loopback address (default: a free port of 127.0.0.1)")
+        ->type_name("HOST:PORT");
+  }
+
   void add_audit_and_test() {
     CLI::App& audit = *app_.add_subcommand("audit", "Read the audit file")
                            ->require_subcommand(1)
@@ -240,6 +250,7 @@ class CommandLine {
   ToolsOptions tools_;
   CallOptions call_;
   ServeOptions serve_;
+  ConsoleOptions console_;
   TokenOptions token_;
   AuditOptions audit_;
   std::string test_file_;

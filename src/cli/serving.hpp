@@ -2,11 +2,15 @@
 
 #include "cli/invocation.hpp"
 
-// The commands that serve agents. Each gives its exit status.
+// The commands that serve agents or a browser. Each gives its exit status.
 namespace querygate {
 
 struct ServeOptions {
   std::string listen = "127.0.0.1:8080";
+};
+
+struct ConsoleOptions {
+  std::string listen = "127.0.0.1:0";
 };
 
 struct TokenOptions {
@@ -17,6 +21,7 @@ struct TokenOptions {
 
 int run_mcp(const Invocation& invocation);
 int run_serve(const Invocation& invocation, const ServeOptions& options);
+int run_console(const Invocation& invocation, const ConsoleOptions& options);
 int run_token(const Invocation& invocation, const TokenOptions& options);
 
 }  // namespace querygate

@@ -1,0 +1,20 @@
+// One wording of a resource's parts, for its own page and for comparisons.
+import type { Relation, Resource } from "../api";
+
+export const rowsInWords = ({ rows, softDelete }: Resource) =>
+  softDelete && rows !== "no rows" ? `${rows}, except deleted ones` : rows;
+
+export function entryInWords({ root, offered }: Resource): string {
+  if (!root) return "through relations only";
+  return offered ? "plans may start here" : "only named tools start here";
+}
+
+export const relationInWords = ({ many, target, via, terms }: Relation) =>
+  [`${many ? "many rows" : "one row"} of ${target}${via && ` via ${via}`}`, ...terms].join(", ");
+
+/** `refused` when the scope needs an attribute that the caller lacks. */
+export function scopeKind({ rows }: Resource): "public" | "closed" | "refused" | "scoped" {
+  if (rows === "all rows") return "public";
+  if (rows === "no rows") return "closed";
+  return rows.includes("so requests are refused)") ? "refused" : "scoped";
+}

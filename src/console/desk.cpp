@@ -1,0 +1,84 @@
+#include "console/desk.hpp"
+
+#include <filesystem>
+
+#include "console/audit_pages.hpp"
+#include "console/caller_access.hpp"
+#include "console/plan_trial.hpp"
+#include "gate/pipeline.hpp"
+#include "review/risks.hpp"
+#include "value/text.hpp"
+
+namespace querygate::console {
+namespace {
+
+/// What the page polls for, to know when to ask for the rest again.
+Json status_of(const Edition& edition) {
+  std::error_code unknown;
+  const auto audit_bytes = std::filesystem::file_size(edition.gate.pipeline().policy().audit.file, unknown);
+  return Json::object({{"edition", edition.number},
+                       {"auditBytes", unknown ? 0 : audit_bytes},
+                       {"problem", edition.problem ? error_for_operator(*edition.problem) : Json()}});
+}
+
+}  // namespace
+
+HttpResponse Desk::answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
+  const auto found = look_up(topic, arguments, stop);
+  return found ? HttpResponse{.body = found->dump()} : HttpResponse::of(found.error());
+}
+
+Result<Json> Desk::look_up(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
+  const Edition edition = policy_->current();
+  const Gate& gate = edition.gate;
+  const std::string& audit_file = gate.pipeline().policy().audit.file;
+  if (topic == "status") return status_of(edition);
+  if (topic == "overview") return overview(gate);
+  if (topic == "record") return audit_record(audit_file, arguments);
+  if (topic == "audit") {
+    return audit_page(audit_file, {arguments["before"].integer(), arguments["stage"].text(), arguments["text"].text()});
+  }
+
+  const auto caller = Caller::parse(arguments["caller"].text());
+  if (!caller) return caller.error();
+  if (topic == "access") return caller_access(gate, *caller);
+  if (topic == "dictionary") return caller_dictionary(gate, *caller, arguments["resource"].text());
+
+  RunOptions options = options_;
+  options.stop = stop;
+  const Trial trial{gate, *caller, options, arguments["plan"].text()};
+  if (topic == "check") return check_plan(trial);
+  if (topic == "run") return run_plan(trial);
+  if (topic == "tool") return plan_as_tool(trial, arguments["name"].text(), arguments["parameters"].is_true());
+  return Error{.failure = Failure::invalid_usage, .message = "The console has no " + quote(topic) + '.'};
+}
+
+Json Desk::overview(const Gate& gate) const {
+  const Policy& policy = gate.pipeline().policy();
+  Json attributes = Json::array();
+  for (const Attribute& attribute : policy.attributes)
+    attributes.push(
+        Json::object({{"name", attribute.name}, {"type", spell(attribute.type)}, {"list", attribute.list}}));
+  Json key_holders = Json::array();
+  for (const ApiKey& key : policy.server.api_keys) key_holders.push(key.caller.attributes().dump());
+  Json risks = Json::array();
+  for (const Finding& risk : find_risks(policy)) {
+    risks.push(Json::object(
+        {{"code", risk.code},
+         {"subject", risk.subject},
+         {"message", risk.message},
+         {"place", fmt::format("{}:{}", policy.file_of(risk.position, policy_->file()), risk.position.line)}}));
+  }
+  const auto since_epoch = options_.now.value_or(std::chrono::system_clock::time_point()).time_since_epoch();
+  const Instant clock{std::chrono::floor<std::chrono::microseconds>(since_epoch).count()};
+  return Json::object({{"file", policy_->file()},
+                       {"fingerprint", policy.fingerprint},
+                       {"clock", options_.now ? spell_instant(clock, 0) : ""},
+                       {"audited", !policy.audit.file.empty()},
+                       {"attributes", attributes},
+                       {"caller", caller_.attributes().dump()},
+                       {"keyHolders", key_holders},
+                       {"risks", risks}});
+}
+
+}  // namespace querygate::console

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+namespace querygate::console {
+
+/// 256 random bits, in hex. Throws if the system has none to give.
+std::string new_secret();
+
+/// Lets one browser in. The token travels in a link, which terminals and histories keep, so it works once: it buys
+/// the key that every later request bears. The key is no cookie, since a cookie also goes to this host's other ports.
+/// Thread-safe.
+class Entry {
+ public:
+  [[nodiscard]] const std::string& token() const { return token_; }
+  [[nodiscard]] std::optional<std::string> redeem(std::string_view token);
+  [[nodiscard]] bool admits(std::string_view authorization) const;
+
+ private:
+  std::string token_ = new_secret();
+  std::string key_ = new_secret();
+  std::atomic<bool> redeemed_ = false;
+};
+
+}  // namespace querygate::console

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "http/errand.hpp"
+#include "http/policy_files.hpp"
+#include "querygate/gate.hpp"
+
+namespace querygate::console {
+
+/// The last policy that loaded, and what is wrong with the files as they stand.
+struct Edition {
+  Gate gate;
+  /// Counts the policies that have loaded.
+  std::size_t number = 1;
+  std::optional<Error> problem;
+};
+
+/// Follows the edits of a policy. Unlike the server's `Reloader`, it needs none of the secrets under `server`, and
+/// keeps a failed edit's errors for the page. Thread-safe.
+class LivePolicy {
+ public:
+  /// Fails if the policy does not load to begin with.
+  static Result<std::unique_ptr<LivePolicy>> open(const std::string& file);
+  LivePolicy(std::string file, PolicyFiles files, std::string stamp, Gate gate);
+
+  [[nodiscard]] const std::string& file() const { return file_; }
+  [[nodiscard]] Edition current() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void watch();
+
+  std::string file_;
+  mutable std::mutex mutex_;
+  Edition edition_;
+  PolicyFiles files_;
+  std::string tried_stamp_;
+  std::string seen_stamp_;
+  Clock::time_point retry_at_ = Clock::time_point::max();
+  Errand watcher_;
+};
+
+}  // namespace querygate::console

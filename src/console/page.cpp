@@ -1,0 +1,30 @@
+#include "console/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "console/entry.hpp"
+
+namespace querygate::console {
+
+std::optional<HttpResponse> serve_page(std::string_view path) {
+  const auto files = page_files();
+  const auto file = std::ranges::find(files, path, &PageFile::path);
+  if (file == files.end()) return std::nullopt;
+  HttpResponse response{.body = std::string(file->bytes), .content_type = file->content_type};
+  if (path != "/") return response;
+
+  // The editor writes its own style sheet, and needs the nonce for that. Without trusted types no text becomes markup.
+  constexpr std::string_view blank = "{nonce}";
+  const std::string nonce = new_secret();
+  response.body.replace(response.body.find(blank), blank.size(), nonce);
+  return std::move(response).with(
+      "Content-Security-Policy",
+      fmt::format("default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self'; "
+                  "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+                  "require-trusted-types-for 'script'; trusted-types 'none'",
+                  nonce));
+}
+
+}  // namespace querygate::console

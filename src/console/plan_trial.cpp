@@ -1,0 +1,119 @@
+#include "console/plan_trial.hpp"
+
+#include <algorithm>
+
+#include "console/plan_words.hpp"
+#include "gate/pipeline.hpp"
+#include "plan/syntax.hpp"
+#include "review/recurrence.hpp"
+#include "value/text.hpp"
+
+namespace querygate::console {
+namespace {
+
+/// The `tool` of its audit records, so that a run in a caller's name is not taken for that caller's own.
+constexpr std::string_view audited_as = "querygate console";
+
+Json refusal(const Error& error) { return Json::object({{"refusal", error_for_operator(error)}}); }
+
+Result<Json> tidied_plan(std::string_view text) {
+  auto plan = parse_arguments(text);
+  if (const auto issue = plan ? tidy_plan(*plan) : plan.error())
+    return Error{.failure = Failure::invalid_query_plan, .message = issue->message, .issues = {*issue}};
+  return *std::move(plan);
+}
+
+/// Whether the toolset takes whole plans, and offers every resource of this one.
+bool agent_could_send(const Trial& trial, const Json& plan) {
+  const Pipeline& pipeline = trial.gate.pipeline();
+  const ToolsetOptions& toolset = pipeline.policy().toolset;
+  Offer offer = toolset.resources;
+  if (toolset.style == ToolStyle::per_resource) {
+    const std::string& root = plan["resource"].text();
+    if (offer && std::ranges::count(*offer, root) == 0) return false;
+    offer = std::vector{root};
+  } else if (toolset.style != ToolStyle::two_tools) {
+    return false;
+  }
+  return !offer || pipeline.explain(plan_from_text(trial.plan), {trial.caller, trial.options, offer});
+}
+
+Json as_texts(const Json::Array& values) {
+  Json::Array texts;
+  texts.reserve(values.size());
+  for (const Json& value : values) {
+    texts.push_back(value.is_null() ? Json() : Json(value.is_scalar() ? value.text() : value.dump()));
+  }
+  return texts;
+}
+
+/// From a dotted path that ends in a value's key. Other values, such as a function's arguments, shape the answer.
+bool is_sought(std::string_view path) {
+  auto steps = split(path, '.');
+  steps.pop_back();
+  if (is_digit(steps.back()[0])) steps.pop_back();
+  return std::ranges::count(std::to_array<std::string_view>({"filters", "conditions", "having", "similar"}),
+                            steps.back()) > 0;
+}
+
+}  // namespace
+
+Json error_for_operator(const Error& error) { return error.to_json().set("detail", error.detail); }
+
+Json check_plan(const Trial& trial) {
+  const Pipeline& pipeline = trial.gate.pipeline();
+  const auto statement = trial.gate.explain(trial.plan, trial.caller, trial.options);
+  if (!statement) return refusal(statement.error());
+
+  // The gate keeps its bound plan to itself. This one only tells the words which resources and limit apply.
+  const Policy& policy = pipeline.policy();
+  const Json plan = *tidied_plan(trial.plan);
+  const auto view = *pipeline.view(trial.caller);
+  const auto now = trial.options.now.value_or(std::chrono::system_clock::now()).time_since_epoch();
+  const auto bound = bind_plan(plan, {.policy = policy,
+                                      .view = *view,
+                                      .caller = &trial.caller,
+                                      .offer = std::nullopt,
+                                      .now = {std::chrono::floor<std::chrono::microseconds>(now).count()},
+                                      .max_rows = static_cast<std::size_t>(policy.limits.max_rows)});
+  if (!bound) return refusal(bound.error());
+  Json bindings = Json::array();
+  for (const Json& value : statement->bindings) bindings.push(value.dump());
+  return Json::object({{"words", plan_in_words(plan, *bound, trial.caller)},
+                       {"sql", statement->sql},
+                       {"bindings", bindings},
+                       {"engine", spell((*bound)->engine)},
+                       {"offered", agent_could_send(trial, plan)}});
+}
+
+Json run_plan(const Trial& trial) {
+  const auto started = std::chrono::steady_clock::now();
+  const auto answer =
+      trial.gate.pipeline().run(plan_from_text(trial.plan), {trial.caller, trial.options, Offer(), audited_as});
+  if (!answer) return refusal(answer.error());
+  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - started;
+  Json columns = Json::array();
+  for (const AnswerColumn& column : answer->columns)
+    columns.push(Json::object({{"name", column.name}, {"type", column.type}, {"unit", column.unit}}));
+  Json rows = Json::array();
+  for (const Json::Array& row : answer->rows) rows.push(as_texts(row));
+  return Json::object({{"columns", columns},
+                       {"rows", rows},
+                       {"truncated", answer->truncated},
+                       {"bytes", answer->to_json(trial.gate.pipeline().policy().toolset.rows).size()},
+                       {"milliseconds", took.count()}});
+}
+
+Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool parameters) {
+  const auto plan = tidied_plan(trial.plan);
+  if (!plan) return plan.error();
+  RecurrenceCounter counter;
+  counter.add(*plan);
+  Recurrence recurrence = *counter.commonest(1, 1)[0];
+  for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
+  // The first line says how often the plan ran, which is not known here.
+  const std::string entry = write_named_tool(name, recurrence, &trial.gate.pipeline().policy());
+  return Json::object({{"yaml", entry.substr(entry.find('\n') + 1)}});
+}
+
+}  // namespace querygate::console

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "bind/bound.hpp"
+
+namespace querygate::console {
+
+/// What a plan does, as `{label, text}` for each clause, with the scope of each resource that it reads.
+/// `plan` is the tidied JSON that `bound` was made from.
+Json plan_in_words(const Json& plan, const BoundPlan& bound, const Caller& caller);
+
+}  // namespace querygate::console

@@ -1,0 +1,81 @@
+#include "console/server.hpp"
+
+#include "console/page.hpp"
+#include "http/origin.hpp"
+#include "plan/syntax.hpp"
+
+namespace querygate::console {
+namespace {
+
+constexpr std::string_view api_prefix = "/api/";
+
+/// No other site may keep, frame, embed or be told of a response.
+HttpResponse guarded(HttpResponse response) {
+  return std::move(response)
+      .with("Cache-Control", "no-store")
+      .with("X-Content-Type-Options", "nosniff")
+      .with("Referrer-Policy", "same-origin")
+      .with("Cross-Origin-Resource-Policy", "same-origin")
+      .with("Cross-Origin-Opener-Policy", "same-origin");
+}
+
+}  // namespace
+
+void Server::run(const std::stop_token& stop) {
+  const std::stop_callback on_stop(stop, [this] { listener_->drain(); });
+  const auto settings = [] {
+    // A plan travels as a JSON string, which may double its size.
+    return TransportSettings{.max_connections = 256,
+                             .max_body_bytes = 4 * max_plan_bytes,
+                             .read_timeout = std::chrono::seconds(30),
+                             .idle_timeout = std::chrono::seconds(75)};
+  };
+  listener_->run({.settings = settings, .handle = [&](HttpRequest request, const Respond& respond) {
+                    handle(std::move(request), respond, stop);
+                  }});
+}
+
+void Server::handle(HttpRequest request, const Respond& respond, const std::stop_token& stop) {
+  if (auto response = screen(request)) return respond(guarded(*std::move(response)));
+  // Runs have a lane of their own, so that slow statements leave room for typing and polling.
+  const std::string lane = request.path() == "/api/run" ? "runs" : "views";
+  const auto work = [this, request = std::move(request), respond, stop] {
+    const std::stop_callback on_stop(stop, [source = request.stop]() mutable { source.request_stop(); });
+    respond(guarded(answer(request)));
+  };
+  if (!workers_.submit(lane, {.slots = 16, .queue = 256}, {work, [] {}}))
+    respond(guarded(HttpResponse::refusal(503, "unavailable", "The console is busy. Try again shortly.")));
+}
+
+std::optional<HttpResponse> Server::screen(const HttpRequest& request) {
+  if (const auto& fault = request.fault) return HttpResponse::refusal(fault->status, fault->code, fault->message);
+  // The policy's `allowed_hosts` and `allowed_origins` are for `serve`, and never apply here.
+  if (const auto refusal = check_origin(request, ServerSettings(), true)) {
+    return HttpResponse::refusal(refusal->status, refusal->error_code,
+                                 "The console answers only its own page, at localhost or an IP address.");
+  }
+  if (request.method == "GET" || request.method == "HEAD") {
+    if (auto file = serve_page(request.path())) return file;
+  }
+  if (request.method != "POST" || !request.path().starts_with(api_prefix))
+    return HttpResponse::refusal(404, "not_found", "No such route.");
+  if (request.path() == "/api/enter") {
+    if (const auto key = entry_.redeem(request.body)) return HttpResponse{.body = Json::object({{"key", *key}}).dump()};
+  } else if (entry_.admits(request.header("authorization"))) {
+    return std::nullopt;
+  }
+  return HttpResponse::refusal(401, "unauthenticated", "Open the link that `querygate console` printed. It works once.")
+      .with("WWW-Authenticate", "Bearer");
+}
+
+HttpResponse Server::answer(const HttpRequest& request) const {
+  try {
+    const auto arguments = Json::parse(request.body);
+    if (!arguments) return HttpResponse::refusal(400, "bad_request", arguments.error().message);
+    return desk_.answer(request.path().substr(api_prefix.size()), *arguments, request.stop.get_token());
+  } catch (const std::exception& error) {
+    return HttpResponse::refusal(500, "unavailable", std::string("The console failed: ") + error.what());
+  }
+}
+
+}  // namespace querygate::console

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "console/desk.hpp"
+#include "console/entry.hpp"
+#include "http/scheduler.hpp"
+#include "http/transport.hpp"
+
+namespace querygate::console {
+
+/// The console's routes: the page, `/api/enter` for the link's token, and the rest of `/api` for the key's bearer.
+class Server {
+ public:
+  /// The listener must be on loopback.
+  Server(Listener& listener, Desk desk) : listener_(&listener), desk_(std::move(desk)) {}
+
+  /// The token is in the fragment, so that a link's preview cannot spend it.
+  [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + entry_.token(); }
+  /// Serves on this thread until a stop is requested, which also ends the statements that are running.
+  void run(const std::stop_token& stop);
+
+ private:
+  void handle(HttpRequest request, const Respond& respond, const std::stop_token& stop);
+  /// The response to a request that needs no worker.
+  std::optional<HttpResponse> screen(const HttpRequest& request);
+  [[nodiscard]] HttpResponse answer(const HttpRequest& request) const;
+
+  Listener* listener_;
+  Desk desk_;
+  Entry entry_;
+  Scheduler workers_;
+};
+
+}  // namespace querygate::console
