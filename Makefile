@@ -1,23 +1,30 @@
-# make demo   install what is missing, build build/querygate, answer a few questions
-# make test   the tests, on every engine that this machine can run
-# make lint   formatting and static checks
-# make full   the slow tests, then the suite under AddressSanitizer and UndefinedBehaviorSanitizer
-# make soak   generated plans against the independent interpreter: SOAK_PLANS on each server, ten times as many on SQLite
+# make demo     install what is missing, build build/querygate, answer a few questions
+# make test     the tests, on every engine that this machine can run
+# make lint     formatting and static checks
+# make full     the slow tests, the suite under sanitizers, and a short run of the fuzzers
+# make fuzz     each parser under libFuzzer, for FUZZ_SECONDS
+# make mutants  take away one guard at a time, and expect its tests to fail
+# make soak     generated plans against the independent interpreter: SOAK_PLANS on each server, ten times as many on SQLite
+# make bench    speed and memory beside the bare drivers and two other MCP servers; see docs/benchmarks.md
 
 QUERYGATE_TOOLS ?= /var/tmp/querygate-tools-$(shell id -u)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 PYTEST_FLAGS ?=
+BENCH_FLAGS ?=
+FUZZ_SECONDS ?= 600
 SOAK_PLANS ?= 100000
 
 export QUERYGATE_TOOLS
 WITH_TOOLS = PATH="$(CURDIR)/.venv/bin:$(QUERYGATE_TOOLS)/node/bin:$$PATH"
-CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=ON $(CMAKE_FLAGS)
+CONFIGURE = $(WITH_TOOLS) cmake -S . -G Ninja --log-level=NOTICE -DCMAKE_UNITY_BUILD=ON $(CMAKE_FLAGS)
+EVERYTHING = -DQUERYGATE_TESTS=ON -DQUERYGATE_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/.venv/bin/python"
+SANITIZED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DQUERYGATE_TESTS=ON
 PYTEST = $(WITH_TOOLS) .venv/bin/pytest -q $(PYTEST_FLAGS)
-SOAK = QUERYGATE_BUILD="$(CURDIR)/build" PYTHONPATH=tests .venv/bin/python -m model.soak
-CXX_FILES = $(shell find include src tests examples bench -name node_modules -prune -o -name '*.[ch]pp' -print)
+MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/build" PYTHONPATH=tests:eval:bench .venv/bin/python -m
+CXX_FILES = $(shell find include src python tests examples bench -name node_modules -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: build demo test test-build lint format full soak clean
+.PHONY: build demo test test-build lint format full slow sanitize-address sanitize-thread fuzz mutants soak bench clean
 .NOTPARALLEL:
 
 build:
@@ -29,8 +36,8 @@ demo: build
 	QUERYGATE_BUILD="$(CURDIR)/build" examples/invoices/demo.sh
 
 test-build:
-	scripts/setup build servers python node
-	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release -DQUERYGATE_TESTS=ON
+	scripts/setup build servers clients python node
+	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release $(EVERYTHING)
 	cmake --build build -j $(JOBS)
 
 test: test-build
@@ -45,25 +52,53 @@ lint:
 	.venv/bin/ruff check .
 	.venv/bin/mypy .
 	cd tests/clients && $(WITH_TOOLS) npm run --silent lint
-	$(CONFIGURE) -B build-lint -DCMAKE_BUILD_TYPE=Debug -DQUERYGATE_TESTS=ON
+	cd console && $(WITH_TOOLS) npm run --silent lint
+	$(CONFIGURE) -B build-lint -DCMAKE_BUILD_TYPE=Debug $(EVERYTHING) -DQUERYGATE_CONSOLE=OFF
 	run-clang-tidy-19 -p build-lint -config-file .clang-tidy -j $(JOBS) -quiet
 
 format:
-	scripts/setup python linters
+	scripts/setup python node linters
 	@echo clang-format-19 && clang-format-19 -i $(CXX_FILES)
 	.venv/bin/ruff format .
+	cd console && $(WITH_TOOLS) npm run --silent format
 
-full: test-build
+full: FUZZ_SECONDS = 20
+full: slow sanitize-address sanitize-thread fuzz
+
+slow: test-build
+	scripts/setup full
 	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -m slow
-	$(CONFIGURE) -B build-sanitize -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" \
-	  -DQUERYGATE_TESTS=ON -DQUERYGATE_SANITIZE=address,undefined
-	cmake --build build-sanitize -j $(JOBS)
-	ctest --test-dir build-sanitize --output-on-failure --no-tests=error
-	QUERYGATE_BUILD="$(CURDIR)/build-sanitize" UBSAN_OPTIONS=print_stacktrace=1 $(PYTEST)
+
+sanitize-address:
+	scripts/setup build servers clients python node
+	$(CONFIGURE) -B build-address $(SANITIZED) -DQUERYGATE_SANITIZE=address,undefined
+	cmake --build build-address -j $(JOBS)
+	ctest --test-dir build-address --output-on-failure --no-tests=error
+	QUERYGATE_BUILD="$(CURDIR)/build-address" UBSAN_OPTIONS=print_stacktrace=1 $(PYTEST)
+
+sanitize-thread: export TSAN_OPTIONS = halt_on_error=1 suppressions=$(CURDIR)/tests/tsan.supp
+sanitize-thread:
+	scripts/setup build servers clients python node
+	$(CONFIGURE) -B build-thread $(SANITIZED) -DQUERYGATE_SANITIZE=thread
+	cmake --build build-thread -j $(JOBS)
+	ctest --test-dir build-thread --output-on-failure --no-tests=error
+	QUERYGATE_BUILD="$(CURDIR)/build-thread" $(PYTEST) -m "concurrent and not slow"
+
+fuzz: test-build
+	scripts/setup full
+	$(MODULE) fuzz --seconds $(FUZZ_SECONDS)
+
+mutants:
+	scripts/setup build servers clients python node
+	$(MODULE) mutants
 
 soak: test-build
-	$(SOAK) --engine sqlite --plans $$((10 * $(SOAK_PLANS)))
-	for engine in postgres mysql mariadb; do $(SOAK) --engine $$engine --plans $(SOAK_PLANS) || exit; done
+	$(MODULE) model.soak --engine sqlite --plans $$((10 * $(SOAK_PLANS)))
+	for engine in postgres mysql mariadb; do $(MODULE) model.soak --engine $$engine --plans $(SOAK_PLANS) || exit; done
+
+bench: test-build
+	scripts/setup bench
+	$(MODULE) speed $(BENCH_FLAGS)
 
 clean:
-	rm -rf build build-lint build-sanitize
+	rm -rf build build-*

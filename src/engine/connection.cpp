@@ -1,5 +1,7 @@
 #include "engine/connection.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engine/engines.hpp"
@@ -7,6 +9,44 @@
 
 namespace querygate {
 namespace {
+
+struct Engine {
+  std::string_view name;
+  /// The CMake option that puts it in the build. Without it, `connect` is null.
+  std::string_view option;
+  Result<std::unique_ptr<Connection>> (*connect)(const Source&, const Deadline&) = nullptr;
+};
+
+Engine engine_of(EngineKind kind) {
+  Engine sqlite{"SQLite", "QUERYGATE_SQLITE"};
+  Engine postgres{"PostgreSQL", "QUERYGATE_POSTGRES"};
+  Engine mysql{"MySQL and MariaDB", "QUERYGATE_MYSQL"};
+  Engine trino{"Trino", "QUERYGATE_TRINO"};
+#ifndef QUERYGATE_WITHOUT_SQLITE
+  sqlite.connect = connect_sqlite;
+#endif
+#ifndef QUERYGATE_WITHOUT_POSTGRES
+  postgres.connect = connect_postgres;
+#endif
+#ifndef QUERYGATE_WITHOUT_MYSQL
+  mysql.connect = connect_mysql;
+#endif
+#ifndef QUERYGATE_WITHOUT_TRINO
+  trino.connect = connect_trino;
+#endif
+  switch (kind) {
+    case EngineKind::sqlite:
+      return sqlite;
+    case EngineKind::postgres:
+      return postgres;
+    case EngineKind::trino:
+      return trino;
+    case EngineKind::mysql:
+    case EngineKind::mariadb:
+      break;
+  }
+  return mysql;
+}
 
 /// A stray `@` means that a password was not escaped. A driver would take part of it for a host, and print that.
 bool has_unescaped_password(std::string_view url) {
@@ -45,18 +85,11 @@ Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline
     return source_failure(
         "The URL has an @ out of place. In a password or an option, write @ / ? # as %40 %2F %3F %23.");
   }
-  switch (source.engine) {
-    case EngineKind::sqlite:
-      return connect_sqlite(source, deadline);
-    case EngineKind::postgres:
-      return connect_postgres(source, deadline);
-    case EngineKind::trino:
-      return connect_trino(source, deadline);
-    case EngineKind::mysql:
-    case EngineKind::mariadb:
-      break;
-  }
-  return connect_mysql(source, deadline);
+  const Engine engine = engine_of(source.engine);
+  if (engine.connect) return engine.connect(source, deadline);
+  return Error{.failure = Failure::invalid_usage,
+               .message = fmt::format("This build of querygate leaves out {}. Build it with -D{}=ON.", engine.name,
+                                      engine.option)};
 }
 
 }  // namespace querygate

@@ -1,3 +1,13 @@
 import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
 
-export default [js.configs.recommended, { languageOptions: { globals: { AbortController: "readonly", URL: "readonly" } } }];
+export default defineConfig(
+  js.configs.recommended,
+  { languageOptions: { globals: { AbortController: "readonly", URL: "readonly" } } },
+  {
+    files: ["agents/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+  },
+);

@@ -1,0 +1,48 @@
+# `cmake --install` and `cpack`. The component `program` is the command, and `library` what C++ programs build with.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/querygate)
+configure_file(cmake/querygateConfig.cmake.in querygateConfig.cmake @ONLY)
+write_basic_package_version_file(querygateConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS querygate EXPORT querygateTargets COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/querygate TYPE INCLUDE COMPONENT library)
+install(EXPORT querygateTargets NAMESPACE querygate:: DESTINATION ${config_folder} COMPONENT library)
+install(FILES ${PROJECT_BINARY_DIR}/querygateConfig.cmake ${PROJECT_BINARY_DIR}/querygateConfigVersion.cmake
+        DESTINATION ${config_folder} COMPONENT library)
+install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libquerygate-dev COMPONENT library)
+
+if(QUERYGATE_PROGRAM)
+  install(TARGETS querygate_cli COMPONENT program)
+  set(manual_folder ${CMAKE_INSTALL_DATADIR}/doc/querygate)
+  install(FILES LICENSE RENAME copyright DESTINATION ${manual_folder} COMPONENT program)
+  install(FILES README.md SECURITY.md DESTINATION ${manual_folder} COMPONENT program)
+  install(DIRECTORY docs DESTINATION ${manual_folder} COMPONENT program)
+  install(FILES ${PROJECT_BINARY_DIR}/console/licenses.txt RENAME console-licenses.txt DESTINATION ${manual_folder}
+          COMPONENT program OPTIONAL)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_VENDOR "The querygate authors")
+set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+set(CPACK_PACKAGE_FILE_NAME querygate-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME querygate)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION database)
+set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The command, with its HTTP API and MCP server.")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS tzdata)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS ca-certificates)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libquerygate-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static C++20 library, its headers and its CMake package.")
+string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS tzdata pkg-config libcctz-dev "libcurl4-openssl-dev | libcurl-dev"
+       libfmt-dev libsimdjson-dev libssl-dev libyaml-dev ${engine_packages})
+include(CPack)
