@@ -25,11 +25,12 @@ def draw(figures: list[Figure]) -> str:
         top = TOP + LINE * index
         length = min(abs(math.log2(share)), FARTHEST) * DOUBLING
         missed = share > 1
+        kind = "missed" if missed else "met"
         start, label = (TARGET, TARGET - 6) if missed else (TARGET - length, TARGET + 6)
         figures_text = f"{rounded(figure.ratio)}, target {figure.at_most or figure.at_least:g}"
         parts += [
             f'<text x="12" y="{top + 12}">{escape(figure.work)}</text>',
-            f'<rect class="{"missed" if missed else "met"}" x="{start:.0f}" y="{top}" width="{length:.0f}" height="15"/>',
+            f'<rect class="{kind}" x="{start:.0f}" y="{top}" width="{length:.0f}" height="15"/>',
             f'<text x="{label}" y="{top + 12}" text-anchor="{"end" if missed else "start"}">{figures_text}</text>',
         ]
     parts.append(f'<line x1="{TARGET}" x2="{TARGET}" y1="{TOP - 8}" y2="{height - 8}"/>')

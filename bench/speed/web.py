@@ -36,7 +36,13 @@ class Post:
 
 
 def bearer(ask: Ask) -> dict[str, str]:
-    claims = {"iss": "bench", "aud": "querygate", "sub": ask.caller["id"], "org": ask.tenant, "exp": int(time.time()) + 86_400}
+    claims = {
+        "iss": "bench",
+        "aud": "querygate",
+        "sub": ask.caller["id"],
+        "org": ask.tenant,
+        "exp": int(time.time()) + 86_400,
+    }
     return {"Authorization": f"Bearer {jwt.encode(claims, SECRET)}"}
 
 
