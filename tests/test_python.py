@@ -159,6 +159,25 @@ def test_a_caller_may_hold_sets_and_enums(gate):
     assert "customer_notes" not in gate.contract("invoices", CALLER).dictionary
 
 
+def test_an_enum_as_a_key_stands_for_its_value(gate):
+    attribute = Enum("Attribute", {"ROLES": "roles"}, type=str)
+    assert "customer_notes" in gate.contract("invoices", CALLER | {attribute.ROLES: ["support"]}).dictionary
+
+
+@pytest.mark.parametrize(
+    "caller, raised",
+    [
+        ('{"tenant_id": 1}', qg.InvalidUsage),
+        ([CALLER], qg.InvalidUsage),
+        (CALLER | {"tenant_id": float("nan")}, ValueError),
+        (CALLER | {"id": b"u7"}, TypeError),
+    ],
+)
+def test_a_caller_that_is_no_json_object_gets_no_rows(gate, caller, raised):
+    with pytest.raises(raised):
+        gate.run({"resource": "invoices", "select": [{"column": "total"}]}, caller)
+
+
 def test_a_refusal_carries_every_issue(gate, invoices):
     with pytest.raises(qg.InvalidPlan) as caught:
         gate.run((invoices.folder / "refused.json").read_text(), CALLER)

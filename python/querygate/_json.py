@@ -21,7 +21,7 @@ def write(value: object) -> str:
         case str() | int() | float() | None:
             return json.dumps(value)
         case Mapping():
-            return "{" + ",".join([f"{json.dumps(str(key))}:{write(item)}" for key, item in value.items()]) + "}"
+            return "{" + ",".join([f"{_write_key(key)}:{write(item)}" for key, item in value.items()]) + "}"
         case Decimal():
             return str(value)
         case date() | time():
@@ -33,6 +33,10 @@ def write(value: object) -> str:
         case Sequence() if not isinstance(value, bytes | bytearray | memoryview):
             return "[" + ",".join([write(item) for item in value]) + "]"
     raise TypeError(f"A {type(value).__name__} cannot be written as JSON.")
+
+
+def _write_key(key: object) -> str:
+    return json.dumps(str(key.value if isinstance(key, Enum) else key))
 
 
 def agents_text(sent: object) -> bytes:
