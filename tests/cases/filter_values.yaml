@@ -77,6 +77,19 @@ cases:
       - filters.conditions.10.filters.value value_not_allowed
       - filters.conditions.11.filters.value value_not_allowed
       - filters.conditions.12.right.plan.filters.value value_not_allowed
+  a list as text, or on the right:
+    plan:
+      select: *ids
+      filters:
+        operator: or
+        conditions:
+          - {column: salary, operator: between, value: "[100, 500]"}
+          - {column: salary, operator: between, right: {value: [100, 500]}}
+    errors: [filters.conditions.0.value value_not_allowed, filters.conditions.1.right.value value_not_allowed]
+  another label of an enum:
+    policy: {resources: {people: {columns: {currency: {enum: {euro: EUR, dollar: USD}, filter_values: [euro]}}}}}
+    plan: {select: *ids, filters: {column: currency, operator: "=", value: dollar}}
+    errors: [filters.value value_not_allowed]
   in an aggregate's filter, a case and having:
     plan:
       select: [{function: count, filters: *guess}, {cases: [{when: *guess, then: {value: 1}}], as: c}]

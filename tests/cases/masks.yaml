@@ -85,6 +85,14 @@ cases:
     policy: {resources: {people: {columns: {email: {visible_when: *admin}}}}}
     plan: *first_email
     errors: [select.0.column unknown_column mail]
+  a missing attribute in a later variant does not matter:
+    policy:
+      resources:
+        people:
+          columns:
+            email: {variants: [{when: *support, mask: email}, {when: {caller: level, operator: "=", value: 1}}]}
+    plan: *first_email
+    rows: ["a***@one.example"]
   a variant takes the keys that it lacks from its column:
     policy: &shared
       resources: {people: {columns: {email: {open: false, mask: email, filterable: ["="], sortable: true, variants: [{when: *admin, mask: false, sortable: false}, {}]}}}}
@@ -175,6 +183,19 @@ cases:
       select: [{column: email}]
       combine: [{operator: intersect, plan: {resource: logins, select: [{column: email}]}}]
     rows: ["a***@one.example", "b***@two.example"]
+  an outer column:
+    plan:
+      select: *ids
+      filters:
+        operator: exists
+        right: {plan: {resource: logins, filters: {outer: born, operator: ">", value: 1990-01-01}}}
+    rows: []
+  a step gives no finer period:
+    plan:
+      with: [{as: step, plan: {resource: people, select: [{column: born}], filters: *first}}]
+      resource: step
+      select: [{column: born, bucket: day}, {function: month, column: born}]
+    rows: [[1990-01-01, 1]]
   a named tool: {tool: by_email, plan: {resource: (absent), email: "a***@one.example"}, rows: [1, 2]}
   a named tool for the role that reads the column:
     {caller: {roles: [admin]}, tool: by_email, plan: {resource: (absent), email: azra@one.example}, rows: [1]}
