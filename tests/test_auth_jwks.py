@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support import cli
+from support.capped import Cap
 from support.issuer import Issuer, Key, jwks
 from support.proxy import FAULTS, Proxy
 from support.serving import IDS_OF, shop_policy, soon, token, write_policy
@@ -127,7 +128,8 @@ def test_a_jwks_beyond_a_megabyte_is_not_taken(serve, shop, issuer):
     issuer.keys = [large]
     server = serve(trusting(shop, jwks_url=issuer.jwks_url))
     issuer.keys = [large] * 30 + [NEW]
-    assert [server.query(by=key.sign()).status for key in (NEW, large)] == [401, 200]
+    with Cap(server.process).holding():
+        assert [server.query(by=key.sign()).status for key in (NEW, large)] == [401, 200]
     assert soon(lambda: server.log("jwks_failed")) and "larger than" in server.log("jwks_failed")[0]["cause"]
 
 

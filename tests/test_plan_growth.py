@@ -50,12 +50,20 @@ def stage(engine, new_module_database, tmp_path_factory):
         yield Stage(engine, new_module_database, driver)
 
 
+@pytest.fixture
+def capped(tmp_path):
+    with CappedDriver(tmp_path) as driver:
+        yield driver
+
+
 def outcome(stage, plan, **changes):
     """The first row's last value, or the first error's code."""
     case = Case("growth", **merged(SHOP, {"policy": changes}), rows=[], options={"timeout_ms": 30_000})
     assert stage.load(case) == {"ok": True}
     reply = stage.run(case, json.dumps(plan))
     assert reply.get("error") != "unavailable", reply["detail"][:300]
+    if "error" in reply:
+        assert stage.run(case, FIRST | {"select": [{"column": "id"}]}).get("rows") == [{"id": 1}]
     return reply["errors"][0]["code"] if "error" in reply else list(reply["rows"][0].values())[-1]
 
 
@@ -106,6 +114,21 @@ def test_a_statement_may_have_32000_parameters(stage):
 
     assert outcome(stage, plan(79)) == 7
     assert outcome(stage, plan(80)) == "plan_too_large"
+
+
+def test_a_statement_may_have_2_megabytes(new_database, capped):
+    """A column's name is written at each use, so a long one makes a long statement of few terms."""
+    database, name = new_database(), "n" * 10_000
+    database.create_table("t", {name: "integer"}, [[7]], key=name)
+    capped.load(policy(database.url, {"t": resource({name: {"as": "x"}})}), check=True)
+
+    def plan(count):
+        return select("t", *(X | {"as": f"c{index}"} for index in range(count)))
+
+    assert 2**21 - 11_000 < len(capped.explain(plan(208))["sql"]) <= 2**21
+    for count in (209, 500):
+        assert [issue["code"] for issue in capped.run(plan(count))["errors"]] == ["plan_too_large"]
+    assert list(capped.rows(plan(208))[0].values()) == [7] * 208
 
 
 def computed(count):

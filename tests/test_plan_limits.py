@@ -78,9 +78,16 @@ def text_bytes(count):
 
 
 @pytest.fixture(scope="module")
-def stage(engine, new_module_database, tmp_path_factory):
+def capped_stage(engine, new_module_database, tmp_path_factory):
     with CappedDriver(tmp_path_factory.mktemp("capped")) as driver:
         yield Stage(engine, new_module_database, driver)
+
+
+@pytest.fixture
+def stage(capped_stage):
+    """Whatever a test has sent, the same gate answers the next plan."""
+    yield capped_stage
+    assert run(capped_stage, PLAN).get("rows") == [{"id": 1}]
 
 
 def run(stage, plan):
@@ -132,7 +139,8 @@ def test_deep_nesting_runs_or_is_refused_as_too_large(stage):
     """SQLite's parser gives up sooner than the gate does."""
     answer = run(stage, levels(100))
     assert answer.get("rows") == [{"coalesce": 1}] or (stage.engine, codes(answer)) == ("sqlite", ["plan_too_large"])
-    assert codes(run(stage, levels(101))) == ["plan_too_large"]
+    for count in (101, 301):
+        assert codes(run(stage, levels(count))) == ["plan_too_large"]
 
 
 def test_a_union_of_many_plans(stage):

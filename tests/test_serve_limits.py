@@ -1,11 +1,12 @@
 """Per-caller limits, the bounded queue, and what a slow query does to others."""
 
+import contextlib
 import json
 import time
 
 import pytest
 
-from support import cli
+from support.capped import Cap
 from support.serving import (
     API_KEY,
     BOB,
@@ -18,8 +19,8 @@ from support.serving import (
     shop_policy,
     soon,
     token,
-    write_policy,
 )
+from support.stdio import stdio
 from support.workloads import add_items, add_slow, busy
 
 
@@ -99,33 +100,104 @@ def test_a_full_queue_is_503_and_a_busy_server_is_still_healthy_and_ready(serve,
     assert server.get("/healthz").status == server.get("/readyz").status == 200
     turnstile.open()
     assert [each.result().status for each in held] == [200] * 3
+    assert server.query(by=API_KEY).rows == IDS_OF[2]
 
 
 def test_a_timeout_is_504_and_ends_the_statement(serve, database):
     policy = shop_policy(fill_shop(database), limits={"timeout_ms": 300})
     policy["resources"] |= add_items(database) | add_slow(database)
-    reply = serve(policy).query(resource="slow")
-    assert reply.refusal == (504, "timeout")
+    server = serve(policy)
+    assert server.query(resource="slow").refusal == (504, "timeout")
     assert database.engine == "sqlite" or soon(lambda: not busy(database))
+    assert soon(lambda: server.query().status == 200)
 
 
-def test_headers_at_and_far_past_their_limits(server):
+def test_a_wait_for_a_worker_beyond_the_timeout_is_503(serve, turnstile):
+    """A request keeps the limits of the policy that it began with, so only the second has the short one."""
+    server = serve(turnstile.policy(server={"workers": 1}))
+    (held,) = hold(server, 1)
+    assert turnstile.holds(1)
+    server.edit(server.policy | {"limits": {"timeout_ms": 400}})
+    waiting = server.background.submit(server.query, by=BOB)
+    assert soon(lambda: server.metric("querygate_requests_queued") == 1)
+    time.sleep(0.4)
+    turnstile.open()
+    refused = waiting.result()
+    assert refused.refusal == (503, "unavailable") and refused.headers["Retry-After"] == "1"
+    assert "waited too long" in server.record_of(refused)["error"]["detail"]
+    assert held.result().status == 200 and soon(lambda: server.query(by=BOB).status == 200)
+
+
+@pytest.fixture
+def capped(server):
+    """The shop's server, which must stay under the cap during the test and answer a query after it."""
+    with Cap(server.process).holding():
+        yield server
+    assert server.query().rows == IDS_OF[1]
+
+
+def test_a_body_at_and_far_past_its_limit(capped):
+    ping = json.dumps(rpc("ping", revision=LEGACY))
+    assert capped.post("/mcp", ping.ljust(2**19)).json["result"] == {}
+    for size in (2**19 + 1, 2**40):
+        assert capped.post("/mcp", ping, headers={"Content-Length": str(size)}).refusal == (413, "body_too_large")
+
+
+def test_headers_at_and_far_past_their_limits(capped):
     """The client adds five of its own."""
     for count, size, status in ((95, 1, 200), (96, 1, 431), (1, 32_000, 200), (1, 32_768, 431), (3000, 1, 431)):
-        assert server.query(headers={f"X-{index}": "a" * size for index in range(count)}).status == status, count
+        assert capped.query(headers={f"X-{index}": "a" * size for index in range(count)}).status == status, count
 
 
-def test_a_batch_at_and_far_past_its_limit(server):
+def test_a_batch_at_and_far_past_its_limit(capped):
     def batch(count):
-        return server.post("/mcp", [rpc("ping", revision=LEGACY, id=number) for number in range(count)]).json
+        return capped.post("/mcp", [rpc("ping", revision=LEGACY, id=number) for number in range(count)]).json
 
     assert [reply["id"] for reply in batch(32)] == list(range(32))
     assert batch(33)["error"]["code"] == batch(5000)["error"]["code"] == -32600
 
 
+def test_a_place_among_the_connections_is_free_again_when_its_client_has_left(serve, shop):
+    server = serve(shop_policy(shop, server={"max_connections": 2}))
+    with contextlib.ExitStack() as stack, Cap(server.process).holding():
+        for status in (b"200", b"200", b"503"):
+            client = stack.enter_context(server.socket())
+            client.sendall(b"GET /ai-query/openapi.json HTTP/1.1\r\n\r\n")
+            assert client.recv(12) == b"HTTP/1.1 " + status
+        crowd = [stack.enter_context(server.socket()) for _ in range(100)]
+        # Far past the limit, a connection is closed without a word.
+        assert crowd[-1].recv(1) == b""
+
+    def is_answered():
+        with contextlib.suppress(ConnectionError):
+            return server.query().status == 200
+
+    assert soon(is_answered)
+
+
 @pytest.mark.concurrent
 def test_a_line_at_and_far_past_its_limit(shop, tmp_path):
     ping = json.dumps(rpc("ping", revision=LEGACY))
-    lines = "".join(ping.ljust(size) + "\n" for size in (2**22, 2**22 + 1, 2**26, 0))
-    done = cli.run("mcp", "-p", write_policy(tmp_path, shop_policy(shop)), "--caller", "{}", stdin=lines)
-    assert sorted("result" in json.loads(line) for line in done.stdout.splitlines()) == [False, False, True, True]
+    with stdio(shop_policy(shop), tmp_path) as process:
+
+        def answered(size):
+            process.stdin.write(ping.encode().ljust(size) + b"\n")
+            process.stdin.flush()
+            return "result" in json.loads(process.stdout.readline())
+
+        assert answered(0)
+        with Cap(process, megabytes=100).holding():
+            assert [answered(size) for size in (2**22, 2**22 + 1, 2**27, 0)] == [True, False, False, True]
+
+
+@pytest.mark.concurrent
+def test_eight_calls_run_at_once_over_stdio(turnstile, tmp_path):
+    with stdio(turnstile.policy(), tmp_path) as process:
+        calls = [rpc("tools/call", query_call("held"), id=number) for number in range(40)]
+        process.stdin.write("".join(json.dumps(each) + "\n" for each in [*calls, rpc("tools/list", id=40)]).encode())
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["id"] == 40
+        assert turnstile.holds(8)
+        turnstile.open()
+        assert [json.loads(process.stdout.readline())["result"]["isError"] for _ in calls] == [False] * 40
+        assert len(turnstile.database.sessions()) == 8

@@ -1,5 +1,6 @@
-"""A driver that fails its test when one request takes too much memory or processor time."""
+"""Fails a test when one request takes too much memory or processor time."""
 
+import contextlib
 import os
 import re
 import resource
@@ -8,28 +9,28 @@ from pathlib import Path
 from support.driver import Driver
 
 MEGABYTE = 2**20
+# AddressSanitizer would otherwise hold on to what was freed.
+SMALL_QUARANTINE = {"ASAN_OPTIONS": "quarantine_size_mb=1"}
 
 
-class CappedDriver(Driver):
-    """Processor time, unlike the clock, does not depend on what else the machine is doing."""
+class Cap:
+    """On a process that has started up. Processor time, unlike the clock, does not depend on the machine's load."""
 
-    def __init__(self, folder, megabytes=250, seconds=10):
-        # AddressSanitizer would otherwise hold on to what was freed.
-        super().__init__(folder, env={"ASAN_OPTIONS": "quarantine_size_mb=1"})
+    def __init__(self, process, megabytes=250, seconds=10):
         self.megabytes, self.seconds = megabytes, seconds
-        self._facts = Path(f"/proc/{self.process.pid}")
-        super().request_text("memory")
+        self._facts = Path(f"/proc/{process.pid}")
         # A runaway then fails by itself, and spares the machine. A sanitizer starts with terabytes of addresses.
         addresses = (self._megabytes("VmSize") + 3000) * MEGABYTE
-        resource.prlimit(self.process.pid, resource.RLIMIT_AS, (addresses, addresses))
+        _, hard = resource.prlimit(process.pid, resource.RLIMIT_AS)
+        resource.prlimit(process.pid, resource.RLIMIT_AS, (addresses, hard))
 
-    def request_text(self, op, **fields):
+    @contextlib.contextmanager
+    def holding(self):
         (self._facts / "clear_refs").write_text("5")  # Forgets the peak so far.
         megabytes, seconds = self._megabytes("VmHWM"), self._seconds()
-        reply = super().request_text(op, **fields)
-        assert self._megabytes("VmHWM") - megabytes < self.megabytes, reply[:300]
-        assert self._seconds() - seconds < self.seconds, reply[:300]
-        return reply
+        yield
+        assert self._megabytes("VmHWM") - megabytes < self.megabytes
+        assert self._seconds() - seconds < self.seconds
 
     def _megabytes(self, name):
         return int(re.search(rf"{name}:\s*(\d+)", (self._facts / "status").read_text())[1]) // 1024
@@ -37,3 +38,14 @@ class CappedDriver(Driver):
     def _seconds(self):
         user, system = (self._facts / "stat").read_text().rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+class CappedDriver(Driver):
+    def __init__(self, folder, **bounds):
+        super().__init__(folder, env=SMALL_QUARANTINE)
+        super().request_text("memory")
+        self._cap = Cap(self.process, **bounds)
+
+    def request_text(self, op, **fields):
+        with self._cap.holding():
+            return super().request_text(op, **fields)

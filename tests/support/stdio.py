@@ -1,0 +1,21 @@
+"""A running `querygate mcp`, for tests that need its process and its pipes."""
+
+import contextlib
+import os
+import subprocess
+
+from support.capped import SMALL_QUARANTINE
+from support.cli import BINARY
+from support.serving import write_policy
+
+
+@contextlib.contextmanager
+def stdio(policy, folder):
+    """The caller is Ann, of the first tenant. The pipes carry bytes."""
+    command = [BINARY, "mcp", "-p", write_policy(folder, policy), "--caller", '{"id": "ann", "tenant_id": 1}']
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=os.environ | SMALL_QUARANTINE, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
