@@ -83,6 +83,16 @@ def test_a_fixed_width_tenant_is_its_text_without_padding(database, driver):
     assert [ids(driver, "notes", {"tenant": tenant}) for tenant in ("acme", "ACME", "acme ")] == [[0], [1], []]
 
 
+def test_a_tenant_is_not_cut_short_at_a_nul(database, driver):
+    """libpq takes a parameter as a C string."""
+    database.create_table("notes", {"id": "integer", "tenant": "string"}, [(0, "acme")], key="id")
+    for operator, attribute in (("=", "tenant"), ("in", "tenants")):
+        notes = resource("id", scope=where("tenant", operator, {"caller": attribute}))
+        driver.load(policy(database.url, {"notes": notes}, caller=CALLER), check=True)
+        caller = {"tenant": "acme\0x", "tenants": ["acme\0x"]}
+        assert driver.run(select("notes", "id"), caller).get("error") == "caller_incomplete"
+
+
 def test_a_number_never_matches_text_that_is_no_number(database, driver):
     """To MySQL, 'acme' = 0 and '7 dwarfs' = 7."""
     rows = enumerate(["acme", "0", "7 dwarfs", "7", "07"])

@@ -1,6 +1,8 @@
 """A database that refuses us, dies, hangs or crawls gives a prompt error, never part of an answer, and is recovered."""
 
+import contextlib
 import socket
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote
@@ -15,12 +17,14 @@ from support.workloads import (
     SLOW,
     account,
     add_items,
+    add_numbers,
     add_slow,
     add_wide,
     busy,
     eventually,
     policy,
     promptly,
+    resource,
     select,
     told_to_agent,
 )
@@ -204,6 +208,42 @@ def test_a_result_that_breaks_off_gives_no_rows(database, proxy, driver, reset):
     assert refusal.get("error") == "unavailable"
     proxy.cut_after = None
     assert sorted(row["n"] for row in driver.rows(ALL_WIDE)) == list(range(1000))
+
+
+def test_a_statement_that_fails_after_some_rows_gives_none(engine, new_database, driver):
+    """The key's index gives the order, so the first rows are sent before the last is computed."""
+    database = new_database(engine)
+    add_numbers(database, digits=3)
+    database.create_table("t", {"id": "integer"}, key="id")
+    overflow = "abs(-9223372036854774809 - id)"
+    database.execute(
+        "INSERT INTO t SELECT n FROM numbers",
+        f"CREATE VIEW fragile AS SELECT id, CASE WHEN id < 999 THEN id ELSE {overflow} END AS n FROM t",
+    )
+    fragile = resource("id", {"n": {"type": "integer"}}, key="id")
+    driver.load(policy(database.url, {"fragile": fragile}), check=True)
+    plan = select("fragile", "id", "n", limit=1000)
+    refusal = driver.run(plan)
+    assert refusal.get("error") == "unavailable" and "rows" not in refusal
+    # Had the engine computed every row before it sent one, this would fail too.
+    assert len(driver.rows(plan | {"limit": 998})) == 998
+
+
+def test_a_sqlite_writer_that_died_in_mid_commit_shows_no_uncommitted_row(new_database, driver):
+    """A reader cannot roll a journal back. The files are put back as they were while the transaction was open."""
+    database = new_database()
+    driver.load(policy(database.url, add_items(database)), check=True)
+    assert driver.rows(ALL_ITEMS) == ITEMS
+    database.execute("PRAGMA cache_size = 1", "BEGIN", "UPDATE items SET name = hex(zeroblob(100000))")
+    left = {path: path.read_bytes() for path in (database.path, Path(f"{database.path}-journal"))}
+    database.execute("ROLLBACK")
+    for path, content in left.items():
+        path.write_bytes(content)
+    assert driver.run(ALL_ITEMS).get("error") == "unavailable"
+    assert {path: path.read_bytes() for path in left} == left
+    with contextlib.closing(sqlite3.connect(database.path)) as writer:
+        writer.execute("SELECT * FROM items").fetchall()
+    assert driver.rows(ALL_ITEMS) == ITEMS
 
 
 def test_a_result_in_fragments_is_whole(database, proxy, driver):

@@ -127,6 +127,23 @@ def test_a_short_timeout_does_not_stay_with_the_connection(server_engine, new_da
     assert driver.rows(select("nap", "id")) == [{"id": 1}]
 
 
+def test_the_servers_own_timeout_follows_each_request(server_engine, new_database, driver):
+    """One session runs one cached statement, which reads the setting in force, in milliseconds."""
+    database = new_database(server_engine)
+    setting = {"mysql": "@@max_execution_time", "mariadb": "@@max_statement_time * 1000"}.get(server_engine)
+    body = f"DETERMINISTIC RETURN {setting}"
+    if server_engine == "postgres":
+        body = "LANGUAGE sql RETURN (SELECT setting::integer FROM pg_settings WHERE name = 'statement_timeout')"
+    database.execute(f"CREATE FUNCTION allowed() RETURNS integer {body}", "CREATE VIEW own AS SELECT allowed() AS ms")
+    source = {"url": database.url, "pool_size": 1}
+    driver.load(policy(source, {"own": resource("ms")}, limits={"timeout_ms": 90_000}), check=True)
+    sessions = [session.id for session in database.sessions()]
+    for timeout in (90_000, 3000, 40_500, 3000):
+        (row,) = driver.rows(select("own", "ms"), timeout_ms=timeout)
+        assert timeout - 1000 <= row["ms"] <= timeout + 2000
+    assert [session.id for session in database.sessions()] == sessions
+
+
 def test_memory_follows_the_cap_and_not_the_table(database, tmp_path):
     """The row cap admits all 60 MB of the view; the byte budget admits 256 kB."""
     resources = add_items(database) | add_wide(database, digits=4, width=6000)
@@ -170,6 +187,39 @@ def test_the_statement_cache_is_bounded(server_engine, private_servers, new_data
     assert prepared_statements(database, driver) <= cached + 1
 
 
+def test_postgres_prepares_a_statement_that_comes_again_unless_it_was_slow(new_database, driver):
+    database = new_database("postgres")
+    database.create_table("pauses", {"id": "integer", "seconds": "double"}, [(1, 0), (2, 0.02)], key="id")
+    database.execute(
+        "CREATE VIEW nap AS SELECT id, pg_sleep(seconds)::text AS slept FROM pauses",
+        "CREATE VIEW prepared AS SELECT coalesce(sum(generic_plans + custom_plans), 0)::integer AS runs "
+        "FROM pg_prepared_statements WHERE statement LIKE '%slept%'",
+    )
+    resources = {"nap": resource("id", "slept", key="id"), "prepared": resource("runs")}
+    driver.load(policy({"url": database.url, "pool_size": 1}, resources), check=True)
+
+    def prepared_runs_after(row):
+        assert driver.rows(select("nap", "slept", filters=where("id", "=", row))) == [{"slept": ""}]
+        return driver.rows(select("prepared", "runs"))[0]["runs"]
+
+    quick, slow = 1, 2
+    assert [prepared_runs_after(row) for row in (slow, slow, slow, quick)] == [0] * 4
+    # On a busy machine any one run may count as slow.
+    assert eventually(lambda: prepared_runs_after(quick) >= 2)
+    runs = prepared_runs_after(slow)
+    assert [prepared_runs_after(row) for row in (slow, quick)] == [runs] * 2
+    assert eventually(lambda: prepared_runs_after(quick) > runs)
+
+
+def test_a_scope_whose_column_was_dropped_gives_no_rows(database, driver):
+    """To SQLite, a bare name in double quotes that matches no column is a text."""
+    database.create_table("notes", {"id": "integer", "state": "string"}, [(1, "open"), (2, "secret")], key="id")
+    driver.load(policy(database.url, {"notes": resource("id", scope=where("state", "!=", "secret"))}), check=True)
+    assert driver.rows(select("notes", "id")) == [{"id": 1}]
+    database.execute("ALTER TABLE notes DROP COLUMN state")
+    assert driver.run(select("notes", "id")).get("error") == "unavailable"
+
+
 def test_a_cached_statement_survives_a_change_of_its_table(database, driver):
     driver.load(policy({"url": database.url, "pool_size": 1}, add_items(database)), check=True)
     for _ in range(3):
@@ -203,6 +253,14 @@ def test_a_plan_estimated_above_max_cost_is_refused(costly, driver):
 
     driver.load(policy({"url": costly.url, "max_cost": 10**7}, resources, limits={"max_cost": 100}), check=True)
     assert driver.rows(total) == [{"total": sum(range(30_000))}]
+
+
+def test_sqlite_has_no_estimate_to_refuse_a_plan_by(new_database, driver):
+    database = new_database()
+    add_numbers(database, digits=4)
+    numbers = resource({"n": {"type": "integer"}}, key="n")
+    driver.load(policy(database.url, {"numbers": numbers}, limits={"max_cost": 1}), check=True)
+    assert driver.rows(select("numbers", {"function": "count"})) == [{"count": 10_000}]
 
 
 def test_a_costly_plan_is_refused_before_it_runs(costly, driver):

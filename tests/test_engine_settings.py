@@ -2,7 +2,9 @@
 
 import contextlib
 import datetime as dt
+import signal
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -231,4 +233,21 @@ def test_statements_stop_behind_pgbouncer(pooled, driver, option, error):
     with promptly():
         assert driver.run(SLOW, **{option: 300})["error"] == error
     assert eventually(lambda: not busy(database))
+    assert len(driver.rows(select("items", "id"))) == 2
+
+
+def test_the_timeout_reaches_the_server_behind_pgbouncer(pooled, driver):
+    """querygate is stopped, not killed, so that the pooler has no lost client to act on."""
+    database, bouncer = pooled
+    resources = add_items(database) | add_slow(database)
+    driver.load(policy(bouncer.url(database.name), resources, limits={"timeout_ms": 1000}), check=True)
+    with ThreadPoolExecutor() as threads:
+        reply = threads.submit(driver.run, SLOW)
+        assert eventually(lambda: busy(database))
+        driver.process.send_signal(signal.SIGSTOP)
+        try:
+            assert eventually(lambda: not busy(database))
+        finally:
+            driver.process.send_signal(signal.SIGCONT)
+        assert reply.result().get("error") == "timeout"
     assert len(driver.rows(select("items", "id"))) == 2

@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from support.agent import CLERK, Agent, policy_for
+from support.capped import CappedDriver
 from support.cli import run
 from support.driver import Driver
 from support.embedder import HANG, HANG_UP, Embedder, Reply, embedding_reply, error_reply
@@ -94,6 +95,12 @@ def test_explaining_a_plan_or_refusing_a_caller_embeds_nothing(agent_with, endpo
     assert endpoint.received == []
 
 
+def test_an_empty_text_is_never_sent(agent_with, endpoint):
+    """OpenAI refuses one, which would pass for an outage."""
+    assert agent_with().call("query_data", search(""))["error"] == "invalid_query_plan"
+    assert endpoint.received == []
+
+
 @pytest.mark.parametrize("fault", [error_reply(500, "oops"), error_reply(429, "slow down"), HANG_UP], ids=str)
 def test_a_passing_fault_is_retried(agent_with, endpoint, fault):
     endpoint.faults = [fault, fault]
@@ -120,6 +127,7 @@ LASTING_FAULTS = {
     "a redirect": (Reply(307, b"", {"Location": "/elsewhere"}), "status 307"),
     "a web page": (Reply(200, b"<html>Sign in</html>"), "no list of numbers"),
     "no data": (Reply(200, {"data": []}), "no list of numbers"),
+    "two vectors for one text": (Reply(200, {"data": embedding_reply([0, 1]).body["data"] * 2}), "no list of numbers"),
     "base64": (embedding_reply("AACAPwAAAAA="), "no list of numbers"),
     "too many dimensions": (embedding_reply([1, 0, 0]), "gave 3 dimensions, and column embedding has 2"),
     "too few dimensions": (embedding_reply([1]), "gave 1 dimensions"),
@@ -133,13 +141,26 @@ LASTING_FAULTS = {
 def test_a_lasting_fault_is_named_and_not_retried(agent_with, endpoint, name):
     fault, cause = LASTING_FAULTS[name]
     endpoint.faults = [fault]
-    assert cause in cause_of_failure(agent_with(api_key=KEY))
+    agent = agent_with(api_key=KEY)
+    assert cause in cause_of_failure(agent)
     assert len(endpoint.received) == 1
+    assert agent.column("query_data", search("north")) == [2, 1]
 
 
-def test_an_endless_reply_is_cut_off(agent_with, endpoint):
-    endpoint.faults = [Reply(200, b" " * 2**25 + json.dumps(embedding_reply([0, 1]).body).encode())]
-    assert "Embedder default" in cause_of_failure(agent_with(retries=0))
+def test_an_endless_reply_is_cut_off(notes, endpoint, tmp_path):
+    whole = json.dumps(embedding_reply([0, 1]).body).encode()
+    endpoint.faults = [Reply(200, whole.rjust(size)) for size in (2**24 + 1, 2**27, 2**24)]
+    changes = {"embedders": {"default": {"retries": 0}}, "audit": {"file": "audit.jsonl"}}
+    with CappedDriver(tmp_path) as driver:
+        agent = Agent(driver, notes).load(notes_policy(2, endpoint.url), **changes)
+        assert all("larger than" in cause_of_failure(agent) for _ in range(2))
+        assert agent.column("query_data", search("north")) == [2, 1]
+
+
+def test_a_reply_with_the_fields_that_openai_adds(agent_with, endpoint):
+    usage = {"model": "a-model", "usage": {"prompt_tokens": 1, "total_tokens": 1}}
+    endpoint.faults = [Reply(200, embedding_reply([-1.5e-9, 1]).body | usage)]
+    assert agent_with().column("query_data", search("east")) == [2, 1]
 
 
 def test_an_endpoint_that_hangs_times_out(agent_with, endpoint):

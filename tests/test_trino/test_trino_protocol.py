@@ -107,6 +107,18 @@ def test_the_limits_of_a_query_are_trinos_to_enforce(ask, scripted, module_drive
     assert reply["error"] == "too_costly" and "5" not in reply["message"] and "rows" not in reply
 
 
+def test_the_estimate_is_the_sum_of_the_scans_that_have_one(ask, scripted, module_driver):
+    def estimate(*sizes):
+        scans = [{"estimate": {"outputSizeInBytes": size}} for size in sizes]
+        return texts([json.dumps({"inputTableColumnInfos": scans})])
+
+    assert load(module_driver, scripted, max_cost=1000) == {"ok": True}
+    reply, asked = ask(estimate(600.0, 401.0))
+    assert (reply["error"], asked) == ("too_costly", "POST")
+    assert scripted.posted.sql.startswith("EXPLAIN (TYPE IO, FORMAT JSON) SELECT")
+    assert ask(estimate(600.0, 400.0, "NaN"), page([[1]]))[0]["rows"] == [{"n": 1}]
+
+
 def test_pages_with_and_without_rows_are_joined(ask):
     reply, asked = ask(page(more=True, columns=None), page([[1]], True), page(more=True), page([[2]]))
     assert (reply["rows"], asked) == ([{"n": 1}, {"n": 2}], "POST GET GET GET")
@@ -162,6 +174,7 @@ def test_pages_that_break_off_give_no_rows(ask, last):
     reply, _ = ask(page([[1]], True), last)
     assert reply.pop("detail") and reply["error"] == "unavailable"
     assert "rows" not in reply and "secret_table" not in json.dumps(reply)
+    assert ask(page([[1]]))[0]["rows"] == [{"n": 1}]
 
 
 def test_a_row_that_is_narrower_than_the_statement_is_refused(ask):
@@ -178,6 +191,7 @@ def test_so_is_one_of_the_catalog(module_driver, scripted, catalog):
 def test_a_page_without_end_is_cut_off(ask):
     reply, _ = ask((200, " " * 2**26 + json.dumps(page([[1]])[1])))
     assert reply["error"] == "unavailable" and "larger than" in reply["detail"]
+    assert ask(page([[1]]))[0]["rows"] == [{"n": 1}]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
