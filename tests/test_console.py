@@ -55,7 +55,12 @@ def test_nothing_is_told_or_run_without_the_key(console, shop):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Host": "shop.example"}, {"Origin": "https://shop.example"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}],
+    [
+        {"Host": "shop.example"},
+        {"Origin": "https://shop.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ],
 )
 def test_other_sites_are_refused_whatever_the_policy_allows(shop, headers):
     with shop.editing() as policy:
@@ -195,7 +200,9 @@ def test_a_check_says_whether_the_toolset_takes_the_plan(shop, toolset, offered)
 
 def test_a_plan_copied_as_a_tool_answers_as_the_plan_does(console, shop):
     plan = (shop.folder / REVENUE).read_text()
-    entries = [console.ask("tool", caller=ONE, plan=plan, name=name, parameters=name == "loose") for name in ("loose", "fixed")]
+    entries = [
+        console.ask("tool", caller=ONE, plan=plan, name=name, parameters=name == "loose") for name in ("loose", "fixed")
+    ]
     with shop.editing() as policy:
         policy["tools"] = yaml.safe_load("".join(entry["yaml"] for entry in entries))
     rows = shop.json("query", REVENUE, *NORTH)["rows"]

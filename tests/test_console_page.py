@@ -9,7 +9,7 @@ import yaml
 from playwright.sync_api import expect
 
 from support import cli
-from support.console import chromium, running
+from support.console import PATIENCE_MS, chromium, running
 from support.invoices import NORTH, REVENUE, SOUTH, Invoices
 from support.workloads import eventually, select, where
 
@@ -46,7 +46,8 @@ def new_page(browser, console):
         size = {"width": 1280, "height": 800}
         contexts.append(browser.new_context(viewport=size, permissions=["clipboard-read", "clipboard-write"]))
         page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", note)
         page.on("request", lambda request: requests.append(request.url))
         return page
@@ -145,9 +146,35 @@ def test_two_callers_side_by_side(page):
     expect(cells(page, "The other caller's rows")).to_have_text(["4"])
 
 
+def test_a_variant_is_shown_and_run_as_its_caller_has_it(page, shop):
+    support = {"caller": "roles", "operator": "contains", "value": "support"}
+    with shop.editing() as policy:
+        invoices = policy["resources"]["invoices"]
+        invoices["columns"]["customer_notes"] = {
+            "filterable": True,
+            "variants": [{"when": support}, {"mask": "last_4"}],
+        }
+        invoices["computed"] = {"shout": {"term": {"function": "upper", "column": "customer_notes"}}}
+    expect(card(page, "invoices")).to_contain_text("customer_notes, shout (this agent is never told)")
+    field(page, "roles").fill("[]")
+    expect(card(page, "invoices").get_by_role("row", name="customer_notes")).to_contain_text("****1234")
+    write(page, select("invoices", "customer_notes", filters={"column": "customer_notes", "operator": "is_not_null"}))
+    show(page, "Compare")
+    field(page, "tenant_id", "Against").fill("1")
+    field(page, "roles", "Against").fill("support")
+    masked = [re.compile("Masked"), "select, filter", "select (Computed from masked values.)", "select"]
+    expect(cells(page, "Side by side")).to_have_text(masked)
+    button(page, "Run the editor's plan as both").click()
+    expect(cells(page, "The caller's rows")).to_have_text(["****ies.", "****sit."])
+    expect(cells(page, "The other caller's rows")).to_have_text(["Wants paper copies.", "Disputes the second visit."])
+
+
 def test_errors_are_marked_at_their_place_and_mended(page, shop):
     write(page, (shop.folder / "refused.json").read_text().replace('"group_by"', '"groupby"'))
     expect(page.locator(".cm-lintRange-error")).to_have_text(['"totals"', '"Sent"', '"groupby"'])
+    editor(page).press("Control+Home")
+    page.keyboard.press("F8")
+    page.wait_for_function("() => getSelection().toString() === '\"totals\"'")
     for mended in ("group_by", "total", "sent"):
         button(page, f'Use "{mended}"').click()
     expect(card(page, "In plain words")).to_contain_text('rows where status is "sent"')
@@ -251,7 +278,9 @@ def test_stop_ends_the_statement(page, shop):
     expect(card(page, "In plain words")).to_contain_text("endless")
     with page.expect_request("**/api/run"):
         page.keyboard.press("Control+Enter")
-    page.wait_for_event("response")
+    # A run that is stopped before it has left the browser has no record, so let two later polls come back first.
+    for _ in range(2):
+        page.wait_for_event("response")
     button(page, "Stop").click()
     expect(card(page, "Result")).to_contain_text("The run was stopped.")
     assert eventually(lambda: shop.audit_file.exists() and shop.records())
@@ -345,6 +374,7 @@ def test_light_and_dark_and_the_picture_in_the_manual(page, shop):
     expect(cells(page)).to_have_text(["2026-01", "675", "2026-02", "207.5", "2026-03", "180"])
     expect(card(page, "In plain words")).to_contain_text("the sum of total as revenue")
     if os.environ.get("QUERYGATE_WRITE_MANUAL"):
+        page.set_viewport_size({"width": 1280, "height": 900})
         button(page, "Format").click()
         page.keyboard.press("Control+Enter")
         page.mouse.click(640, 22)

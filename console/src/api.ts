@@ -62,6 +62,9 @@ export interface Column {
   operators: string[];
   aggregates: string[];
   buckets: string[];
+  mask?: string;
+  /** The only values that a filter may compare it with. Each is JSON. */
+  filterValues?: string[];
 }
 
 export interface Relation {

@@ -22,6 +22,7 @@ function Field({ attribute, json, mistyped, onChange }: FieldProps) {
         type="text"
         value={fromField(typed, attribute) === json ? typed : toField(json, attribute)}
         placeholder={kind}
+        title={attribute.list ? "Items with commas, or [] for none. An empty field is a missing attribute." : undefined}
         spellcheck={false}
         autocomplete="off"
         aria-invalid={mistyped}

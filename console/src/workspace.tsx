@@ -144,7 +144,9 @@ export function Workspace({ overview, status, connected, switchTheme }: Props) {
           </p>
         )}
         {status.problem && <PolicyProblem problem={status.problem} file={overview.file} />}
-        <CallerBar {...bar} label="Caller" caller={caller} onChange={setCaller} mistyped={access.value?.mistyped} />
+        {tab !== "Audit" && (
+          <CallerBar {...bar} label="Caller" caller={caller} onChange={setCaller} mistyped={access.value?.mistyped} />
+        )}
         {TABS.map((name, index) => (
           <div role="tabpanel" id={`panel-${name}`} aria-labelledby={`tab-${name}`} hidden={name !== tab}>
             {panels[index]}

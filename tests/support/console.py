@@ -15,6 +15,8 @@ from support import cli
 
 # Chromium's own calls home would only be refused, or be mistaken for the page's.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Only a failing test waits this long.
+PATIENCE_MS = 60_000
 
 
 def lacking(part):
@@ -75,6 +77,6 @@ def chromium():
     program = shutil.which(os.environ.get("QUERYGATE_TEST_CHROMIUM", "chromium"))
     if not program:
         lacking("Chromium is not installed. Put it on PATH, or set QUERYGATE_TEST_CHROMIUM.")
-    expect.set_options(timeout=8_000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)

@@ -2,7 +2,7 @@ import { useAnswer } from "../answers";
 import type { Resource, Risk } from "../api";
 import { counted, tokens } from "../figures";
 import { Card } from "../parts/card";
-import { entryInWords, relationInWords, rowsInWords, scopeKind } from "./access_words";
+import { boundsInWords, entryInWords, relationInWords, rowsInWords, scopeKind } from "./access_words";
 
 interface Props {
   resource: Resource;
@@ -89,6 +89,9 @@ export function ResourceDetail({ resource, caller, risks, startPlan }: Props) {
                 <td class="badges">
                   {column.grants.map((grant) => (
                     <span class="badge">{grant}</span>
+                  ))}
+                  {boundsInWords(column).map((bound) => (
+                    <span class="badge good">{bound}</span>
                   ))}
                   {column.grants.length === 0 && <span class="quiet">nothing</span>}
                 </td>

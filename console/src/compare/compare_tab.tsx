@@ -11,7 +11,7 @@ import { useFirstFew } from "../parts/first_few";
 import { RunNote, RunOutcome } from "../parts/result_view";
 import { compare, type Line } from "./comparison";
 
-function Lines({ lines, callers }: { lines: Line[]; callers: string[] }) {
+function Lines({ lines, callers, flagged }: { lines: Line[]; callers: string[]; flagged: boolean }) {
   const [shown, more] = useFirstFew(lines, 300);
   return (
     <>
@@ -34,7 +34,7 @@ function Lines({ lines, callers }: { lines: Line[]; callers: string[] }) {
               )}
               <tr data-differs={differs}>
                 <th scope="row">
-                  <code>{item}</code> {differs && <span class="badge warning">differs</span>}
+                  <code>{item}</code> {flagged && differs && <span class="badge warning">differs</span>}
                 </th>
                 {sides.map((text) => (
                   <td>{text ?? <i class="quiet">hidden</i>}</td>
@@ -111,7 +111,7 @@ export function CompareTab({ active, attributes, known, access, caller, other, s
           stale={!access.fresh || !second.fresh}
         >
           {error && <Empty bad>{error}</Empty>}
-          {shown.length > 0 && <Lines lines={shown} callers={[caller, other]} />}
+          {shown.length > 0 && <Lines lines={shown} callers={[caller, other]} flagged={!onlyDifferences} />}
           {lines && shown.length === 0 && (
             <Empty>Both callers have the same scopes, columns, relations and tools.</Empty>
           )}

@@ -1,5 +1,5 @@
 // Lines up what two callers can reach.
-import { entryInWords, relationInWords, rowsInWords } from "../access/access_words";
+import { boundsInWords, entryInWords, relationInWords, rowsInWords } from "../access/access_words";
 import type { Access, Column } from "../api";
 import { counted, tokens } from "../figures";
 
@@ -16,18 +16,29 @@ interface Fact {
   kind: string;
   item: string;
   text: string;
+  description?: string;
   /** What else must agree, beyond the text. */
   rest?: unknown;
 }
 
-const columnInWords = ({ grants }: Column) => grants.join(", ") || "nothing";
+function columnFact(group: string, column: Column): Fact {
+  const text = [column.grants.join(", ") || "nothing", ...boundsInWords(column)].join("; ");
+  return { group, kind: "column", item: column.name, text, description: column.description, rest: column };
+}
+
+/** With the description where it differs, as it does for a term that reads masked values. */
+const inWords = (fact?: Fact, other?: Fact) =>
+  fact?.description && other && fact.description !== other.description
+    ? `${fact.text} (${fact.description})`
+    : fact?.text;
 
 function factsOf(access: Access): Fact[] {
   const resources = access.resources.flatMap((resource): Fact[] => {
     const group = resource.name;
     return [
-      { group, kind: "scope", item: "scope", text: `${rowsInWords(resource)}; ${entryInWords(resource)}` },
-      ...resource.columns.map((rest) => ({ group, kind: "column", item: rest.name, text: columnInWords(rest), rest })),
+      { group, kind: "scope", item: "scope", text: rowsInWords(resource) },
+      { group, kind: "entry", item: "entry", text: entryInWords(resource) },
+      ...resource.columns.map((column) => columnFact(group, column)),
       ...resource.relations.map((each) => ({ group, kind: "relation", item: each.name, text: relationInWords(each) })),
     ];
   });
@@ -54,7 +65,7 @@ export function compare(first: Access, second: Access): Line[] {
     [...pairs.values()].map(([one, other]): Line => ({
       group,
       item: one?.item ?? other?.item ?? "",
-      sides: [one?.text, other?.text],
+      sides: [inWords(one, other), inWords(other, one)],
       differs: JSON.stringify(one) !== JSON.stringify(other),
     })),
   );

@@ -110,8 +110,10 @@ function values(access: Access, place: Place, typed: string): Offer[] {
     if (key === "operator") return words(column.operators);
     if (key === "bucket") return words(column.buckets);
     if (key === "value" && holder.texts.get("operator") === "within") return words(WINDOWS);
-    if (key === "value")
-      return column.labels.map((json) => ({ label: json.replace(/^"|"$/g, ""), type: "word", json }));
+    if (key === "value") {
+      const allowed = column.filterValues ?? column.labels;
+      return allowed.map((json) => ({ label: json.replace(/^"|"$/g, ""), type: "word", json }));
+    }
   }
   const forms = formsIn(access.grammar, list, key);
   if (forms.length === 1 && forms[0]?.type === "boolean")

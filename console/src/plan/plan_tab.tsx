@@ -47,8 +47,9 @@ function Mistakes({
 }) {
   return (
     <ul class="issues">
+      {/* Keyed, so that a button that is about to be pressed never turns into another error's. */}
       {marks.map((mark) => (
-        <li>
+        <li key={JSON.stringify(mark.issue)}>
           <span class="badge bad">{mark.issue.code}</span>
           {mark.range && (
             <button class="link" disabled={!visit} onClick={() => visit?.(mark, false)}>
@@ -113,7 +114,7 @@ export function PlanTab({ active, access, audited, caller, plan, setPlan, summon
   useEffect(() => {
     if (summons > 0) view.current?.focus();
   }, [summons]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
       event.preventDefault();

@@ -40,7 +40,8 @@ export function Statement({ checked }: { checked: Checked }) {
       <ol class="bindings" aria-label="Bindings">
         {bindings.map((value, index) => (
           <li>
-            <span class="quiet">{index + 1}</span> <bdi>{value}</bdi>
+            <span class="quiet">{`${checked.engine === "PostgreSQL" ? "$" : "?"}${index + 1} =`}</span>{" "}
+            <bdi>{value}</bdi>
           </li>
         ))}
       </ol>
