@@ -1,15 +1,20 @@
 """Runs every example of the reference pages on every engine, and holds their tables against the program."""
 
+import asyncio
+import json
 import os
 import re
+import subprocess
 
+import mcp
 import pytest
 
 from support.cases import Stage
-from support.cli import ROOT
+from support.cli import BUILD, ROOT
+from support.invoices import copy_example
 from support.manual import DOCS, REFERENCES, documented_functions, examples, page
 
-EXAMPLES = [example for name in REFERENCES for example in examples(name)]
+EXAMPLES = [example for name in [*REFERENCES, "laravel"] for example in examples(name)]
 ENGINE_NAMES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL", "mariadb": "MariaDB"}
 FUNCTION_HEADINGS = {"Aggregates": "Aggregates", "Window": "Window functions", "Other": "Functions of one row"}
 
@@ -33,6 +38,23 @@ def test_example(stage, case, reply):
 def test_the_cookbook_has_a_plan_under_every_heading():
     headings = re.findall(r"^## (.*)", page("cookbook"), re.M)
     assert [case.name for case, _ in examples("cookbook")] == [f"cookbook: {heading} 1" for heading in headings]
+
+
+def test_getting_started_ends_with_a_scoped_agent(tmp_path):
+    """Runs the page's commands, and then its host entry with MCP's own client, from another folder."""
+    copy_example(tmp_path / "examples" / "invoices")
+    script = "".join(re.findall(r"^[$>] (.*\n)", page("getting-started"), re.M))
+    environment = os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
+    subprocess.run(["sh", "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True)
+    (entry,) = json.loads((tmp_path / "tour/mcp.json").read_text())["mcpServers"].values()
+
+    async def ask():
+        async with mcp.Client(mcp.StdioServerParameters(**entry, cwd="/")) as client:
+            return await client.call_tool("query_data", json.loads((tmp_path / "tour/owed.json").read_text()))
+
+    assert asyncio.run(ask()).structured_content["rows"] == [{"customer_name": "Dune Hotel", "owed": 1250}]
+    last_record = json.loads((tmp_path / "tour/audit.jsonl").read_text().splitlines()[-1])
+    assert last_record["caller"] == {"id": "me", "tenant_id": 2}
 
 
 def offered_functions(stage):
@@ -71,7 +93,7 @@ def test_the_function_reference_says_what_an_engine_lacks(stage):
     assert {name for _, name, _, _ in offered_functions(stage)} == documented
 
 
-@pytest.mark.parametrize("path", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [*sorted(ROOT.glob("*.md")), *sorted(DOCS.glob("*.md"))], ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     for target, anchor in re.findall(r"\]\((?!\w+://)([^)#\s]*)#?([^)\s]*)\)", path.read_text()):
         linked = path.parent / target if target else path
