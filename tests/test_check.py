@@ -269,6 +269,17 @@ def test_an_edit_that_widens(shop, path, value, widening):
     assert re.search(f"widened: .*{widening}", output), output
 
 
+def test_unlisting_a_masked_column_widens_the_terms_over_it(shop):
+    edit(shop, "resources.customers.computed", {"shout": {"term": {"function": "upper", "column": "name"}}})
+    edit(shop, "resources.customers.columns.name", {"mask": "last_4"})
+    old = shop.policy_file.read_text()
+    with shop.editing() as policy:
+        del policy["resources"]["customers"]["columns"]["name"]
+        policy.pop("tools", None)
+    output = shop.run("check", "--against", "-", stdin=old, status=1).stdout
+    assert "widened: customers.shout: It now reads customers.name whole" in output
+
+
 def by_role(*variants):
     return {"variants": list(variants)}
 

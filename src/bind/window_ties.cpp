@@ -16,7 +16,7 @@ bool holds_window(const Expr& expr) { return expr->as<WindowCall>() || std::rang
 void collect_row_values(const Expr& expr, Exprs& values) {
   if (holds_window(expr)) {
     for (const Expr& argument : expr->args) collect_row_values(argument, values);
-  } else if (is_comparable(expr->type) && !tables_in(expr).empty()) {
+  } else if (!tables_in(expr).empty()) {
     intern(values, expr);
   }
 }
@@ -43,7 +43,9 @@ Expr with_tie_breakers(const Expr& expr, const Exprs& keys) {
 void break_window_ties(const Place& place) {
   const View& view = place.binder.view();
   const auto conceals = [&](const Resource* resource) {
-    return std::ranges::any_of(view.columns(*resource), &Column::conceals);
+    return std::ranges::any_of(resource->columns, [&](const Column& column) {
+      return column.field ? view.conceals(*resource, column.field) : column.conceals_from_some();
+    });
   };
   if (std::ranges::none_of(place.binder.scopes.concealing, conceals)) return;
   Query& query = place.query;

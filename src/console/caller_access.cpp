@@ -24,19 +24,24 @@ Json column_entry(const Column& column) {
   if (column.is_measure) words = {"measure"};
   if (column.type == Type::vector) words = {"search by similarity"};
   if (column.redacted) words = {"redacted"};
-  return Json::object({{"name", column.name},
-                       {"type", spell(column.type)},
-                       {"description", column.description},
-                       {"unit", column.unit},
-                       {"labels", labels},
-                       {"grants", Json::list(words)},
-                       {"selectable", grants.selectable},
-                       {"sortable", grants.sortable},
-                       {"groupable", grants.groupable},
-                       {"computable", grants.computable},
-                       {"operators", Json::list(grants.operators.spelled())},
-                       {"aggregates", Json::list(grants.aggregates.spelled())},
-                       {"buckets", Json::list(grants.buckets.spelled())}});
+  Json entry = Json::object({{"name", column.name},
+                             {"type", spell(column.type)},
+                             {"description", column.description},
+                             {"unit", column.unit},
+                             {"labels", labels},
+                             {"grants", Json::list(words)},
+                             {"selectable", grants.selectable},
+                             {"sortable", grants.sortable},
+                             {"groupable", grants.groupable},
+                             {"computable", grants.computable},
+                             {"operators", Json::list(grants.operators.spelled())},
+                             {"aggregates", Json::list(grants.aggregates.spelled())},
+                             {"buckets", Json::list(grants.buckets.spelled())}});
+  if (column.mask) entry.set("mask", spell(*column.mask));
+  if (column.filter_values.empty()) return entry;
+  Json values = Json::array();
+  for (const Json& value : column.filter_values) values.push(value.dump());
+  return entry.set("filterValues", std::move(values));
 }
 
 Json relation_entry(const Relation& relation, const Caller& caller) {

@@ -22,6 +22,8 @@ void require_form(Loader& loader, Visibility& visibility, const Column& column, 
 
 bool is_unlimited(const Column& form) { return form.filter_values.empty(); }
 bool is_unmasked(const Column& form) { return !form.mask; }
+/// A term over any other form would give its callers the whole value, which others get only in part.
+bool shows_something(const Column& form) { return form.grants.selectable || form.conceals(); }
 
 }  // namespace
 
@@ -61,8 +63,9 @@ void load_variants(Loader& loader, Column& column, const Setting& setting, const
 void guard_matches(Loader& loader, Relation& relation) {
   const auto guard = [&](const Resource& resource, const Field* field) {
     const Column* listed = resource.listing_of(field);
-    if (listed && listed->conceals_from_some())
-      require_form(loader, relation.visibility, *listed, [](const Column& form) { return !form.conceals(); });
+    if (!listed || !listed->conceals_from_some()) return;
+    relation.visibility.insert(relation.visibility.end(), listed->visibility.begin(), listed->visibility.end());
+    require_form(loader, relation.visibility, *listed, is_whole);
   };
   const Resource* from = relation.source;
   for (const Hop* hop : {relation.link ? &*relation.link : nullptr, &relation.last}) {
@@ -80,6 +83,8 @@ void guard_term(Loader& loader, Column& column, const std::vector<ConcealedRead>
   for (const ConcealedRead& read : reads) {
     const auto forms = read.column->forms();
     if (!std::ranges::all_of(forms, is_unmasked)) require_form(loader, unmasked, *read.column, is_unmasked);
+    if (!std::ranges::all_of(forms, shows_something))
+      require_form(loader, column.visibility, *read.column, shows_something);
     if (read.against_constants || std::ranges::all_of(forms, is_unlimited)) continue;
     require_form(loader, column.visibility, *read.column, is_unlimited);
     if (std::ranges::none_of(forms, is_unlimited)) {

@@ -7,6 +7,9 @@
 // Which callers get which of a column's variants, as rules.
 namespace querygate {
 
+/// Whether a caller with this form of a column reads its whole value.
+inline bool is_whole(const Column& form) { return form.grants.selectable && !form.conceals(); }
+
 using FormTest = std::function<bool(const Column&)>;
 
 Rule visibility_as_rule(const Policy& policy, const Visibility& visibility);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "policy/variants.hpp"
+
 namespace querygate {
 
 View::View(const Policy& policy, std::string outcomes)
@@ -73,7 +75,7 @@ bool View::conceals(const Resource& of, const Field* field) const {
   const Column* listed = of.conceals ? of.listing_of(field) : nullptr;
   if (!listed || !listed->conceals_from_some()) return false;
   const Column* form = form_of(*listed);
-  return !form || form->conceals();
+  return !form || !is_whole(*form);
 }
 
 const Resource* View::root(std::string_view name) const {

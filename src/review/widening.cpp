@@ -170,6 +170,10 @@ class WideningFinder {
   void compare_columns(const Column& before, const Column& after) {
     if (after.field && (!before.field || before.field->name != after.field->name))
       add(fmt::format("It now reads the column {}.", quote(after.field->name.text())));
+    for (const std::string& input : after.unlisted_inputs) {
+      if (std::ranges::count(before.unlisted_inputs, input) == 0)
+        add(fmt::format("It now reads {} whole, which the policy does not list.", input));
+    }
     if (before.redacted && !after.redacted) add("It is no longer redacted.");
     if (before.forms().size() == 1 && after.forms().size() == 1) {
       for (std::string& gain : gains(before.forms()[0], after.forms()[0])) add(std::move(gain));

@@ -81,7 +81,7 @@ src/policy/load_grants.cpp:
 
 src/policy/view.cpp:
   hidden columns are in the view:
-    change: {"!sees(column->visibility)": "false"}
+    change: {"!sees(column.visibility)": "false"}
     tests: ["grants: a hidden column is not suggested", test_3_hidden_is_absent_in_replies, test_3_hidden_is_absent_in_the_contract]
   hidden relations are in the view:
     change: {"!sees(relation->visibility)": "false"}
