@@ -219,3 +219,13 @@ def test_no_function_fails_on_a_number_beyond_a_double(stage, name):
     for last in lasts:
         got = outcome(stage, by_steps(*EXTREMES[name], 2, last=last))
         assert got in (None, "unsupported_on_engine") or not math.isnan(float(got)), last
+
+
+@pytest.mark.parametrize(
+    ("function", "term", "depth"), [("median", PRICE, 11), ("join_text", call("concat", *[NAME] * 100), 17)]
+)
+def test_aggregates_of_subplans_count_each_copy(stage, function, term, depth):
+    for _ in range(depth):
+        term = {"plan": {"resource": "products", "select": [call(function, term)]}}
+    plan = {"resource": "products", "select": [term | {"as": "x"}], "limit": 1}
+    assert outcome(stage, plan) in ("plan_too_large", "unsupported_on_engine")

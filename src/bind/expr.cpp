@@ -15,6 +15,13 @@ constexpr std::size_t text_bytes_per_weight = 4096;
 /// A value counts for more, since each copy is sent to the database and to the audit file.
 constexpr std::size_t value_bytes_per_weight = 64;
 
+const Function* function_of(const Node& node) {
+  if (const auto* scalar = node.as<Call>()) return scalar->function;
+  if (const auto* aggregate = node.as<AggregateCall>()) return aggregate->function;
+  const auto* window = node.as<WindowCall>();
+  return window ? window->function : nullptr;
+}
+
 /// How often a pattern repeats an argument, at most, on any engine.
 std::size_t repeats(const Function& function, std::size_t index) {
   std::size_t most = 1;
@@ -123,10 +130,10 @@ Type result_type(char letter, const Node& node) {
 }  // namespace
 
 Expr make(Node node) {
-  const auto* called = node.as<Call>();
+  const Function* function = function_of(node);
   node.weight += node.text_bytes / (node.as<Constant>() ? value_bytes_per_weight : text_bytes_per_weight);
   for (std::size_t i = 0; i < node.args.size(); ++i) {
-    std::size_t copies = called ? repeats(*called->function, i) : 1;
+    std::size_t copies = function ? repeats(*function, i) : 1;
     if (node.as<ZoneShift>()) copies = 2;
     node.weight = std::min(node.weight + (node.args[i]->weight * copies), weight_ceiling);
   }

@@ -13,6 +13,10 @@
 #define QG_STAMP_TEXT "'" QG_DATE_TEXT "([T ]" QG_CLOCK_TEXT "(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?(?!.)'"
 #define QG_NUMBER_TEXT "'(?s)^[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?(?!.)'"
 #define QG_UUID_TEXT "'(?s)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(?!.)'"
+// PostgreSQL's cast raises an error for a numeric that is too large or too small for a double.
+#define QG_BY_DOUBLE                                                                                           \
+  " WITHIN GROUP (ORDER BY CASE WHEN abs(CAST($0 AS numeric)) BETWEEN 3e-324 AND 1.7976931348623157e308 THEN " \
+  "CAST($0 AS float8) WHEN abs(CAST($0 AS numeric)) < 1 THEN 0 ELSE sign($0) * CAST('Infinity' AS float8) END)"
 #define QG_IN_CALENDAR "$0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999'"
 #define QG_PG_MONTHS                                                                                  \
   "(extract(year FROM $1) - extract(year FROM $0)) * 1200 + (extract(month FROM $1) - extract(month " \
@@ -45,9 +49,9 @@ constexpr auto table = std::to_array<Function>({
   {"avg", aggregate, "N", 'f', "qg_avg($0)", "avg($0)", "avg($0)", "The mean."},
   everywhere("min", aggregate, "a", 'a', "min($0)", "The least value."),
   everywhere("max", aggregate, "a", 'a', "max($0)", "The greatest value."),
-  {"median", aggregate, "N", 'f', "qg_percentile($0, 0.5)", "percentile_cont(0.5) WITHIN GROUP (ORDER BY $0)", {},
+  {"median", aggregate, "N", 'f', "qg_percentile($0, 0.5)", "percentile_cont(0.5)" QG_BY_DOUBLE, {},
    "The middle value, interpolated."},
-  {"percentile", aggregate, "Np", 'f', "qg_percentile($0, $1)", "percentile_cont($1) WITHIN GROUP (ORDER BY $0)", {},
+  {"percentile", aggregate, "Np", 'f', "qg_percentile($0, $1)", "percentile_cont($1)" QG_BY_DOUBLE, {},
    "The value at a fraction from 0 to 1, interpolated."},
   {"stddev", aggregate, "N", 'f', "qg_stddev($0)", "stddev_samp($0)", "stddev_samp(CAST($0 AS DOUBLE))",
    "The sample standard deviation."},

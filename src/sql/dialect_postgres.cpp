@@ -90,15 +90,7 @@ class PostgresDialect final : public Dialect {
   }
 
   Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments) override {
-    if (function.name == "concat") return short_concat(arguments);
-    if (function.name != "median" && function.name != "percentile") return Dialect::apply(function, node, arguments);
-    // These take doubles, and the cast raises an error for a numeric that is too large or too small.
-    std::vector<Sql> converted(arguments.begin(), arguments.end());
-    converted[0] =
-        sql("CASE WHEN abs($0) BETWEEN 3e-324 AND 1.7976931348623157e308 THEN CAST($0 AS float8) WHEN abs($0) < 1 "
-            "THEN 0 ELSE sign($0) * CAST('Infinity' AS float8) END",
-            sql("CAST($0 AS numeric)", arguments[0]));
-    return Dialect::apply(function, node, converted);
+    return function.name == "concat" ? short_concat(arguments) : Dialect::apply(function, node, arguments);
   }
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
