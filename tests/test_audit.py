@@ -122,6 +122,13 @@ def test_the_slowest_plans_come_first(shop):
     assert re.findall(r"request (r\d+)", report_on(shop, records, "--top", 3)) == ["r900", "r70", "r20"]
 
 
+@pytest.mark.parametrize("depth", [98, 99, 100])
+def test_the_deepest_plan_still_reaches_the_report(shop, depth):
+    plan = '{"resource": "invoices", "select": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
+    shop.run("query", "-", *NORTH, stdin=plan, status=1)
+    assert re.match("1 request .* 1 rejected", shop.run("audit", "report").stdout)
+
+
 def test_an_agents_text_stays_text_in_the_report(shop):
     issue = {"code": "unknown_column", "message": "a\x1b[2J\n    999  forged"}
     report = report_on(shop, [{"stage": "rejected", "error": {"errors": [issue, issue]}}])

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "gate/audit_file.hpp"
 #include "plan/syntax.hpp"
 #include "querygate/events.hpp"
@@ -19,22 +21,33 @@ Json error_record(const Error& error, bool with_values) {
   return record;
 }
 
+bool nests_beyond(const Json& value, int levels) {
+  if (!value.is_array() && !value.is_object()) return false;
+  const auto too_deep = [&](const Json& part) { return nests_beyond(part, levels - 1); };
+  return levels == 0 || std::ranges::any_of(value.items(), too_deep) ||
+         std::ranges::any_of(value.members(), too_deep, &Json::Member::value);
+}
+
 /// Calls `add(key, value)` for each member of the record, in order.
 template <typename Add>
 void list_members(const Event& event, bool with_values, Add add) {
   const auto add_text = [&](std::string_view key, const std::string& text) {
     if (!text.empty()) add(key, text);
   };
+  // What would make the record too deep to read back goes in as text.
+  const auto add_tree = [&](std::string_view key, const Json& tree) {
+    nests_beyond(tree, Json::max_depth - 1) ? add(key, tree.dump()) : add(key, tree);
+  };
   const Instant instant{std::chrono::floor<std::chrono::microseconds>(event.time.time_since_epoch()).count()};
   add("time", spell_instant(instant, 0));
   add("stage", name(event.stage));
   add_text("request_id", event.request_id);
   add_text("traceparent", event.traceparent);
-  add("caller", event.caller.attributes());
+  add_tree("caller", event.caller.attributes());
   if (with_values) add_text("prompt", event.prompt);
   add_text("tool", event.tool);
-  if (with_values && !event.plan.is_null()) add("plan", event.plan);
-  if (!with_values && event.plan.is_object()) add("plan", shape_of(event.plan));
+  if (with_values && !event.plan.is_null()) add_tree("plan", event.plan);
+  if (!with_values && event.plan.is_object()) add_tree("plan", shape_of(event.plan));
   add_text("sql", event.statement.sql);
   if (with_values && !event.statement.sql.empty()) add("bindings", event.statement.bindings);
   if (event.stage == Stage::executed) {
