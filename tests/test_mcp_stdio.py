@@ -190,3 +190,9 @@ def test_the_operator_is_told_the_cause_of_a_refusal_and_the_agent_is_not(shop, 
     done = cli.run("mcp", "-p", write_policy(tmp_path, shop_policy(shop)), stdin=message)
     assert "caller_incomplete" in done.stdout and "tenant_id" not in done.stdout
     assert "tenant_id" in done.stderr
+
+
+def test_a_faulty_notification_gets_no_reply(shop, tmp_path):
+    line = json.dumps(rpc("notifications/cancelled", {"requestId": 1}, revision="2099-01-01", id=None)) + "\n"
+    done = cli.run("mcp", "-p", write_policy(tmp_path, shop_policy(shop)), "--caller", "{}", stdin=line)
+    assert (done.returncode, done.stdout) == (0, "")

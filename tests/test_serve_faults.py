@@ -24,7 +24,7 @@ from support.serving import (
     write_policy,
 )
 from support.stdio import stdio
-from support.workloads import add_items, add_slow, busy
+from support.workloads import add_items, add_slow, busy, eventually
 
 
 def with_slow_view(database, **settings):
@@ -82,3 +82,17 @@ def test_a_log_that_falls_a_megabyte_behind_counts_what_it_drops(shop, tmp_path)
         finally:
             overdue.cancel()
             process.kill()
+
+
+@pytest.mark.concurrent
+@pytest.mark.parametrize("input_ended", [True, False])
+def test_a_host_that_terminates_the_process_ends_and_audits_its_calls(new_database, tmp_path, input_ended):
+    database = new_database("postgres")
+    with stdio(with_slow_view(database), tmp_path) as process:
+        process.stdin.write(json.dumps(rpc("tools/call", query_call("slow"))).encode() + b"\n")
+        process.stdin.close() if input_ended else process.stdin.flush()
+        assert soon(lambda: busy(database))
+        process.terminate()
+        process.wait(PATIENCE)
+    assert [record["error"]["error"] for record in read_lines(tmp_path / "audit.jsonl")] == ["cancelled"]
+    assert eventually(lambda: not busy(database))

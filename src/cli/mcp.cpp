@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "cli/interruption.hpp"
 #include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "mcp/stdio.hpp"
@@ -9,8 +10,10 @@ namespace querygate {
 int run_mcp(const Invocation& invocation) {
   const auto caller = invocation.caller();
   if (!caller) return report(caller.error());
-  const auto options = invocation.run_options();
+  auto options = invocation.run_options();
   if (!options) return report(options.error());
+  const Interruption interruption;
+  options->stop = interruption.token();
   const auto print_cause = [](const Event& event) {
     if (event.error && !event.error->detail.empty()) print_note("querygate: " + event.error->describe());
   };

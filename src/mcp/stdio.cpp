@@ -1,17 +1,15 @@
 #include "mcp/stdio.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
-#include <cerrno>
 #include <condition_variable>
 #include <cstdio>
 #include <deque>
 #include <thread>
 
 #include "mcp/cancellations.hpp"
+#include "mcp/line_reader.hpp"
 #include "mcp/protocol.hpp"
 #include "value/text.hpp"
 
@@ -23,54 +21,21 @@ constexpr std::size_t max_stdio_workers = 8;
 /// Past this the reader waits, which holds back a client that writes faster than it is answered.
 constexpr std::size_t max_waiting_lines = 256;
 
-/// Splits standard input into lines. Of a line that is too long it keeps just enough to show that.
-class LineReader {
- public:
-  std::optional<std::string> next() {
-    std::string line;
-    while (!unread_.empty() || fill()) {
-      const std::size_t end = std::min(unread_.find('\n'), unread_.size());
-      if (line.size() <= max_line_bytes) line += unread_.substr(0, end);
-      const bool complete = end < unread_.size();
-      unread_.remove_prefix(complete ? end + 1 : end);
-      if (complete) return line;
-    }
-    return line.empty() ? std::nullopt : std::optional(std::move(line));
-  }
+bool is_faulty_notification(const McpMessage& message) {
+  return message.fault && message.fault->code != RpcCode::invalid_request && message.id.is_null() &&
+         !message.method.empty();
+}
 
- private:
-  bool fill() {
-    ssize_t count = -1;
-    while ((count = ::read(STDIN_FILENO, buffer_.data(), buffer_.size())) < 0 && errno == EINTR) continue;
-    unread_ = std::string_view(buffer_.data(), count > 0 ? static_cast<std::size_t>(count) : 0);
-    return count > 0;
-  }
-
-  std::array<char, 16384> buffer_{};
-  std::string_view unread_;
-};
-
+/// The thread that reads a call also runs it, and another takes over the reading. So no call waits for a thread to
+/// wake.
 class StdioSession {
  public:
   StdioSession(const Toolset& toolset, const Caller& caller, const RunOptions& options)
       : toolset_(&toolset), caller_(&caller), options_(&options) {}
 
   void run() {
-    LineReader reader;
-    while (const auto line = reader.next()) {
-      if (deaf_) break;
-      if (line->size() > max_line_bytes) {
-        send(RpcError{RpcCode::invalid_request, fmt::format("A message may have {} bytes at most.", max_line_bytes)}
-                 .reply_to({}));
-      } else if (!trim(*line).empty()) {
-        accept(McpDelivery::read(*line, context_));
-      }
-    }
-    {
-      const std::scoped_lock lock(mutex_);
-      ended_ = true;
-    }
-    work_arrived_.notify_all();
+    const std::stop_callback on_stop(options_->stop, [this] { hang_up(); });
+    work();
     workers_.clear();
   }
 
@@ -82,49 +47,76 @@ class StdioSession {
     std::list<Cancellations::Entry> entries;
   };
 
-  void accept(McpDelivery delivery) {
+  /// Answers all that comes before the next tool call. Nothing at the end of the session.
+  std::optional<Line> read_call() {
+    for (auto text = input_.next(); text && !deaf_; text = input_.next()) {
+      if (text->size() > max_line_bytes) {
+        send(RpcError{RpcCode::invalid_request, fmt::format("A message may have {} bytes at most.", max_line_bytes)}
+                 .reply_to({}));
+      } else if (!trim(*text).empty()) {
+        Line line = accept(McpDelivery::read(*text, context_));
+        if (!line.entries.empty()) return line;
+        answer(std::move(line));
+      }
+    }
+    return std::nullopt;
+  }
+
+  Line accept(McpDelivery delivery) {
     Line line{.delivery = std::move(delivery)};
     for (const McpMessage& message : line.delivery.messages) {
-      const std::stop_source& stop = line.stops.emplace_back();
+      std::stop_source& stop = line.stops.emplace_back();
       if (message.is_tool_call()) line.entries.emplace_back(cancellations_, "", message.id, stop);
+      if (deaf_) stop.request_stop();
       if (const Json* id = message.cancels()) cancellations_.cancel("", *id);
       if (!message.fault && !message.is_stateless() && message.method == "initialize") {
         context_.session_revision = negotiate_revision(message);
       }
     }
-    if (line.entries.empty()) {
-      answer(std::move(line));
-      return;
-    }
-    std::unique_lock lock(mutex_);
-    work_taken_.wait(lock, [&] { return waiting_.size() < max_waiting_lines; });
-    waiting_.push_back(std::move(line));
-    if (idle_ < waiting_.size() && workers_.size() < max_stdio_workers) workers_.emplace_back([this] { work(); });
-    lock.unlock();
-    work_arrived_.notify_one();
+    return line;
   }
 
   void work() {
     std::unique_lock lock(mutex_);
+    const auto may_start = [&] { return !waiting_.empty() && running_ < max_stdio_workers; };
     while (true) {
       ++idle_;
-      work_arrived_.wait(lock, [&] { return ended_ || !waiting_.empty(); });
+      changed_.wait(lock, [&] { return may_start() || ended_ || (!reading_ && waiting_.size() < max_waiting_lines); });
       --idle_;
-      if (waiting_.empty()) return;
-      Line line = std::move(waiting_.front());
-      waiting_.pop_front();
-      lock.unlock();
-      work_taken_.notify_one();
-      answer(std::move(line));
-      lock.lock();
+      if (!may_start() && ended_) return;
+      may_start() ? run_next(lock) : read_next(lock);
     }
+  }
+
+  void read_next(std::unique_lock<std::mutex>& lock) {
+    reading_ = true;
+    lock.unlock();
+    std::optional<Line> call = read_call();
+    lock.lock();
+    reading_ = false;
+    ended_ = !call;
+    call ? waiting_.push_back(*std::move(call)) : changed_.notify_all();
+  }
+
+  void run_next(std::unique_lock<std::mutex>& lock) {
+    Line line = std::move(waiting_.front());
+    waiting_.pop_front();
+    ++running_;
+    // With the session's own thread there is one more than may run calls, so a cancellation is always read.
+    if (idle_ == 0 && !ended_ && workers_.size() < max_stdio_workers) workers_.emplace_back([this] { work(); });
+    lock.unlock();
+    changed_.notify_one();
+    answer(std::move(line));
+    lock.lock();
+    --running_;
   }
 
   void answer(Line line) {
     std::vector<std::string> replies;
     for (std::size_t index = 0; index < line.stops.size(); ++index) {
       const McpMessage& message = line.delivery.messages[index];
-      if (!message.needs_reply()) continue;
+      // HTTP has a status for a faulty notification, but JSON-RPC has no reply.
+      if (!message.needs_reply() || is_faulty_notification(message)) continue;
       RunOptions options = *options_;
       options.stop = line.stops[index].get_token();
       McpReply reply = answer_mcp(message, *toolset_, *caller_, std::move(options));
@@ -140,23 +132,30 @@ class StdioSession {
     text += '\n';
     // One `fwrite` holds the stream's lock, so replies never interleave.
     if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    hang_up();
+  }
+
+  void hang_up() {
     deaf_ = true;
     cancellations_.cancel_all();
+    input_.close();
   }
 
   const Toolset* toolset_;
   const Caller* caller_;
   const RunOptions* options_;
+  LineReader input_{max_line_bytes};
   McpContext context_;
   Cancellations cancellations_;
   /// Nobody reads the replies any more.
   std::atomic<bool> deaf_ = false;
 
   std::mutex mutex_;
-  std::condition_variable work_arrived_;
-  std::condition_variable work_taken_;
+  std::condition_variable changed_;
   std::deque<Line> waiting_;
   std::size_t idle_ = 0;
+  std::size_t running_ = 0;
+  bool reading_ = false;
   bool ended_ = false;
   std::vector<std::jthread> workers_;
 };
