@@ -5,7 +5,7 @@ find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(utf8cpp REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
-find_package(CURL REQUIRED)
+find_package(CURL 7.85 REQUIRED)
 find_library(QUERYGATE_CCTZ cctz REQUIRED)
 pkg_check_modules(QUERYGATE_YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 

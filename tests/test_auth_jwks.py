@@ -1,5 +1,6 @@
 """Tokens under an issuer's public keys, from a file or a URL."""
 
+import base64
 import json
 
 import pytest
@@ -157,3 +158,23 @@ def test_protected_resource_metadata(serve, shop, publish):
         assert (metadata["authorization_servers"], metadata["scopes_supported"]) == ([keys["issuer"]], ["read"])
     challenge = server.mcp("tools/list", by=None).headers["WWW-Authenticate"]
     assert 'resource_metadata="https://data.example/.well-known/oauth-protected-resource/mcp"' in challenge
+
+
+def test_keys_on_loopback_never_come_through_a_proxy(serve, shop, issuer, monkeypatch):
+    with Issuer(NEW) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert serve(trusting(shop, jwks_url=issuer.jwks_url)).query(by=OLD.sign()).status == 200
+
+
+def test_an_ec_signature_has_one_length(serve, shop, issuer):
+    server = serve(trusting(shop, jwks_url=issuer.jwks_url))
+    signed, _, signature = OLD.sign().rpartition(".")
+    longer = base64.urlsafe_b64encode(base64.urlsafe_b64decode(signature + "==") + b"x").decode().rstrip("=")
+    assert [server.query(by=f"{signed}.{each}").status for each in (signature, longer)] == [200, 401]
+
+
+def test_a_secret_is_as_long_as_its_hash(shop, tmp_path):
+    policy = write_policy(tmp_path, trusting(shop, secret="s" * 63, algorithms=["HS256", "HS512"]))
+    assert "64 bytes" in cli.run("token", "-p", policy, "--caller", '{"id": "ann"}').stderr

@@ -225,6 +225,7 @@ def test_a_statement_that_fails_after_some_rows_gives_none(engine, new_database,
     plan = select("fragile", "id", "n", limit=1000)
     refusal = driver.run(plan)
     assert refusal.get("error") == "unavailable" and "rows" not in refusal
+    assert "out of range" in refusal["detail"] or "overflow" in refusal["detail"]
     # Had the engine computed every row before it sent one, this would fail too.
     assert len(driver.rows(plan | {"limit": 998})) == 998
 

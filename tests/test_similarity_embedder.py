@@ -210,3 +210,8 @@ def test_the_command_reads_the_environment_and_names_a_variable_that_is_missing(
     assert missing.returncode == 3 and "NOTES_KEY" in missing.stderr
     assert query(NOTES_URL=endpoint.url, NOTES_KEY="a\r\nX-Other: b").returncode == 3
     assert len(endpoint.received) == 1
+
+
+def test_a_urls_query_stays_last(agent_with, endpoint):
+    agent_with(url=endpoint.url + "?api-version=1").column("query_data", search("north"))
+    assert [request.path for request in endpoint.received] == ["/v1/embeddings?api-version=1"]

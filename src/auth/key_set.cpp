@@ -12,11 +12,15 @@ namespace querygate {
 namespace {
 
 constexpr std::size_t max_jwks_bytes = std::size_t{1} << 20U;
-/// RFC 7518 asks for a key as long as the hash.
-constexpr std::size_t least_secret_bytes = 32;
 constexpr std::chrono::seconds jwks_pause{5};
 
 Error bad_keys(std::string message) { return {.failure = Failure::invalid_policy, .message = std::move(message)}; }
+
+/// RFC 7518 asks for a key as long as the hash.
+std::size_t least_secret_bytes(const JwtSettings& jwt) {
+  if (std::ranges::count(jwt.algorithms, "HS512") > 0) return 64;
+  return std::ranges::count(jwt.algorithms, "HS384") > 0 ? 48 : 32;
+}
 
 /// Whoever can change the keys on their way can be any caller, so plain HTTP is for this machine only.
 bool is_safe_jwks_url(std::string_view url) {
@@ -41,9 +45,9 @@ Result<std::shared_ptr<KeySet>> KeySet::open(const JwtSettings& jwt, std::shared
   auto set = std::make_shared<KeySet>(jwt);
   if (set->url_.empty() && set->file_.empty()) {
     const auto key = SigningKey::from_secret(jwt.secret.value);
-    if (!key || jwt.secret.value.size() < least_secret_bytes) {
+    if (!key || jwt.secret.value.size() < least_secret_bytes(jwt)) {
       return bad_keys(fmt::format("server.auth.jwt.secret needs {} bytes or more; `openssl rand -hex 32` makes one.",
-                                  least_secret_bytes));
+                                  least_secret_bytes(jwt)));
     }
     set->keys_ = std::make_shared<const std::vector<SigningKey>>(1, *key);
     return set;
@@ -84,7 +88,8 @@ Result<std::string> KeySet::read() const {
   auto reply = fetch({.url = url_,
                       .headers = {"Accept: application/json"},
                       .timeout = std::chrono::seconds(5),
-                      .max_bytes = max_jwks_bytes});
+                      .max_bytes = max_jwks_bytes,
+                      .direct = url_.starts_with("http://")});
   if (reply && reply->status == 200) return std::move(reply->body);
   return Error{.failure = Failure::unavailable,
                .message = "Cannot fetch server.auth.jwt.jwks_url.",

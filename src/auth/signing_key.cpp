@@ -25,6 +25,13 @@ std::vector<std::string> algorithms_of(const Json& jwk) {
   return {};
 }
 
+/// cjose halves an ECDSA signature, and so would overlook one extra byte.
+bool signature_fits(std::string_view algorithm, std::string_view encoded) {
+  if (algorithm == "ES256") return encoded.size() == 86;
+  if (algorithm == "ES384") return encoded.size() == 128;
+  return algorithm != "ES512" || encoded.size() == 176;
+}
+
 }  // namespace
 
 struct SigningKey::Material {
@@ -67,7 +74,8 @@ bool SigningKey::serves(std::string_view algorithm) const { return std::ranges::
 bool SigningKey::verifies(std::string_view token) const {
   const Jws jws(cjose_jws_import(token.data(), token.size(), nullptr));
   const char* algorithm = jws ? cjose_header_get(cjose_jws_get_protected(jws.get()), CJOSE_HDR_ALG, nullptr) : nullptr;
-  return algorithm && serves(algorithm) && cjose_jws_verify(jws.get(), material_->jwk.get(), nullptr);
+  if (!algorithm || !serves(algorithm) || !signature_fits(algorithm, token.substr(token.rfind('.') + 1))) return false;
+  return cjose_jws_verify(jws.get(), material_->jwk.get(), nullptr);
 }
 
 std::optional<std::string> SigningKey::sign(const Json& claims, const std::string& algorithm) const {

@@ -61,6 +61,7 @@ Result<Fetched, std::string> fetch(const Fetch& request) {
   curl_easy_setopt(transfer, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
   curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, &receive);
   curl_easy_setopt(transfer, CURLOPT_WRITEDATA, &download);
+  if (request.direct) curl_easy_setopt(transfer, CURLOPT_PROXY, "");
   if (!request.ca_file.empty()) {
     curl_easy_setopt(transfer, CURLOPT_CAINFO, request.ca_file.c_str());
     curl_easy_setopt(transfer, CURLOPT_CAPATH, nullptr);

@@ -18,6 +18,8 @@ struct Fetch {
   std::string body;
   std::chrono::milliseconds timeout{10'000};
   std::size_t max_bytes = std::size_t{16} << 20U;
+  /// Ignores any proxy that the environment names.
+  bool direct = false;
   /// Trusted in place of the system's authorities.
   std::string ca_file;
   std::stop_token stop;

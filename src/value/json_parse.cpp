@@ -1,9 +1,10 @@
+#include "value/json_parse.hpp"
+
 #include <fmt/core.h>
 #include <simdjson.h>
 
 #include <algorithm>
 
-#include "querygate/json.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -30,6 +31,8 @@ const std::string* repeated_key(const Json::Object& members) {
 /// Copies simdjson's values into a `Json`. simdjson throws on bad syntax; our own refusals land in `refusal`.
 class Copier {
  public:
+  explicit Copier(int max_depth) : max_depth_(max_depth) {}
+
   std::optional<Issue> refusal;
   /// The start of the last value that was met, since simdjson forgets its place on most errors.
   const char* reached = nullptr;
@@ -59,7 +62,7 @@ class Copier {
 
  private:
   bool fits(int depth) {
-    if (depth < Json::max_depth) return true;
+    if (depth < max_depth_) return true;
     refusal = Issue{.code = "plan_too_large", .message = fmt::format("JSON may nest {} levels at most.", depth)};
     return false;
   }
@@ -99,6 +102,8 @@ class Copier {
     }
     return items;
   }
+
+  int max_depth_;
 };
 
 std::string_view cause_of(simdjson::error_code error) {
@@ -127,7 +132,9 @@ Issue malformed(std::string_view text, std::optional<std::size_t> offset, std::s
 
 }  // namespace
 
-Result<Json, Issue> Json::parse(std::string_view text) {
+Result<Json, Issue> Json::parse(std::string_view text) { return parse_json(text, max_depth); }
+
+Result<Json, Issue> parse_json(std::string_view text, int max_depth) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
       text.substr(0, 2).find('\0') != std::string_view::npos) {
@@ -149,7 +156,7 @@ Result<Json, Issue> Json::parse(std::string_view text) {
     if (document.current_location().get(at) != simdjson::SUCCESS) return std::nullopt;
     return static_cast<std::size_t>(at - padded.data());
   };
-  Copier copier;
+  Copier copier(max_depth);
   try {
     Json json = copier.copy(document, 0);
     if (copier.refusal) return *copier.refusal;

@@ -47,7 +47,8 @@ Embedded ask_endpoint(const Embedder& embedder, const std::string& text, const s
   }
   std::string url = embedder.url.value.substr(0, embedder.url.value.find_last_not_of('/') + 1);
   if (url.empty()) return std::string("it has no url, and the program gave no embed hook.");
-  if (!url.ends_with("/embeddings") && !contains(url, "/embeddings?")) url += "/embeddings";
+  const std::size_t path_end = std::min(url.find('?'), url.size());
+  if (!std::string_view(url).substr(0, path_end).ends_with("/embeddings")) url.insert(path_end, "/embeddings");
   Json body = Json::object({{"model", embedder.model}, {"input", text}});
   if (embedder.dimensions) body.set("dimensions", *embedder.dimensions);
   Fetch request{

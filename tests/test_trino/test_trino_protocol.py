@@ -220,3 +220,10 @@ def test_a_fault_on_the_way_costs_one_request(ask, scripted, module_driver, faul
 def test_a_bad_url_is_explained_without_its_secret(driver, url, cause):
     reply = driver.load({"version": 1, "source": f"trino://{url}", "resources": {"t": {"scope": "public"}}})
     assert cause in reply["detail"] and "hunter2" not in json.dumps(reply)
+
+
+def test_a_query_may_have_a_long_chain_of_stages(ask):
+    stage = {"subStages": []}
+    for _ in range(149):
+        stage = {"subStages": [stage]}
+    assert ask(page([[1]], stats={"state": "FINISHED", "rootStage": stage}))[0].get("rows") == [{"n": 1}]

@@ -106,7 +106,10 @@ Error mysql_failure(MYSQL_STMT* statement) {
       std::to_array<unsigned>({ER_TOO_MANY_TABLES, ER_TOO_MANY_FIELDS, ER_PS_MANY_PARAM, ER_STACK_OVERRUN_NEED_MORE,
                                ER_TOO_HIGH_LEVEL_OF_NESTING_FOR_SELECT});
   const bool too_large = std::ranges::count(limits, mysql_stmt_errno(statement)) > 0;
-  return (too_large ? too_large_for_engine : source_failure)(mysql_stmt_error(statement));
+  // The connector notes an error in mid-result on the connection, not on the statement.
+  const bool in_mid_result = mysql_stmt_errno(statement) == 0 && statement->mysql;
+  return (too_large ? too_large_for_engine : source_failure)(in_mid_result ? mysql_error(statement->mysql)
+                                                                           : mysql_stmt_error(statement));
 }
 
 class MysqlConnection final : public Connection {

@@ -7,11 +7,14 @@
 
 #include "engine/trino/literal.hpp"
 #include "net/fetch.hpp"
+#include "value/json_parse.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
 namespace {
 
+/// A page's statistics nest two levels for each stage, and a query may have 150.
+constexpr int max_page_depth = 400;
 using std::chrono::milliseconds;
 
 constexpr int most_retries = 10;
@@ -71,7 +74,7 @@ Result<Json> fetch_page(Fetch& request, const Deadline& deadline) {
     const auto reply = fetch(request);
     if (!reply) return deadline.over() ? deadline.error() : source_failure("Trino cannot be reached: " + reply.error());
     if (reply->status == 200) {
-      auto page = Json::parse(reply->body);
+      auto page = parse_json(reply->body, max_page_depth);
       if (!page || !(*page)["id"].is_string()) return source_failure("The reply is not one of Trino's.");
       return *std::move(page);
     }
