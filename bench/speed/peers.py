@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -95,16 +96,16 @@ def over_stdio(server: Server, shop: Shop) -> None:
     """One session: its first answer, a round to warm it, and a round that counts. Each call waits for the last."""
     asks = [replace(ask, tenant=TENANT) for ask in shop.asks()]
     lines = [json.dumps(server.message(ask)).encode() + b"\n" for ask in asks]
-    pipes: Json = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     command, env = list(map(str, server.stdio)), os.environ | server.env
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=shop.folder, env=env, **pipes) as process, contextlib.ExitStack() as stack:
+    process = subprocess.Popen(command, cwd=shop.folder, env=env, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    with process, contextlib.ExitStack() as stack:
         stack.callback(process.kill)
 
         def call(line: bytes) -> bytes:
             assert process.stdin and process.stdout
             os.write(process.stdin.fileno(), line)
-            return bytes(process.stdout.readline())
+            return process.stdout.readline()
 
         first = call(lines[0])
         server.note("start", (time.perf_counter() - start) * 1000)

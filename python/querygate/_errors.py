@@ -19,7 +19,8 @@ class Issue:
     column: int | None = None
 
     def __str__(self) -> str:
-        position = ", ".join(filter(None, [self.file, self.line and f"line {self.line}, column {self.column}"]))
+        line = f"line {self.line}, column {self.column}" if self.line else None
+        position = ", ".join(filter(None, [self.file, line]))
         text = ": ".join(filter(None, [position, self.path, self.message]))
         return f'{text} Did you mean "{self.did_you_mean}"?' if self.did_you_mean else text
 

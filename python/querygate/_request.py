@@ -34,7 +34,7 @@ class Request:
         self._hooks = hooks
         self._loop = loop
         self._stop = Stop()
-        self._cancelled: concurrent.futures.Future[None] | None = loop and concurrent.futures.Future()
+        self._cancelled: concurrent.futures.Future[None] | None = concurrent.futures.Future() if loop else None
         self._raised: list[BaseException] = []
 
     def perform(self, work: Work) -> Any:
