@@ -169,6 +169,22 @@ def test_a_variant_is_shown_and_run_as_its_caller_has_it(page, shop):
     expect(cells(page, "The other caller's rows")).to_have_text(["Wants paper copies.", "Disputes the second visit."])
 
 
+def test_masks_and_fixed_thresholds_are_named_and_completed(page, shop):
+    with shop.editing() as policy:
+        columns = policy["resources"]["invoices"]["columns"]
+        columns["internal_margin"] = {"filterable": [">"], "filter_values": [0, 100]}
+        columns["customer_notes"] = {"mask": "last_4"}
+    for column, badges in {
+        "internal_margin": ["filter (>)", "only with 0, 100"],
+        "customer_notes": ["select", "masked: last_4"],
+    }.items():
+        expect(card(page, "invoices").get_by_role("row", name=column).locator(".badge")).to_have_text(badges)
+    write(page, '{"resource": "invoices", "filters": {"column": "internal_margin", "operator": ">", "value": }}')
+    for key in ("ArrowLeft", "ArrowLeft", "Control+Space"):
+        page.keyboard.press(key)
+    expect(page.locator(".cm-completionLabel")).to_have_text(["0", "100"])
+
+
 def test_errors_are_marked_at_their_place_and_mended(page, shop):
     write(page, (shop.folder / "refused.json").read_text().replace('"group_by"', '"groupby"'))
     expect(page.locator(".cm-lintRange-error")).to_have_text(['"totals"', '"Sent"', '"groupby"'])
