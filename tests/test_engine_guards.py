@@ -177,14 +177,16 @@ def test_the_statement_cache_is_bounded(server_engine, private_servers, new_data
         for number in numbers:
             columns = [("id", "name")[number >> bit & 1] for bit in range(8)]
             plan = select("items", *({"column": name, "as": f"c{at}"} for at, name in enumerate(columns)))
-            rows = driver.rows(plan | {"filters": where("id", "=", 1)})
-            assert [list(row.values()) for row in rows] == [[ITEMS[0][name] for name in columns]]
+            # PostgreSQL's statements are prepared when they come again, if they were quick.
+            for _ in range(2):
+                rows = driver.rows(plan | {"filters": where("id", "=", 1)})
+                assert [list(row.values()) for row in rows] == [[ITEMS[0][name] for name in columns]]
 
     run_shapes(range(150))
     cached = prepared_statements(database, driver)
     assert 0 < cached <= 128
     run_shapes([*range(150, 200), *range(5), *range(5)])
-    assert prepared_statements(database, driver) <= cached + 1
+    assert prepared_statements(database, driver) <= (128 if server_engine == "postgres" else cached + 1)
 
 
 def test_postgres_prepares_a_statement_that_comes_again_unless_it_was_slow(new_database, driver):

@@ -28,7 +28,8 @@ def holds(pair, capsys, request):
     def run(name, share, accepted=0.7, reach_all=False):
         campaign = Campaign(PROPERTIES[name], pair, f"{SEED}/{name}")
         count = int(PLANS * share) // (4 if name in BEFORE_SQL and campaign.engine != "sqlite" else 1)
-        tally = campaign.run(count)
+        # Of fewer plans, the share that is accepted would be left to chance.
+        tally = campaign.run(max(count, 20))
         while not tally.with_rows and not tally.failures and tally.plans < count + 100:
             campaign.run(5)
         if reach_all:

@@ -1,5 +1,7 @@
 """Every generated property, under the number of its invariant."""
 
+from functools import partial
+
 from . import check_concealment as concealment
 from . import check_requests as requests
 from . import check_rows as rows
@@ -8,7 +10,7 @@ from .campaign import Property
 from .trials import granted_plans
 
 PROPERTIES = {
-    "1": Property(granted_plans, requests.needs_its_grants),
+    "1": Property(partial(granted_plans, concealing=5), requests.needs_its_grants),
     "2": Property(secrecy.disturbed_worlds, secrecy.unaffected_by_other_rows),
     "2-terms": Property(secrecy.extreme_worlds, rows.runs_or_is_refused),
     "3": Property(secrecy.hiding_worlds, secrecy.as_if_absent),

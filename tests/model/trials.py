@@ -59,6 +59,6 @@ def with_plans(world, count=None, view=None, generator=PlanGenerator):
         yield replace(world, seed=f"{world.seed}/{index}", plan=plans.plan())
 
 
-def granted_plans(seed, _engine):
-    for world in worlds(seed):
+def granted_plans(seed, _engine, concealing=1):
+    for world in worlds(seed, concealing=concealing):
         yield from with_plans(world)
