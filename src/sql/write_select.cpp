@@ -175,9 +175,15 @@ Sql Writer::group_by(const Select& select) const {
   std::vector<Sql> keys = groups_.written;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const auto output = keys[i].has_parameters() ? index_of(select.outputs, select.group_by[i]) : std::nullopt;
-    if (output) keys[i] = numeral(*output + 1);
+    keys[i] = stand_in(select.group_by[i], keys[i]).value_or(output ? numeral(*output + 1) : keys[i]);
   }
   return Sql::joined(keys, ", ");
+}
+
+// MySQL 9 takes each null TIME for a new value. As a number, a time keeps its order.
+std::optional<Sql> Writer::stand_in(const Expr& key, const Sql& text) const {
+  if (plan_->engine != EngineKind::mysql || key->type != Type::time) return std::nullopt;
+  return sql("($0 + 0)", text);
 }
 
 Sql Writer::order_by(const Select& select) {

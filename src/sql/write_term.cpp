@@ -45,12 +45,17 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   const std::span<const Expr> args(node.args);
   const std::size_t own = args.size() - call.partitions - call.order.size();
   std::vector<Sql> clauses;
-  if (call.partitions > 0)
-    clauses.push_back(sql("PARTITION BY $0", Sql::joined(terms(args.subspan(own, call.partitions)), ", ")));
+  const auto key_term = [&](const Expr& key) {
+    const Sql text = term(key);
+    return stand_in(key, text).value_or(text);
+  };
   std::vector<Sql> keys;
+  for (const Expr& key : args.subspan(own, call.partitions)) keys.push_back(key_term(key));
+  if (!keys.empty()) clauses.push_back(sql("PARTITION BY $0", Sql::joined(keys, ", ")));
+  keys.clear();
   for (const Direction direction : call.order) {
     const Expr& key = args[own + call.partitions + keys.size()];
-    keys.push_back(directed(key, term(key), direction));
+    keys.push_back(directed(key, key_term(key), direction));
   }
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));

@@ -19,6 +19,8 @@ class Writer {
   Sql table(const Table& table);
   Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
   [[nodiscard]] Sql group_by(const Select& select) const;
+  /// What a key of groups, partitions or a window's order is compared by, if that is not the key itself.
+  [[nodiscard]] std::optional<Sql> stand_in(const Expr& key, const Sql& text) const;
   Sql order_by(const Select& select);
   Sql sort_key(const Select& select, const Order& order);
   Sql directed(const Expr& key, Sql text, Direction direction);

@@ -10,6 +10,9 @@ tables:
   parts:
     columns: {id: integer, item_id: integer, name: string}
     rows: [[1, 2, thread]]
+  visits:
+    columns: {id: integer, at: datetime, slot: time}
+    rows: [[1, 2026-03-28 22:00:00, null], [2, 2026-03-29 22:00:00, null], [3, null, "00:00:00"]]
 policy:
   caller: {tenant_id: integer}
   resources:
@@ -23,6 +26,7 @@ policy:
       open: true
       columns: {id: {}, name: {}}
       relations: {item: {resource: items, match: {item_id: id}}}
+    visits: {scope: public, open: true, columns: {id: {}, at: {}, slot: {}}}
 caller: {tenant_id: 1}
 defaults: {resource: items}
 cases:
@@ -84,3 +88,29 @@ cases:
   count_distinct of a constant null is 0:
     plan: {select: [{function: count_distinct, args: [{function: nullif, args: [{value: 1}, {value: 1}]}], as: kinds}]}
     rows: [0]
+  a local date that rules a group out:
+    policy: {timezone: Asia/Kolkata}
+    plan:
+      with: [{as: last, plan: {resource: visits, select: [{column: id}, {function: max, column: at, as: at}], group_by: [{column: id}]}}]
+      resource: last
+      select: [{column: id}]
+      filters: {left: {function: day, column: at}, operator: "=", value: 30}
+    rows: [2]
+  a filled step inside an aggregate:
+    plan:
+      with: [{as: days, plan: {resource: items, select: [{column: day}, {function: count, as: n}], group_by: [{column: day, bucket: day, fill: true}]}}]
+      select:
+        - {function: count, filters: {column: id, operator: in, right: {plan: {resource: days, select: [{column: n}]}}}, as: n}
+    rows: [1]
+    unsupported: [mariadb]
+  null times are one group:
+    plan: {resource: visits, select: [{column: slot}, {function: count_distinct, column: id}], group_by: [{column: slot}]}
+    rows: [[null, 2], ["00:00:00", 1]]
+  null times are one partition, and tie:
+    plan:
+      resource: visits
+      select:
+        - {function: row_number, over: {partition_by: [{column: slot}], sort: [{column: id}]}, as: n}
+        - {function: dense_rank, over: {sort: [{column: slot, nulls: first}]}, as: place}
+      sort: [{column: id}]
+    rows: [[1, 1], [2, 1], [1, 2]]

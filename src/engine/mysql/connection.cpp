@@ -101,7 +101,15 @@ MYSQL_BIND mysql_parameter(const Binding& binding) {
   return bind;
 }
 
-Error mysql_failure(MYSQL_STMT* statement) {
+Error mysql_failure(MYSQL_STMT* statement, std::string_view sql) {
+  // MariaDB takes a step's aggregates for nested ones, and the steps of a fill cannot be written out in place.
+  if (mysql_stmt_errno(statement) == ER_INVALID_GROUP_FUNC_USE && sql.starts_with("WITH RECURSIVE")) {
+    Error error = too_large_for_engine(mysql_stmt_error(statement));
+    error.issues = {
+        {.code = "unsupported_on_engine",
+         .message = "On this database, a plan with fill cannot read a step inside an aggregate. Join the step."}};
+    return error;
+  }
   constexpr auto limits =
       std::to_array<unsigned>({ER_TOO_MANY_TABLES, ER_TOO_MANY_FIELDS, ER_PS_MANY_PARAM, ER_STACK_OVERRUN_NEED_MORE,
                                ER_TOO_HIGH_LEVEL_OF_NESTING_FOR_SELECT});
@@ -149,6 +157,7 @@ class MysqlConnection final : public Connection {
     const unsigned long id = mysql_thread_id(session_.handle());
     RowFeed feed(sink, deadline);
     Status status = limit_time(deadline);
+    if (status && is_mariadb_) status = limit_pushdown(statement, deadline);
     if (status) status = stream(statement, feed);
     sound_ = static_cast<bool>(status);
     if (!status && feed.deadline().over()) {
@@ -205,13 +214,24 @@ class MysqlConnection final : public Connection {
                             deadline);
   }
 
+  /// MariaDB copies a condition to push it into a grouped table or view, and its copy of `interval`, which shifts time
+  /// zones, gives wrong values. Other statements keep the pushdown, since it brings a scope into a view.
+  Status limit_pushdown(const Statement& statement, const Deadline& deadline) {
+    const bool unsafe = contains(statement.sql, "elt(interval(");
+    if (std::exchange(pushdown_limited_, unsafe) == unsafe) return Done{};
+    return session_.command(unsafe ? "SET SESSION optimizer_switch = 'condition_pushdown_for_derived=off,"
+                                     "condition_pushdown_for_subquery=off,condition_pushdown_from_having=off'"
+                                   : "SET SESSION optimizer_switch = DEFAULT",
+                            deadline);
+  }
+
   Status stream(const Statement& statement, RowFeed& feed) {
     const MysqlStatement* cached = prepared_.find(statement.sql);
     MYSQL_STMT* prepared =
         (cached ? *cached : prepared_.put(statement.sql, MysqlStatement(mysql_stmt_init(session_.handle())))).get();
     if (!prepared) throw std::bad_alloc();
     const Deadline& deadline = feed.deadline();
-    const auto failure = [&] { return deadline.over() ? deadline.error() : mysql_failure(prepared); };
+    const auto failure = [&] { return deadline.over() ? deadline.error() : mysql_failure(prepared, statement.sql); };
     Watchdog::Watch watch = session_.watch(deadline);
     if (!cached && mysql_stmt_prepare(prepared, statement.sql.data(), statement.sql.size()) != 0) return failure();
     std::vector<MYSQL_BIND> parameters(statement.bindings.size());
@@ -238,6 +258,7 @@ class MysqlConnection final : public Connection {
   MysqlAddress address_;
   bool is_mariadb_;
   bool sound_ = true;
+  bool pushdown_limited_ = false;
   std::chrono::milliseconds session_timeout_{0};
   Lru<MysqlStatement> prepared_{64};
 };
