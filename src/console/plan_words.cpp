@@ -118,8 +118,8 @@ std::string say_comparison(const Json& condition) {
                              {"ends_with", "ends with"},
                              {"within", "is within"}};
   const std::string& op = condition["operator"].text();
-  const std::string start = fmt::format("{} {}", say_term(condition["left"].is_null() ? condition : condition["left"]),
-                                        phrase_for(verbs, condition["operator"]));
+  std::string start = fmt::format("{} {}", say_term(condition["left"].is_null() ? condition : condition["left"]),
+                                  phrase_for(verbs, condition["operator"]));
   if (op == "is_null" || op == "is_not_null") return start;
   const Json& right = condition["right"];
   const Json& value = right.is_null() ? condition["value"] : right["value"];

@@ -154,6 +154,13 @@ cases:
   a step earns nothing:
     plan: {with: [*rows], resource: step, select: [{function: max, column: tax}], filters: {column: tax, operator: ">", value: 1}, sort: [{column: paid_at}]}
     errors: [select.0.function function_not_allowed, filters.column column_not_filterable, sort.0.column column_not_sortable]
+  nor does a term in a step:
+    plan:
+      with: [{as: step, plan: {resource: invoices, select: [{function: abs, column: tax, as: levy}]}}]
+      resource: step
+      select: [{function: count}]
+      filters: {column: levy, operator: ">", value: 1}
+    errors: [filters.column column_not_filterable]
   a step keeps its inputs' grants: {plan: {with: [*rows], resource: step, select: [{function: sum, column: tax}], filters: {column: paid_at, operator: is_null}}, rows: [1]}
   a step's aggregate may be filtered and sorted:
     plan: {with: [*taxes], resource: step, select: [{column: status}], filters: {column: taxes, operator: ">", value: 0}, sort: [{column: taxes}]}

@@ -98,7 +98,7 @@ def parsed_strictly(trial, rig, _other):
     if not accepted(reply):
         return reply
     plan, random = json.loads(json.dumps(trial.plan)), trial.random()
-    node = random.choice(list(nodes(plan)))
+    node = random.choice([each for each in nodes(plan) if each])
     key = random.choice(list(node))
     stranger = random.choice(["raw", "sql", "expression", "caller", "parameter", "scope", "with_deleted", key.upper()])
     node[stranger] = node[key]

@@ -31,7 +31,7 @@ src/bind/permit.cpp:
 src/bind/frame.cpp:
   a term sheds its inputs' limits in a step:
     change: {"grants = «grants.shared_with(input.passed_on)»": "grants"}
-    tests: ["grants: a step earns nothing"]
+    tests: ["grants: nor does a term in a step"]
 
 src/bind/clause_combine.cpp:
   combine keeps the left side's grants:
