@@ -3,7 +3,8 @@
 // No pattern may raise an error, whatever the row: an optimiser can evaluate it before the scope, and the error would
 // tell the caller about rows that it cannot see. The `qg_` functions are in engine/sqlite.
 
-// Regular expressions end in `(?!.)`, since MySQL's `$` also matches before a last line break.
+// Regular expressions end in `(?!.)`, since MySQL's `$` also matches before a last line break. `(?-i)`
+// keeps its collation from making them ignore case.
 // Macros, because only literals can be joined into a `Pattern`.
 // NOLINTBEGIN(cppcoreguidelines-macro-usage)
 #define QG_DATE_TEXT                                                                                     \
@@ -175,11 +176,11 @@ constexpr auto table = std::to_array<Function>({
   {"to_string", scalar, "u", 's', "$0", "CAST($0 AS text)", "$0", ""},
   {"to_string", scalar, "d", 's', "$0", "CAST($0 AS text)", "CAST($0 AS CHAR)", ""},
   {"to_date", scalar, "s", 'd', "qg_date($0)", "CASE WHEN $0 ~ " QG_STAMP_TEXT " THEN CAST(left($0, 10) AS date) END",
-   "CASE WHEN $0 REGEXP " QG_STAMP_TEXT " THEN CAST(left($0, 10) AS DATE) END",
+   "CASE WHEN $0 REGEXP '(?-i)' " QG_STAMP_TEXT " THEN CAST(left($0, 10) AS DATE) END",
    "The date of a datetime, or reads ISO text; null for other text."},
   everywhere("to_date", scalar, "d", 'd', "$0", ""),
   {"to_datetime", scalar, "s", 't', "qg_instant($0)", "CASE WHEN $0 ~ " QG_STAMP_TEXT " THEN CAST($0 AS timestamptz) END",
-   "CASE WHEN $0 REGEXP " QG_STAMP_TEXT " THEN CAST(regexp_substr($0, '^.{10}(.[0-9:.]+)?') AS DATETIME(6)) - INTERVAL "
+   "CASE WHEN $0 REGEXP '(?-i)' " QG_STAMP_TEXT " THEN CAST(regexp_substr($0, '^.{10}(.[0-9:.]+)?') AS DATETIME(6)) - INTERVAL "
    "coalesce(time_to_sec(concat(replace(nullif(regexp_substr($0, '[+-][0-9]{2}:[0-9]{2}$'), ''), '+', ''), ':00')), 0) "
    "SECOND END",
    "The start of a date, or reads ISO text (UTC unless it has an offset)."},

@@ -45,7 +45,8 @@ class MysqlDialect final : public Dialect {
                                          [](std::int64_t) { return Pattern("CAST($0 AS SIGNED)"); },
                                          [](const Decimal&) { return Pattern("CAST($0 AS DECIMAL(65, 30))"); },
                                          [](double) { return Pattern("CAST($0 AS DOUBLE)"); },
-                                         [](const std::string&) { return Pattern("$0"); },
+                                         // MySQL types a bare parameter by its place, and may take it for a number.
+                                         [](const std::string&) { return Pattern("concat($0)"); },
                                          [](Date) { return Pattern("CAST($0 AS DATE)"); },
                                          [](Instant) { return Pattern("CAST($0 AS DATETIME(6))"); },
                                          // MySQL would first read a bare parameter as a date.
@@ -68,7 +69,10 @@ class MysqlDialect final : public Dialect {
     return (has_narrow_charset(field) && ascii) || (field.native == Native::uuid && !text) ? Fit::exact : Fit::none;
   }
 
-  Sql stored_value(const Field& field, const Value& stored) override { return value(stored, field.type); }
+  // Only a bare parameter takes on a column's character set.
+  Sql stored_value(const Field& field, const Value& stored) override {
+    return std::holds_alternative<std::string>(stored) ? bind(stored) : value(stored, field.type);
+  }
 
   [[nodiscard]] bool sorts_as_stored(const Field& field, Direction direction, bool pages) const override {
     return !pages && is_stored_in_utc(field) && direction.descending != direction.nulls_first;

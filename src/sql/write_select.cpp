@@ -34,6 +34,17 @@ std::pair<Expr, Expr> split_own(const Select& select, const Table& joined, const
   return {all_of(own), all_of(linking)};
 }
 
+std::size_t count_windows(const Select& select) {
+  Exprs windows;
+  const auto note = [&](const Expr& node) {
+    if (node->as<WindowCall>()) intern(windows, node);
+    return !node->as<Subquery>();
+  };
+  for (const Expr& output : select.outputs) walk(output, note);
+  for (const Order& order : select.order) walk(order.expr, note);
+  return windows.size();
+}
+
 std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
   switch (engine) {
     case EngineKind::sqlite:
@@ -77,6 +88,8 @@ Statement Writer::write() {
 
 Sql Writer::select(const Select& select) {
   Groups outer = std::exchange(groups_, {});
+  const bool outer_separation =
+      std::exchange(separate_windows_, plan_->engine == EngineKind::mariadb && count_windows(select) > 2);
   Exprs conditions;
   Sql rows = from(select, conditions);
   conditions.push_back(select.where);
@@ -90,6 +103,7 @@ Sql Writer::select(const Select& select) {
   if (!select.order.empty()) text.add(" ORDER BY $0", order_by(select));
   dialect_->finish(select, text);
   groups_ = std::move(outer);
+  separate_windows_ = outer_separation;
   return text;
 }
 

@@ -50,6 +50,9 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
     return stand_in(key, text).value_or(text);
   };
   std::vector<Sql> keys;
+  // MariaDB lets windows share a sort, and among three or more it can pick one that does not fit. It shares none
+  // between windows that start with a key that it cannot see to be constant. One made with `rand()` is not enough.
+  if (separate_windows_) keys.push_back(sql("(length(uuid()) = 0)"));
   for (const Expr& key : args.subspan(own, call.partitions)) keys.push_back(key_term(key));
   if (!keys.empty()) clauses.push_back(sql("PARTITION BY $0", Sql::joined(keys, ", ")));
   keys.clear();

@@ -54,6 +54,8 @@ class Writer {
   std::unique_ptr<Dialect> dialect_;
   Groups groups_;
   int open_aggregates_ = 0;
+  /// Each window of the select that is being written must get a sort of its own.
+  bool separate_windows_ = false;
 };
 
 }  // namespace querygate

@@ -114,3 +114,24 @@ cases:
         - {function: dense_rank, over: {sort: [{column: slot, nulls: first}]}, as: place}
       sort: [{column: id}]
     rows: [[1, 1], [2, 1], [1, 2]]
+  three windows that cannot share a sort:
+    plan:
+      select:
+        - {function: row_number, over: {sort: [{function: abs, column: price}, {column: id}]}, as: by_price}
+        - {function: row_number, over: {partition_by: [{column: name}], sort: [{column: id, direction: desc}]}, as: n}
+        - {function: count, over: {}, as: of}
+      sort: [{column: id}]
+    rows: [[1, 1, 3], [2, 2, 3], [3, 1, 3]]
+  a datetime is spelled in capitals:
+    plan:
+      select: [{function: to_datetime, args: [{function: lower, args: [{value: "2026-03-29T23:30:00-05:00"}]}], as: at}]
+      filters: {column: id, operator: "=", value: 1}
+    rows: [null]
+  an aggregate of texts that are all values:
+    plan:
+      select:
+        - {function: max, args: [{function: greatest, args: [{value: bolt}, {value: cog}]}], as: a}
+        - {function: max, args: [{value: bolt}], as: b}
+        - {function: max, args: [{cases: [{when: {column: id, operator: "=", value: 1}, then: {value: x}}], else: {value: b}}], as: c}
+        - {function: min, args: [{function: coalesce, args: [{value: bolt}, {value: cog}]}], as: d}
+    rows: [[cog, bolt, x, bolt]]

@@ -86,7 +86,7 @@ COMPUTED = {
     "invoices": {
         "net": ("num", call("subtract", "total", "tax")),
         "issued_year": ("int", call("year", "issued")),
-        "customer_region": ("text", {"column": "customer.region"}),
+        "buyers_region": ("text", {"column": "customer.region"}),
     },
     "lines": {"amount": ("num", call("multiply", "quantity", "price"))},
     "customers": {
