@@ -70,7 +70,7 @@ Json record_of(const Error& error) {
 
 /// Gives `{"value": …}` or `{"error": …}`.
 template <typename Work>
-std::string without_gil(Work work) {
+std::string without_gil(const Work& work) {
   const auto resume = [](PyThreadState* state) { parking_at_exit([state] { PyEval_RestoreThread(state); }); };
   const std::unique_ptr<PyThreadState, decltype(resume)> released(PyEval_SaveThread(), resume);
   Result<Json> result = work();
@@ -188,7 +188,7 @@ class Handle {
       const auto gate = is_file ? Gate::load(given, hooks) : Gate::open(builder_of(read_json(given)), hooks);
       if (!gate) return gate.error();
       // A forked child that closed the connections would end its parent's sessions, and join threads that it lacks.
-      opened.reset(new Gate(*gate), [owner = owner_](const Gate* kept) {
+      opened.reset(std::make_unique<Gate>(*gate).release(), [owner = owner_](const Gate* kept) {
         if (getpid() == owner) delete kept;
       });
       return Json();
@@ -231,7 +231,7 @@ class Handle {
 }  // namespace
 }  // namespace querygate
 
-NB_MODULE(_native, module) {
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro declares it
   using namespace querygate;
   // A daemon thread's objects outlive the interpreter, which is no fault of the program.
   nb::set_leak_warnings(false);
