@@ -60,6 +60,8 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
     const Expr& key = args[own + call.partitions + keys.size()];
     keys.push_back(directed(key, key_term(key), direction));
   }
+  // A sort by constants leaves no key, and MariaDB and Trino want one for a function that depends on the order.
+  if (keys.empty() && call.function->kind == FunctionKind::window) keys.push_back(sql("NULL"));
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));
   return sql("$0 OVER ($1)", dialect_->apply(*call.function, node, terms(args.first(own))), Sql::joined(clauses, " "));

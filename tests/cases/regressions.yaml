@@ -122,6 +122,23 @@ cases:
         - {function: count, over: {}, as: of}
       sort: [{column: id}]
     rows: [[1, 1, 3], [2, 2, 3], [3, 1, 3]]
+  ranks sorted by a constant all tie:
+    plan:
+      select:
+        - {function: rank, over: {sort: [{function: today}]}, as: a}
+        - {function: dense_rank, over: {sort: [{function: today}]}, as: b}
+        - {function: percent_rank, over: {sort: [{function: today}]}, as: c}
+    rows: [[1, 1, 0], [1, 1, 0], [1, 1, 0]]
+  a row has no neighbour in a partition of one, sorted by a constant:
+    plan:
+      select:
+        - {function: lag, column: id, over: {partition_by: [{column: id}], sort: [{function: today}]}, as: a}
+        - {function: lead, column: id, over: {partition_by: [{column: id}], sort: [{function: today}]}, as: b}
+        - {function: first_value, column: id, over: {partition_by: [{column: id}], sort: [{function: today}]}, as: c}
+        - {function: row_number, over: {partition_by: [{column: id}], sort: [{function: today}]}, as: d}
+        - {function: ntile, args: [{value: 2}], over: {partition_by: [{column: id}], sort: [{function: today}]}, as: e}
+      sort: [{column: id}]
+    rows: [[null, null, 1, 1, 1], [null, null, 2, 1, 1], [null, null, 3, 1, 1]]
   a datetime is spelled in capitals:
     plan:
       select: [{function: to_datetime, args: [{function: lower, args: [{value: "2026-03-29T23:30:00-05:00"}]}], as: at}]
