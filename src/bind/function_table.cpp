@@ -201,7 +201,8 @@ constexpr auto table = std::to_array<Function>({
    "CASE WHEN year($0) > 0 THEN $0 END", ""},
   everywhere("bounded", internal, "a", 'a', "CASE WHEN $0 BETWEEN -1e30 AND 1e30 THEN $0 END", ""),
   {"wide_integer", internal, "a", 'a', "$0", "CAST($0 AS numeric)", "CAST($0 AS DECIMAL(65, 0))", ""},
-  {"wide_number", internal, "a", 'a', "$0", "CAST($0 AS numeric)", "$0", ""},
+  // On MySQL a number may be held in a BIGINT. Adding a decimal zero widens that, and leaves other types as they are.
+  {"wide_number", internal, "a", 'a', "$0", "CAST($0 AS numeric)", "($0 + CAST(0 AS DECIMAL))", ""},
   {"small_integer", internal, "a", 'a', "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS INTEGER) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS integer) END",
    "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS SIGNED) END", ""},

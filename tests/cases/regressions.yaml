@@ -152,3 +152,9 @@ cases:
         - {function: max, args: [{cases: [{when: {column: id, operator: "=", value: 1}, then: {value: x}}], else: {value: b}}], as: c}
         - {function: min, args: [{function: coalesce, args: [{value: bolt}, {value: cog}]}], as: d}
     rows: [[cog, bolt, x, bolt]]
+  the smallest integer, read as a number, has a size:
+    plan:
+      select: [{column: id}]
+      filters: {function: abs, args: [{function: to_number, column: size}], operator: ">", value: 0}
+      sort: [{column: id}]
+    rows: [1, 3]
