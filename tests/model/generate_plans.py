@@ -285,7 +285,11 @@ class PlanGenerator(NestingGenerator):
             if self.full and terms.operands and self.chance(0.3):
                 nests = self.may_nest(terms) and self.chance(0.5)
                 keys = terms.only(lambda o: o.term in plan["group_by"])
-                tests.append(self.subplan_test(keys) if nests else self.comparison(replace(terms, nesting=0)))
+                test = self.subplan_test(keys) if nests else self.comparison(replace(terms, nesting=0))
+                # Here a bare `column` names an alias, so a bucketed key goes under `left`.
+                if test and "bucket" in test:
+                    test = {"operator": test.pop("operator"), "value": test.pop("value"), "left": test}
+                tests.append(test)
             grouped = self.full and self.chance(0.4)
             plan["having"] = {"operator": self.pick(["or", "not"]), "conditions": tests} if grouped else tests
 
