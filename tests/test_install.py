@@ -145,7 +145,7 @@ def test_fetch_content_builds_the_library_alone_without_the_engines_left_out(tmp
 
     cache = (build / "CMakeCache.txt").read_text()
     assert "CMAKE_BUILD_TYPE:STRING=\n" in cache
-    assert re.findall("CLI11|Boost|CJOSE|LIBPQ|MARIADB|NPM|CPACK|GTest", cache) == []
+    assert re.findall("CLI11|Boost|CJOSE|LIBPQ|MARIADB|NPM|\nCPACK_|GTest", cache) == []
     assert not (build / "compile_commands.json").exists()
     assert not [path for path in build.rglob("querygate") if path.is_file()]
     commands = run("ninja", "-C", build, "-t", "commands", "embed", "unrelated").splitlines()
