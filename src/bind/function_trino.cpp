@@ -11,6 +11,8 @@
 #define QG_TRINO_CLOCK "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
 #define QG_TRINO_STAMP \
   "'\\A(?!0000)[0-9]{4}-[0-9]{2}-[0-9]{2}([T ]" QG_TRINO_CLOCK "(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?\\z'"
+// A time at the very end of its type's range overflows when it is truncated or cast.
+#define QG_TRINO_NEAR "if(year($0) BETWEEN -200000 AND 200000, $0)"
 #define QG_TRINO_MONTHS "(year($1) - year($0)) * 1200 + (month($1) - month($0)) * 100 + day($1) - day($0)"
 #define QG_TRINO_PERCENTILE(fraction)                                                                               \
   "transform(ARRAY[array_sort(filter(array_agg(CAST($0 AS double)), v -> v IS NOT NULL))], a -> transform(ARRAY["   \
@@ -33,7 +35,9 @@ struct TrinoSpelling {
 constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
   {"count", "count($0)", "x"},
   {"count", "count(*)"},
-  {"count_distinct", "count(DISTINCT $0)"},
+  // Older releases, 434 among them, count every row when the argument is a constant, even one that a step or a view
+  // gives. The planner cannot see through `rand`.
+  {"count_distinct", "count(DISTINCT if(rand() < 2, $0))"},
   {"sum", "sum($0)"},
   {"avg", "avg(CAST($0 AS double))"},
   {"min", "min($0)"},
@@ -97,11 +101,11 @@ constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
   {"hour", "hour($0)"},
   {"minute", "minute($0)"},
   {"second", "second($0)"},
-  {"start_of_hour", "date_trunc('hour', $0)"},
-  {"start_of_week", "date_trunc('week', $0)"},
-  {"start_of_month", "date_trunc('month', $0)"},
-  {"start_of_quarter", "date_trunc('quarter', $0)"},
-  {"start_of_year", "date_trunc('year', $0)"},
+  {"start_of_hour", "date_trunc('hour', " QG_TRINO_NEAR ")"},
+  {"start_of_week", "date_trunc('week', " QG_TRINO_NEAR ")"},
+  {"start_of_month", "date_trunc('month', " QG_TRINO_NEAR ")"},
+  {"start_of_quarter", "date_trunc('quarter', " QG_TRINO_NEAR ")"},
+  {"start_of_year", "date_trunc('year', " QG_TRINO_NEAR ")"},
   {"days_between", "date_diff('day', $0, $1)"},
   {"months_between", "((" QG_TRINO_MONTHS ") / 100)"},
   {"years_between", "((" QG_TRINO_MONTHS ") / 1200)"},
@@ -134,7 +138,7 @@ constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
   {"text_to_time", "try_cast(substr(regexp_extract($0, '\\A" QG_TRINO_CLOCK "\\z'), 1, 15) AS time(6))"},
   {"text_to_uuid", "regexp_extract(lower($0), '\\A[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\\z')"},
   {"date_of", "CAST($0 AS date)"},
-  {"midnight", "CAST(if(year($0) BETWEEN -200000 AND 200000, $0) AS timestamp(6))"},
+  {"midnight", "CAST(" QG_TRINO_NEAR " AS timestamp(6))"},
   {"in_calendar", "CASE WHEN year($0) BETWEEN 1 AND 9999 THEN $0 END"},
   {"bounded", "CASE WHEN $0 BETWEEN -1e30 AND 1e30 THEN $0 END"},
   {"wide_integer", "$0"},

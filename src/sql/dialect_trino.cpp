@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "bind/expr.hpp"
 #include "sql/dialect.hpp"
 #include "value/text.hpp"
@@ -133,7 +131,7 @@ class TrinoDialect final : public Dialect {
     const auto matches = [&](const Sql& subject, std::string like) {
       return sql("$0 LIKE $1 ESCAPE '\\'", subject, parameters.add(std::move(like)));
     };
-    if (bytewise || std::ranges::none_of(pattern, is_letter)) return matches(text, pattern);
+    if (bytewise) return matches(text, pattern);
     // `lower` folds more than ASCII, and is much faster than `translate`. So the exact test is for other text only.
     const Sql folded = sql("translate($0, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')", text);
     return matches(sql("if(length($0) = length(to_utf8($0)), lower($0), $1)", text, folded), lower(pattern));

@@ -158,3 +158,12 @@ cases:
       filters: {function: abs, args: [{function: to_number, column: size}], operator: ">", value: 0}
       sort: [{column: id}]
     rows: [1, 3]
+  a constant is one distinct value:
+    plan: {select: [{function: count}, {function: count_distinct, args: [{function: today}], as: days}]}
+    rows: [[3, 1]]
+  a constant from a step is one distinct value:
+    plan:
+      with: [{as: marked, plan: {resource: items, select: [{column: id}, {value: bolt, as: mark}]}}]
+      resource: marked
+      select: [{function: count}, {function: count_distinct, column: mark}]
+    rows: [[3, 1]]
