@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "value/text.hpp"
 
 namespace querygate {
@@ -61,7 +63,7 @@ void append_json_string(std::string& out, std::string_view text) {
       *next++ = '\\';
       *next++ = c == '\n' ? 'n' : c;
     } else {
-      next = fmt::format_to(next, "\\u{:04x}", static_cast<unsigned char>(c));
+      next = std::ranges::copy(fmt::format("\\u{:04x}", static_cast<unsigned char>(c)), next).out;
     }
   }
 }
