@@ -89,6 +89,10 @@ def test_a_log_that_falls_a_megabyte_behind_counts_what_it_drops(shop, tmp_path)
 def test_a_host_that_terminates_the_process_ends_and_audits_its_calls(new_database, tmp_path, input_ended):
     database = new_database("postgres")
     with stdio(with_slow_view(database), tmp_path) as process:
+        # Reading the catalog at start-up makes the database busy too, so wait until the process answers.
+        process.stdin.write(json.dumps(rpc("tools/list", id=0)).encode() + b"\n")
+        process.stdin.flush()
+        assert "result" in json.loads(process.stdout.readline())
         process.stdin.write(json.dumps(rpc("tools/call", query_call("slow"))).encode() + b"\n")
         process.stdin.close() if input_ended else process.stdin.flush()
         assert soon(lambda: busy(database))
