@@ -63,6 +63,7 @@ void append_json_string(std::string& out, std::string_view text) {
       *next++ = '\\';
       *next++ = c == '\n' ? 'n' : c;
     } else {
+      // With fmt::format_to here, clang 19 does not link against Debian's fmt 9.
       next = std::ranges::copy(fmt::format("\\u{:04x}", static_cast<unsigned char>(c)), next).out;
     }
   }
