@@ -23,7 +23,7 @@ from support.serving import (
     soon,
     write_policy,
 )
-from support.stdio import stdio
+from support.stdio import send, stdio
 from support.workloads import add_items, add_slow, busy, eventually
 
 
@@ -52,8 +52,7 @@ def test_a_client_that_leaves_gives_back_its_worker_connection_and_allowance(ser
 def test_a_host_that_stops_reading_ends_its_calls_and_the_process(new_database, tmp_path):
     with stdio(with_slow_view(new_database()), tmp_path) as process:
         process.stdout.close()
-        for number, name in enumerate(("slow", "invoices")):
-            process.stdin.write(json.dumps(rpc("tools/call", query_call(name), id=number)).encode() + b"\n")
+        send(process, rpc("tools/call", query_call("slow"), id=0), rpc("tools/call", query_call("invoices"), id=1))
         process.stdin.close()
         assert process.wait(PATIENCE) == 3
     outcomes = [record.get("error") and record["error"]["error"] for record in read_lines(tmp_path / "audit.jsonl")]
@@ -90,11 +89,11 @@ def test_a_host_that_terminates_the_process_ends_and_audits_its_calls(new_databa
     database = new_database("postgres")
     with stdio(with_slow_view(database), tmp_path) as process:
         # Reading the catalog at start-up makes the database busy too, so wait until the process answers.
-        process.stdin.write(json.dumps(rpc("tools/list", id=0)).encode() + b"\n")
-        process.stdin.flush()
+        send(process, rpc("tools/list", id=0))
         assert "result" in json.loads(process.stdout.readline())
-        process.stdin.write(json.dumps(rpc("tools/call", query_call("slow"))).encode() + b"\n")
-        process.stdin.close() if input_ended else process.stdin.flush()
+        send(process, rpc("tools/call", query_call("slow")))
+        if input_ended:
+            process.stdin.close()
         assert soon(lambda: busy(database))
         process.terminate()
         process.wait(PATIENCE)

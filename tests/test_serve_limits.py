@@ -20,7 +20,7 @@ from support.serving import (
     soon,
     token,
 )
-from support.stdio import stdio
+from support.stdio import send, stdio
 from support.workloads import add_items, add_slow, busy
 
 
@@ -194,8 +194,7 @@ def test_a_line_at_and_far_past_its_limit(shop, tmp_path):
 def test_eight_calls_run_at_once_over_stdio(turnstile, tmp_path):
     with stdio(turnstile.policy(), tmp_path) as process:
         calls = [rpc("tools/call", query_call("held"), id=number) for number in range(40)]
-        process.stdin.write("".join(json.dumps(each) + "\n" for each in [*calls, rpc("tools/list", id=40)]).encode())
-        process.stdin.flush()
+        send(process, *calls, rpc("tools/list", id=40))
         assert json.loads(process.stdout.readline())["id"] == 40
         assert turnstile.holds(8)
         turnstile.open()

@@ -1,6 +1,7 @@
 """A running `querygate mcp`, for tests that need its process and its pipes."""
 
 import contextlib
+import json
 import os
 import subprocess
 
@@ -19,3 +20,8 @@ def stdio(policy, folder):
             yield process
         finally:
             process.kill()
+
+
+def send(process, *messages):
+    process.stdin.write("".join(json.dumps(message) + "\n" for message in messages).encode())
+    process.stdin.flush()
