@@ -149,3 +149,19 @@ def test_a_null_matches_only_a_null_in_combine(engine, new_database, driver, kin
         combine = [{"operator": operator, "plan": select(name, "a", "b")} for operator, name in chain]
         answer = driver.rows(select(first, "a", "b", combine=combine), {})
         assert Counter((row["a"], row["b"]) for row in answer) == Counter(expected), (first, chain)
+
+
+@pytest.mark.parametrize("tenant", [1, 2])
+def test_a_scopes_verdict_on_one_key_is_not_lent_to_its_twin(engine, new_database, driver, tenant):
+    """MariaDB caches a subquery's result under the outer value, as that value's collation compares it."""
+    database = new_database(engine)
+    collations = {"mysql": "utf8mb4_0900_bin", "mariadb": "utf8mb4_nopad_bin"}
+    exact = f"varchar(9) COLLATE {collations[engine]}" if engine in collations else "string"
+    owners = {"qx": 1, "QX": 2, "qx ": 2, "Qx": 1}
+    database.create_table("shelves", {"code": exact, "tenant_id": "integer"}, owners.items(), key="code")
+    database.create_table("books", {"id": "integer", "code": "string"}, enumerate(owners), key="id")
+    shelf = {"shelf": {"resource": "shelves", "match": {"code": "code"}}}
+    resources = {"shelves": resource(scope=OWN), "books": resource("id", scope={"through": "shelf"}, relations=shelf)}
+    driver.load(policy(database.url, resources, caller={"tenant_id": "integer"}), check=True)
+    own = [{"id": id} for id, owner in enumerate(owners.values()) if owner == tenant]
+    assert driver.rows(select("books", "id", sort=[ID]), {"tenant_id": tenant}) == own

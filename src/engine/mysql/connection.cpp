@@ -139,6 +139,10 @@ class MysqlConnection final : public Connection {
   Status configure(const Deadline& deadline) {
     const Status read_only = session_.command("SET SESSION TRANSACTION READ ONLY", deadline);
     if (!read_only) return read_only.error();
+    if (const Status steadied = session_.command(fmt::format("SET SESSION {}", faulty_optimisations_off()), deadline);
+        !steadied)
+      return steadied.error();
+
     return session_.command(
         fmt::format(
             "SET NAMES utf8mb4, SESSION collation_connection = "
@@ -205,6 +209,12 @@ class MysqlConnection final : public Connection {
   [[nodiscard]] bool usable() const override { return sound_ && is_quiet(mysql_get_socket(session_.handle())); }
 
  private:
+  /// These give wrong rows for correct SQL, inside an operator's views too, so no session of ours uses them.
+  /// docs/engines.md says what each gets wrong.
+  [[nodiscard]] std::string_view faulty_optimisations_off() const {
+    return is_mariadb_ ? "optimizer_switch = 'subquery_cache=off'" : "optimizer_switch = 'subquery_to_derived=off'";
+  }
+
   /// A second more than the client's own: MySQL can end a stopped statement as if it had succeeded.
   Status limit_time(const Deadline& deadline) {
     const auto timeout = server_timeout(deadline) + std::chrono::seconds(1);
@@ -219,9 +229,9 @@ class MysqlConnection final : public Connection {
   Status limit_pushdown(const Statement& statement, const Deadline& deadline) {
     const bool unsafe = contains(statement.sql, "elt(interval(");
     if (std::exchange(pushdown_limited_, unsafe) == unsafe) return Done{};
-    return session_.command(unsafe ? "SET SESSION optimizer_switch = 'condition_pushdown_for_derived=off,"
-                                     "condition_pushdown_for_subquery=off,condition_pushdown_from_having=off'"
-                                   : "SET SESSION optimizer_switch = DEFAULT",
+    return session_.command(fmt::format("SET SESSION optimizer_switch = 'condition_pushdown_for_derived={0},"
+                                        "condition_pushdown_for_subquery={0},condition_pushdown_from_having={0}'",
+                                        unsafe ? "off" : "on"),
                             deadline);
   }
 
