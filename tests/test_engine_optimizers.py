@@ -165,3 +165,19 @@ def test_a_scopes_verdict_on_one_key_is_not_lent_to_its_twin(engine, new_databas
     driver.load(policy(database.url, resources, caller={"tenant_id": "integer"}), check=True)
     own = [{"id": id} for id, owner in enumerate(owners.values()) if owner == tenant]
     assert driver.rows(select("books", "id", sort=[ID]), {"tenant_id": tenant}) == own
+
+
+def test_a_view_with_a_subquery_keeps_nothing_of_its_last_run(engine, new_database, driver):
+    database = new_database(engine)
+    database.create_table("teams", {"id": "integer"}, [[1], [2]], key="id")
+    database.create_table("boards", {"id": "integer", "team_id": "integer not null"}, [(7, 1), (8, 2)], key="id")
+    cards = {"id": "integer", "board_id": "integer not null", "pinned": "integer not null"}
+    database.create_table("cards", cards, [(1, 7, 0), (2, 8, 0)], key="id")
+    database.execute(
+        "CREATE VIEW readable AS SELECT t.id AS tenant_id, c.id FROM teams t, cards c "
+        "WHERE c.pinned = 1 OR t.id IN (SELECT b.team_id FROM boards b WHERE b.id = c.board_id)"
+    )
+    source = {"url": database.url, "pool_size": 1}
+    driver.load(policy(source, {"readable": resource("id", scope=OWN)}, caller={"tenant_id": "integer"}), check=True)
+    for tenant in (1, 1, 2, 2, 1):
+        assert driver.rows(select("readable", "id"), {"tenant_id": tenant}) == [{"id": tenant}]

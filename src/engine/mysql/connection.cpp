@@ -101,6 +101,13 @@ MYSQL_BIND mysql_parameter(const Binding& binding) {
   return bind;
 }
 
+bool run_directly(MYSQL_STMT* statement, const std::string& sql, std::vector<MYSQL_BIND>& parameters) {
+  const auto count = static_cast<unsigned>(parameters.size());
+  return mysql_stmt_attr_set(statement, STMT_ATTR_PREBIND_PARAMS, &count) == 0 &&
+         mysql_stmt_bind_param(statement, parameters.data()) == 0 &&
+         mariadb_stmt_execute_direct(statement, sql.data(), sql.size()) == 0;
+}
+
 Error mysql_failure(MYSQL_STMT* statement, std::string_view sql) {
   // MariaDB takes a step's aggregates for nested ones, and the steps of a fill cannot be written out in place.
   if (mysql_stmt_errno(statement) == ER_INVALID_GROUP_FUNC_USE && sql.starts_with("WITH RECURSIVE")) {
@@ -235,23 +242,31 @@ class MysqlConnection final : public Connection {
                             deadline);
   }
 
+  /// MariaDB carries results of subqueries, in views too, from one run of a prepared statement to the next, which may
+  /// be another caller's. So there each statement runs once, and is prepared and run in one round trip.
   Status stream(const Statement& statement, RowFeed& feed) {
-    // MariaDB keeps some of a subquery's results from one run of a statement to the next, which may be another
-    // caller's.
-    if (is_mariadb_ && contains(statement.sql, "(SELECT ")) prepared_.erase(statement.sql);
-    const MysqlStatement* cached = prepared_.find(statement.sql);
+    const bool runs_once = is_mariadb_;
+    const MysqlStatement* cached = runs_once ? nullptr : prepared_.find(statement.sql);
     MYSQL_STMT* prepared =
-        (cached ? *cached : prepared_.put(statement.sql, MysqlStatement(mysql_stmt_init(session_.handle())))).get();
+        (cached ? *cached
+                : prepared_.put(runs_once ? "" : statement.sql, MysqlStatement(mysql_stmt_init(session_.handle()))))
+            .get();
     if (!prepared) throw std::bad_alloc();
     const Deadline& deadline = feed.deadline();
     const auto failure = [&] { return deadline.over() ? deadline.error() : mysql_failure(prepared, statement.sql); };
     Watchdog::Watch watch = session_.watch(deadline);
-    if (!cached && mysql_stmt_prepare(prepared, statement.sql.data(), statement.sql.size()) != 0) return failure();
+
     std::vector<MYSQL_BIND> parameters(statement.bindings.size());
     std::ranges::transform(statement.bindings, parameters.begin(), mysql_parameter);
-    if (parameters.size() != mysql_stmt_param_count(prepared))
-      return source_failure("The statement and its parameters differ in number.");
-    if (mysql_stmt_bind_param(prepared, parameters.data()) != 0 || mysql_stmt_execute(prepared) != 0) return failure();
+    if (runs_once) {
+      if (!run_directly(prepared, statement.sql, parameters)) return failure();
+    } else {
+      if (!cached && mysql_stmt_prepare(prepared, statement.sql.data(), statement.sql.size()) != 0) return failure();
+      if (parameters.size() != mysql_stmt_param_count(prepared))
+        return source_failure("The statement and its parameters differ in number.");
+      if (mysql_stmt_bind_param(prepared, parameters.data()) != 0 || mysql_stmt_execute(prepared) != 0)
+        return failure();
+    }
     if (mysql_stmt_field_count(prepared) == 0) return Done{};
 
     MysqlRow row(prepared);

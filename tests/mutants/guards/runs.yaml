@@ -136,7 +136,7 @@ src/engine/postgres/connection.cpp:
 
 src/engine/mysql/connection.cpp:
   MariaDB runs a prepared subquery for the next caller:
-    change: {'contains(statement.sql, "(SELECT ")': "false"}
+    change: {"runs_once = «is_mariadb_»": "false"}
     tests: [test_a_repeated_statement_keeps_nothing_of_its_last_run]
     engine: mariadb
   MariaDB may write:
