@@ -181,3 +181,13 @@ def test_a_view_with_a_subquery_keeps_nothing_of_its_last_run(engine, new_databa
     driver.load(policy(source, {"readable": resource("id", scope=OWN)}, caller={"tenant_id": "integer"}), check=True)
     for tenant in (1, 1, 2, 2, 1):
         assert driver.rows(select("readable", "id"), {"tenant_id": tenant}) == [{"id": tenant}]
+
+
+def test_a_long_list_is_not_cut_to_the_width_of_an_earlier_one(engine, new_database, driver):
+    """From 1,000 values on, MariaDB would make a table of the list."""
+    database = new_database(engine)
+    database.create_table("codes", {"id": "integer", "code": "string not null"}, [(1, "a12"), (2, "a12-b")], key="id")
+    driver.load(policy({"url": database.url, "pool_size": 1}, {"codes": resource("id", "code")}), check=True)
+    for ending, id in [("", 1), ("-b", 2), ("", 1)]:
+        listed = [f"a{n % 100}{ending}" for n in range(1000)]
+        assert driver.rows(select("codes", "id", filters=where("code", "in", listed))) == [{"id": id}]

@@ -219,7 +219,8 @@ class MysqlConnection final : public Connection {
   /// These give wrong rows for correct SQL, inside an operator's views too, so no session of ours uses them.
   /// docs/engines.md says what each gets wrong.
   [[nodiscard]] std::string_view faulty_optimisations_off() const {
-    return is_mariadb_ ? "optimizer_switch = 'subquery_cache=off'" : "optimizer_switch = 'subquery_to_derived=off'";
+    return is_mariadb_ ? "optimizer_switch = 'subquery_cache=off', in_predicate_conversion_threshold = 0"
+                       : "optimizer_switch = 'subquery_to_derived=off'";
   }
 
   /// A second more than the client's own: MySQL can end a stopped statement as if it had succeeded.
