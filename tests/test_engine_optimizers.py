@@ -14,6 +14,7 @@ CUSTOMERS = range(1, 13)
 INVOICES = [[n, 1 if n < 36 else 2, n % 12 + 1, None if n % 2 else "2026-01-01"] for n in range(48)]
 VISIBLE = [id for id in CUSTOMERS if id % 2 == 0]
 VISITS = [[n, n % 12 + 1] for n in range(30)]
+TO_CUSTOMER = {"customer": "customers", "billed": "billed"}
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +27,17 @@ def shop(engine, new_module_database, module_driver):
     database.execute("CREATE INDEX by_tenant ON invoices (tenant_id)")
     if engine in ("mysql", "mariadb"):
         database.execute("ANALYZE TABLE invoices, customers, visits")
-    to_customer = {"customer": {"resource": "customers", "match": {"customer_id": "id"}}}
+    database.execute(
+        "CREATE VIEW billed AS SELECT id, name FROM customers c WHERE EXISTS "
+        "(SELECT 1 FROM invoices i WHERE i.customer_id = c.id AND i.tenant_id = 1 AND i.deleted_at IS NULL)"
+    )
+    to_customer = {name: {"resource": target, "match": {"customer_id": "id"}} for name, target in TO_CUSTOMER.items()}
     to_invoices = {"invoices": {"resource": "invoices", "many": True, "match": {"id": "customer_id"}}}
     billed = {"relation": "invoices", "operator": "any", "filters": OWN}
     resources = {
         "invoices": resource("id", "customer_id", scope=OWN, soft_delete="deleted_at"),
         "customers": resource("id", "name", scope=billed, relations=to_invoices),
+        "billed": resource("name", key="id"),
         "visits": resource("id", "customer_id", relations=to_customer),
     }
     source = {"url": database.url, "pool_size": 1}
@@ -67,6 +73,11 @@ def test_a_scope_with_a_subquery_holds_in_a_left_join(shop, plan):
     """As a semijoin there, MySQL 9.6 drops the test for deleted invoices."""
     expected = [[id, f"c{customer}" if customer in VISIBLE else None] for id, customer in VISITS]
     assert shop(plan | {"sort": [ID]}) == expected
+
+
+def test_a_view_with_a_subquery_holds_in_a_left_join(shop):
+    expected = [[id, f"c{customer}" if customer in VISIBLE else None] for id, customer in VISITS]
+    assert shop(select("visits", "id", "billed.name", sort=[ID])) == expected
 
 
 def test_a_scope_with_a_subquery_holds_under_a_negation(shop):

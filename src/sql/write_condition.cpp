@@ -61,9 +61,7 @@ Sql Writer::condition(const Expr& expr, bool selects) {
   const auto* logic = expr->as<Logic>();
   if (!logic) return term(expr);
   if (logic->connective != Connective::negation) return connect(expr->args, logic->connective, selects);
-  const bool was_in_outer_join = std::exchange(in_outer_join_, true);
   const Sql negated = condition(expr->args[0], false);
-  in_outer_join_ = was_in_outer_join;
   return sql("NOT ($0)", negated);
 }
 

@@ -77,33 +77,27 @@ Writer::Writer(const BoundPlan& plan) : plan_(plan), dialect_(dialect_for(plan->
 
 Statement Writer::write() {
   Sql text = select(plan_->select);
-  // Last to first, so that every use of a step is known when it is written.
-  std::vector<Sql> steps(plan_->steps.size());
-  for (std::size_t i = steps.size(); i-- > 0;) {
-    in_outer_join_ = steps_in_outer_joins_.contains(i);
-    steps[i] = sql("qg_step_$0 AS ($1)", numeral(i), select(*plan_->steps[i]));
-  }
+  std::vector<Sql> steps;
+  steps.reserve(plan_->steps.size());
+  for (const SelectPtr& step : plan_->steps)
+    steps.push_back(sql("qg_step_$0 AS ($1)", numeral(steps.size()), select(*step)));
   if (!steps.empty())
     text =
         sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
   return dialect_->parameters.finish(text, dialect_->traits.placeholder);
 }
 
-Sql Writer::select(const Select& select, const Sql& hint) {
+Sql Writer::select(const Select& select) {
   Groups outer = std::exchange(groups_, {});
   const bool outer_separation =
       std::exchange(separate_windows_, plan_->engine == EngineKind::mariadb && count_windows(select) > 1);
-  // A select with groups is never merged into the one around it.
-  const bool was_in_outer_join =
-      std::exchange(in_outer_join_, in_outer_join_ && select.group_by.empty() && !select.distinct);
   Exprs conditions;
   Sql rows = from(select, conditions);
   conditions.push_back(select.where);
   if (const Expr where = all_of(conditions); known_truth(where) != true) rows.add(" WHERE $0", condition(where, true));
   if (!select.group_by.empty()) groups_ = {&select.group_by, terms(select.group_by)};
 
-  Sql text =
-      sql(select.distinct ? Pattern("SELECT $0DISTINCT $1$2") : Pattern("SELECT $0$1$2"), hint, outputs(select), rows);
+  Sql text = sql(select.distinct ? Pattern("SELECT DISTINCT $0$1") : Pattern("SELECT $0$1"), outputs(select), rows);
   if (!select.group_by.empty()) text.add(" GROUP BY $0", group_by(select));
   if (select.having) text.add(" HAVING $0", condition(select.having, false));
   for (const SelectPtr& other : select.combined) text.add(set_pattern(select.set_operator), this->select(*other));
@@ -111,7 +105,6 @@ Sql Writer::select(const Select& select, const Sql& hint) {
   dialect_->finish(select, text);
   groups_ = std::move(outer);
   separate_windows_ = outer_separation;
-  in_outer_join_ = was_in_outer_join;
   return text;
 }
 
@@ -141,7 +134,6 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
   for (const Join& join : select.tables) {
     const auto* scoped = std::get_if<ScopedResource>(&join.table.source);
     const Expr scope = scoped ? scoped->scope() : nullptr;
-    const bool was_in_outer_join = std::exchange(in_outer_join_, in_outer_join_ || !join.inner);
     if (text.empty()) {
       text.add(" FROM $0", table(join.table));
       conditions.push_back(scope);
@@ -153,7 +145,6 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
       text.add(join.inner ? Pattern(" JOIN $0 ON $1") : Pattern(" LEFT JOIN $0 ON $1"), table(join.table),
                condition(on, true));
     }
-    in_outer_join_ = was_in_outer_join;
   }
   return text;
 }
@@ -172,7 +163,6 @@ Sql Writer::table(const Table& table) {
             if (open_aggregates_ > 0 && plan_->engine == EngineKind::mariadb && !plan_->recursive) {
               return sql("($0)", select(*plan_->steps[step.index]));
             }
-            if (in_outer_join_) steps_in_outer_joins_.insert(step.index);
             return sql("qg_step_$0", numeral(step.index));
           },
           [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },

@@ -79,12 +79,7 @@ Sql Writer::cases(const Node& node) {
 }
 
 Sql Writer::subquery(const Node& node, const Subquery& query) {
-  // A semijoin inside an outer join can make MySQL drop one of its conditions, or repeat rows. Kept as a subquery, it
-  // is planned by itself, and so starts outside any join.
-  const bool was_in_outer_join = std::exchange(in_outer_join_, false);
-  const bool apart = was_in_outer_join && plan_->engine == EngineKind::mysql && query.use != Subquery::Use::value;
-  const Sql inner = select(*query.select, apart ? sql("/*+ NO_SEMIJOIN() */ ") : Sql());
-  in_outer_join_ = was_in_outer_join;
+  const Sql inner = select(*query.select);
   switch (query.use) {
     case Subquery::Use::exists:
       return sql("EXISTS ($0)", inner);

@@ -15,8 +15,7 @@ class Writer {
 
  private:
   // write_select.cpp
-  /// `hint` stands after SELECT.
-  Sql select(const Select& select, const Sql& hint = {});
+  Sql select(const Select& select);
   Sql outputs(const Select& select);
   Sql from(const Select& select, Exprs& conditions);
   Sql table(const Table& table);
@@ -59,10 +58,6 @@ class Writer {
   int open_aggregates_ = 0;
   /// Each window of the select that is being written must get a sort of its own.
   bool separate_windows_ = false;
-  /// What is being written may end up inside an outer join: it is on the right of a left join, or under a negation,
-  /// which an optimiser makes into one.
-  bool in_outer_join_ = false;
-  std::set<std::size_t> steps_in_outer_joins_;
 };
 
 }  // namespace querygate

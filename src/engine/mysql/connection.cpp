@@ -220,7 +220,7 @@ class MysqlConnection final : public Connection {
   /// docs/engines.md says what each gets wrong.
   [[nodiscard]] std::string_view faulty_optimisations_off() const {
     return is_mariadb_ ? "optimizer_switch = 'subquery_cache=off', in_predicate_conversion_threshold = 0"
-                       : "optimizer_switch = 'subquery_to_derived=off'";
+                       : "optimizer_switch = 'semijoin=off,subquery_to_derived=off'";
   }
 
   /// A second more than the client's own: MySQL can end a stopped statement as if it had succeeded.

@@ -93,8 +93,8 @@ src/sql/dialect.cpp:
     change: {"Sql::fill(«function.on(traits.engine)», arguments)": "function.name == \"ceil\" ? Pattern(\"floor($0)\") : @"}
     tests: [test_7_every_function_gives_the_models_values]
 
-src/sql/write_term.cpp:
-  MySQL may make a semijoin of a scope in a left join:
-    change: {"apart = «was_in_outer_join»": "false"}
-    tests: [test_a_scope_with_a_subquery_holds_in_a_left_join]
+src/engine/mysql/connection.cpp:
+  MySQL may make a semijoin in a left join:
+    change: {"\"optimizer_switch = 'semijoin=off,subquery_to_derived=off'\"": "\"optimizer_switch = DEFAULT\""}
+    tests: [test_a_scope_with_a_subquery_holds_in_a_left_join, test_a_view_with_a_subquery_holds_in_a_left_join]
     engine: mysql
