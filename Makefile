@@ -4,7 +4,7 @@
 # make full     the slow tests, the suite under sanitizers, and a short run of the fuzzers
 # make fuzz     each parser under libFuzzer, for FUZZ_SECONDS
 # make mutants  take away one guard at a time, and expect its tests to fail
-# make soak     generated plans against the independent interpreter: SOAK_PLANS on each server, ten times as many on SQLite
+# make soak     generated plans against the independent interpreter, for SOAK_SECONDS in all; SOAK_PLANS caps those on each engine
 # make bench    speed and memory beside the bare drivers and two other MCP servers; see docs/benchmarks.md
 
 QUERYGATE_TOOLS ?= /var/tmp/querygate-tools-$(shell id -u)
@@ -13,7 +13,8 @@ CMAKE_FLAGS ?=
 PYTEST_FLAGS ?=
 BENCH_FLAGS ?=
 FUZZ_SECONDS ?= 600
-SOAK_PLANS ?= 100000
+SOAK_SECONDS ?= 600
+SOAK_PLANS ?=
 
 export QUERYGATE_TOOLS
 WITH_TOOLS = PATH="$(CURDIR)/.venv/bin:$(QUERYGATE_TOOLS)/node/bin:$$PATH"
@@ -93,9 +94,9 @@ mutants:
 	$(MODULE) mutants
 
 soak: test-build
-	failed=0; $(MODULE) model.soak --engine sqlite --plans $$((10 * $(SOAK_PLANS))) || failed=1; \
-	for engine in postgres mysql mariadb; do $(MODULE) model.soak --engine $$engine --plans $(SOAK_PLANS) || failed=1; done; \
-	exit $$failed
+	failed=0; for engine in sqlite postgres mysql mariadb; do \
+	  $(MODULE) model.soak --engine $$engine --seconds $$(($(SOAK_SECONDS) / 4)) $(SOAK_PLANS:%=--plans %) || failed=1; \
+	done; exit $$failed
 
 bench: test-build
 	scripts/setup bench

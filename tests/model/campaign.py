@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import math
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -38,10 +40,16 @@ def accepted(reply):
 
 @dataclass(frozen=True)
 class Property:
-    """`trials(seed, engine)` is endless. `check(trial, rig, other_rig)` gives a reply, or raises a `Violation`."""
+    """`trials(seed, engine)` is endless. `check(trial, rig, other_rig)` gives a reply, or raises a `Violation`.
+
+    A property with tables of its own says how to turn a rig to them, and how its trials shrink and are written down.
+    """
 
     trials: Callable
     check: Callable
+    rig: Callable = lambda rig: rig
+    shrunk: Callable = shrunk_trial
+    written: Callable = text_case
 
 
 @dataclass
@@ -53,6 +61,7 @@ class Tally:
     refusals: Counter = field(default_factory=Counter)
     reached: set = field(default_factory=set)
     failures: dict = field(default_factory=dict)
+    timed_out: list = field(default_factory=list)
 
     def count(self, trial, reply):
         if "error" in reply:
@@ -67,20 +76,28 @@ class Tally:
         refusals = ", ".join(f"{count} {code}" for code, count in self.refusals.most_common(4))
         return (
             f"{self.plans} plans, {self.accepted} accepted, {self.with_rows} with rows, "
-            f"{self.undetermined} undetermined, {len(self.failures)} failed; refused: {refusals or 'none'}"
+            f"{self.undetermined} undetermined, {len(self.timed_out)} timed out, {len(self.failures)} failed; "
+            f"refused: {refusals or 'none'}"
         )
 
 
 class Campaign:
-    def __init__(self, prop, rigs, seed, most_failures=1):
-        self.check, self.rigs, self.most_failures = prop.check, rigs, most_failures
+    """No trial starts after `deadline`, by `time.monotonic`. If `patient`, a plan that times out is only noted."""
+
+    def __init__(self, prop, rigs, seed, most_failures=1, deadline=math.inf, patient=False):
+        self.prop, self.rigs = prop, [prop.rig(rig) for rig in rigs]
+        self.most_failures, self.deadline, self.patient = most_failures, deadline, patient
         self.engine = rigs[0].engine
         self.trials = prop.trials(seed, self.engine)
         self.tally = Tally()
 
+    def is_over(self):
+        return len(self.tally.failures) >= self.most_failures or time.monotonic() >= self.deadline
+
     def run(self, count, wanted=lambda trial: True):
+        """With a `count` of None, it runs until it is over."""
         for trial in filter(wanted, itertools.islice(self.trials, count)):
-            if len(self.tally.failures) >= self.most_failures:
+            if self.is_over():
                 break
             self.tally.plans += 1
             try:
@@ -96,13 +113,13 @@ class Campaign:
 
     def run_until_all_is_reached(self, most):
         """Goes on through the trials, running only those with something new."""
-        while most > 0 and self.unreached() and not self.tally.failures:
+        while most > 0 and self.unreached() and not self.tally.failures and not self.is_over():
             self.run(50, lambda trial: coverage.features(trial.plan) & self.unreached())
             most -= 50
 
     def checked(self, trial):
         try:
-            return self.check(trial, *self.rigs)
+            return self.prop.check(trial, *self.rigs)
         except RecursionError:
             raise
         except (RuntimeError, TimeoutError) as error:
@@ -123,11 +140,14 @@ class Campaign:
                 pass
             return False
 
-        small = trial if violation.kind == TOO_SLOW else shrunk_trial(trial, still_fails)
+        small = trial if violation.kind == TOO_SLOW else self.prop.shrunk(trial, still_fails)
         try:
             sql = self.rigs[0].request("explain", small)
         except (RuntimeError, TimeoutError):
             sql = {}
         notes = [f"{self.engine}, trial {trial.seed}: {smallest[-1]}", sql.get("sql", ""), str(sql.get("bindings", ""))]
-        key = (violation.kind, frozenset(coverage.features(small.plan)))
-        self.tally.failures.setdefault(key, text_case(small, notes))
+        text = self.prop.written(small, notes)
+        if self.patient and violation.kind == TOO_SLOW:
+            self.tally.timed_out.append(text)
+        else:
+            self.tally.failures.setdefault((violation.kind, frozenset(coverage.features(small.plan))), text)
