@@ -16,24 +16,26 @@ from support.trino_server import Sql
 class TrinoRig(Rig):
     """The memory catalog can neither update nor delete, so a table that changes is made anew."""
 
-    def __init__(self, database, folder):
-        self.database, self.folder, self.engine = database, folder, database.engine
-        self.policy, self.data, self._driver, self._keyed = None, {}, None, (None, None)
-        folder.mkdir()
+    _keyed = None, None
+
+    def create_tables(self):
+        pass
 
     def fill(self, data):
-        for name, rows in data.items():
-            if rows == self.data.get(name):
-                continue
-            stored = [
-                stored_row(name, {column: value for column, value in row.items() if not isinstance(value, Raw)})
-                | {column: Sql(value.sql) for column, value in row.items() if isinstance(value, Raw)}
-                for row in rows
-            ]
-            columns = {column: field.storage for column, field in TABLES[name].items()}
-            self.database.execute(f"DROP TABLE IF EXISTS {TABLE_PREFIX}{name}")
-            self.database.create_table(TABLE_PREFIX + name, columns, stored)
-            self.data[name] = rows
+        super().fill({name: rows for name, rows in data.items() if rows != self.data[name]})
+
+    def write(self, name, rows):
+        self.write_raw(name, [{key: value for key, value in row.items() if not isinstance(value, Raw)} for row in rows])
+
+    def write_raw(self, name, rows):
+        stored = [
+            stored_row(name, {column: value for column, value in row.items() if not isinstance(value, Raw)})
+            | {column: Sql(value.sql) for column, value in row.items() if isinstance(value, Raw)}
+            for row in rows
+        ]
+        columns = {column: field.storage for column, field in TABLES[name].items()}
+        self.database.execute(f"DROP TABLE IF EXISTS {TABLE_PREFIX}{name}")
+        self.database.create_table(TABLE_PREFIX + name, columns, stored)
 
     def load(self, policy):
         if policy is not self._keyed[0]:
