@@ -99,6 +99,7 @@ Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
   if (std::ranges::any_of(parts.columns, shows_instants)) parts.zone = scopes.zone();
   if (scopes.refusal) return *scopes.refusal;
   for (Step& each : steps) parts.steps.push_back(std::make_shared<const Select>(std::move(each.plan.select)));
+  parts.scope_columns = std::move(scopes.columns);
   parts.recursive = recursive;
   parts.source = source.value_or(0);
   parts.engine = engine;

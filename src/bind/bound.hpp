@@ -190,6 +190,13 @@ struct Similarity {
   bool ranked_by_gate = false;
 };
 
+/// A column whose type decides what a scope admits.
+struct ScopeColumn {
+  const Resource* resource;
+  const Field* field;
+  bool operator==(const ScopeColumn&) const = default;
+};
+
 /// What the binder made of a plan. Nothing else can make one, and the SQL writer takes nothing else.
 class BoundPlan {
  public:
@@ -210,6 +217,7 @@ class BoundPlan {
     bool uses_clock = false;
     Zone zone;
     std::optional<Similarity> similarity;
+    std::vector<ScopeColumn> scope_columns;
   };
   const Parts* operator->() const { return &parts_; }
 

@@ -10,21 +10,27 @@ namespace {
 constexpr int max_callback_depth = 32;
 constexpr int max_tables_with_scopes = 2000;
 
-Expr undeleted(const Resource& resource, int table) {
-  if (!resource.soft_delete) return nullptr;
-  const Expr marker = column_ref(table, *resource.soft_delete);
-  // Bytewise, a null test reads the stored value, so a marker that does not parse as its type still hides the row.
-  Expr unmarked = make({.kind = Comparison{Operator::is_null, true}, .args = {marker}});
-  if (marker->type != Type::boolean && marker->type != Type::integer) return unmarked;
-  const Value zero = marker->type == Type::boolean ? Value(false) : Value(std::int64_t{0});
-  return any_of({unmarked, compare(Operator::equal, {marker, constant(zero, marker->type)})});
-}
-
 Error broken(std::string detail) {
   return {.failure = Failure::unavailable, .message = "The source is unavailable.", .detail = std::move(detail)};
 }
 
 }  // namespace
+
+void Scopes::rely_on(const Resource& resource, const Field& field) {
+  const ScopeColumn column{&resource, &field};
+  if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+}
+
+Expr Scopes::undeleted(const Resource& resource, int table) {
+  if (!resource.soft_delete) return nullptr;
+  const Expr marker = column_ref(table, *resource.soft_delete);
+  // Bytewise, a null test reads the stored value, so a marker that does not parse as its type still hides the row.
+  Expr unmarked = make({.kind = Comparison{Operator::is_null, true}, .args = {marker}});
+  if (marker->type != Type::boolean && marker->type != Type::integer) return unmarked;
+  rely_on(resource, *resource.soft_delete);
+  const Value zero = marker->type == Type::boolean ? Value(false) : Value(std::int64_t{0});
+  return any_of({unmarked, compare(Operator::equal, {marker, constant(zero, marker->type)})});
+}
 
 Table Scopes::visible(const Resource& resource, bool with_deleted) {
   const int id = next_id();
@@ -87,7 +93,7 @@ Scopes::Outcome Scopes::instantiate(const Rule& rule, const Resource& resource, 
                           const auto settled = holds(test, *caller_);
                           return settled ? Outcome{truth(*settled)} : Outcome{nullptr, test.attribute.name};
                         },
-                        [&](const FieldTest& test) { return instantiate(test, table); },
+                        [&](const FieldTest& test) { return instantiate(test, resource, table); },
                         [&](const RelationTest& test) { return instantiate(test, table); },
                         [&](const ScopeCallback& callback) { return instantiate(callback, resource, table); },
                         [&](const VisibilityCallback& callback) { return Outcome{truth(callback(*caller_))}; },
@@ -102,7 +108,8 @@ Scopes::Outcome Scopes::instantiate(const RuleGroup& group, const Resource& reso
   return combine(group.connective, parts);
 }
 
-Scopes::Outcome Scopes::instantiate(const FieldTest& test, int table) {
+Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resource, int table) {
+  if (!null_tests.has(test.op)) rely_on(resource, *test.field);
   const Domain domain{test.field->type, test.enumeration};
   const auto zone = is_calendar(domain.type) && !null_tests.has(test.op) ? find_zone() : Zone();
   if (!zone) return {nullptr, policy_->zone_attribute};
@@ -157,6 +164,10 @@ Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table) {
     const bool keeps_deleted = relation.with_deleted && hop == &relation.last;
     select.tables.push_back(
         {{id, ScopedResource(*hop->target, keeps_deleted ? nullptr : undeleted(*hop->target, id))}});
+    for (const Match& match : hop->matches) {
+      rely_on(from == table ? *relation.source : *relation.link->target, *match.from);
+      rely_on(*hop->target, *match.to);
+    }
     parts.push_back(link(*hop, from, id, true));
     from = id;
   }

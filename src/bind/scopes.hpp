@@ -24,6 +24,7 @@ class Scopes {
   std::optional<Error> refusal;
   /// The resources read so far that conceal a column from some caller.
   std::vector<const Resource*> concealing;
+  std::vector<ScopeColumn> columns;
 
  private:
   /// A condition, and the attribute that it still needs and the caller lacks.
@@ -35,10 +36,12 @@ class Scopes {
   Expr require(Outcome outcome);
   Outcome instantiate(const Rule& rule, const Resource& resource, int table);
   Outcome instantiate(const RuleGroup& group, const Resource& resource, int table);
-  Outcome instantiate(const FieldTest& test, int table);
+  Outcome instantiate(const FieldTest& test, const Resource& resource, int table);
   Outcome instantiate(const RelationTest& test, int table);
   Outcome instantiate(const ScopeCallback& callback, const Resource& resource, int table);
   Outcome link(const Hop& hop, int from, int to, bool bytewise);
+  Expr undeleted(const Resource& resource, int table);
+  void rely_on(const Resource& resource, const Field& field);
   std::optional<Zone> find_zone();
   static Outcome combine(Connective connective, const std::vector<Outcome>& parts);
 

@@ -50,7 +50,7 @@ class Ranking {
                   .message = "Too many rows to search by meaning. Narrow them with filters."};
       return false;
     }
-    const auto distance = distance_in(cells.back());
+    const auto distance = distance_in(cells[plan_->columns.size() - 1]);
     if (!distance) {
       refusal_ = source_failure(distance.error());
       return false;

@@ -37,6 +37,11 @@ bool is_converted(const Field& field) {
          field.type != Type::untyped;
 }
 
+Sql Dialect::table_name(const Identifier& schema, const Identifier& table) const {
+  Sql name = Sql::name(table, traits.quote);
+  return schema.text().empty() ? name : sql("$0.$1", Sql::name(schema, traits.quote), name);
+}
+
 Sql Dialect::read(const Field& field, const Sql& stored) {
   if (field.spatial) return sql(traits.as_text, sql("ST_AsText($0)", stored));
   if (!field.json_path.empty()) return read_text(field, read_member(field, stored));
@@ -93,6 +98,10 @@ Sql Dialect::apply(const Function& function, const Node& /*node*/, std::span<con
 }
 
 Sql Dialect::test(Operator op, const Node& /*node*/, std::span<const Sql> operands) { return test_of(op, operands); }
+
+bool Dialect::coerces(const Field& field) const {
+  return field.native == Native::date || field.native == Native::timestamp || field.native == Native::timestamptz;
+}
 
 void Dialect::finish(const Select& select, Sql& text) {
   if (select.limit || select.offset > 0)

@@ -41,6 +41,7 @@ class Dialect {
   Dialect& operator=(Dialect&&) = delete;
   virtual ~Dialect() = default;
 
+  [[nodiscard]] Sql table_name(const Identifier& schema, const Identifier& table) const;
   /// The value of a column, as its `Type`.
   Sql read(const Field& field, const Sql& stored);
   /// A date as something to compare a stored date or datetime with.
@@ -63,6 +64,8 @@ class Dialect {
   virtual Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments);
   /// A comparison of the node's arguments, as values.
   virtual Sql test(Operator op, const Node& node, std::span<const Sql> operands);
+  /// Whether a test of the column would still run, under other rules, if its type were changed. See `TypeCheck`.
+  [[nodiscard]] virtual bool coerces(const Field& field) const;
   /// Adds to a select's text what follows its order.
   virtual void finish(const Select& select, Sql& text);
 

@@ -78,6 +78,11 @@ class MysqlDialect final : public Dialect {
     return !pages && is_stored_in_utc(field) && direction.descending != direction.nulls_first;
   }
 
+  // Text is compared as bytes, whatever the column has become.
+  [[nodiscard]] bool coerces(const Field& field) const override {
+    return field.native != Native::text && field.native != Native::member && field.native != Native::json;
+  }
+
   Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
     const Sql exact = sql("CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin", text);
     if (bytewise) return sql("$0 LIKE $1", exact, parameters.add(pattern));

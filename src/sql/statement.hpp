@@ -5,12 +5,20 @@
 #include <variant>
 #include <vector>
 
+#include "policy/catalog.hpp"
 #include "querygate/answer.hpp"
 
 namespace querygate {
 
 /// A parameter as drivers take it. Dates, decimals and the like travel as text, and the statement gives their type.
 using Binding = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
+
+/// A column that a scope reads. Had its type changed since the catalog was read, the database would compare it by other
+/// rules, and might admit other rows. So the statement gives a null of the column's type, for the driver to check.
+struct TypeCheck {
+  const Identifier* table = nullptr;
+  const Field* field = nullptr;
+};
 
 struct Statement {
   std::string sql;
@@ -19,6 +27,8 @@ struct Statement {
   std::vector<std::size_t> vector_slots;
   /// The search must compare every row, and use no approximate index.
   bool exact_search = false;
+  /// One for each of the last outputs.
+  std::vector<TypeCheck> type_checks;
   /// The values in each row, for an engine whose replies have no driver to vouch for them.
   std::size_t width = 1;
   /// Who asks, for an engine whose own query log can carry it.

@@ -84,7 +84,9 @@ Statement Writer::write() {
   if (!steps.empty())
     text =
         sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
-  return dialect_->parameters.finish(text, dialect_->traits.placeholder);
+  Statement statement = dialect_->parameters.finish(text, dialect_->traits.placeholder);
+  statement.type_checks = std::move(type_checks_);
+  return statement;
 }
 
 Sql Writer::select(const Select& select) {
@@ -124,6 +126,17 @@ Sql Writer::outputs(const Select& select) {
     text.add(i == 0 ? Pattern("$0") : Pattern(", $0"), value);
     if (!final) text.add(" AS c$0", numeral(i));
   }
+  return final ? text.add("$0", type_checks()) : text;
+}
+
+Sql Writer::type_checks() {
+  Sql text;
+  for (const auto& [resource, field] : plan_->scope_columns) {
+    if (!dialect_->coerces(*field)) continue;
+    type_checks_.push_back({&resource->table, field});
+    text.add(", (SELECT t.$0 FROM $1 AS t WHERE 1 = 0)", Sql::name(field->name, dialect_->traits.quote),
+             dialect_->table_name(resource->schema, resource->table));
+  }
   return text;
 }
 
@@ -150,24 +163,20 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
 }
 
 Sql Writer::table(const Table& table) {
-  Sql source = std::visit(
-      Overloaded{
-          [&](const ScopedResource& scoped) {
-            const Resource& resource = scoped.resource();
-            const char quote = dialect_->traits.quote;
-            Sql name = Sql::name(resource.table, quote);
-            return resource.schema.text().empty() ? name : sql("$0.$1", Sql::name(resource.schema, quote), name);
-          },
-          [&](StepRef step) {
-            // Inside an aggregate, MariaDB takes the aggregates of a named step for nested ones.
-            if (open_aggregates_ > 0 && plan_->engine == EngineKind::mariadb && !plan_->recursive) {
-              return sql("($0)", select(*plan_->steps[step.index]));
-            }
-            return sql("qg_step_$0", numeral(step.index));
-          },
-          [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
-      },
-      table.source);
+  Sql source = std::visit(Overloaded{
+                              [&](const ScopedResource& scoped) {
+                                return dialect_->table_name(scoped.resource().schema, scoped.resource().table);
+                              },
+                              [&](StepRef step) {
+                                // Inside an aggregate, MariaDB takes the aggregates of a named step for nested ones.
+                                if (open_aggregates_ > 0 && plan_->engine == EngineKind::mariadb && !plan_->recursive) {
+                                  return sql("($0)", select(*plan_->steps[step.index]));
+                                }
+                                return sql("qg_step_$0", numeral(step.index));
+                              },
+                              [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
+                          },
+                          table.source);
   source.add(" AS t$0", Sql::digits(table.id));
   return source;
 }

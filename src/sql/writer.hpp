@@ -17,6 +17,7 @@ class Writer {
   // write_select.cpp
   Sql select(const Select& select);
   Sql outputs(const Select& select);
+  Sql type_checks();
   Sql from(const Select& select, Exprs& conditions);
   Sql table(const Table& table);
   Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
@@ -55,6 +56,7 @@ class Writer {
   const BoundPlan& plan_;
   std::unique_ptr<Dialect> dialect_;
   Groups groups_;
+  std::vector<TypeCheck> type_checks_;
   int open_aggregates_ = 0;
   /// Each window of the select that is being written must get a sort of its own.
   bool separate_windows_ = false;

@@ -8,6 +8,7 @@
 #include "engine/mysql/catalog.hpp"
 #include "engine/mysql/session.hpp"
 #include "engine/socket.hpp"
+#include "engine/type_checks.hpp"
 #include "value/lru.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
@@ -101,11 +102,19 @@ MYSQL_BIND mysql_parameter(const Binding& binding) {
   return bind;
 }
 
+Native mysql_native(enum_field_types type) {
+  if (type == MYSQL_TYPE_DATE || type == MYSQL_TYPE_NEWDATE) return Native::date;
+  if (type == MYSQL_TYPE_DATETIME) return Native::timestamp;
+  if (type == MYSQL_TYPE_TIMESTAMP) return Native::timestamptz;
+  if (type == MYSQL_TYPE_TIME) return Native::time;
+  return IS_NUM(type) || type == MYSQL_TYPE_BIT ? Native::decimal : Native::text;
+}
+
 bool run_directly(MYSQL_STMT* statement, const std::string& sql, std::vector<MYSQL_BIND>& parameters) {
   const auto count = static_cast<unsigned>(parameters.size());
-  return mysql_stmt_attr_set(statement, STMT_ATTR_PREBIND_PARAMS, &count) == 0 &&
-         mysql_stmt_bind_param(statement, parameters.data()) == 0 &&
-         mariadb_stmt_execute_direct(statement, sql.data(), sql.size()) == 0;
+  const bool bound = count == 0 || (mysql_stmt_attr_set(statement, STMT_ATTR_PREBIND_PARAMS, &count) == 0 &&
+                                    mysql_stmt_bind_param(statement, parameters.data()) == 0);
+  return bound && mariadb_stmt_execute_direct(statement, sql.data(), sql.size()) == 0;
 }
 
 Error mysql_failure(MYSQL_STMT* statement, std::string_view sql) {
@@ -184,6 +193,7 @@ class MysqlConnection final : public Connection {
   /// EXPLAIN does not say which select a dependent one belongs to, so it counts once for each row of the largest.
   Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) override {
     Statement explain = statement;
+    explain.type_checks.clear();
     explain.sql.insert(0, "EXPLAIN FORMAT=TRADITIONAL ");
     const auto text_of = [](const Cell& cell) {
       const auto* text = std::get_if<std::string_view>(&cell);
@@ -270,6 +280,10 @@ class MysqlConnection final : public Connection {
     }
     if (mysql_stmt_field_count(prepared) == 0) return Done{};
 
+    const auto native_at = [&](std::size_t output) {
+      return mysql_native(mariadb_stmt_fetch_fields(prepared)[output].type);
+    };
+    if (Status typed = check_types(statement, mysql_stmt_field_count(prepared), native_at); !typed) return typed;
     MysqlRow row(prepared);
     if (!row.bind()) return failure();
     while (!deadline.over()) {

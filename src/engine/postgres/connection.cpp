@@ -10,6 +10,7 @@
 #include "engine/engines.hpp"
 #include "engine/postgres/catalog.hpp"
 #include "engine/socket.hpp"
+#include "engine/type_checks.hpp"
 #include "value/closer.hpp"
 #include "value/lru.hpp"
 #include "value/number.hpp"
@@ -66,6 +67,16 @@ Cell postgres_cell(const PGresult* result, int column, std::string& decoded) {
   }
 }
 
+Status check_postgres_types(const Statement& statement, const PGresult* result) {
+  enum : std::uint16_t { date = 1082, timestamp = 1114, timestamptz = 1184 };
+  return check_types(statement, static_cast<std::size_t>(PQnfields(result)), [&](std::size_t output) {
+    const Oid type = PQftype(result, static_cast<int>(output));
+    if (type == date) return Native::date;
+    if (type == timestamp) return Native::timestamp;
+    return type == timestamptz ? Native::timestamptz : Native::unknown;
+  });
+}
+
 Error postgres_failure(const PGresult* result) {
   // Statement too complex, too many columns, too many arguments.
   constexpr auto limits = std::to_array<std::string_view>({"54001", "54011", "54023"});
@@ -93,8 +104,8 @@ class PostgresConnection final : public Connection {
     RowFeed feed(sink, deadline);
     const std::optional<int> preliminaries = send(statement, deadline);
     Status status = preliminaries ? flush(deadline) : lost();
-    for (int i = 0; status && i < *preliminaries; ++i) status = receive(feed, false);
-    if (status) status = receive(feed, true);
+    for (int i = 0; status && i < *preliminaries; ++i) status = receive(feed, nullptr);
+    if (status) status = receive(feed, &statement);
     if (status) status = await_result(feed.deadline());
     if (status) {
       sound_ = PQresultStatus(PostgresResult(PQgetResult(handle_.get())).get()) == PGRES_PIPELINE_SYNC &&
@@ -108,6 +119,7 @@ class PostgresConnection final : public Connection {
 
   Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) override {
     Statement explain = statement;
+    explain.type_checks.clear();
     explain.sql.insert(0, "EXPLAIN ");
     std::optional<double> cost;
     // The first line is the whole plan's: `Limit  (cost=0.29..8.31 rows=1 width=4)`.
@@ -209,9 +221,9 @@ class PostgresConnection final : public Connection {
     return Done{};
   }
 
-  /// Reads the results of one command.
-  Status receive(RowFeed& feed, bool has_rows) {
-    if (has_rows && PQsetSingleRowMode(handle_.get()) == 0) return source_failure("libpq refused to stream rows.");
+  /// Reads the results of one command: the statement, or with null one that comes before it.
+  Status receive(RowFeed& feed, const Statement* statement) {
+    if (statement && PQsetSingleRowMode(handle_.get()) == 0) return source_failure("libpq refused to stream rows.");
     std::vector<Cell> row;
     std::vector<std::string> decoded;
     while (true) {
@@ -219,6 +231,9 @@ class PostgresConnection final : public Connection {
       const PostgresResult result(PQgetResult(handle_.get()));
       if (!result) return Done{};
       const ExecStatusType kind = PQresultStatus(result.get());
+      if (statement && row.empty() && (kind == PGRES_SINGLE_TUPLE || kind == PGRES_TUPLES_OK)) {
+        if (Status typed = check_postgres_types(*statement, result.get()); !typed) return typed;
+      }
       if (kind == PGRES_COMMAND_OK || kind == PGRES_TUPLES_OK) continue;
       if (kind != PGRES_SINGLE_TUPLE)
         return feed.deadline().over() ? feed.deadline().error() : postgres_failure(result.get());

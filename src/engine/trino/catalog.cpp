@@ -46,24 +46,6 @@ constexpr auto trino_types = std::to_array<TrinoType>({
     {"interval", Type::string, Native::interval},
 });
 
-/// Reads a type such as `decimal(18,4)` or `timestamp(3) with time zone`.
-void set_trino_type(Field& field, std::string_view spelled) {
-  const std::string_view name = spelled.substr(0, spelled.find_first_of("( "));
-  const bool zoned = spelled.ends_with(" with time zone");
-  const auto* known = std::ranges::find(trino_types, name, &TrinoType::name);
-  if (known == trino_types.end() || (zoned && name == "time")) {
-    field.native = Native::unknown;
-    return;
-  }
-  field.type = known->type;
-  field.native = zoned ? Native::timestamptz : known->native;
-  field.digits = known->digits;
-  if (name != "decimal" && name != "timestamp") return;
-  const auto sizes = split(spelled.substr(0, spelled.find(')')).substr(std::min(name.size() + 1, spelled.size())), ',');
-  field.scale = static_cast<int>(parse_integer(trim(sizes.back())).value_or(0));
-  if (name == "decimal") field.digits = static_cast<int>(parse_integer(sizes.front()).value_or(38)) - field.scale;
-}
-
 Statement columns_statement(const std::vector<std::string>& tables) {
   Statement statement{.sql =
                           "SELECT table_schema, table_name, column_name, data_type, is_nullable, comment "
@@ -90,6 +72,23 @@ Result<bool> would_accept(Connection& connection, const std::string& write) {
 }
 
 }  // namespace
+
+void set_trino_type(Field& field, std::string_view spelled) {
+  const std::string_view name = spelled.substr(0, spelled.find_first_of("( "));
+  const bool zoned = spelled.ends_with(" with time zone");
+  const auto* known = std::ranges::find(trino_types, name, &TrinoType::name);
+  if (known == trino_types.end() || (zoned && name == "time")) {
+    field.native = Native::unknown;
+    return;
+  }
+  field.type = known->type;
+  field.native = zoned ? Native::timestamptz : known->native;
+  field.digits = known->digits;
+  if (name != "decimal" && name != "timestamp") return;
+  const auto sizes = split(spelled.substr(0, spelled.find(')')).substr(std::min(name.size() + 1, spelled.size())), ',');
+  field.scale = static_cast<int>(parse_integer(trim(sizes.back())).value_or(0));
+  if (name == "decimal") field.digits = static_cast<int>(parse_integer(sizes.front()).value_or(38)) - field.scale;
+}
 
 Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& address,
                                    const std::vector<std::string>& tables) {

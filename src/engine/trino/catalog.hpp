@@ -5,6 +5,9 @@
 
 namespace querygate {
 
+/// Reads a type such as `decimal(18,4)` or `timestamp(3) with time zone`.
+void set_trino_type(Field& field, std::string_view spelled);
+
 /// Trino knows no keys, so the tables come without any.
 Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& address,
                                    const std::vector<std::string>& tables);

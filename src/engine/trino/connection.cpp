@@ -4,6 +4,7 @@
 #include "engine/trino/catalog.hpp"
 #include "engine/trino/client.hpp"
 #include "engine/trino/trino.hpp"
+#include "engine/type_checks.hpp"
 #include "value/digest.hpp"
 
 namespace querygate {
@@ -31,13 +32,21 @@ std::optional<Cell> trino_cell(const Json& value, std::string_view type, std::st
   return Cell(Blob{bytes});
 }
 
-Result<bool> deliver_page(const Json& columns, const Json::Array& rows, std::size_t width, const RowSink& sink) {
+Result<bool> deliver_page(const Json& columns, const Json::Array& rows, const Statement& statement,
+                          const RowSink& sink) {
   std::vector<std::string_view> types;
   for (const Json& column : columns.items()) types.emplace_back(column["type"].text());
+  const auto native_at = [&](std::size_t output) {
+    Field reported;
+    set_trino_type(reported, types[output]);
+    return reported.native;
+  };
+  if (const Status typed = types.empty() ? Done{} : check_types(statement, types.size(), native_at); !typed)
+    return typed.error();
   std::vector<Cell> cells(types.size());
   std::vector<std::string> buffers(types.size());
   for (const Json& row : rows) {
-    if (row.items().size() != types.size() || types.size() < width)
+    if (row.items().size() != types.size() || types.size() < statement.width)
       return source_failure("Trino sent a row that does not fit its columns.");
     for (std::size_t i = 0; i < types.size(); ++i) {
       const auto cell = trino_cell(row.items()[i], types[i], buffers[i]);
@@ -55,13 +64,14 @@ class TrinoConnection final : public Connection {
 
   Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
     return client_.run(statement, deadline, [&](const Json& columns, const Json::Array& rows) {
-      return deliver_page(columns, rows, statement.width, sink);
+      return deliver_page(columns, rows, statement, sink);
     });
   }
 
   /// The bytes that the table scans would yield. A table without statistics counts as none.
   Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) override {
     Statement explain = statement;
+    explain.type_checks.clear();
     explain.sql.insert(0, "EXPLAIN (TYPE IO, FORMAT JSON) ");
     explain.width = 1;
     std::string text;
