@@ -201,9 +201,9 @@ class LocalServer(Server):
 class Postgres(LocalServer):
     stop_signal = signal.SIGINT
 
-    def __init__(self, tls=None):
+    def __init__(self, tls=None, installed="postgres"):
         super().__init__("postgres", tls)
-        folders = [TOOLS / "postgres/bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
+        folders = [TOOLS / installed / "bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
         advice = "install PostgreSQL with pgvector, or put micromamba on PATH and run `make test`"
         self.programs = Path(
             find_program("initdb", folders + system_folders(), f"{advice}, or set QUERYGATE_TEST_POSTGRES")
@@ -284,11 +284,11 @@ class MysqlFamily(LocalServer):
 
 
 class Mysql(MysqlFamily):
-    def __init__(self, tls=None):
+    def __init__(self, tls=None, installed="mysql"):
         super().__init__("mysql", tls)
         # Only ours: a `mysqld` on PATH is often MariaDB.
         advice = "put micromamba on PATH and run `make test`, or set QUERYGATE_TEST_MYSQL"
-        self.program = find_program("mysqld", [TOOLS / "mysql/bin"], advice)
+        self.program = find_program("mysqld", [TOOLS / installed / "bin"], advice)
 
     def initialize(self):
         self.run(self.program, *self.storage_options(), "--innodb-flush-method=nosync", "--initialize-insecure")
@@ -338,6 +338,14 @@ class PgBouncer(LocalServer):
 def start(engine, tls=None):
     """A new private server. The caller must `remove` it."""
     return {"postgres": Postgres, "mysql": Mysql, "mariadb": Mariadb}[engine](tls).create()
+
+
+def start_oldest(engine):
+    """The same, of the version that `scripts/setup oldest` installs."""
+    installed = f"{engine}-oldest"
+    if not (TOOLS / installed / "bin").is_dir():
+        missing(f"The oldest {engine}", "put micromamba on PATH and run `scripts/setup oldest`")
+    return {"postgres": Postgres, "mysql": Mysql}[engine](installed=installed).create()
 
 
 class Servers:
