@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from .clock import Clock
 from .operators import holds
-from .values import connect, quantify
+from .values import Doubtful, connect, plain, quantify
 from .view import caller_passes
 
 
@@ -18,6 +18,7 @@ class Access:
         self._rows = {}
         self._indexes = {}
         self._related = {}
+        self._verdicts = {}
 
     def rows(self, name, scoped=True, with_deleted=False):
         key = (name, scoped, with_deleted)
@@ -41,52 +42,83 @@ class Access:
             self._indexes[key] = index
         return [] if None in values.values() else self._indexes[key].get(tuple(values.values()), [])
 
-    def related(self, name, row, relation_name, scoped=True):
-        """The (link, target) pairs that a relation reaches from a row. Only many-to-many has links."""
-        key = (id(row), name, relation_name, scoped)
+    def related(self, name, row, relation_name, scoped=True, helps=True):
+        """The (link, target) pairs that a relation reaches from a row. Only many-to-many has links.
+
+        `helps` is whether a pair that is found could show more. If not, a pair that is in doubt counts.
+        """
+        key = (id(row), name, relation_name, scoped, helps)
         if key not in self._related:
             # The row is kept, so that no other can take its identity.
-            self._related[key] = (self._follow(name, row, relation_name, scoped), row)
+            self._related[key] = (self._follow(name, row, relation_name, scoped, helps), row)
         return self._related[key][0]
 
-    def _follow(self, name, row, relation_name, scoped):
+    def _follow(self, name, row, relation_name, scoped, helps):
         relation = self.resources[name]["relations"][relation_name]
-        if row is None or not self.admits(relation.get("when", "public"), name, row):
+        if row is None or not self.admits(relation.get("when", "public"), name, row, helps):
             return []
 
         def hop(source, spec, match):
-            values = {other: source[own] for own, other in match.items()}
-            targets = self.having(values, spec["resource"], scoped, spec.get("with_deleted", False))
-            return [row for row in targets if self.admits(spec.get("scope", "public"), spec["resource"], row)]
+            values, target = {other: plain(source[own]) for own, other in match.items()}, spec["resource"]
+            with_deleted = spec.get("with_deleted", False)
+            rows = self.having(values, target, scoped, with_deleted or not helps)
+            if not with_deleted:
+                marker = self.resources[target].get("soft_delete")
+                rows = [row for row in rows if isinstance(row.get(marker), Doubtful | None)]
+            return [row for row in rows if self.admits(spec.get("scope", "public"), target, row, helps)]
 
         if via := relation.get("via"):
             return [(link, target) for link in hop(row, via, via["from"]) for target in hop(link, relation, via["to"])]
         return [(None, target) for target in hop(row, relation, relation["match"])]
 
-    def reached(self, name, row, path, scoped=True):
-        """The resource at the end of a list of relations, and its rows that this row leads to."""
+    def reached(self, name, row, path):
+        """The resource at the end of a list of relations, and its rows that this row leads a plan to."""
         rows = [row]
         for step in path:
-            rows = [target for each in rows for _, target in self.related(name, each, step, scoped)]
+            rows = [target for each in rows for _, target in self.related(name, each, step)]
             name = self.resources[name]["relations"][step]["resource"]
         return name, rows
 
-    def admits(self, rule, name, row):
+    def admits(self, rule, name, row, positive=True):
+        """A test of a doubtful value admits as little as it can: it is false where `positive`, and true elsewhere."""
         if isinstance(rule, str):
             return rule == "public"
         if "conditions" in rule:
-            return connect(rule["operator"], [self.admits(part, name, row) for part in rule["conditions"]])
+            inside = positive != (rule["operator"] == "not")
+            return connect(rule["operator"], [self.admits(part, name, row, inside) for part in rule["conditions"]])
         if "caller" in rule:
             return caller_passes(rule, self.caller)
         if "through" in rule:
-            return bool(self.related(name, row, rule["through"]))
+            target = self.resources[name]["relations"][rule["through"]]["resource"]
+            return self._quantified("any", [rule["through"]], self.resources[target]["scope"], name, row, positive)
         if "relation" in rule:
-            target, rows = self.reached(name, row, rule["relation"].split("."), scoped=False)
-            return quantify(rule["operator"], [self.admits(rule.get("filters", "public"), target, r) for r in rows])
-        path, _, column = rule["column"].rpartition(".")
+            path, filters = rule["relation"].split("."), rule.get("filters", "public")
+            return self._quantified(rule["operator"], path, filters, name, row, positive)
+        *path, column = rule["column"].split(".")
         if path:
-            return self.admits({"relation": path, "operator": "any", "filters": {**rule, "column": column}}, name, row)
+            return self._quantified("any", path, rule | {"column": column}, name, row, positive)
+        if isinstance(row[column], Doubtful):
+            return not positive
         return holds(rule["operator"], row[column], self._filled(rule.get("value")), self.clock, bytewise=True)
+
+    def _quantified(self, operator, path, filters, name, row, positive):
+        relation = self.resources[name]["relations"][path[0]]
+        if any(isinstance(row[own], Doubtful) for own in relation.get("match") or relation["via"]["from"]):
+            return not positive
+        pairs = self.related(name, row, path[0], scoped=False, helps=positive == (operator == "any"))
+        target, inside = relation["resource"], positive != (operator == "none")
+        if path[1:]:
+            onward = "all" if operator == "all" else "any"
+            truths = [self._quantified(onward, path[1:], filters, target, each, inside) for _, each in pairs]
+        else:
+            truths = [self._verdict(filters, target, each, inside) for _, each in pairs]
+        return quantify(operator, truths)
+
+    def _verdict(self, rule, name, row, positive):
+        key = (id(rule), id(row), name, positive)
+        if key not in self._verdicts:
+            self._verdicts[key] = (self.admits(rule, name, row, positive), rule, row)
+        return self._verdicts[key][0]
 
     def _filled(self, value):
         if isinstance(value, list):

@@ -45,6 +45,13 @@ def shown(rows):
     return "[" + ", ".join("(" + ", ".join(map(str, row)) + ")" for row in rows[:12]) + (", …]" if rows[12:] else "]")
 
 
+def position_in(run, row):
+    """An equal row is looked for first, which in a long run is far quicker."""
+    if row in run and same_row(run[found := run.index(row)], row):
+        return found
+    return next((index for index, candidate in enumerate(run) if same_row(candidate, row)), None)
+
+
 def difference(answer, result, offset, limit, zone):
     """None if the result is right. Rows that tie in the sort may come in any order, also across the limit."""
     ties = [[[rendered(value, zone) for value in row] for row in run] for run in answer.ties]
@@ -58,7 +65,7 @@ def difference(answer, result, offset, limit, zone):
         return f"the number of rows differs\n{both}"
     for position, row in enumerate(got, offset):
         run = candidates[position]
-        found = next((index for index, candidate in enumerate(run) if same_row(candidate, row)), None)
+        found = position_in(run, row)
         if found is None:
             return f"row {position - offset} is {shown([row])}, not one of {shown(run)}\n{both}"
         del run[found]

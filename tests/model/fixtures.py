@@ -25,11 +25,11 @@ def pair(engine, new_module_database, tmp_path_factory):
 def holds(pair, capsys, request):
     """`holds(name, share)` runs a property, and fails on a violation or if too few plans put it to the test."""
 
-    def run(name, share, accepted=0.7, reach_all=False):
+    def run(name, share, accepted=0.7, reach_all=False, least=20):
         campaign = Campaign(PROPERTIES[name], pair, f"{SEED}/{name}")
         count = int(PLANS * share) // (4 if name in BEFORE_SQL and campaign.engine != "sqlite" else 1)
         # Of fewer plans, the share that is accepted would be left to chance.
-        tally = campaign.run(max(count, 20))
+        tally = campaign.run(max(count, least))
         while not tally.with_rows and not tally.failures and tally.plans < count + 100:
             campaign.run(5)
         if reach_all:

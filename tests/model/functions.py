@@ -24,6 +24,14 @@ def power(base, exponent):
     return base**exponent
 
 
+def letterwise(change):
+    """No letter becomes two, and none depends on its place in a word, as a final sigma would."""
+    return lambda text: "".join(other if len(other := change(letter)) == 1 else letter for letter in text)
+
+
+lower, upper = letterwise(str.lower), letterwise(str.upper)
+
+
 def substring(text, start, count=None):
     if start < 1 or (count is not None and count < 0):
         return None
@@ -102,8 +110,8 @@ PLAIN = {
     "least": min,
     "concat": lambda *texts: "".join(texts),
     "length": len,
-    "lower": str.lower,
-    "upper": str.upper,
+    "lower": lower,
+    "upper": upper,
     "trim": lambda text: text.strip(" "),
     "substring": substring,
     "position": lambda text, part: text.find(part) + 1,

@@ -26,6 +26,8 @@ def is_total(entry):
 
 
 class PlanGenerator(NestingGenerator):
+    favourite = "invoices"
+
     def __init__(self, random, view, full):
         super().__init__(random, view, full)
         self.roots = [name for name, resource in view["resources"].items() if resource["root"]]
@@ -35,7 +37,7 @@ class PlanGenerator(NestingGenerator):
 
     def plan(self):
         self.steps, self.single_rows = {}, set()
-        resource = self.pick(self.roots + ["invoices"] * 4)
+        resource = self.pick(self.roots + [self.favourite] * 4)
         self.is_open = self.full and resource in self.open_roots
         plan = {}
         if self.is_open and self.chance(0.2):

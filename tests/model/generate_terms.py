@@ -15,8 +15,8 @@ WINDOWS = [
     *["last_1_days", "last_30_days", "last_3_weeks", "last_1_months", "last_5_months", "last_2_years"],
 ]
 SHORT_WINDOWS = ["last_12_hours", "last_48_hours", "last_720_minutes", "last_9999_seconds"]
-LIKES = ["a%", "%b", "%B%", "_b%", "%\\%%", "a\\_b", "a_b", "%", "x1_", "%€", "__", "%'%", "%o%t%", "2026-__-%"]
-PARTS = ["a", "B", "ab", "%", "_", "\\", "x1", " ", "t", "'", "2"]
+LIKES = ["a%", "%b", "%B%", "_b%", "%\\%%", "a\\_b", "a_b", "%", "x1_", "%€", "__", "%'%", "%ã_%", "2026-__-%"]
+PARTS = ["a", "B", "ab", "%", "_", "\\", "ОМ", " ", "Σ", "'", "2"]
 
 # Each is "function result parameters…". `calendar` is a date or an instant, `a|b` either, `#` a small constant.
 SIGNATURES = [

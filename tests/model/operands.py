@@ -122,10 +122,13 @@ def grain_of(view, name, prefix):
 
 @remembered(2000)
 def columns_of(view, name, prefix=()):
-    """The columns of the resource `name`, as a plan spells them under a prefix."""
+    """The columns of the resource `name`, as a plan spells them under a prefix.
+
+    A view of other tables than the usual ones holds their `fields`.
+    """
     resource, found = view["resources"][name], []
     for column, spec in resource["columns"].items():
-        field = TABLES[name][column]
+        field = view.get("fields", TABLES)[name][column]
         is_open = spec.get("open", resource["open"]) and spec.get("selectable", True) and column != "api_token"
         term = {"column": ".".join([*prefix, spec.get("as", column)])}
         kind = "year" if spec.get("mask") == "year" else field.kind

@@ -8,8 +8,9 @@ from . import check_rows as rows
 from . import check_secrecy as secrecy
 from .campaign import Property
 from .trials import granted_plans
+from .untidy.properties import UNTIDY_PROPERTIES
 
-PROPERTIES = {
+TIDY_PROPERTIES = {
     "1": Property(partial(granted_plans, concealing=5), requests.needs_its_grants),
     "2": Property(secrecy.disturbed_worlds, secrecy.unaffected_by_other_rows),
     "2-terms": Property(secrecy.extreme_worlds, rows.runs_or_is_refused),
@@ -29,3 +30,4 @@ PROPERTIES = {
     "15": Property(secrecy.secret_worlds, secrecy.keeps_secrets),
     "15-masks": Property(concealment.concealing_worlds, concealment.conceals_the_rest),
 }
+PROPERTIES = TIDY_PROPERTIES | UNTIDY_PROPERTIES

@@ -11,7 +11,7 @@ from .operators import compare, constant, holds
 from .paths import Level, split
 from .schema import PRIORITIES
 from .tree import arguments, bare, left_of, own_nodes
-from .values import Label, any_of, connect, negate, quantify, tie_groups
+from .values import Label, any_of, connect, negate, plain, quantify, tie_groups
 from .view import form_of, listing
 from .windows import over_partition
 
@@ -86,7 +86,7 @@ class Place:
         stored, spec = listing(resource, name)
         if name.endswith("_token"):
             return "[REDACTED]"
-        value = row and row[stored or name]
+        value = row and plain(row[stored or name])
         if value is None or not spec:
             return value
         if isinstance(codes := spec.get("enum"), dict):

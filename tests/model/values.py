@@ -34,6 +34,19 @@ class Raw:
     sql: str
 
 
+@dataclass(frozen=True)
+class Doubtful:
+    """A stored value that is not null and cannot be read as its column's type. It may stand in any row."""
+
+    sql: str
+    in_plans: object = None
+
+
+def plain(value):
+    """A cell as a plan reads it."""
+    return value.in_plans if isinstance(value, Doubtful) else value
+
+
 def all_of(truths):
     truths = list(truths)
     return False if False in truths else None if None in truths else True

@@ -1,4 +1,7 @@
-"""The generated properties on Trino. A small sample of the comparison with the model runs by default."""
+"""The generated properties on Trino. A small sample of the comparison with the model runs by default.
+
+The untidy worlds are left out: the memory catalog has no collations, indexes or ill-typed cells, and cannot retype.
+"""
 
 import contextlib
 
@@ -6,7 +9,7 @@ import pytest
 
 from model.campaign import Campaign
 from model.fixtures import PLANS, SEED
-from model.properties import PROPERTIES
+from model.properties import TIDY_PROPERTIES
 from model.rig import TABLE_PREFIX, Rig
 from model.schema import TABLES, stored_row
 from model.values import Raw
@@ -57,7 +60,7 @@ def pair(new_schema, tmp_path_factory):
 
 
 def run(pair, name, plans):
-    tally = Campaign(PROPERTIES[name], pair, f"{SEED}/{name}").run(plans)
+    tally = Campaign(TIDY_PROPERTIES[name], pair, f"{SEED}/{name}").run(plans)
     print(f"invariant {name} on Trino: {tally}")
     assert not tally.failures, f"QUERYGATE_SEED={SEED}\n" + "\n".join(tally.failures.values())
     return tally
@@ -68,7 +71,7 @@ def test_a_sample_gives_the_models_rows(pair):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", PROPERTIES)
+@pytest.mark.parametrize("name", TIDY_PROPERTIES)
 def test_invariant(pair, name):
     tally = run(pair, name, PLANS if name == "7" else max(30, PLANS // 8))
     assert tally.accepted >= (0.7 * tally.plans if name in ("2", "7", "8", "9") else 0), str(tally)
