@@ -113,3 +113,20 @@ def test_columns_of_different_collations_work_together(database, driver):
     assert ids(driver, "t", {}, filters=where("c", "in", ["é", "😀"])) == [1]
     joined = {"function": "concat", "args": [{"column": name} for name in "abc"] + [{"value": "😀"}], "as": "all"}
     assert driver.rows(select("t", joined, sort=[{"column": "all"}], limit=1)) == [{"all": "xxé😀"}]
+
+
+@pytest.mark.parametrize("engine", ["postgres", "mysql", "mariadb"], indirect=True, scope="module")
+def test_two_named_collations_meet_in_every_clause(collated, driver):
+    one, other = TEXTS["postgres"][1:3] if collated.engine == "postgres" else MYSQL_TEXTS[:2]
+    collated.create_table("pairs", {"id": "integer", "a": one, "b": other}, [(1, "5", "5"), (2, "x", "y")], key="id")
+    alike = {"alike": {"resource": "pairs", "many": True, "match": {"a": "b"}}}
+    resources = {"pairs": resource("id", "a", "b", relations=alike)}
+    resources["scoped"] = resource("id", table="pairs", scope={"relation": "alike", "operator": "any"}, relations=alike)
+    driver.load(policy(collated.url, resources), check=True)
+    a, b = {"column": "a"}, {"column": "b"}
+    every_b = {"plan": select("pairs", "b", distinct=True)}
+    assert ids(driver, "scoped", {}) == ids(driver, "pairs", {}, filters=a | {"operator": "=", "right": b}) == [1]
+    assert ids(driver, "pairs", {}, filters=a | {"operator": "not_in", "right": every_b}) == [2]
+    terms = [{"function": "to_number", "args": [b]}, {"function": "replace", "args": [b, a, {"value": "six"}]}]
+    rows = driver.rows(select("pairs", *terms, sort=[{"column": "id"}]))
+    assert [list(row.values()) for row in rows] == [[5, "six"], [None, "y"]]

@@ -60,7 +60,6 @@ CASES = [
     only_shown("sqlite", "double", "9e999", "Infinity"),
     Case(ALL, "boolean", "true", True),
     Case(ALL, "boolean", "false", False),
-    Case(MYSQL, "tinyint(1)", "2", True),
     Case(MYSQL, "tinyint(1) unsigned", "1", 1),
     Case(MYSQL, "bit(12)", "b'100000000001'", 2049),
     Case(MYSQL, "bit(1)", "b'1'", True),
@@ -267,3 +266,12 @@ def test_long_texts_that_differ_at_the_end_stay_apart(database, driver):
     assert [row["id"] for row in driver.rows(select("t", "id", sort=[{"column": "body"}]))] == [1, 2, 0, 3]
     groups = driver.rows(select("t", "body", {"function": "count"}, group_by=[{"column": "body"}]))
     assert {row["body"][-1]: row["count"] for row in groups} == {"a": 1, "b": 1, "c": 2}
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "mysql", "mariadb"])
+def test_another_number_in_a_boolean_column_is_neither_true_nor_false(database, driver):
+    database.create_table("t", {"id": "integer", "flag": "boolean"}, key="id")
+    database.execute("INSERT INTO t VALUES (0, 0), (1, 1), (2, 2)")
+    driver.load(policy(database.url, {"t": resource("id", "flag")}), check=True)
+    assert spelled(driver.rows(select("t", "flag", sort=[{"column": "id"}]))) == "[[false], [true], [2]]"
+    assert driver.rows(select("t", "id", filters=where("flag", "=", True))) == [{"id": 1}]

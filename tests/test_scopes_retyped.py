@@ -76,3 +76,14 @@ def test_the_operator_is_told_which_column_changed_and_a_wider_number_is_no_chan
     assert "tenant_id" not in told_to_agent(refusal)
     driver.load(loaded, check=True)
     assert driver.rows(IDS, CALLER) == [{"id": 1}]
+
+
+def test_a_key_that_becomes_text_frees_no_row_of_a_ban(database, driver):
+    database.create_table("notes", {"id": "integer"}, [[1], [2]], key="id")
+    database.create_table("bans", {"id": "integer", "note_id": "integer"}, [(1, 2)], key="id")
+    bans = {"bans": {"resource": "bans", "many": True, "match": {"id": "note_id"}}}
+    notes = resource("id", scope={"relation": "bans", "operator": "none"}, relations=bans)
+    driver.load(policy(database.url, {"notes": notes, "bans": resource()}), check=True)
+    assert driver.rows(IDS) == [{"id": 1}]
+    retype(database, "bans", "note_id", "string")
+    assert_not_widened(driver, [1])

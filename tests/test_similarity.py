@@ -10,7 +10,7 @@ from support.agent import CLERK, OTHER_TENANT, Agent, compact, faults, fits, pol
 from support.database import ENGINES
 from support.embedder import Embedder
 from support.vectors import STORAGES, create_notes, notes_policy, search
-from support.workloads import eventually
+from support.workloads import account, eventually
 
 # Not a multiple of any vector register's width.
 DIMENSIONS = 19
@@ -137,6 +137,16 @@ def test_stored_text_that_is_no_vector_is_an_error(driver, new_database, base, t
     database.query("UPDATE notes SET embedding = ? WHERE id = 1", [text])
     Agent(driver, database).load(base)
     assert "neither float32 bytes nor a JSON array" in driver.run(search("a"), CLERK)["detail"]
+
+
+@pytest.mark.parametrize("usage", [["USAGE ON SCHEMA extensions"], []], ids=["with usage", "without"])
+def test_pgvector_may_be_installed_outside_the_search_path(driver, new_database, base, usage):
+    database = create_notes(new_database("postgres"), "vector", DIMENSIONS, ROWS)
+    database.execute("CREATE SCHEMA extensions", "ALTER EXTENSION vector SET SCHEMA extensions")
+    with account(database, "SELECT ON notes", *usage) as (user, password):
+        source = database.server.url(database.name, user=user, password=password)
+        driver.load({"version": 1, "source": source} | base, check=True)
+        check(driver.run(search("a question", limit=3), CLERK), nearest("a question")[:3], truncated=True)
 
 
 def test_sqlite_reads_blobs_and_arrays_in_one_column_however_they_are_laid_out(embedded):

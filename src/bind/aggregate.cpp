@@ -59,7 +59,7 @@ void keep_traits(Term& term, const Function& function, const std::vector<Term>& 
   term.shown.description = arguments[0].shown.description;
   if (function.result != 'a') return;
   term.period = arguments[0].period;
-  if (arguments[0].labelled()) term.enumeration = arguments[0].enumeration;
+  if (arguments[0].has_own_order()) term.enumeration = arguments[0].enumeration;
 }
 
 Exprs expressions_of(const std::vector<Term>& terms) {
@@ -80,7 +80,7 @@ std::optional<WindowCall> bind_over(const Place& place, const Json& over, Term& 
   const auto add = [&](const MaybeTerm& key, Clause clause, const Json& entry) {
     if (!key || !permit(inner, *key, clause, entry) || key->expr->as<Constant>()) return false;
     term.aggregated = term.aggregated || key->aggregated;
-    keys.push_back(key->expr);
+    keys.push_back(clause == Clause::sort ? key->sort_key() : key->expr);
     return true;
   };
   for (const Json& entry : binder.list_at(over, "partition_by"))

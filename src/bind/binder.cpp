@@ -93,7 +93,8 @@ Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
   if (mistakes > 0) {
     return Error{.failure = Failure::invalid_query_plan,
                  .message = "The plan was refused. Mend every error and send it again.",
-                 .issues = std::move(issues)};
+                 .issues = std::move(issues),
+                 .detail = std::move(detail)};
   }
   const auto shows_instants = [](const OutputColumn& column) { return column.type == Type::datetime; };
   if (std::ranges::any_of(parts.columns, shows_instants)) parts.zone = scopes.zone();
@@ -103,6 +104,7 @@ Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
   parts.recursive = recursive;
   parts.source = source.value_or(0);
   parts.engine = engine;
+  parts.encoding = request.policy.sources.at(parts.source).encoding;
   parts.uses_clock = uses_clock_;
   return BoundPlan(std::move(parts));
 }

@@ -44,6 +44,8 @@ class Binder {
   const BindRequest& request;
   Scopes scopes;
   std::vector<Issue> issues;
+  /// What only the operator may learn of them.
+  std::string detail;
   /// Mistakes so far, counting those that follow from an earlier one and are not reported.
   std::size_t mistakes = 0;
   std::optional<std::size_t> source;
@@ -168,7 +170,7 @@ Term with_bucket(const Place& place, Term term, Bucket bucket);
 bool retype_literal(const Place& place, Term& term, const Domain& domain);
 /// Brings terms to one type, or reports at `at` that they have none in common.
 bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key);
-/// MySQL refuses to bring together texts of different collations, so such terms must take the database's.
+/// The servers refuse to bring together texts of different collations, so such terms must take the database's.
 bool mixes_collations(const Place& place, const std::vector<Term*>& terms);
 /// A labelled enum as its labels' text.
 void spell_labels(Term& term);

@@ -45,6 +45,17 @@ struct Comparison {
   bool bytewise = false;
   bool operator==(const Comparison&) const = default;
 };
+/// For scopes: a test of what its argument, a column, stores. It is never unknown.
+struct StoredTest {
+  enum class Kind : std::uint8_t {
+    /// There is no value.
+    absent,
+    /// There is something, and it cannot be read as the column's type.
+    misfit
+  };
+  Kind kind;
+  bool operator==(const StoredTest&) const = default;
+};
 /// With no arguments, `all` is true and `any` is false.
 struct Logic {
   Connective connective;
@@ -91,8 +102,8 @@ struct Subquery {
 };
 
 struct Node {
-  using Kind = std::variant<ColumnRef, OutputRef, Constant, Count, QueryVector, Comparison, Logic, Call, AggregateCall,
-                            WindowCall, Cases, ZoneShift, Subquery>;
+  using Kind = std::variant<ColumnRef, OutputRef, Constant, Count, QueryVector, Comparison, StoredTest, Logic, Call,
+                            AggregateCall, WindowCall, Cases, ZoneShift, Subquery>;
   Kind kind;
   Exprs args;
   Type type = Type::boolean;
@@ -105,6 +116,8 @@ struct Node {
   int scale = 0;
   /// For a text, how long the plan can make it, if no stored text is longer than a kilobyte.
   std::size_t text_bytes = 0;
+  /// It may be longer than the part by which MariaDB sorts.
+  bool long_text = false;
   /// The nodes that an engine would see once every repeated argument and step is written out. A long text counts as
   /// many, so that this also bounds the memory that one row takes.
   std::size_t weight = 1;
@@ -147,6 +160,8 @@ struct Join {
 struct Order {
   Expr expr;
   Direction direction;
+  /// The plan did not ask for it, so any order of its values will do.
+  bool breaks_ties = false;
 };
 
 enum class SetOperator : std::uint8_t { merge, append, intersect, except };
@@ -204,6 +219,8 @@ class BoundPlan {
     std::string resource;
     std::size_t source = 0;
     EngineKind engine = EngineKind::sqlite;
+    /// See `Catalog::encoding`.
+    std::string encoding;
     std::vector<SelectPtr> steps;
     bool recursive = false;
     Select select;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
+#include "bind/enum_order.hpp"
 
 namespace querygate {
 namespace {
@@ -169,6 +170,10 @@ bool permit_arguments(const Place& place, const Json& json, const Function& func
   return true;
 }
 
+bool picks_by_order(const Function& function) {
+  return function.name == "min" || function.name == "max" || function.name == "least" || function.name == "greatest";
+}
+
 Term call_scalar(const Place& place, const Function& function, const std::vector<Term>& arguments) {
   Term term;
   Exprs args;
@@ -191,7 +196,7 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
     term.expr = cases({compare(Operator::greater, {term.expr, arguments[0].expr->args[0]}), earlier, term.expr});
   }
   if (function.result == 'a') term.period = arguments[0].period;
-  if (function.result == 'a' && arguments[0].labelled()) term.enumeration = arguments[0].enumeration;
+  if (function.result == 'a' && arguments[0].has_own_order()) term.enumeration = arguments[0].enumeration;
   if (!is_numeric(term.type())) term.units.clear();
   return term;
 }
@@ -240,12 +245,16 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
 
   std::string alias(function->name);
   if (!arguments->empty() && (*arguments)[0].bare) alias += '_' + (*arguments)[0].shown.name;
+  const bool by_declared_order = picks_by_order(*function) && (*arguments)[0].declared_order();
+  for (Term& argument : by_declared_order ? std::span(*arguments) : std::span<Term>())
+    argument.expr = argument.sort_key();
   MaybeTerm term;
   if (kind == FunctionKind::scalar) {
     term = call_scalar(place, *function, *arguments);
   } else {
     term = (windowed ? bind_window : bind_aggregate)(place, json, *function, *arguments);
   }
+  if (term && by_declared_order) term->expr = member_of(term->expr);
   if (term) term->shown.name = std::move(alias);
   return term;
 }

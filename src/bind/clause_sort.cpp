@@ -48,7 +48,7 @@ void bind_sort(const Place& place) {
   for (const Json& entry : place.binder.list_at(query.json, "sort")) {
     if (!place.binder.expect_object(entry, {"direction", "nulls"}, term_keys)) continue;
     const auto direction = bind_direction(place.binder, entry);
-    const MaybeTerm key = direction ? bind_key(place, entry) : std::nullopt;
+    MaybeTerm key = direction ? bind_key(place, entry) : std::nullopt;
     if (!direction || !key) continue;
     Expr expr = key->expr;
     if (const auto output = index_of(query.select.outputs, expr)) {
@@ -61,7 +61,8 @@ void bind_sort(const Place& place) {
     }
     query.aggregated = query.aggregated || (key->aggregated && !query.combined);
     query.windowed = query.windowed || key->windowed;
-    if (!expr->as<Constant>()) query.select.order.push_back({expr, *direction});
+    key->expr = expr;
+    if (!expr->as<Constant>()) query.select.order.push_back({key->sort_key(), *direction});
   }
 }
 

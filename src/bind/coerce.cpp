@@ -11,15 +11,16 @@ void retype(Term& term, Type type) {
   term.expr = std::make_shared<const Node>(std::move(node));
 }
 
-/// Labelled terms stay codes, and so keep their order, as long as all have the same labels for the same codes.
+/// Enums keep their order as long as all have the same labels for the same stored values.
 bool fits_enum(const Term& term, const Enumeration* enumeration) {
-  if (!enumeration || !enumeration->labelled) return !term.literal && term.enumeration == enumeration;
+  if (!enumeration || !enumeration->has_own_order()) return !term.literal && term.enumeration == enumeration;
   const auto& entries = enumeration->entries;
   if (term.literal) return std::ranges::count(entries, (*term.literal)["value"], &Enumeration::Entry::label) > 0;
   const auto alike = [](const Enumeration::Entry& a, const Enumeration::Entry& b) {
     return a.label == b.label && a.stored == b.stored;
   };
-  return term.labelled() && std::ranges::is_permutation(entries, term.enumeration->entries, alike);
+  return term.has_own_order() && term.enumeration->order == enumeration->order &&
+         std::ranges::is_permutation(entries, term.enumeration->entries, alike);
 }
 
 std::optional<Type> common_type(Type a, Type b) {
@@ -55,7 +56,7 @@ void spell_labels(Term& term) {
 }
 
 bool mixes_collations(const Place& place, const std::vector<Term*>& terms) {
-  if (place.binder.engine != EngineKind::mysql && place.binder.engine != EngineKind::mariadb) return false;
+  if (place.binder.engine == EngineKind::sqlite || place.binder.engine == EngineKind::trino) return false;
   std::set<std::string_view> collations;
   const std::function<bool(const Expr&)> collect = [&](const Expr& node) {
     if (node->type != Type::string) return false;
@@ -70,6 +71,8 @@ bool mixes_collations(const Place& place, const std::vector<Term*>& terms) {
     return !converts;
   };
   for (const Term* term : terms) walk(term->expr, collect);
+  // On PostgreSQL the default collation gives way to any other.
+  if (place.binder.engine == EngineKind::postgres) collations.erase("");
   return collations.size() > 1;
 }
 
@@ -113,7 +116,7 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
     type = common;
   }
   const Domain domain{.type = type == Type::integer ? Type::number : type.value_or(Type::string),
-                      .enumeration = one_enum && first.labelled() ? enumeration : nullptr,
+                      .enumeration = one_enum && first.has_own_order() ? enumeration : nullptr,
                       .period = first.period};
   for (Term* term : terms) {
     if (!retype_literal(place, *term, domain)) return false;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
+#include "bind/enum_order.hpp"
 
 namespace querygate {
 namespace {
@@ -24,7 +25,16 @@ Term outcome(Expr condition, const Term& left, const Term& right = {}) {
   return term;
 }
 
-MaybeTerm test_value(const Place& place, const Term& left, Operator op, const Json& holder) {
+/// As text, "100" is less than "20". Whoever asks for more than the number 20 means the number that the text spells.
+bool orders_text_by_number(const Term& left, Operator op, const Json& value) {
+  const auto has_thresholds = [](const Input& input) { return !input.filter_values.empty(); };
+  return left.type() == Type::string && !left.enumeration && order_tests.has(op) &&
+         std::ranges::none_of(left.inputs, has_thresholds) &&
+         (value.is_array() ? std::ranges::all_of(value.items(), &Json::is_number) : value.is_number());
+}
+
+MaybeTerm test_value(const Place& place, Term left, Operator op, const Json& holder) {
+  if (orders_text_by_number(left, op, holder["value"])) left.expr = call(builtin("to_number", "s"), {left.expr});
   const Domain domain{left.type(), left.enumeration, left.period,
                       left.bare && left.inputs[0].grants.operators.has(Operator::within)};
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
@@ -32,6 +42,10 @@ MaybeTerm test_value(const Place& place, const Term& left, Operator op, const Js
                             needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
   if (!spans) return place.binder.fail(holder, "value", std::move(spans.error()));
   if (!permit_values(place, left, op, holder)) return std::nullopt;
+  if (const auto* order = order_tests.has(op) ? left.declared_order() : nullptr) {
+    if (const auto places = places_in(*order, *spans))
+      return outcome(test_spans(place_in(*order, left.expr), op, *places), left);
+  }
   return outcome(test_spans(left.expr, op, *spans), left);
 }
 
@@ -81,12 +95,13 @@ MaybeTerm test_terms(const Place& place, Term left, const Json& json) {
   if (left.type() == Type::date && right->type() == Type::datetime) {
     return outcome(compare_days(place.binder, mirrored(*op), right->expr, left.expr), left, *right);
   }
-  const bool had_labels = left.labelled() || right->labelled();
+  const bool had_own_order = left.has_own_order() || right->has_own_order();
   if (!unify(place, {&left, &*right}, json, "right")) return std::nullopt;
-  if (had_labels && !left.labelled() && order_tests.has(*op)) {
+  if (had_own_order && !left.has_own_order() && order_tests.has(*op)) {
     return place.binder.fail(json, "operator", "operator_not_allowed",
                              "An enum has an order only among its own values. Use = or !=.");
   }
+  if (order_tests.has(*op)) return outcome(compare(*op, {left.sort_key(), right->sort_key()}), left, *right);
   return outcome(compare(*op, {left.expr, right->expr}), left, *right);
 }
 

@@ -65,6 +65,7 @@ void take_after(Node& node, const Expr& argument, bool first) {
   node.inexact = node.inexact || argument->inexact;
   node.scale = std::max(node.scale, argument->scale);
   node.text_bytes = std::max(node.text_bytes, argument->text_bytes);
+  node.long_text = node.long_text || argument->long_text;
   node.digits = first ? argument->digits : std::max(node.digits, argument->digits);
 }
 
@@ -131,28 +132,28 @@ Type result_type(char letter, const Node& node) {
 
 Expr make(Node node) {
   const Function* function = function_of(node);
+  node.long_text = (node.long_text || node.text_bytes > stored_text_bytes) &&
+                   (node.type == Type::string || node.type == Type::binary);
   node.weight += node.text_bytes / (node.as<Constant>() ? value_bytes_per_weight : text_bytes_per_weight);
   for (std::size_t i = 0; i < node.args.size(); ++i) {
     std::size_t copies = function ? repeats(*function, i) : 1;
-    if (node.as<ZoneShift>()) copies = 2;
+    if (node.as<ZoneShift>()) copies = 3;
     node.weight = std::min(node.weight + (node.args[i]->weight * copies), weight_ceiling);
   }
   return std::make_shared<const Node>(std::move(node));
 }
 
 Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
-  const bool read_as_stored =
-      field.json_path.empty() && field.stored_as == StoredAs::iso &&
-      (field.type == Type::string || (field.native != Native::text && field.native != Native::untyped));
   const bool exact =
       field.native == Native::integer || field.native == Native::decimal || field.native == Native::money;
   return make({.kind = ColumnRef{table, &field},
                .type = field.type,
-               .nullable = field.nullable || row_may_be_missing || !read_as_stored,
+               .nullable = field.nullable || row_may_be_missing || may_not_fit(field) || field.type == Type::untyped,
                .inexact = !exact,
                .digits = field.digits,
                .scale = field.scale,
-               .text_bytes = stored_text_bytes});
+               .text_bytes = stored_text_bytes,
+               .long_text = field.width > static_cast<std::int64_t>(stored_text_bytes)});
 }
 
 Expr output_ref(int table, std::size_t index, const Expr& computed) {
@@ -162,6 +163,7 @@ Expr output_ref(int table, std::size_t index, const Expr& computed) {
                .digits = computed->digits,
                .scale = computed->scale,
                .text_bytes = computed->text_bytes,
+               .long_text = computed->long_text,
                .weight = computed->as<AggregateCall>() || computed->as<WindowCall>() ? 1 : computed->weight});
 }
 
@@ -177,8 +179,8 @@ Expr constant(Value value, Type type) {
 }
 
 Expr compare(Operator op, Exprs operands, bool bytewise) {
-  bytewise =
-      bytewise && (operands[0]->type == Type::string || operands[0]->type == Type::untyped) && !null_tests.has(op);
+  const auto is_text = [](const Expr& side) { return side->type == Type::string || side->type == Type::untyped; };
+  bytewise = bytewise && std::ranges::any_of(operands, is_text) && !null_tests.has(op);
   return make({.kind = Comparison{op, bytewise}, .args = std::move(operands)});
 }
 
@@ -255,7 +257,13 @@ Exprs conjuncts(const Expr& condition) {
 }
 
 Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, bool bytewise) {
-  const auto value = [&](const Value& of) { return constant(of, pattern_tests.has(op) ? Type::string : left->type); };
+  const auto* column = equality_tests.has(op) ? left->as<ColumnRef>() : nullptr;
+  const auto value = [&](const Value& of) {
+    const auto* text = column ? std::get_if<std::string>(&of) : nullptr;
+    if (const auto usual = text ? usual_spelling(column->field->notation, *text) : std::nullopt)
+      return constant(*usual, Type::string);
+    return constant(of, pattern_tests.has(op) ? Type::string : left->type);
+  };
   const auto between = [&](const Span& from, const Span& to) {
     return compare(Operator::between, {left, value(from.first), value(to.last)}, bytewise);
   };

@@ -1,6 +1,7 @@
 #include "bind/frame.hpp"
 
 #include <algorithm>
+#include "bind/enum_order.hpp"
 
 namespace querygate {
 
@@ -15,6 +16,8 @@ void Term::absorb(const Term& part) {
   aggregated = aggregated || part.aggregated;
   windowed = windowed || part.windowed;
 }
+
+Expr Term::sort_key() const { return declared_order() ? sortable_form(*declared_order(), expr) : expr; }
 
 Grants Term::passed_on() const {
   if (bare) return inputs[0].passed_on;

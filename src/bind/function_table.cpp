@@ -4,7 +4,7 @@
 // tell the caller about rows that it cannot see. The `qg_` functions are in engine/sqlite.
 
 // Regular expressions end in `(?!.)`, since MySQL's `$` also matches before a last line break. `(?-i)`
-// keeps its collation from making them ignore case.
+// keeps its collation from making them ignore case. PostgreSQL has none under a collation that ignores anything.
 // Macros, because only literals can be joined into a `Pattern`.
 // NOLINTBEGIN(cppcoreguidelines-macro-usage)
 #define QG_DATE_TEXT                                                                                     \
@@ -13,7 +13,7 @@
 #define QG_CLOCK_TEXT "([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?"
 #define QG_STAMP_TEXT "'" QG_DATE_TEXT "([T ]" QG_CLOCK_TEXT "(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?(?!.)'"
 #define QG_NUMBER_TEXT "'(?s)^[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?(?!.)'"
-#define QG_UUID_TEXT "'(?s)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(?!.)'"
+#define QG_UUID_TEXT "'(?s)^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})(?!.)'"
 // PostgreSQL's cast raises an error for a numeric that is too large or too small for a double.
 #define QG_BY_DOUBLE                                                                                           \
   " WITHIN GROUP (ORDER BY CASE WHEN abs(CAST($0 AS numeric)) BETWEEN 3e-324 AND 1.7976931348623157e308 THEN " \
@@ -105,11 +105,12 @@ constexpr auto table = std::to_array<Function>({
   everywhere("substring", scalar, "si", 's', "CASE WHEN $1 >= 1 THEN substr($0, $1) END",
              "From a position (the first is 1), for so many characters or to the end."),
   everywhere("substring", scalar, "sii", 's', "CASE WHEN $1 >= 1 AND $2 >= 0 THEN substr($0, $1, $2) END", ""),
-  {"position", scalar, "ss", 'i', "qg_position($0, $1)", "strpos($0 COLLATE \"C\", $1)",
+  {"position", scalar, "ss", 'i', "qg_position($0, $1)", "strpos($0 COLLATE \"C\", $1 COLLATE \"C\")",
    "locate(CONVERT($1 USING utf8mb4) COLLATE utf8mb4_bin, CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin)",
    "Where b starts in a, counting from 1; 0 if it is not there."},
   {"replace", scalar, "sss", 's', "CASE WHEN length($0) * length($2) <= 1000000 THEN qg_replace($0, $1, $2) END",
-   "CASE WHEN CAST(length($0) AS bigint) * length($2) <= 1000000 THEN replace($0, $1, $2) END",
+   "CASE WHEN CAST(length($0) AS bigint) * length($2) <= 1000000 THEN "
+   "replace($0 COLLATE \"C\", $1 COLLATE \"C\", $2 COLLATE \"C\") COLLATE \"default\" END",
    "CASE WHEN char_length($0) * char_length($2) <= 1000000 THEN replace($0, $1, $2) END", "a with every b replaced by c."},
 
   everywhere("now", scalar, "", 't', "$0", "The current datetime."),
@@ -166,20 +167,20 @@ constexpr auto table = std::to_array<Function>({
 
   {"to_integer", scalar, "n", 'i', "trunc($0)", "trunc($0)", "truncate($0, 0)",
    "Drops the fraction, or reads digits; null for other text."},
-  {"to_integer", scalar, "s", 'i', "qg_integer($0)", "CASE WHEN $0 ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS bigint) END",
+  {"to_integer", scalar, "s", 'i', "qg_integer($0)", "CASE WHEN $0 COLLATE \"C\" ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS bigint) END",
    "CASE WHEN $0 REGEXP '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS SIGNED) END", ""},
   everywhere("to_number", scalar, "N", 'm', "$0", "Reads a number; null for other text."),
-  {"to_number", scalar, "s", 'f', "qg_number($0)", "CASE WHEN $0 ~ " QG_NUMBER_TEXT " THEN CAST($0 AS numeric) END",
+  {"to_number", scalar, "s", 'f', "qg_number($0)", "CASE WHEN $0 COLLATE \"C\" ~ " QG_NUMBER_TEXT " THEN CAST($0 AS numeric) END",
    "CASE WHEN $0 REGEXP " QG_NUMBER_TEXT " THEN CAST($0 AS DOUBLE) END", ""},
   everywhere("to_string", scalar, "s", 's', "$0", "As text."),
   {"to_string", scalar, "I", 's', "qg_concat($0)", "CAST($0 AS text)", "CAST(CAST($0 AS DECIMAL(65, 0)) AS CHAR)", ""},
   {"to_string", scalar, "u", 's', "$0", "CAST($0 AS text)", "$0", ""},
   {"to_string", scalar, "d", 's', "$0", "CAST($0 AS text)", "CAST($0 AS CHAR)", ""},
-  {"to_date", scalar, "s", 'd', "qg_date($0)", "CASE WHEN $0 ~ " QG_STAMP_TEXT " THEN CAST(left($0, 10) AS date) END",
+  {"to_date", scalar, "s", 'd', "qg_date($0)", "CASE WHEN $0 COLLATE \"C\" ~ " QG_STAMP_TEXT " THEN CAST(left($0, 10) AS date) END",
    "CASE WHEN $0 REGEXP '(?-i)' " QG_STAMP_TEXT " THEN CAST(left($0, 10) AS DATE) END",
    "The date of a datetime, or reads ISO text; null for other text."},
   everywhere("to_date", scalar, "d", 'd', "$0", ""),
-  {"to_datetime", scalar, "s", 't', "qg_instant($0)", "CASE WHEN $0 ~ " QG_STAMP_TEXT " THEN CAST($0 AS timestamptz) END",
+  {"to_datetime", scalar, "s", 't', "qg_instant($0)", "CASE WHEN $0 COLLATE \"C\" ~ " QG_STAMP_TEXT " THEN CAST($0 AS timestamptz) END",
    "CASE WHEN $0 REGEXP '(?-i)' " QG_STAMP_TEXT " THEN CAST(regexp_substr($0, '^.{10}(.[0-9:.]+)?') AS DATETIME(6)) - INTERVAL "
    "coalesce(time_to_sec(concat(replace(nullif(regexp_substr($0, '[+-][0-9]{2}:[0-9]{2}$'), ''), '+', ''), ':00')), 0) "
    "SECOND END",
@@ -189,10 +190,13 @@ constexpr auto table = std::to_array<Function>({
   {"text_to_boolean", internal, "s", 'b', "qg_boolean($0)",
    "CASE WHEN lower($0) IN ('1', 'true', 't') THEN true WHEN lower($0) IN ('0', 'false', 'f') THEN false END",
    "CASE WHEN lower($0) IN ('1', 'true', 't') THEN 1 WHEN lower($0) IN ('0', 'false', 'f') THEN 0 END", ""},
-  {"text_to_time", internal, "s", 'T', "qg_time($0)", "CASE WHEN $0 ~ '(?s)^" QG_CLOCK_TEXT "(?!.)' THEN CAST($0 AS time) END",
+  {"text_to_time", internal, "s", 'T', "qg_time($0)", "CASE WHEN $0 COLLATE \"C\" ~ '(?s)^" QG_CLOCK_TEXT "(?!.)' THEN CAST($0 AS time) END",
    "CASE WHEN $0 REGEXP '(?s)^" QG_CLOCK_TEXT "(?!.)' THEN CAST($0 AS TIME(6)) END", ""},
-  {"text_to_uuid", internal, "s", 'u', "qg_uuid($0)", "CASE WHEN lower($0) ~ " QG_UUID_TEXT " THEN CAST($0 AS uuid) END",
-   "CASE WHEN lower($0) REGEXP " QG_UUID_TEXT " THEN lower($0) END", ""},
+  {"text_to_uuid", internal, "s", 'u', "qg_uuid($0)", "CASE WHEN lower($0 COLLATE \"C\") ~ " QG_UUID_TEXT " THEN CAST($0 AS uuid) END",
+   "CASE WHEN lower($0) REGEXP " QG_UUID_TEXT " THEN "
+   "insert(insert(insert(insert(replace(lower($0), '-', ''), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-') END", ""},
+  // On SQLite every number sorts before every text. The plus keeps an index from serving this test.
+  {"stored_number", internal, "x", 'f', "CASE WHEN +$0 < '' THEN $0 END", {}, {}, ""},
   {"untyped_to_text", internal, "x", 's', "CAST($0 AS TEXT)", {}, {}, ""},
   {"date_of", internal, "x", 'd', "qg_date_of($0)", "CAST($0 AS date)", "CAST($0 AS DATE)", ""},
   {"midnight", internal, "x", 't', "qg_instant($0)", "CASE WHEN $0 < '200000-01-01' THEN CAST($0 AS timestamptz) END",
@@ -214,7 +218,7 @@ constexpr auto table = std::to_array<Function>({
   {"mask_last_4", internal, "s", 's', "qg_mask_last_4(CAST($0 AS TEXT))",
    "CASE WHEN length($0) > 4 THEN '****' || right($0, 4) WHEN $0 IS NOT NULL THEN '****' END",
    "CASE WHEN char_length($0) > 4 THEN concat('****', right($0, 4)) WHEN $0 IS NOT NULL THEN '****' END", ""},
-  {"recollated", internal, "s", 's', {}, {}, "CAST($0 AS CHAR)", ""},
+  {"recollated", internal, "s", 's', {}, "($0 COLLATE \"default\")", "CAST($0 AS CHAR)", ""},
   {"as_double", internal, "a", 'f', {}, {}, {}, ""},
   {"distance", internal, "xx", 'f', "qg_distance($0, $1)", "($0 <=> $1)", {}, ""},
 });

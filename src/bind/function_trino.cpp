@@ -136,7 +136,8 @@ constexpr auto trino_spellings = std::to_array<TrinoSpelling>({
 
   {"text_to_boolean", "CASE WHEN lower($0) IN ('1', 'true', 't') THEN true WHEN lower($0) IN ('0', 'false', 'f') THEN false END"},
   {"text_to_time", "try_cast(substr(regexp_extract($0, '\\A" QG_TRINO_CLOCK "\\z'), 1, 15) AS time(6))"},
-  {"text_to_uuid", "regexp_extract(lower($0), '\\A[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\\z')"},
+  {"text_to_uuid", "regexp_replace(regexp_extract(lower($0), '\\A([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32})\\z'), "
+                   "'(?<=\\A\\w{8}|\\A\\w{12}|\\A\\w{16}|\\A\\w{20})(?=\\w)', '-')"},
   {"date_of", "CAST($0 AS date)"},
   {"midnight", "CAST(" QG_TRINO_NEAR " AS timestamp(6))"},
   {"in_calendar", "CASE WHEN year($0) BETWEEN 1 AND 9999 THEN $0 END"},

@@ -56,7 +56,7 @@ bool make_order_total(const View& view, Query& query) {
   for (const Expr& key : keyed ? *query.row_key : select.outputs) {
     const bool known = std::ranges::any_of(select.order, [&](const Order& order) { return same(order.expr, key); });
     if (!known && !key->as<Constant>() && !select.tables.empty())
-      select.order.push_back({key, {.descending = descending}});
+      select.order.push_back({key, {.descending = descending}, true});
   }
   if (!keyed || query.row_key->empty() || query.aggregated || query.combined || select.distinct) return keyed;
   for (const Row* row : query.frame.rows()) {

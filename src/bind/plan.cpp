@@ -104,6 +104,17 @@ void defer_distinct(Binder& binder, Query& query) {
   select = std::move(unique);
 }
 
+/// PostgreSQL and Trino sort distinct rows only by what is selected. An enum's sort key follows from its member, so
+/// selecting it too changes no row.
+void select_sort_keys(Binder& binder, Select& select, Nesting nesting) {
+  if (!select.distinct || (binder.engine != EngineKind::postgres && binder.engine != EngineKind::trino)) return;
+  const std::size_t width = select.outputs.size();
+  for (const Order& order : select.order) intern(select.outputs, order.expr);
+  if (select.outputs.size() == width || nesting == Nesting::top) return;
+  select = select_from(std::move(select), binder.scopes.next_id());
+  select.outputs.resize(width);
+}
+
 /// False if the plan is too broken for its other clauses to mean anything.
 bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   const Json& json = query.json;
@@ -205,6 +216,7 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nest
   if (plan.single_row) plan.key.emplace();
   if (binder.engine == EngineKind::sqlite && query.frame.correlated && !select_outer_keys(binder, query))
     return std::nullopt;
+  select_sort_keys(binder, select, nesting);
   defer_distinct(binder, query);
   plan.select = std::move(select);
   plan.columns = std::move(query.columns);
@@ -233,6 +245,7 @@ Result<BoundPlan> bind_plan(const Json& plan, const BindRequest& request) {
   } else {
     apply_paging(place, parts);
   }
+  select_sort_keys(binder, query.select, Nesting::top);
   defer_distinct(binder, query);
   parts.select = std::move(query.select);
   return binder.finish(std::move(parts));

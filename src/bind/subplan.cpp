@@ -102,12 +102,15 @@ MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, 
   }
 
   // Some engines refuse a limit directly under IN, and a conversion or a null test must come after grouping.
-  const bool converts = left.type() != right.type() || left.enumeration != right.enumeration;
+  const bool mixed = mixes_collations(place, {&left, &right});
+  const bool converts = mixed || left.type() != right.type() || left.enumeration != right.enumeration;
   std::optional<Select> select = std::move(plan.select);
   if (!plan.plain && (negated || converts || select->limit || select->offset > 0))
     select = derive(place.binder, *std::move(select), holder);
   if (!select) return std::nullopt;
   right.expr = select->outputs[0];
+  for (Term* side : {&left, &right}) side->expr = mixed ? call("recollated", side->expr) : side->expr;
+
   // Beside an instant, a date stands for its whole day.
   if (is_calendar(left.type()) && is_calendar(right.type()) && left.type() != right.type()) {
     for (Term* side : {&left, &right}) side->expr = local_date(place.binder, side->expr);

@@ -87,7 +87,7 @@ MaybeTerm bind_cases(const Place& place, const Json& json) {
   }
   term.expr = conditions.empty() ? results[0].expr : cases(std::move(args));
   term.period = results[0].period;
-  if (results[0].labelled()) term.enumeration = results[0].enumeration;
+  if (results[0].has_own_order()) term.enumeration = results[0].enumeration;
   return term;
 }
 

@@ -35,6 +35,13 @@ struct Term {
 
   [[nodiscard]] Type type() const { return expr->type; }
   [[nodiscard]] bool labelled() const { return enumeration && enumeration->labelled; }
+  [[nodiscard]] bool has_own_order() const { return enumeration && enumeration->has_own_order(); }
+  /// The members of the database's own enum, in their order. Null for any other term.
+  [[nodiscard]] const std::vector<std::string>* declared_order() const {
+    return enumeration && !enumeration->order.empty() ? &enumeration->order : nullptr;
+  }
+  /// What to sort by.
+  [[nodiscard]] Expr sort_key() const;
   /// Takes in the inputs and traits of a term that it is computed from.
   void absorb(const Term& part);
   /// The grants of a step's or a subplan's output that this term fills.

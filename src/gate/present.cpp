@@ -20,6 +20,11 @@ Json exact_integer(std::int64_t number) {
                                                                            : Json(std::to_string(number));
 }
 
+/// A column that is declared as a boolean may hold other numbers.
+Json truth_or_number(std::int64_t number) {
+  return number == 0 || number == 1 ? Json(number == 1) : exact_integer(number);
+}
+
 Json exact_decimal(Decimal number) {
   if (const auto whole = parse_integer(number.digits)) return exact_integer(*whole);
   if (number.fraction_digits() == 0 || number.significant_digits() > safe_decimal_digits)
@@ -64,7 +69,7 @@ std::optional<Json> from_text(std::string_view text, const OutputColumn& column,
       if (auto exact = Decimal::parse(text)) return exact_decimal(*std::move(exact));
       break;
     case Type::boolean:
-      if (const auto number = parse_real(text)) return *number != 0;
+      if (const auto number = parse_integer(text)) return truth_or_number(*number);
       break;
     case Type::date:
       if (!column.period && text.size() == 10) break;
@@ -100,19 +105,22 @@ Json unlabelled(const Cell& cell, const OutputColumn& column, const Zone& zone) 
   return std::visit(Overloaded{
                         [](std::monostate) { return Json(); },
                         [&](std::int64_t number) {
-                          if (type == Type::boolean) return Json(number != 0);
+                          if (type == Type::boolean) return truth_or_number(number);
                           if (type == Type::datetime && clamp(Instant{number}).micros == number)
                             return from_instant({number}, zone);
                           return type == Type::string ? Json(std::to_string(number)) : exact_integer(number);
                         },
                         [&](double number) {
-                          if (type == Type::boolean) return Json(number != 0);
+                          if (type == Type::boolean && (number == 0 || number == 1)) return Json(number == 1);
                           if (type == Type::string) return Json(Json(number).text());
                           return real_number(number, column.inexact || !is_numeric(type));
                         },
                         [&](std::string_view text) {
                           auto typed = from_text(text, column, zone);
-                          return typed ? *std::move(typed) : plain_text(text);
+                          if (typed) return *std::move(typed);
+                          const bool takes_any_text =
+                              type == Type::string || type == Type::untyped || type == Type::json;
+                          return !takes_any_text && is_blank_cell(text) ? Json() : plain_text(text);
                         },
                         [&](Blob blob) {
                           const bool is_text = type != Type::binary && type != Type::untyped &&

@@ -35,7 +35,7 @@ x-shared:
   - &etag {ETag: {required: true, schema: {type: string}}}
   - &unchanged {description: The tag in If-None-Match is still current., headers: *etag}
   - &if_none_match {name: If-None-Match, in: header, schema: {type: string}}
-  - &resource {name: resource, in: path, required: true, schema: {type: string, pattern: "^[A-Za-z0-9_-]{1,128}$"}}
+  - &resource {name: resource, in: path, required: true, schema: {type: string, pattern: "^[^/.]{1,128}$"}}
   - &prompt
     name: Querygate-Prompt
     in: header

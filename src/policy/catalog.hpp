@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "value/notation.hpp"
 #include "value/zone.hpp"
 
 namespace querygate {
@@ -54,12 +55,19 @@ enum class Native : std::uint8_t {
   unknown,
 };
 
-enum class StoredAs : std::uint8_t { iso, unix_seconds, unix_milliseconds, julian_day };
-
+enum class StoredAs : std::uint8_t {
+  iso,
+  unix_seconds,
+  unix_milliseconds,
+  unix_microseconds,
+  unix_nanoseconds,
+  core_data,
+  julian_day
+};
 template <>
 struct Spelling<StoredAs> {
-  static constexpr auto words =
-      std::to_array<std::string_view>({"iso", "unix_seconds", "unix_milliseconds", "julian_day"});
+  static constexpr auto words = std::to_array<std::string_view>(
+      {"iso", "unix_seconds", "unix_milliseconds", "unix_microseconds", "unix_nanoseconds", "core_data", "julian_day"});
 };
 
 /// A column of a table, or one member of a JSON column, with the policy's overrides applied.
@@ -78,7 +86,7 @@ struct Field {
   std::vector<std::string> json_path;
   /// The labels of the database's own enum type.
   std::vector<std::string> members;
-  /// MySQL only.
+  /// Empty on SQLite and Trino, and for the default one on PostgreSQL.
   std::string collation;
   std::string comment;
   /// SQLite's rowid: it can be a key, and is never drafted.
@@ -87,7 +95,35 @@ struct Field {
   bool spatial = false;
   /// Part of a foreign key. Only the fields of a resource say so.
   bool refers = false;
+  /// The database does not enforce the type, so a row may hold anything.
+  bool loose = false;
+  /// The type itself has values that stand for none, such as a zero date or NaN.
+  bool has_voids = false;
+  /// The most characters of a text, or bytes of a binary value, where the catalog says.
+  std::int64_t width = 0;
+  Notation notation = Notation::none;
+  /// A collation that the statement must name, because the column's own cannot be relied on.
+  Identifier pinned_collation;
+  /// PostgreSQL only: the enum beneath a domain, which has no operators of its own.
+  Identifier enum_schema;
+  Identifier enum_name;
+  /// PostgreSQL only: the type is in a schema that this account may not use.
+  bool lacks_operators = false;
+  /// For the operator, if most of a sample of its values do not fit the policy's reading: the cause and the remedy.
+  std::string misreading;
 };
+
+constexpr bool is_textual(Native native) {
+  return native == Native::text || native == Native::padded_text || native == Native::untyped;
+}
+/// Whether the column holds its value as something else, so that reading it can fail and give null.
+bool is_converted(const Field& field);
+/// A column of numbers in which a row may hold text, which then reads as null.
+bool is_loose_number(const Field& field);
+/// Whether a row can hold something that the column's type has no value for, and that a plan so reads as null.
+bool may_not_fit(const Field& field);
+/// Both hold text, and the policy reads only one of them as another type. A relation then matches the stored texts.
+bool share_stored_text(const Field& a, const Field& b);
 
 struct ForeignKey {
   std::vector<std::string> columns;
@@ -95,6 +131,16 @@ struct ForeignKey {
   std::string target_table;
   /// Empty means the target's primary key.
   std::vector<std::string> target_columns;
+};
+
+/// What PostgreSQL's own row security does to this account's view of a table.
+struct RowSecurity {
+  /// It is turned on, though it may not bind this account.
+  bool enabled = false;
+  /// The table has rows, and its policies choose among them.
+  bool filters = false;
+  /// Why the policies cannot give this account its rows. Empty if they can.
+  std::string obstacle;
 };
 
 struct CatalogTable {
@@ -108,11 +154,16 @@ struct CatalogTable {
   std::vector<std::string> primary_key;
   std::vector<std::vector<std::string>> unique_keys;
   std::vector<ForeignKey> foreign_keys;
+  /// A PostgreSQL extension made it.
+  bool of_extension = false;
+  RowSecurity row_security;
 };
 
 struct Catalog {
   EngineKind engine = EngineKind::sqlite;
   std::vector<CatalogTable> tables;
+  /// PostgreSQL's name for the database's encoding, unless that is UTF-8.
+  std::string encoding;
 };
 
 }  // namespace querygate

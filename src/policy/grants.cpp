@@ -11,7 +11,7 @@ Grants Grants::fitting(Type type, bool summable, bool ordered) {
   grants.sortable = ordered;
   grants.aggregates.add(Aggregate::count_distinct);
   if (!ordered) grants.operators = grants.operators - order_tests;
-  if (ordered && type != Type::boolean && type != Type::uuid) {
+  if (ordered && !is_unordered(type)) {
     grants.aggregates = grants.aggregates | WordSet{Aggregate::min, Aggregate::max};
   }
   if (summable && (is_numeric(type) || type == Type::untyped)) grants.aggregates = WordSet<Aggregate>::all();

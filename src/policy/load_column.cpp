@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <limits>
 #include "policy/loader.hpp"
 
 namespace querygate {
@@ -9,7 +10,7 @@ namespace {
 bool can_read_as(const Field& field, Type type) {
   const Native native = field.native;
   const bool numeric = native == Native::integer || native == Native::decimal || native == Native::real8;
-  if (field.stored_as != StoredAs::iso) return is_calendar(type) && (numeric || native == Native::untyped);
+  if (field.stored_as != StoredAs::iso) return is_calendar(type) && (numeric || is_textual(native));
   if (type == field.type || native == Native::untyped) return true;
   if (type == Type::vector) return native == Native::binary || native == Native::json || native == Native::text;
   if (native == Native::text || native == Native::padded_text) return true;
@@ -56,8 +57,11 @@ Field* own_field(Resource& resource, const Setting& setting) {
     if (resource.listing_of(found)) setting.fail_at_key("duplicate_key", "This column is already listed.");
     return &*std::ranges::find_if(resource.fields, [&](const Field& each) { return &each == found; });
   }
-  Field member{
-      .name = found->name, .type = Type::string, .native = found->native, .json_path = setting["path"].texts()};
+  Field member{.name = found->name,
+               .type = Type::string,
+               .native = found->native,
+               .json_path = setting["path"].texts(),
+               .width = found->native == Native::json ? std::numeric_limits<std::int64_t>::max() : found->width};
   const auto awkward = [](const std::string& key) {
     return key.empty() || key.find_first_of("\"\\") != std::string::npos || printable(key) != key;
   };
@@ -74,7 +78,7 @@ Field* own_field(Resource& resource, const Setting& setting) {
 
 std::optional<Enumeration> load_enumeration(const Setting& setting, Type type,
                                             const std::vector<std::string>& members) {
-  Enumeration enumeration{.labelled = setting.json().is_object(), .implicit = !setting};
+  Enumeration enumeration{.labelled = setting.json().is_object(), .order = members};
   if (!setting) {
     for (const std::string& member : members) enumeration.entries.push_back({member, member});
     return members.empty() ? std::nullopt : std::optional(enumeration);
@@ -108,8 +112,7 @@ Column describe_column(Loader& loader, const Resource& resource, const Setting& 
                 .visibility = load_visibility(loader, setting["visible_when"]),
                 .position = setting.position()};
   const Setting& place = setting["as"] ? setting["as"] : setting;
-  if (column.name.empty() || column.name.size() > 128 || contains(column.name, ".") ||
-      printable(column.name) != column.name) {
+  if (!is_column_name(column.name)) {
     place.fail_at_key("invalid_name",
                       "An exposed name has 1 to 128 characters and no dot. Give the column another with as.");
   } else if (resource.column(column.name)) {

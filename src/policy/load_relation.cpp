@@ -18,8 +18,9 @@ std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Se
   for (const Setting& pair : matches.entries()) {
     const Match match{find_field(from, pair.key(), pair), find_field(*hop.target, pair.text(), pair)};
     if (!match.from || !match.to) return std::nullopt;
-    const bool comparable =
-        match.from->type == match.to->type || (is_numeric(match.from->type) && is_numeric(match.to->type));
+    const bool comparable = match.from->type == match.to->type ||
+                            (is_numeric(match.from->type) && is_numeric(match.to->type)) ||
+                            share_stored_text(*match.from, *match.to);
     if (!comparable && policy.engine_of(from) != EngineKind::sqlite) {
       pair.fail("type_does_not_fit",
                 fmt::format("A column of type {} cannot match one of type {}. Give one of them the other's type.",

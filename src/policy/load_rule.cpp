@@ -194,7 +194,16 @@ class RuleReader {
   void check_value(const Setting& value, const FieldTest& test) const {
     const Domain domain{test.field->type, test.enumeration};
     const auto check = [&](const Setting& literal, Operator op) {
-      if (auto read = read_operand(domain, op, literal.json(), {}); !read) literal.adopt(std::move(read.error()));
+      auto read = read_operand(domain, op, literal.json(), {});
+      if (!read) return literal.adopt(std::move(read.error()));
+      const auto& members = test.field->members;
+      const auto is_member = [&](const Span& span) {
+        return std::ranges::count(members, std::get<std::string>(span.first)) > 0;
+      };
+      if (order_tests.has(test.op) && !members.empty() && !std::ranges::all_of(*read, is_member)) {
+        literal.fail("value_type_mismatch",
+                     fmt::format("An enum has an order only among its own values: {}.", join(members, ", ")));
+      }
     };
     const bool takes_list = test.op == Operator::in || test.op == Operator::not_in;
     const auto& items = value.json().items();

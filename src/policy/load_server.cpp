@@ -72,7 +72,7 @@ void load_server(Loader& loader, const Setting& server) {
   const std::string prefix = server["prefix"].text(settings.prefix);
   auto steps = split(prefix, '/');
   std::erase(steps, "");
-  if (steps.empty() || !std::ranges::all_of(steps, is_resource_name)) {
+  if (steps.empty() || !std::ranges::all_of(steps, is_resource_name) || !std::ranges::all_of(steps, is_ascii)) {
     server["prefix"].fail("invalid_value", "Expected a path such as ai-query or api/v1.");
   }
   settings.prefix = join(steps, "/");

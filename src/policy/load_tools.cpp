@@ -8,7 +8,7 @@ namespace {
 /// The names that every provider accepts.
 void check_portable_name(const Setting& setting) {
   const std::string& name = setting.key();
-  if (!is_word(name) || name.size() > 64 || name != lower(name) || name[0] == '_') {
+  if (!is_word(name) || !is_ascii(name) || name.size() > 64 || name != lower(name) || name[0] == '_') {
     setting.fail_at_key("invalid_name", "Expected a lowercase letter, then up to 63 lowercase letters, digits and _.");
   }
 }

@@ -15,6 +15,10 @@ struct Source {
   EngineKind engine = EngineKind::sqlite;
   /// A file's path for SQLite; otherwise the whole URL, which may hold a password.
   std::string address;
+  /// PostgreSQL only: the schemas that the URL names in place of the account's `search_path`.
+  std::vector<std::string> schemas;
+  /// See `Catalog::encoding`.
+  std::string encoding;
   std::size_t pool_size = 16;
   std::chrono::milliseconds pool_wait{2000};
   std::optional<double> max_cost;

@@ -1,10 +1,35 @@
 #include "sql/dialect.hpp"
+#include <algorithm>
+#include <limits>
 
 namespace querygate {
 namespace {
 
-bool is_textual(Native native) {
-  return native == Native::text || native == Native::padded_text || native == Native::untyped;
+/// A way to store an instant as a number.
+struct TimeCount {
+  StoredAs stored_as;
+  /// The years 1 to 9999, or what 64 bits hold of them.
+  Pattern in_range;
+  Pattern to_micros;
+  std::int64_t per_day;
+  /// The count's zero, in days since 1970.
+  std::int64_t first_day = 0;
+};
+
+constexpr auto time_counts = std::to_array<TimeCount>({
+    {StoredAs::unix_seconds, "$0 BETWEEN -62135596800 AND 253402300799", "round($0 * 1000000.0)", 86'400},
+    {StoredAs::unix_milliseconds, "$0 BETWEEN -62135596800000 AND 253402300799999", "round($0 * 1000.0)", 86'400'000},
+    {StoredAs::unix_microseconds, "$0 BETWEEN -62135596800000000 AND 253402300799999999", "floor($0)", micros_per_day},
+    {StoredAs::unix_nanoseconds, "$0 BETWEEN -9000000000000000000 AND 9000000000000000000", "floor($0 / 1000)",
+     micros_per_day * 1000},
+    {StoredAs::core_data, "$0 BETWEEN -63113904000 AND 252423993599", "(round($0 * 1000000.0) + 978307200000000)",
+     86'400, 11'323},
+    {StoredAs::julian_day, "$0 BETWEEN 1721425.5 AND 5373484.4999", "(round(($0 - 2440587.5) * 86400000) * 1000)", 1,
+     -2'440'587},
+});
+
+const TimeCount& time_count_of(const Field& field) {
+  return *std::ranges::find(time_counts, field.stored_as, &TimeCount::stored_as);
 }
 
 const Function& conversion_to(Type type) {
@@ -30,11 +55,19 @@ const Function& conversion_to(Type type) {
 
 }  // namespace
 
-bool is_converted(const Field& field) {
-  if (!field.json_path.empty() || field.stored_as != StoredAs::iso) return true;
-  if (field.type == Type::uuid && field.native == Native::binary) return true;
-  return is_textual(field.native) && is_comparable(field.type) && field.type != Type::string &&
-         field.type != Type::untyped;
+std::unique_ptr<Dialect> dialect_for(EngineKind engine, const std::string& encoding) {
+  switch (engine) {
+    case EngineKind::sqlite:
+      return sqlite_dialect();
+    case EngineKind::postgres:
+      return postgres_dialect(encoding);
+    case EngineKind::trino:
+      return trino_dialect();
+    case EngineKind::mysql:
+    case EngineKind::mariadb:
+      break;
+  }
+  return mysql_dialect();
 }
 
 Sql Dialect::table_name(const Identifier& schema, const Identifier& table) const {
@@ -48,9 +81,9 @@ Sql Dialect::read(const Field& field, const Sql& stored) {
   if (field.stored_as != StoredAs::iso) return read_count(field, stored);
   if (field.type == Type::uuid && field.native == Native::binary) return sql(traits.uuid_from_bytes, stored);
   if (is_converted(field)) return read_text(field, read_native(field, stored));
-  if (field.type == Type::string && field.native != Native::text) return sql(traits.as_text, stored);
-  if (field.type == Type::boolean && field.native != Native::boolean) return sql(traits.as_boolean, stored);
+  if (field.type == Type::string && field.native != Native::text) return read_as_text(field, stored);
   Sql value = read_native(field, stored);
+  if (field.type == Type::boolean && field.native != Native::boolean) return sql(traits.as_boolean, value);
   if (field.type == Type::date && field.native == Native::timestamp)
     return sql(builtin("date_of").on(traits.engine), value);
   return field.stored_zone.is_utc() ? value : shift(value, field.stored_zone, false);
@@ -63,34 +96,48 @@ Sql Dialect::read_text(const Field& field, const Sql& text) {
              shift(value, field.stored_zone, false));
 }
 
-// The bounds are the years 1 and 9999.
-Sql Dialect::read_count(const Field& field, const Sql& stored) const {
-  const auto within = [&](Pattern range, Pattern micros) {
-    return sql("CASE WHEN $0 THEN $1 END", sql(range, stored), sql(traits.instant_from_micros, sql(micros, stored)));
-  };
-  Sql instant;
-  if (field.stored_as == StoredAs::unix_seconds) {
-    instant = within("$0 BETWEEN -62135596800 AND 253402300799", "round($0 * 1000000.0)");
-  } else if (field.stored_as == StoredAs::unix_milliseconds) {
-    instant = within("$0 BETWEEN -62135596800000 AND 253402300799999", "round($0 * 1000.0)");
-  } else {
-    instant = within("$0 BETWEEN 1721425.5 AND 5373484.4999", "(round(($0 - 2440587.5) * 86400000) * 1000)");
-  }
-  return field.type == Type::date ? sql(builtin("date_of").on(traits.engine), instant) : instant;
+// Where the column can hold text, a count may stand beside an ISO date, as when a SQL default wrote some rows.
+Sql Dialect::read_count(const Field& field, const Sql& stored) {
+  const TimeCount& unit = time_count_of(field);
+  const Sql count = is_textual(field.native) ? sql(conversion_to(Type::number).on(traits.engine), stored) : stored;
+  Sql value = sql("CASE WHEN $0 THEN $1 END", sql(unit.in_range, count),
+                  sql(traits.instant_from_micros, sql(unit.to_micros, count)));
+  if (field.type == Type::date) value = sql(builtin("date_of").on(traits.engine), value);
+  return field.loose || is_textual(field.native) ? sql("coalesce($0, $1)", value, read_text(field, stored)) : value;
 }
 
 Sql Dialect::stored_date(const Field& field, Date date) {
-  switch (field.stored_as) {
-    case StoredAs::unix_seconds:
-      return value(date.days * 86'400, Type::integer);
-    case StoredAs::unix_milliseconds:
-      return value(date.days * 86'400'000, Type::integer);
-    case StoredAs::julian_day:
-      return value(date.days + 2'440'587, Type::integer);
-    case StoredAs::iso:
-      break;
-  }
-  return is_textual(field.native) ? value(spell(date), Type::string) : value(date, Type::date);
+  if (field.stored_as == StoredAs::iso)
+    return is_textual(field.native) ? value(spell(date), Type::string) : value(date, Type::date);
+  const TimeCount& unit = time_count_of(field);
+  const std::int64_t most_days = std::numeric_limits<std::int64_t>::max() / unit.per_day;
+  return value(std::clamp(date.days - unit.first_day, -most_days, most_days) * unit.per_day, Type::integer);
+}
+
+Sql Dialect::is_document(const Field& field, const Sql& stored) const {
+  const bool is_checked =
+      field.native == Native::json && traits.engine != EngineKind::sqlite && traits.engine != EngineKind::mysql;
+  return is_checked ? sql("1 = 1") : sql(traits.is_json, stored);
+}
+
+Sql Dialect::is_absent(const Field& field, const Sql& stored) {
+  if (field.json_path.empty()) return is_null(field, stored);
+  return sql("($0 IS NULL OR $1 AND ($2) IS NULL)", stored, is_document(field, stored), read_member(field, stored));
+}
+
+Sql Dialect::is_misfit(const Field& field, const Sql& stored) {
+  return sql("NOT ($0) AND $1", is_absent(field, stored), is_unreadable(field, stored));
+}
+
+Sql Dialect::is_unreadable(const Field& field, const Sql& stored) {
+  // Where a boolean is a number, a plan gets any other number as it is.
+  const bool counts = traits.engine == EngineKind::sqlite || traits.engine == EngineKind::mysql;
+  return sql(counts && field.type == Type::boolean ? Pattern("coalesce($0, 2) NOT IN (0, 1)") : Pattern("($0) IS NULL"),
+             read(field, stored));
+}
+
+Sql Dialect::same_stored(const Field& /*field*/, const Field& /*other*/, const Sql& left, const Sql& right) const {
+  return sql("$0 = $1", left, right);
 }
 
 Sql Dialect::apply(const Function& function, const Node& /*node*/, std::span<const Sql> arguments) {

@@ -28,8 +28,9 @@ class Dialect {
     /// Whether an ISO text ends in an offset.
     Pattern has_offset;
     Pattern uuid_from_bytes;
-    /// From 32 hexadecimal digits.
-    Pattern uuid_to_bytes;
+    Pattern from_hex;
+    /// Whether a text is a JSON document.
+    Pattern is_json;
     /// A subquery in the ON of a left join may read the joined table.
     bool correlates_in_left_joins = true;
   };
@@ -42,8 +43,16 @@ class Dialect {
   virtual ~Dialect() = default;
 
   [[nodiscard]] Sql table_name(const Identifier& schema, const Identifier& table) const;
+  /// A column as it is stored, in the form in which the engine can compare it.
+  [[nodiscard]] virtual Sql column(const Field& /*field*/, Sql name) const { return name; }
   /// The value of a column, as its `Type`.
   Sql read(const Field& field, const Sql& stored);
+  /// See `StoredTest`.
+  Sql is_absent(const Field& field, const Sql& stored);
+  Sql is_misfit(const Field& field, const Sql& stored);
+  /// Compares two columns that store their values alike.
+  [[nodiscard]] virtual Sql same_stored(const Field& field, const Field& other, const Sql& left,
+                                        const Sql& right) const;
   /// A date as something to compare a stored date or datetime with.
   Sql stored_date(const Field& field, Date date);
 
@@ -53,12 +62,14 @@ class Dialect {
   virtual Sql stored_value(const Field& field, const Value& value) = 0;
   /// `pages` means that a cursor will resume from the values, so even ties must be in their order.
   [[nodiscard]] virtual bool sorts_as_stored(const Field& field, Direction direction, bool pages) const = 0;
+  /// A text in which `replace` finds exactly the characters that it is given.
+  [[nodiscard]] virtual Sql exact_text(const Sql& text) const { return sql(traits.as_bytes, text); }
   virtual Sql like(const Sql& text, const std::string& pattern, bool bytewise) = 0;
   /// For a stored column, which may have an index and costs nothing to write twice.
   virtual Sql column_like(const Sql& column, const std::string& pattern, bool bytewise) {
     return like(column, pattern, bytewise);
   }
-  /// A wall-clock reading that occurs twice gives the second instant.
+  /// A wall-clock reading that occurs twice gives the second instant. The result stays within the years 1 to 9999.
   virtual Sql shift(const Sql& time, const Zone& zone, bool to_wall) = 0;
   /// The function of a call, an aggregate or a window, over its written arguments.
   virtual Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments);
@@ -75,6 +86,13 @@ class Dialect {
  protected:
   /// A column whose type is its own, as opposed to one that the policy declares.
   virtual Sql read_native(const Field& field, const Sql& stored) = 0;
+  /// A column of another type as text.
+  virtual Sql read_as_text(const Field& /*field*/, const Sql& stored) { return sql(traits.as_text, stored); }
+  [[nodiscard]] virtual Sql is_null(const Field& /*field*/, const Sql& stored) const {
+    return sql("$0 IS NULL", stored);
+  }
+  /// Whether a stored value that is not null is none of the column's type.
+  virtual Sql is_unreadable(const Field& field, const Sql& stored);
   /// The text of a JSON member, or its JSON if that is its type. Null where the document is malformed.
   virtual Sql read_member(const Field& field, const Sql& stored) = 0;
   /// Binds dates, times and decimals as their text.
@@ -84,16 +102,16 @@ class Dialect {
 
  private:
   Sql read_text(const Field& field, const Sql& text);
-  Sql read_count(const Field& field, const Sql& stored) const;
+  Sql read_count(const Field& field, const Sql& stored);
+  [[nodiscard]] Sql is_document(const Field& field, const Sql& stored) const;
 };
-
-/// Whether the column holds its value as something else, so that reading it can fail and give null.
-bool is_converted(const Field& field);
 
 Sql test_of(Operator op, std::span<const Sql> operands);
 
+/// `encoding` is the catalog's.
+std::unique_ptr<Dialect> dialect_for(EngineKind engine, const std::string& encoding);
 std::unique_ptr<Dialect> sqlite_dialect();
-std::unique_ptr<Dialect> postgres_dialect();
+std::unique_ptr<Dialect> postgres_dialect(std::string encoding);
 std::unique_ptr<Dialect> mysql_dialect();
 std::unique_ptr<Dialect> trino_dialect();
 

@@ -15,18 +15,40 @@ constexpr Dialect::Traits mysql_traits{
     .no_table = " FROM DUAL",
     .as_text = "CAST($0 AS CHAR)",
     .as_bytes = "CAST(CONVERT($0 USING utf8mb4) AS BINARY)",
-    .as_boolean = "($0 <> 0)",
+    .as_boolean = "$0",
     .instant_from_micros = "(TIMESTAMP '1970-01-01 00:00:00.000000' + INTERVAL $0 MICROSECOND)",
     .has_offset = "$0 REGEXP '(Z|:.*[+-][0-9:]+)$'",
     .uuid_from_bytes =
         "CASE WHEN length($0) = 16 THEN lower(insert(insert(insert(insert(hex($0), 21, 0, '-'), 17, 0, '-'), 13, 0, "
         "'-'), 9, 0, '-')) END",
-    .uuid_to_bytes = "unhex($0)",
+    .from_hex = "unhex($0)",
+    .is_json = "json_valid($0)",
 };
 
 /// Comparing such a column with a character that it cannot hold is an error.
 bool has_narrow_charset(const Field& field) {
   return field.native == Native::text && !field.collation.starts_with("utf8mb4");
+}
+
+/// A view's column can have the collation of a literal, which a parameter's clashes with, or none at all.
+bool is_pinned(const Field& field) { return !field.pinned_collation.text().empty(); }
+
+/// The catalog gives a column that has no collation its character set's binary one.
+bool may_lack_collation(const Field& field) { return is_pinned(field) && field.collation.ends_with("_bin"); }
+
+Sql in_own_collation(const Field& field, const Sql& text) {
+  return sql("(CONVERT($0 USING utf8mb4) COLLATE $1)", text, Sql::name(field.pinned_collation, '`'));
+}
+
+/// The shortest decimal that the FLOAT stands for. The server's own text has six digits, and it can take nine.
+Sql shortest_decimal(const Sql& single) {
+  const auto with_digits = [&](std::int64_t digits) {
+    return sql("round(CAST($0 AS DOUBLE), $1 - floor(log10(abs($0))))", single, Sql::digits(digits - 1));
+  };
+  return sql(
+      "CASE WHEN CAST($1 AS FLOAT) = $0 THEN $1 WHEN abs($0) NOT BETWEEN 1e-14 AND 1e22 THEN CAST($0 AS DOUBLE) "
+      "WHEN CAST($2 AS FLOAT) = $0 THEN $2 WHEN CAST($3 AS FLOAT) = $0 THEN $3 ELSE $4 END",
+      single, sql("CAST(CAST($0 AS CHAR) AS DOUBLE)", single), with_digits(7), with_digits(8), with_digits(9));
 }
 
 bool is_stored_in_utc(const Field& field) {
@@ -61,16 +83,18 @@ class MysqlDialect final : public Dialect {
     if (is_converted(field)) return Fit::none;
     // A zero date passes the stored test, and reads as null.
     if (is_stored_in_utc(field)) return Fit::superset;
-    if (op != Operator::equal && op != Operator::in) return Fit::none;
+    if (is_pinned(field) && !has_narrow_charset(field)) return Fit::exact;
+    if ((op != Operator::equal && op != Operator::in) || may_lack_collation(field)) return Fit::none;
     const auto* text = std::get_if<std::string>(&value);
     if (field.native == Native::member)
       return text && std::ranges::count(field.members, *text) > 0 ? Fit::exact : Fit::none;
-    const bool ascii = text && std::ranges::all_of(*text, [](char c) { return static_cast<unsigned char>(c) < 128; });
+    const bool ascii = text && is_ascii(*text);
     return (has_narrow_charset(field) && ascii) || (field.native == Native::uuid && !text) ? Fit::exact : Fit::none;
   }
 
   // Only a bare parameter takes on a column's character set.
   Sql stored_value(const Field& field, const Value& stored) override {
+    if (is_pinned(field) && !has_narrow_charset(field)) return in_own_collation(field, bind(stored));
     return std::holds_alternative<std::string>(stored) ? bind(stored) : value(stored, field.type);
   }
 
@@ -78,13 +102,24 @@ class MysqlDialect final : public Dialect {
     return !pages && is_stored_in_utc(field) && direction.descending != direction.nulls_first;
   }
 
+  [[nodiscard]] Sql same_stored(const Field& field, const Field& other, const Sql& left,
+                                const Sql& right) const override {
+    const Field& unsure = may_lack_collation(field) ? field : other;
+    if (!may_lack_collation(unsure)) return Dialect::same_stored(field, other, left, right);
+    return sql("$0 = $1 COLLATE $2", left, right, Sql::name(unsure.pinned_collation, traits.quote));
+  }
+
   // Text is compared as bytes, whatever the column has become.
   [[nodiscard]] bool coerces(const Field& field) const override {
     return field.native != Native::text && field.native != Native::member && field.native != Native::json;
   }
 
+  [[nodiscard]] Sql exact_text(const Sql& text) const override {
+    return sql("CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin", text);
+  }
+
   Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
-    const Sql exact = sql("CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin", text);
+    const Sql exact = exact_text(text);
     if (bytewise) return sql("$0 LIKE $1", exact, parameters.add(pattern));
     // lower() folds more than ASCII, so it only spares most rows the exact test.
     Sql folded = exact;
@@ -116,7 +151,12 @@ class MysqlDialect final : public Dialect {
     }
     const Sql offset = sql("CAST(elt(interval(to_seconds($0), $1), $2) AS SIGNED)", time, Sql::joined(starts, ","),
                            Sql::joined(offsets, ","));
-    return sql(to_wall ? Pattern("($0 + INTERVAL $1 SECOND)") : Pattern("($0 - INTERVAL $1 SECOND)"), time, offset);
+    // Outside the calendar the sum is null, or on MySQL in the year 0.
+    return sql(
+        "greatest(coalesce($1, CASE year($0) WHEN 9999 THEN TIMESTAMP '9999-12-31 23:59:59.999999' WHEN 1 THEN $2 "
+        "END), $2)",
+        time, sql(to_wall ? Pattern("$0 + INTERVAL $1 SECOND") : Pattern("$0 - INTERVAL $1 SECOND"), time, offset),
+        sql("TIMESTAMP '0001-01-01 00:00:00.000000'"));
   }
 
  private:
@@ -125,7 +165,7 @@ class MysqlDialect final : public Dialect {
     if (field.type == Type::vector && field.native == Native::binary) return sql("CAST($0 AS BINARY)", stored);
     switch (field.native) {
       case Native::real4:
-        return sql("CAST(CAST($0 AS CHAR) AS DOUBLE)", stored);
+        return shortest_decimal(stored);
       case Native::bits:
         return sql("($0 + 0)", stored);
       case Native::date:
@@ -136,10 +176,15 @@ class MysqlDialect final : public Dialect {
       case Native::json:
         return sql(traits.as_text, stored);
       default:
-        if (!has_narrow_charset(field)) return stored;
+        if (!has_narrow_charset(field)) return is_pinned(field) ? in_own_collation(field, stored) : stored;
         return field.collation.ends_with("_ci") ? sql(traits.as_text, stored)
                                                 : sql("(CONVERT($0 USING utf8mb4) COLLATE utf8mb4_bin)", stored);
     }
+  }
+
+  // In a column that refuses null, IS NULL finds the zero dates.
+  [[nodiscard]] Sql is_null(const Field& field, const Sql& stored) const override {
+    return field.has_voids ? sql("$0 <=> NULL", stored) : Dialect::is_null(field, stored);
   }
 
   Sql read_member(const Field& field, const Sql& stored) override {

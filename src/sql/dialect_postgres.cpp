@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sql/dialect.hpp"
+#include "value/text.hpp"
 
 // Instants are timestamptz in a session set to UTC. Every number is computed as numeric, because arithmetic on floats
 // raises errors at their limits.
@@ -15,11 +16,12 @@ constexpr Dialect::Traits postgres_traits{
     .no_table = "",
     .as_text = "CAST($0 AS text)",
     .as_bytes = "CAST($0 AS text) COLLATE \"C\"",
-    .as_boolean = "($0 <> 0)",
+    .as_boolean = "CASE $0 WHEN 0 THEN false WHEN 1 THEN true END",
     .instant_from_micros = "(TIMESTAMPTZ 'epoch' + $0 * INTERVAL '1 microsecond')",
-    .has_offset = "$0 ~ '(Z|:.*[+-][0-9:]+)$'",
+    .has_offset = "$0 COLLATE \"C\" ~ '(Z|:.*[+-][0-9:]+)$'",
     .uuid_from_bytes = "CASE WHEN length($0) = 16 THEN CAST(encode($0, 'hex') AS uuid) END",
-    .uuid_to_bytes = "decode($0, 'hex')",
+    .from_hex = "decode($0, 'hex')",
+    .is_json = "pg_input_is_valid($0, 'jsonb')",
 };
 
 Pattern postgres_cast(const Value& value, Type type) {
@@ -56,15 +58,27 @@ Sql short_concat(std::span<const Sql> texts) {
 
 class PostgresDialect final : public Dialect {
  public:
-  PostgresDialect() : Dialect(postgres_traits) {}
+  explicit PostgresDialect(std::string encoding) : Dialect(postgres_traits), encoding_(std::move(encoding)) {}
+
+  [[nodiscard]] Sql column(const Field& field, Sql name) const override {
+    return field.enum_name.text().empty() ? name
+                                          : sql("CAST($0 AS $1)", name, table_name(field.enum_schema, field.enum_name));
+  }
 
   Sql value(const Value& value, Type type) override {
     return sql(postgres_cast(value, type), value.index() == 0 ? sql("NULL") : bind(value));
   }
 
   [[nodiscard]] Fit fit(const Field& field, Operator op, const Value& value) const override {
-    if (is_converted(field)) return Fit::none;
+    if (is_converted(field) || field.lacks_operators) return Fit::none;
     const bool equality = op == Operator::equal || op == Operator::in;
+    if (field.notation == Notation::ip_address || field.notation == Notation::ip_network)
+      return equality && usual_spelling(field.notation, std::get<std::string>(value)) ? Fit::exact : Fit::none;
+    if (field.notation == Notation::mac_address) {
+      const auto usual = usual_spelling(field.notation, std::get<std::string>(value));
+      return equality && usual && usual->size() == std::string_view("08:00:2b:01:02:03").size() ? Fit::superset
+                                                                                                : Fit::none;
+    }
     if (field.native == Native::member) {
       const auto* label = std::get_if<std::string>(&value);
       return equality && label && std::ranges::count(field.members, *label) > 0 ? Fit::exact : Fit::none;
@@ -93,11 +107,26 @@ class PostgresDialect final : public Dialect {
     return function.name == "concat" ? short_concat(arguments) : Dialect::apply(function, node, arguments);
   }
 
+  // Without its own operators, citext would be compared as text, which minds case.
+  Sql test(Operator op, const Node& node, std::span<const Sql> operands) override {
+    const auto is_bare_citext = [](const Expr& side) {
+      const auto* column = side->as<ColumnRef>();
+      return column && column->field->lacks_operators && column->field->native == Native::text;
+    };
+    if (node.args[0]->type != Type::string || std::ranges::none_of(node.args, is_bare_citext))
+      return test_of(op, operands);
+    std::vector<Sql> lowered;
+    for (const Sql& operand : operands) lowered.push_back(sql("lower($0)", operand));
+    return test_of(op, lowered);
+  }
+
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
     const Sql named = value(zone.name(), Type::string);
     const Sql utc = sql("'UTC'");
-    return sql("CASE WHEN $0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $0 AT TIME ZONE $1 AT TIME ZONE $2 END",
-               time, to_wall ? named : utc, to_wall ? utc : named);
+    return sql(
+        "CASE WHEN $0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' THEN "
+        "least(greatest($0 AT TIME ZONE $1 AT TIME ZONE $2, '0001-01-01'), '9999-12-31 23:59:59.999999') END",
+        time, to_wall ? named : utc, to_wall ? utc : named);
   }
 
  private:
@@ -120,25 +149,50 @@ class PostgresDialect final : public Dialect {
     }
   }
 
+  // A cast would add a mask to a single address, which PostgreSQL otherwise shows without one.
+  Sql read_as_text(const Field& field, const Sql& stored) override {
+    return sql(field.notation == Notation::ip_address ? Pattern("abbrev($0)") : traits.as_text, stored);
+  }
+
+  Sql is_unreadable(const Field& field, const Sql& stored) override {
+    return field.has_voids && !is_converted(field) ? sql("$0 = 'NaN'", stored) : Dialect::is_unreadable(field, stored);
+  }
+
+  /// json, unlike jsonb, can hold escapes that stand for no character here, and its operators then refuse the whole
+  /// document. Escaped backslashes are respelled first, so that what follows one is not taken for an escape.
+  Sql without_bad_escapes(const Sql& document) {
+    std::string bad = R"(\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]..)";
+    if (encoding_ == "LATIN1") bad = R"(\\u0000|\\u(?!00)....)";
+    if (encoding_ == "SQL_ASCII") bad = R"(\\u0000|\\u(?!00[0-7])....)";
+    const auto text = [&](const std::string& plain) { return value(plain, Type::string); };
+    return sql("CAST(regexp_replace(replace(CAST($0 AS text), $1, $2), $3, $4, 'gi') AS json)", document, text(R"(\\)"),
+               text(R"(\u005c)"), text(bad), text(encoding_.empty() ? R"(\\ufffd)" : "?"));
+  }
+
   Sql read_member(const Field& field, const Sql& stored) override {
     std::vector<Sql> keys;
     keys.reserve(field.json_path.size());
     for (const std::string& key : field.json_path) keys.push_back(value(key, Type::string));
-    const Sql document = field.native == Native::json ? stored : sql("CAST($0 AS jsonb)", stored);
-    const Sql member = sql(field.type == Type::json ? Pattern("nullif(CAST($0 #> ARRAY[$1] AS text), 'null')")
-                                                    : Pattern("$0 #>> ARRAY[$1]"),
-                           document, Sql::joined(keys, ", "));
+    const auto member_of = [&](const Sql& document) {
+      return sql(field.type == Type::json ? Pattern("nullif(CAST($0 #> ARRAY[$1] AS text), 'null')")
+                                          : Pattern("$0 #>> ARRAY[$1]"),
+                 document, Sql::joined(keys, ", "));
+    };
     if (field.native != Native::json)
-      return sql("CASE WHEN pg_input_is_valid($0, 'jsonb') THEN $1 END", stored, member);
-    // json, unlike jsonb, can hold an escaped NUL, which its operators then refuse.
+      return sql("CASE WHEN $0 THEN $1 END", sql(traits.is_json, stored), member_of(sql("CAST($0 AS jsonb)", stored)));
     return sql(
-        "CASE WHEN pg_typeof($0) = 'jsonb'::regtype OR strpos(CAST($0 AS text), chr(92) || 'u0000') = 0 THEN $1 END",
-        stored, member);
+        "CASE WHEN pg_typeof($0) = 'jsonb'::regtype OR strpos(CAST($0 AS text), chr(92) || 'u') = 0 THEN $1 ELSE $2 "
+        "END",
+        stored, member_of(stored), member_of(without_bad_escapes(stored)));
   }
+
+  std::string encoding_;
 };
 
 }  // namespace
 
-std::unique_ptr<Dialect> postgres_dialect() { return std::make_unique<PostgresDialect>(); }
+std::unique_ptr<Dialect> postgres_dialect(std::string encoding) {
+  return std::make_unique<PostgresDialect>(std::move(encoding));
+}
 
 }  // namespace querygate

@@ -1,4 +1,6 @@
 #include "sql/dialect.hpp"
+#include "value/letters.hpp"
+#include "value/text.hpp"
 
 // Dates are ISO text, and instants are microseconds since 1970. The `qg_` functions are in engine/sqlite.
 namespace querygate {
@@ -11,12 +13,13 @@ constexpr Dialect::Traits sqlite_traits{
     .places_nulls = true,
     .no_table = "",
     .as_text = "CAST($0 AS TEXT)",
-    .as_bytes = "$0 COLLATE BINARY",
+    .as_bytes = "CAST($0 AS TEXT) COLLATE BINARY",
     .as_boolean = "qg_boolean($0)",
     .instant_from_micros = "CAST($0 AS INTEGER)",
-    .has_offset = "($0 GLOB '*[Zz]' OR $0 GLOB '*:*[+-]*')",
+    .has_offset = "($0 GLOB '*[ZzC]' OR $0 GLOB '*:*[+-]*')",
     .uuid_from_bytes = "qg_uuid($0)",
-    .uuid_to_bytes = "qg_unhex($0)",
+    .from_hex = "qg_unhex($0)",
+    .is_json = "json_valid($0)",
 };
 
 /// GLOB is the only pattern match that minds case.
@@ -36,15 +39,23 @@ std::string glob_of(std::string_view like) {
   return glob;
 }
 
-std::string_view before_wildcards(std::string_view like) {
+/// The start that SQLite's own LIKE, which knows the case of ASCII letters only, matches as ours does.
+std::string_view plain_start(std::string_view like) {
   std::size_t end = 0;
-  while (end < like.size() && like[end] != '%' && like[end] != '_') end += like[end] == '\\' ? 2 : 1;
+  while (end < like.size() && like[end] != '%' && like[end] != '_' && is_ascii(like.substr(end, 1)))
+    end += like[end] == '\\' ? 2 : 1;
   return like.substr(0, end);
 }
 
 class SqliteDialect final : public Dialect {
  public:
   SqliteDialect() : Dialect(sqlite_traits) {}
+
+  [[nodiscard]] Sql column(const Field& field, Sql name) const override {
+    if (!field.pinned_collation.text().empty())
+      name.add(" COLLATE $0", Sql::name(field.pinned_collation, traits.quote));
+    return name;
+  }
 
   Sql value(const Value& value, Type /*type*/) override {
     if (value.index() == 0) return sql("NULL");
@@ -62,15 +73,20 @@ class SqliteDialect final : public Dialect {
     return false;
   }
 
+  // A column that no longer converts digits to numbers would fail to match rows that a scope must find.
+  [[nodiscard]] bool coerces(const Field& field) const override {
+    return is_numeric(field.type) && !is_converted(field) && !field.implicit;
+  }
+
   Sql like(const Sql& text, const std::string& pattern, bool bytewise) override {
     return bytewise ? sql("$0 GLOB $1", text, parameters.add(glob_of(pattern)))
-                    : sql("qg_like(CAST($0 AS TEXT), $1)", text, parameters.add(pattern));
+                    : sql("qg_like(CAST($0 AS TEXT), $1)", text, parameters.add(fold_beyond_ascii(pattern)));
   }
 
   /// Only SQLite's own LIKE can search an index. It gets the part of the pattern that takes no time to match.
   Sql column_like(const Sql& column, const std::string& pattern, bool bytewise) override {
     if (bytewise) return like(column, pattern, true);
-    const Sql start = parameters.add(std::string(before_wildcards(pattern)) + "%");
+    const Sql start = parameters.add(std::string(plain_start(pattern)) + "%");
     return sql("($0 LIKE $1 ESCAPE '\\' AND $2)", column, start, like(column, pattern, false));
   }
 
@@ -80,7 +96,18 @@ class SqliteDialect final : public Dialect {
   }
 
  private:
-  Sql read_native(const Field& /*field*/, const Sql& stored) override { return stored; }
+  Sql read_native(const Field& field, const Sql& stored) override {
+    return is_loose_number(field) ? sql(builtin("stored_number").sqlite, stored) : stored;
+  }
+
+  Sql is_unreadable(const Field& field, const Sql& stored) override {
+    if (is_converted(field) || field.type == Type::boolean) return Dialect::is_unreadable(field, stored);
+    if (field.type == Type::integer) return sql("typeof($0) <> 'integer'", stored);
+    if (field.type == Type::number) return sql("typeof($0) IN ('text', 'blob')", stored);
+    if (field.type == Type::binary) return sql("typeof($0) <> 'blob'", stored);
+    const bool as_stored = field.type == Type::string && field.native == Native::text;
+    return sql(as_stored ? Pattern("typeof($0) <> 'text'") : Pattern("typeof($0) = 'blob'"), stored);
+  }
 
   Sql read_member(const Field& field, const Sql& stored) override {
     const Sql path = bind_json_path(field);

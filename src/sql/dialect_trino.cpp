@@ -16,11 +16,12 @@ constexpr Dialect::Traits trino_traits{
     // A char keeps its padding in a cast.
     .as_text = "trim(TRAILING ' ' FROM CAST($0 AS varchar))",
     .as_bytes = "$0",
-    .as_boolean = "($0 <> 0)",
+    .as_boolean = "CASE $0 WHEN 0 THEN false WHEN 1 THEN true END",
     .instant_from_micros = "CAST(from_unixtime_nanos(try_cast($0 AS decimal(19, 0)) * 1000) AS timestamp(6))",
     .has_offset = "regexp_like($0, '(Z|:.*[+-][0-9:]+)\\z')",
     .uuid_from_bytes = "CAST(try_cast($0 AS uuid) AS varchar)",
-    .uuid_to_bytes = "from_hex($0)",
+    .from_hex = "from_hex($0)",
+    .is_json = "try(json_parse($0)) IS NOT NULL",
     .correlates_in_left_joins = false,
 };
 
@@ -138,8 +139,13 @@ class TrinoDialect final : public Dialect {
   }
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
+    return sql("least(greatest($0, TIMESTAMP '0001-01-01 00:00:00.000000'), TIMESTAMP '9999-12-31 23:59:59.999999')",
+               shift_freely(time, zone, to_wall));
+  }
+
+  Sql shift_freely(const Sql& time, const Zone& zone, bool to_wall) {
     const Sql named = value(zone.name(), Type::string);
-    const Sql bounded = sql("transform(ARRAY[$0], v -> if(year(v) BETWEEN 0 AND 10000, v))[1]", time);
+    const Sql bounded = sql("transform(ARRAY[$0], v -> if(year(v) BETWEEN 1 AND 9999, v))[1]", time);
     if (to_wall) return sql("CAST(at_timezone(with_timezone($0, 'UTC'), $1) AS timestamp(6))", bounded, named);
     // `with_timezone` fails on a reading that the clocks skipped. The offset of the next day serves if it gives the
     // reading back, and otherwise that of the day before.
@@ -213,6 +219,10 @@ class TrinoDialect final : public Dialect {
       default:
         return stored;
     }
+  }
+
+  Sql is_unreadable(const Field& field, const Sql& stored) override {
+    return field.has_voids && !is_converted(field) ? sql("is_nan($0)", stored) : Dialect::is_unreadable(field, stored);
   }
 
   Sql read_member(const Field& field, const Sql& stored) override {

@@ -14,7 +14,7 @@ namespace querygate {
 using Binding = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 
 /// A column that a scope reads. Had its type changed since the catalog was read, the database would compare it by other
-/// rules, and might admit other rows. So the statement gives a null of the column's type, for the driver to check.
+/// rules, and might admit other rows. So the driver checks its type before it delivers a row.
 struct TypeCheck {
   const Identifier* table = nullptr;
   const Field* field = nullptr;
@@ -27,7 +27,7 @@ struct Statement {
   std::vector<std::size_t> vector_slots;
   /// The search must compare every row, and use no approximate index.
   bool exact_search = false;
-  /// One for each of the last outputs.
+  /// On a server, the last outputs are nulls of these columns' types.
   std::vector<TypeCheck> type_checks;
   /// The values in each row, for an engine whose replies have no driver to vouch for them.
   std::size_t width = 1;

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <map>
 #include "sql/writer.hpp"
+#include "value/encoding.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -12,19 +15,22 @@ constexpr std::size_t longest_chain = 64;
 
 const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
 
-Date date_in(const Expr& constant) {
-  const auto* date = std::get_if<Date>(&value_in(constant));
-  return date ? *date : std::get<Instant>(value_in(constant)).date();
-}
-
 /// Whether two columns are equal exactly when what they store is, so that a join can use their indexes.
 bool stored_alike(const Field& a, const Field& b) {
-  if (a.type != b.type || a.native != b.native || a.collation != b.collation) return false;
-  if (a.type == Type::uuid) return true;
+  if (a.collation != b.collation || a.lacks_operators || b.lacks_operators) return false;
+  if (share_stored_text(a, b)) return true;
+  if (a.type != b.type || a.native != b.native) return false;
+  constexpr std::int64_t without_hyphens = 32;
+  if (a.type == Type::uuid) return (a.width == without_hyphens) == (b.width == without_hyphens);
   const bool needs_reading =
       is_converted(a) || is_converted(b) || a.native == Native::member || a.native == Native::unknown;
   return !needs_reading && (a.native == Native::text || a.native == Native::padded_text || a.native == Native::date);
 }
+
+bool is_value(const Expr& expr) { return expr->as<Constant>() && value_in(expr).index() != 0; }
+
+/// False, or unknown if the text is null: the outcome of comparing it with what it cannot hold.
+Sql matches_nothing(const Sql& text) { return sql("(($0) IS NULL AND NULL)", text); }
 
 }  // namespace
 
@@ -58,6 +64,11 @@ Sql test_of(Operator op, std::span<const Sql> operands) {
 Sql Writer::condition(const Expr& expr, bool selects) {
   if (const auto known = known_truth(expr)) return *known ? sql("1 = 1") : sql("1 = 0");
   if (const auto* test = expr->as<Comparison>()) return comparison(*expr, *test, selects);
+  if (const auto* query = expr->as<Subquery>(); query && query->use == Subquery::Use::in && selects) {
+    Sql guards;
+    const std::vector<Sql> left = bare_terms(expr->args, guards);
+    return sql("($0 IN ($1))$2", left[0], select(*query->select), guards);
+  }
   const auto* logic = expr->as<Logic>();
   if (!logic) return term(expr);
   if (logic->connective != Connective::negation) return connect(expr->args, logic->connective, selects);
@@ -83,32 +94,95 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
   const Expr& left = node.args[0];
   const ColumnRef* column = stored_column(left);
   if (null_tests.has(test.op)) {
-    const bool as_stored = column && !is_calendar(left->type) && !is_converted(*column->field);
-    const Sql value = as_stored || (column && test.bytewise) ? stored(*column) : term(left);
+    const bool as_stored = column && (test.bytewise || (!is_calendar(left->type) && !may_not_fit(*column->field)));
+    const Sql value = as_stored ? stored(*column) : term(left);
     return test_of(test.op, {&value, 1});
   }
-  if (test.op == Operator::like) {
-    const auto& pattern = std::get<std::string>(value_in(node.args[1]));
-    return column ? dialect_->column_like(term(left), pattern, test.bytewise)
-                  : dialect_->like(term(left), pattern, test.bytewise);
+  if (test.op == Operator::like) return like(node, test.bytewise);
+
+  const bool matches = test.op == Operator::equal || test.op == Operator::in;
+  const auto is_foreign = [&](const Expr& side) {
+    const auto* text = side->as<Constant>() ? std::get_if<std::string>(&value_in(side)) : nullptr;
+    return text && side != left && !can_encode(plan_->encoding, *text);
+  };
+  if (matches && !plan_->encoding.empty() && std::ranges::any_of(node.args, is_foreign)) {
+    Node rest = node;
+    std::erase_if(rest.args, is_foreign);
+    return rest.args.size() == 1 ? matches_nothing(term(left)) : comparison(rest, test, selects);
   }
 
+  if (!test.bytewise) return collated_test(node, test.op, selects);
   const ColumnRef* other = stored_column(node.args[1]);
-  const auto is_value = [](const Expr& arg) { return arg->as<Constant>() && value_in(arg).index() != 0; };
-  Sql collated;
-  if (column && std::all_of(node.args.begin() + 1, node.args.end(), is_value)) {
-    collated = against_values(node, test.op, *column, selects);
-  } else if (column && other && test.op == Operator::equal && stored_alike(*column->field, *other->field)) {
-    collated = sql("$0 = $1", stored(*column), stored(*other));
-  } else {
-    collated = dialect_->test(test.op, node, terms(node.args));
-  }
-  if (!test.bytewise) return collated;
-  std::vector<Sql> operands = terms(node.args);
+  const bool as_stored = column && other && share_stored_text(*column->field, *other->field);
+  std::vector<Sql> operands = as_stored ? std::vector{stored(*column), stored(*other)} : terms(node.args);
   for (Sql& operand : operands) operand = sql(dialect_->traits.as_bytes, operand);
   Sql exact = test_of(test.op, operands);
   // Texts with the same bytes are equal under any collation, so the first test only lets an index serve.
-  return test.op == Operator::equal || test.op == Operator::in ? sql("$0 AND $1", collated, exact) : exact;
+  return matches ? sql("$0 AND $1", collated_test(node, test.op, selects), exact) : exact;
+}
+
+Sql Writer::collated_test(const Node& node, Operator op, bool selects) {
+  const ColumnRef* column = stored_column(node.args[0]);
+  const ColumnRef* other = stored_column(node.args[1]);
+  const bool has_values = std::all_of(node.args.begin() + 1, node.args.end(), is_value);
+  if (column && has_values && !is_loose_number(*column->field)) return against_values(node, op, *column, selects);
+  if (column && other && op == Operator::equal && stored_alike(*column->field, *other->field)) {
+    const Field& a = *column->field;
+    const Field& b = *other->field;
+    // Without a foreign key between them, nothing makes two tables of SQLite spell a uuid alike.
+    if (!a.loose || a.type != Type::uuid || b.type != Type::uuid || a.refers || b.refers)
+      return dialect_->same_stored(a, b, stored(*column), stored(*other));
+    if (selects) return same_uuid(*column, *other);
+  }
+  if (!selects) return dialect_->test(op, node, terms(node.args));
+  Sql guards;
+  Sql test = dialect_->test(op, node, bare_terms(node.args, guards));
+  // No text equals a number.
+  return has_values && (op == Operator::equal || op == Operator::in) ? test : test.add("$0", guards);
+}
+
+std::vector<Sql> Writer::bare_terms(std::span<const Expr> operands, Sql& guards) {
+  std::vector<Sql> written;
+  for (const Expr& operand : operands) {
+    written.push_back(term(operand));
+    const ColumnRef* column = stored_column(operand);
+    if (!column || !is_loose_number(*column->field)) continue;
+    guards.add(" AND $0 IS NOT NULL", std::exchange(written.back(), stored(*column)));
+  }
+  return written;
+}
+
+// The engines agree on the case of ASCII letters only. So each other letter of the pattern gets one spelling, in the
+// pattern and in the text. SQLite's `qg_like` does that by itself.
+Sql Writer::like(const Node& node, bool bytewise) {
+  Sql text = term(node.args[0]);
+  std::string pattern = std::get<std::string>(value_in(node.args[1]));
+  if (!bytewise && !is_ascii(pattern) && plan_->engine != EngineKind::sqlite) {
+    const std::string folded = fold_beyond_ascii(std::exchange(pattern, {}));
+    std::map<std::string_view, std::string> spellings;
+    text = dialect_->exact_text(text);
+    for (const std::string_view character : characters_of(folded)) {
+      const auto [spelling, is_new] = spellings.emplace(character, character);
+      std::vector<std::string> cases = is_new ? cases_of(character) : std::vector<std::string>();
+      std::erase_if(cases, [&](const std::string& each) { return !can_encode(plan_->encoding, each); });
+      if (!cases.empty()) spelling->second = cases[0];
+      for (std::size_t i = 1; i < cases.size(); ++i)
+        text = sql("replace($0, $1, $2)", text, constant(cases[i], Type::string), constant(cases[0], Type::string));
+      pattern += spelling->second;
+    }
+  }
+  if (!can_encode(plan_->encoding, pattern)) return matches_nothing(text);
+  return stored_column(node.args[0]) ? dialect_->column_like(text, pattern, bytewise)
+                                     : dialect_->like(text, pattern, bytewise);
+}
+
+Sql Writer::stored_test(const Node& node, StoredTest test) {
+  const bool of_absence = test.kind == StoredTest::Kind::absent;
+  // A relation test over groups gets the group's key, which has been read already.
+  const auto* column = node.args[0]->as<ColumnRef>();
+  if (!column) return of_absence ? sql("$0 IS NULL", term(node.args[0])) : sql("1 = 0");
+  return of_absence ? dialect_->is_absent(*column->field, stored(*column))
+                    : dialect_->is_misfit(*column->field, stored(*column));
 }
 
 Sql Writer::against_values(const Node& node, Operator op, const ColumnRef& column, bool selects) {
@@ -126,43 +200,6 @@ Sql Writer::against_values(const Node& node, Operator op, const ColumnRef& colum
   }
   Sql test = dialect_->test(op, node, terms(node.args));
   return narrow.empty() || !selects ? test : sql("$0 AND $1", narrow, test);
-}
-
-// A test of the stored column that every wanted row passes, so that an index can find them. Empty if there is none.
-Sql Writer::narrowing(const Node& node, Operator op, const ColumnRef& column) {
-  const Field& field = *column.field;
-  const std::span<const Expr> values = std::span(node.args).subspan(1);
-  std::vector<Sql> parts;
-  if (field.type == Type::uuid && is_converted(field) && (op == Operator::equal || op == Operator::in)) {
-    for (const Expr& value : values) {
-      std::string text = std::get<Uuid>(value_in(value)).text;
-      if (field.native != Native::binary) {
-        parts.push_back(dialect_->value(text, Type::string));
-        std::ranges::transform(text, text.begin(), [](char c) { return is_letter(c) ? static_cast<char>(c - 32) : c; });
-        parts.push_back(dialect_->value(text, Type::string));
-      }
-      std::erase(text, '-');
-      if (field.native == Native::binary || plan_->engine == EngineKind::sqlite) {
-        parts.push_back(sql(dialect_->traits.uuid_to_bytes, dialect_->value(text, Type::string)));
-      }
-    }
-    return sql("$0 IN ($1)", stored(column), Sql::joined(parts, ", "));
-  }
-  if (!is_calendar(field.type) || op == Operator::not_equal ||
-      (!is_converted(field) && field.native != Native::timestamp))
-    return {};
-  // A stored offset or zone moves the date by a day at most.
-  const std::int64_t slack = field.type == Type::datetime || field.stored_as == StoredAs::julian_day ? 1 : 0;
-  const auto [first, last] = std::ranges::minmax(values, {}, date_in);
-  if (op != Operator::less && op != Operator::at_most) {
-    parts.push_back(
-        sql("$0 >= $1", stored(column), dialect_->stored_date(field, clamp(date_in(first).plus_days(-slack)))));
-  }
-  const Date beyond = date_in(last).plus_days(1 + slack);
-  if (op != Operator::greater && op != Operator::at_least && beyond <= last_date) {
-    parts.push_back(sql("$0 < $1", stored(column), dialect_->stored_date(field, beyond)));
-  }
-  return Sql::joined(parts, " AND ");
 }
 
 }  // namespace querygate

@@ -4,6 +4,7 @@
 
 #include "sql/write.hpp"
 #include "sql/writer.hpp"
+#include "value/encoding.hpp"
 
 namespace querygate {
 namespace {
@@ -16,6 +17,17 @@ Sql numeral(std::size_t index) { return Sql::digits(static_cast<std::int64_t>(in
 Pattern set_pattern(SetOperator op) {
   constexpr std::array<Pattern, 4> patterns{" UNION $0", " UNION ALL $0", " INTERSECT $0", " EXCEPT $0"};
   return patterns.at(static_cast<std::size_t>(op));
+}
+
+Error refused_statement(std::string code, std::string message) {
+  return {.failure = Failure::invalid_query_plan,
+          .message = "The plan was refused. Mend every error and send it again.",
+          .issues = {{.code = std::move(code), .message = std::move(message)}}};
+}
+
+bool is_loose_column(const Expr& expr) {
+  const auto* column = expr->as<ColumnRef>();
+  return column && is_loose_number(*column->field);
 }
 
 bool has_subquery(const Expr& expr) {
@@ -45,42 +57,36 @@ std::size_t count_windows(const Select& select) {
   return windows.size();
 }
 
-std::unique_ptr<Dialect> dialect_for(EngineKind engine) {
-  switch (engine) {
-    case EngineKind::sqlite:
-      return sqlite_dialect();
-    case EngineKind::postgres:
-      return postgres_dialect();
-    case EngineKind::trino:
-      return trino_dialect();
-    case EngineKind::mysql:
-    case EngineKind::mariadb:
-      break;
-  }
-  return mysql_dialect();
-}
-
 }  // namespace
 
 Result<Statement> write_statement(const BoundPlan& plan) {
   Statement statement = Writer(plan).write();
   statement.width = plan->select.outputs.size();
-  if (statement.sql.size() <= max_statement_bytes && statement.bindings.size() <= max_statement_parameters)
-    return statement;
-  return Error{.failure = Failure::invalid_query_plan,
-               .message = "The plan was refused. Mend every error and send it again.",
-               .issues = {{.code = "plan_too_large",
-                           .message = "This plan expands to too large a statement. Use fewer values and functions."}}};
+  if (statement.sql.size() > max_statement_bytes || statement.bindings.size() > max_statement_parameters)
+    return refused_statement("plan_too_large",
+                             "This plan expands to too large a statement. Use fewer values and functions.");
+  const auto is_foreign = [&](const Binding& binding) {
+    const auto* text = std::get_if<std::string>(&binding);
+    return text && !can_encode(plan->encoding, *text);
+  };
+  if (std::ranges::none_of(statement.bindings, is_foreign)) return statement;
+  return refused_statement("unsupported_on_engine",
+                           "A text in this plan has a character that this database cannot hold. Such a text goes only "
+                           "with =, !=, in, not_in and the text operators.");
 }
 
-Writer::Writer(const BoundPlan& plan) : plan_(plan), dialect_(dialect_for(plan->engine)) {}
+Writer::Writer(const BoundPlan& plan) : plan_(plan), dialect_(dialect_for(plan->engine, plan->encoding)) {}
 
 Statement Writer::write() {
   Sql text = select(plan_->select);
-  std::vector<Sql> steps;
-  steps.reserve(plan_->steps.size());
-  for (const SelectPtr& step : plan_->steps)
-    steps.push_back(sql("qg_step_$0 AS ($1)", numeral(steps.size()), select(*step)));
+  // Last to first, so that every use of a step is known when it is written.
+  std::vector<Sql> steps(plan_->steps.size());
+  for (std::size_t i = steps.size(); i-- > 0;) {
+    // No index serves a lookup by the reading of a loose number. SQLite makes one for a step that it has stored.
+    const bool stores = inner_steps_.contains(i) && std::ranges::any_of(plan_->steps[i]->outputs, is_loose_column);
+    steps[i] = sql(stores ? Pattern("qg_step_$0 AS MATERIALIZED ($1)") : Pattern("qg_step_$0 AS ($1)"), numeral(i),
+                   select(*plan_->steps[i]));
+  }
   if (!steps.empty())
     text =
         sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
@@ -117,12 +123,13 @@ Sql Writer::outputs(const Select& select) {
   for (std::size_t i = 0; i < select.outputs.size(); ++i) {
     const Expr& output = select.outputs[i];
     Sql value = term(output);
-    // SQLite lets a date column hold anything. What is no date is shown as it is stored, and not as null.
+    // SQLite lets a column hold anything. What does not fit is shown as it is stored, and not as null.
     const ColumnRef* column = stored_column(output);
-    const bool shows_stored = final && plan_->engine == EngineKind::sqlite && !select.distinct &&
-                              i < plan_->columns.size() && column && is_converted(*column->field) &&
-                              !is_numeric(output->type) && output->type != Type::boolean;
-    if (shows_stored) value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
+    if (final && plan_->engine == EngineKind::sqlite && !select.distinct && i < plan_->columns.size() && column) {
+      if (is_loose_number(*column->field)) value = stored(*column);
+      if (is_converted(*column->field) && !is_numeric(output->type) && output->type != Type::boolean)
+        value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
+    }
     text.add(i == 0 ? Pattern("$0") : Pattern(", $0"), value);
     if (!final) text.add(" AS c$0", numeral(i));
   }
@@ -134,6 +141,8 @@ Sql Writer::type_checks() {
   for (const auto& [resource, field] : plan_->scope_columns) {
     if (!dialect_->coerces(*field)) continue;
     type_checks_.push_back({&resource->table, field});
+    // SQLite's driver can ask its catalog at no cost.
+    if (plan_->engine == EngineKind::sqlite) continue;
     text.add(", (SELECT t.$0 FROM $1 AS t WHERE 1 = 0)", Sql::name(field->name, dialect_->traits.quote),
              dialect_->table_name(resource->schema, resource->table));
   }
@@ -172,6 +181,8 @@ Sql Writer::table(const Table& table) {
                                 if (open_aggregates_ > 0 && plan_->engine == EngineKind::mariadb && !plan_->recursive) {
                                   return sql("($0)", select(*plan_->steps[step.index]));
                                 }
+                                if (plan_->select.tables.empty() || &table != &plan_->select.tables[0].table)
+                                  inner_steps_.insert(step.index);
                                 return sql("qg_step_$0", numeral(step.index));
                               },
                               [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
@@ -202,7 +213,9 @@ Sql Writer::group_by(const Select& select) const {
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const auto output =
         may_read_outer || keys[i].has_parameters() ? index_of(select.outputs, select.group_by[i]) : std::nullopt;
+    const auto rest = digest(select.group_by[i], keys[i]);
     keys[i] = stand_in(select.group_by[i], keys[i]).value_or(output ? numeral(*output + 1) : keys[i]);
+    if (rest) keys[i].add(", $0", *rest);
   }
   return Sql::joined(keys, ", ");
 }
@@ -213,11 +226,24 @@ std::optional<Sql> Writer::stand_in(const Expr& key, const Sql& text) const {
   return sql("($0 + 0)", text);
 }
 
+// MariaDB sorts, and then groups, by the first 4,096 bytes. Texts that its collation calls equal have one digest.
+std::optional<Sql> Writer::digest(const Expr& key, const Sql& text) const {
+  if (plan_->engine != EngineKind::mariadb || !key->long_text) return std::nullopt;
+  return sql("sha2(weight_string(CASE WHEN $0 = rtrim($0) THEN rtrim($0) ELSE $0 END), 256)", text);
+}
+
 Sql Writer::order_by(const Select& select) {
   std::vector<Sql> keys;
   keys.reserve(select.order.size());
-  for (const Order& order : select.order)
-    keys.push_back(directed(order.expr, sort_key(select, order), order.direction));
+  for (const Order& order : select.order) {
+    // In the order of the stored key, SQLite can follow its index. A cursor needs the order of the values.
+    const bool any_order = order.breaks_ties && plan_->keys.empty() && !select.distinct;
+    if (const ColumnRef* key = any_order && is_loose_column(order.expr) ? stored_column(order.expr) : nullptr) {
+      keys.push_back(sql(order.direction.descending ? Pattern("$0 DESC") : Pattern("$0"), stored(*key)));
+    } else {
+      keys.push_back(directed(order.expr, sort_key(select, order), order.direction));
+    }
+  }
   return Sql::joined(keys, ", ");
 }
 
@@ -230,7 +256,8 @@ Sql Writer::sort_key(const Select& select, const Order& order) {
   const ColumnRef* column = stored_column(order.expr);
   if (!column) return term(order.expr);
   const Field& field = *column->field;
-  const bool counts_time = field.stored_as != StoredAs::iso && field.type == Type::datetime;
+  const bool counts_time =
+      field.stored_as != StoredAs::iso && field.type == Type::datetime && !field.loose && !is_textual(field.native);
   return counts_time || dialect_->sorts_as_stored(field, order.direction, !plan_->keys.empty()) ? stored(*column)
                                                                                                 : term(order.expr);
 }

@@ -16,10 +16,11 @@ Sql Writer::term(const Expr& expr) {
           [&](const OutputRef& output) {
             return sql("t$0.c$1", Sql::digits(output.table), Sql::digits(static_cast<std::int64_t>(output.index)));
           },
-          [&](const Constant& constant) { return dialect_->value(constant.value, node.type); },
+          [&](const Constant& fixed) { return constant(fixed.value, node.type); },
           [&](const Count& count) { return Sql::digits(count.value); },
           [&](const QueryVector&) { return dialect_->parameters.add_vector(); },
           [&](const Comparison&) { return sql("($0)", condition(expr, false)); },
+          [&](const StoredTest& test) { return sql("($0)", stored_test(node, test)); },
           [&](const Logic&) { return sql("($0)", condition(expr, false)); },
           [&](const Call& call) { return apply(call.function); },
           [&](const AggregateCall& call) {
@@ -34,6 +35,11 @@ Sql Writer::term(const Expr& expr) {
           [&](const Subquery& query) { return subquery(node, query); },
       },
       node.kind);
+}
+
+Sql Writer::constant(const Value& value, Type type) {
+  if (type != Type::binary) return dialect_->value(value, type);
+  return sql(dialect_->traits.from_hex, dialect_->value(value, Type::string));
 }
 
 std::vector<Sql> Writer::terms(std::span<const Expr> list) {
@@ -55,12 +61,17 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   // MariaDB lets windows share a sort, and among two or more it can pick one that does not fit. It shares none
   // between windows that start with a key that it cannot see to be constant. One made with `rand()` is not enough.
   if (separate_windows_) keys.push_back(sql("(length(uuid()) = 0)"));
-  for (const Expr& key : args.subspan(own, call.partitions)) keys.push_back(key_term(key));
+  for (const Expr& key : args.subspan(own, call.partitions)) {
+    keys.push_back(key_term(key));
+    if (auto rest = digest(key, keys.back())) keys.push_back(*std::move(rest));
+  }
   if (!keys.empty()) clauses.push_back(sql("PARTITION BY $0", Sql::joined(keys, ", ")));
   keys.clear();
   for (const Direction direction : call.order) {
     const Expr& key = args[own + call.partitions + keys.size()];
-    keys.push_back(directed(key, key_term(key), direction));
+    const Sql text = key_term(key);
+    keys.push_back(directed(key, text, direction));
+    if (const auto rest = digest(key, text)) keys.back().add(", $0", *rest);
   }
   // A sort by constants leaves no key, and MariaDB and Trino want one for a function that depends on the order.
   if (keys.empty() && call.function->kind == FunctionKind::window) keys.push_back(sql("NULL"));
@@ -92,7 +103,8 @@ Sql Writer::subquery(const Node& node, const Subquery& query) {
 }
 
 Sql Writer::stored(const ColumnRef& column) const {
-  return sql("t$0.$1", Sql::digits(column.table), Sql::name(column.field->name, dialect_->traits.quote));
+  return dialect_->column(
+      *column.field, sql("t$0.$1", Sql::digits(column.table), Sql::name(column.field->name, dialect_->traits.quote)));
 }
 
 const ColumnRef* Writer::stored_column(const Expr& expr) const {

@@ -24,6 +24,8 @@ class Writer {
   [[nodiscard]] Sql group_by(const Select& select) const;
   /// What a key of groups, partitions or a window's order is compared by, if that is not the key itself.
   [[nodiscard]] std::optional<Sql> stand_in(const Expr& key, const Sql& text) const;
+  /// A further key that tells apart long texts with the same start, where the engine would not.
+  [[nodiscard]] std::optional<Sql> digest(const Expr& key, const Sql& text) const;
   Sql order_by(const Select& select);
   Sql sort_key(const Select& select, const Order& order);
   Sql directed(const Expr& key, Sql text, Direction direction);
@@ -34,6 +36,7 @@ class Writer {
   Sql window(const Node& node, const WindowCall& call);
   Sql cases(const Node& node);
   Sql subquery(const Node& node, const Subquery& query);
+  Sql constant(const Value& value, Type type);
   [[nodiscard]] Sql stored(const ColumnRef& column) const;
   /// The column behind a term, where the statement may refer to it as it is stored.
   [[nodiscard]] const ColumnRef* stored_column(const Expr& expr) const;
@@ -43,8 +46,21 @@ class Writer {
   Sql condition(const Expr& expr, bool selects);
   Sql connect(std::span<const Expr> parts, Connective connective, bool selects);
   Sql comparison(const Node& node, Comparison test, bool selects);
+  Sql collated_test(const Node& node, Operator op, bool selects);
+  Sql like(const Node& node, bool bytewise);
+  Sql stored_test(const Node& node, StoredTest test);
+  /// Writes loose numbers among the operands as they are stored, so that an index can serve, and adds the tests that
+  /// they are numbers to `guards`.
+  std::vector<Sql> bare_terms(std::span<const Expr> operands, Sql& guards);
+
   Sql against_values(const Node& node, Operator op, const ColumnRef& column, bool selects);
+
+  // write_narrowing.cpp
+  /// A test of the stored column that every wanted row passes, so that an index can find them. Empty if there is none.
   Sql narrowing(const Node& node, Operator op, const ColumnRef& column);
+  Sql uuid_narrowing(std::span<const Expr> values, const ColumnRef& column);
+  Sql same_uuid(const ColumnRef& column, const ColumnRef& other);
+  Sql date_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column);
 
   /// The keys of the select whose grouped clauses are being written. PostgreSQL knows a key again only by the same
   /// text, parameter numbers included.
@@ -57,6 +73,8 @@ class Writer {
   std::unique_ptr<Dialect> dialect_;
   Groups groups_;
   std::vector<TypeCheck> type_checks_;
+  /// The steps that are read anywhere but as the root of the whole plan.
+  std::set<std::size_t> inner_steps_;
   int open_aggregates_ = 0;
   /// Each window of the select that is being written must get a sort of its own.
   bool separate_windows_ = false;

@@ -129,11 +129,12 @@ std::vector<std::string> resource_tool_names(const Toolbox& box) {
   for (const Resource* resource : box.resources) {
     std::string& name = names.emplace_back("query_" + lower(resource->name));
     std::ranges::replace(name, '-', '_');
+    std::erase_if(name, [](char c) { return !is_letter(c) && !is_digit(c) && c != '_'; });
     ++uses[name];
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
     const std::string& written = box.resources[i]->name;
-    if (names[i].size() > max_tool_name || (uses[names[i]] > 1 && !names[i].ends_with(written))) {
+    if (names[i].size() > max_tool_name || !is_ascii(written) || (uses[names[i]] > 1 && !names[i].ends_with(written))) {
       names[i] = names[i].substr(0, max_tool_name - 9) + '_' + sha256_hex(written).substr(0, 8);
     }
   }

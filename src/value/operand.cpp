@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <set>
+#include "value/letters.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
@@ -11,6 +13,19 @@ namespace querygate {
 namespace {
 
 Issue bad_shape(std::string message) { return {.code = "invalid_value_shape", .message = std::move(message)}; }
+
+/// On a server, each such letter nests the statement one or two calls deeper.
+constexpr std::size_t max_pattern_letters = 100;
+
+std::size_t count_cased_letters(std::string_view pattern) {
+  if (is_ascii(pattern)) return 0;
+  const std::string folded = fold_beyond_ascii(pattern);
+  std::set<std::string_view> letters;
+  for (const std::string_view character : characters_of(folded)) {
+    if (cases_of(character).size() > 1) letters.insert(character);
+  }
+  return letters.size();
+}
 
 std::optional<Issue> check_shape(Operator op, const Json& value) {
   const std::string_view word = spell(op);
@@ -31,6 +46,10 @@ std::optional<Issue> check_shape(Operator op, const Json& value) {
   if (op == Operator::between) {
     if (items.size() == 2 && scalars) return std::nullopt;
     return bad_shape("between takes a list of two values: [lowest, highest].");
+  }
+  if (pattern_tests.has(op) && count_cased_letters(value.text()) > max_pattern_letters) {
+    return bad_shape(
+        fmt::format("A pattern may have {} different letters beyond ASCII that have case.", max_pattern_letters));
   }
   if (value.is_scalar()) return std::nullopt;
   return bad_shape(fmt::format(
@@ -55,7 +74,9 @@ std::string expectation(const Domain& domain) {
     case Type::time:
       return "a time as HH:MM[:SS]";
     case Type::uuid:
-      return "a UUID with hyphens";
+      return "a UUID";
+    case Type::binary:
+      return "base64, as results show it";
     default:
       return "text without NUL characters";
   }
@@ -91,7 +112,7 @@ Result<Span, Issue> enum_span(const Enumeration& enumeration, const Json& item) 
 }
 
 Result<Span, Issue> read_item(const Domain& domain, Operator op, const Json& item, const Calendar& calendar) {
-  if (domain.enumeration && !pattern_tests.has(op) && (equality_tests.has(op) || !domain.enumeration->implicit)) {
+  if (domain.enumeration && !pattern_tests.has(op)) {
     return enum_span(*domain.enumeration, item);
   }
   if (is_calendar(domain.type)) {

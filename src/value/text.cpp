@@ -4,7 +4,9 @@
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
+#include "value/letters.hpp"
 
 namespace querygate {
 
@@ -36,17 +38,32 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 bool is_resource_name(std::string_view text) {
-  return !text.empty() && text.size() <= 128 &&
-         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; });
+  const auto fits = [](std::string_view character) {
+    return character == "_" || character == "-" || is_alphanumeric(character);
+  };
+  return is_column_name(text) && std::ranges::all_of(characters_of(text), fits);
+}
+
+bool is_column_name(std::string_view text) {
+  const bool is_short = text.size() <= max_name_characters ||
+                        (text.size() <= 4 * max_name_characters && characters_of(text).size() <= max_name_characters);
+  return !text.empty() && is_short && !contains(text, ".") && printable(text) == text;
 }
 
 bool is_word(std::string_view text) { return is_resource_name(text) && !is_digit(text[0]) && !contains(text, "-"); }
 
-bool is_utf8(std::string_view text) {
+bool is_blank_cell(std::string_view text) {
+  constexpr auto blanks = std::to_array<std::string_view>({"", "-", "n/a", "#n/a", "na", "null", "none", "\\n"});
+  return std::ranges::any_of(blanks, [&](std::string_view blank) { return same_ignoring_case(trim(text), blank); });
+}
+
+bool is_ascii(std::string_view text) {
   unsigned char any_bits = 0;
   for (const char c : text) any_bits |= static_cast<unsigned char>(c);
-  return any_bits < 0x80 || utf8::is_valid(text.begin(), text.end());
+  return any_bits < 0x80;
 }
+
+bool is_utf8(std::string_view text) { return is_ascii(text) || utf8::is_valid(text.begin(), text.end()); }
 
 std::string repair_utf8(std::string_view text) {
   // The added space ends a sequence that the text cuts short, which the library would otherwise throw on.

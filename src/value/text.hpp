@@ -29,11 +29,18 @@ std::string join(const Range& parts, std::string_view separator) {
   return out;
 }
 
-/// `[A-Za-z_][A-Za-z0-9_]*`, of 128 characters at most.
+inline constexpr std::size_t max_name_characters = 128;
+/// A resource's name without `-`, that does not start with 0 to 9.
 bool is_word(std::string_view text);
-/// `[A-Za-z0-9_-]{1,128}`.
+/// Letters and digits of any script, `_` and `-`.
 bool is_resource_name(std::string_view text);
+/// A column's name may hold anything but dots and control characters.
+bool is_column_name(std::string_view text);
 
+/// What spreadsheets and exports write where there is no value: nothing, `N/A`, `NULL` and the like.
+bool is_blank_cell(std::string_view text);
+
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 /// Puts U+FFFD in place of each sequence that is not UTF-8.
 std::string repair_utf8(std::string_view text);

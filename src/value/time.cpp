@@ -137,6 +137,17 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
   return scanner.done() ? std::optional(stamp) : std::nullopt;
 }
 
+std::optional<Timestamp> parse_stored_timestamp(std::string_view text) {
+  if (const auto stamp = parse_timestamp(text)) return stamp;
+  text = text.substr(0, text.find(" m="));
+  const std::size_t space = text.rfind(' ');
+  auto stamp = space == std::string_view::npos ? std::nullopt : parse_timestamp(text.substr(0, space));
+  if (!stamp || !stamp->has_time) return std::nullopt;
+  // A zone's name alone is ambiguous, unless it is UTC. After an offset it adds nothing.
+  if (!stamp->offset_seconds && text.substr(space + 1) == "UTC") stamp->offset_seconds = 0;
+  return stamp->offset_seconds ? stamp : std::nullopt;
+}
+
 std::optional<TimeOfDay> parse_time(std::string_view text) {
   Scanner scanner(text);
   Timestamp stamp;

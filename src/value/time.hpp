@@ -74,6 +74,8 @@ struct Timestamp {
 };
 
 std::optional<Timestamp> parse_timestamp(std::string_view text);
+/// Also takes what Go and Ruby write after the time: `+0100 CET m=+0.25`, or `UTC`.
+std::optional<Timestamp> parse_stored_timestamp(std::string_view text);
 std::optional<TimeOfDay> parse_time(std::string_view text);
 
 std::string spell(Date date);

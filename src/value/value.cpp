@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "value/digest.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -37,14 +39,25 @@ std::optional<Value> widen(std::optional<T> value) {
 }  // namespace
 
 std::optional<Uuid> Uuid::parse(std::string_view text) {
-  if (text.size() != 36) return std::nullopt;
+  if (text.size() != 36 && text.size() != 32) return std::nullopt;
   Uuid uuid{lower(text)};
+  for (const std::size_t at : {8U, 13U, 18U, 23U}) uuid.text.insert(at, text.size() == 32 ? 1 : 0, '-');
   for (std::size_t i = 0; i < 36; ++i) {
     const char c = uuid.text[i];
     const bool hyphen = i == 8 || i == 13 || i == 18 || i == 23;
     if (hyphen ? c != '-' : !is_digit(c) && (c < 'a' || c > 'f')) return std::nullopt;
   }
   return uuid;
+}
+
+std::string Uuid::digits() const {
+  std::string digits = text;
+  std::erase(digits, '-');
+  return digits;
+}
+
+std::array<std::string, 4> Uuid::spellings() const {
+  return {text, to_upper_case(text), digits(), to_upper_case(digits())};
 }
 
 std::optional<Value> convert(const Json& scalar, Type type) {
@@ -66,11 +79,13 @@ std::optional<Value> convert(const Json& scalar, Type type) {
       return widen(parse_time(scalar.text()));
     case Type::uuid:
       return widen(Uuid::parse(scalar.text()));
+    case Type::binary:
+      if (const auto bytes = decode_base64(scalar.text()); bytes && scalar.is_string()) return hex(*bytes);
+      break;
     case Type::date:
     case Type::datetime:
     case Type::json:
     case Type::vector:
-    case Type::binary:
       break;
   }
   return std::nullopt;

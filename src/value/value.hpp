@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include <array>
 #include "querygate/json.hpp"
 #include "value/number.hpp"
 #include "value/time.hpp"
@@ -13,11 +14,15 @@ namespace querygate {
 /// In lower case, with hyphens.
 struct Uuid {
   std::string text;
+  /// Takes either case, with or without the hyphens.
   static std::optional<Uuid> parse(std::string_view text);
+  [[nodiscard]] std::string digits() const;
+  /// The ways in which applications store it as text.
+  [[nodiscard]] std::array<std::string, 4> spellings() const;
   bool operator==(const Uuid&) const = default;
 };
 
-/// A checked, typed value on its way to becoming a parameter.
+/// A checked, typed value on its way to becoming a parameter. A binary value is its hexadecimal digits.
 using Value =
     std::variant<std::monostate, bool, std::int64_t, Decimal, double, std::string, Date, Instant, TimeOfDay, Uuid>;
 
@@ -33,8 +38,12 @@ struct Enumeration {
   std::vector<Entry> entries;
   /// The labels differ from the stored codes.
   bool labelled = false;
-  /// It comes from the catalog, and a plan may use other operators than equality on its text.
-  bool implicit = false;
+
+  /// The stored texts of the database's own enum type, in the order that it declares.
+  std::vector<std::string> order;
+
+  /// Its values do not sort as their texts do.
+  [[nodiscard]] bool has_own_order() const { return labelled || !order.empty(); }
 
   [[nodiscard]] std::vector<std::string> labels() const;
 };

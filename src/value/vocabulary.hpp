@@ -141,12 +141,14 @@ inline constexpr WordSet<Operator> pattern_tests{Operator::like, Operator::not_l
 
 constexpr bool is_numeric(Type type) { return type == Type::integer || type == Type::number; }
 constexpr bool is_calendar(Type type) { return type == Type::date || type == Type::datetime; }
-constexpr bool is_comparable(Type type) { return type != Type::json && type != Type::vector && type != Type::binary; }
+constexpr bool is_comparable(Type type) { return type != Type::json && type != Type::vector; }
+/// Its values are equal or not, and none is the greater.
+constexpr bool is_unordered(Type type) { return type == Type::boolean || type == Type::uuid || type == Type::binary; }
 
 /// The operators that make sense for a type.
 constexpr WordSet<Operator> operators_for(Type type) {
   if (!is_comparable(type)) return type == Type::vector ? WordSet<Operator>() : null_tests;
-  if (type == Type::boolean || type == Type::uuid) return null_tests | equality_tests;
+  if (is_unordered(type)) return null_tests | equality_tests;
   const auto ordered = null_tests | equality_tests | order_tests;
   if (is_calendar(type)) return ordered | WordSet{Operator::within};
   return type == Type::string || type == Type::untyped ? ordered | pattern_tests : ordered;

@@ -90,7 +90,7 @@ cases:
   a boolean as the text 1: {plan: {filters: {column: flag, operator: "!=", value: "1"}}, rows: [2]}
   a number against text is text: {plan: {filters: {column: label, operator: in, value: [7, 0]}}, rows: [1]}
   the empty text: {plan: {filters: {column: label, operator: "=", value: ""}}, rows: [3]}
-  like folds only ASCII: {plan: {filters: {column: label, operator: starts_with, value: NÉ}}, rows: []}
+  like ignores case beyond ASCII: {plan: {filters: {column: label, operator: starts_with, value: NÉ}}, rows: [2]}
   like keeps accents apart: {plan: {filters: {column: label, operator: starts_with, value: ne}}, rows: []}
   like counts characters: {plan: {filters: {column: label, operator: like, value: "N__ %"}}, rows: [2]}
   a time: {plan: {filters: {column: clock, operator: "<=", value: "09:30"}}, rows: [1]}

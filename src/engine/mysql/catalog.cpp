@@ -63,7 +63,7 @@ std::vector<std::string> enum_members(std::string_view type) {
   return members;
 }
 
-Field mysql_field(const TextRow& row) {
+Field mysql_field(const TextRow& row, bool of_view) {
   const std::string& name = row[3];
   const std::string& whole_type = row[4];
   MysqlType found{"", Type::string, name.ends_with("text") ? Native::text : Native::unknown};
@@ -83,7 +83,11 @@ Field mysql_field(const TextRow& row) {
           .collation = row[7],
           .comment = row[8],
           .spatial = name.starts_with("geom") || name.ends_with("point") || name.ends_with("linestring") ||
-                     name.ends_with("polygon")};
+                     name.ends_with("polygon"),
+          .has_voids = is_calendar(found.type),
+          .width = parse_integer(row[9]).value_or(0),
+          .notation = name.starts_with("inet") ? Notation::ip_address : Notation::none,
+          .pinned_collation = Identifier::from_catalog(of_view && found.native == Native::text ? row[7] : "")};
 }
 
 /// Reads views of `information_schema` whose first two columns name a table.
@@ -141,10 +145,10 @@ Result<Catalog> read_mysql_catalog(Connection& connection, EngineKind engine, co
   reader.want(tables);
   reader.add("table_schema",
              "column_name, data_type, column_type, is_nullable, numeric_precision - numeric_scale, collation_name, "
-             "column_comment "
+             "column_comment, character_maximum_length "
              "FROM information_schema.columns",
              "AND privileges LIKE '%select%' ORDER BY ordinal_position",
-             [](CatalogTable& table, TextRow& row) { table.fields.push_back(mysql_field(row)); });
+             [](CatalogTable& table, TextRow& row) { table.fields.push_back(mysql_field(row, table.is_view)); });
   reader.add("table_schema", "index_name, seq_in_index, column_name FROM information_schema.statistics",
              "AND non_unique = 0 ORDER BY index_name, seq_in_index", [](CatalogTable& table, TextRow& row) {
                if (row[2] != "PRIMARY" && row[3] == "1") table.unique_keys.emplace_back();
@@ -195,6 +199,7 @@ Status mark_mariadb_json(MysqlSession& session, Catalog& catalog) {
       if (std::string_view(format.str, format.length) != "json") continue;
       field->type = Type::json;
       field->native = Native::json;
+      field->pinned_collation = {};
     }
   }
   return Done{};

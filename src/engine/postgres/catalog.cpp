@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/catalog_rows.hpp"
+#include "engine/postgres/row_security.hpp"
 #include "value/number.hpp"
 
 namespace querygate {
@@ -15,7 +16,7 @@ namespace {
 /// $1 is a JSON list of names, or an empty one for all. A partition is wanted only by name.
 constexpr std::string_view readable_tables = R"(
   WITH RECURSIVE readable AS (
-    SELECT c.oid, n.nspname, c.relname, c.relkind, c.relhassubclass, c.relispartition,
+    SELECT c.oid, n.nspname, c.relname, c.relkind, c.relhassubclass, c.relispartition, c.relrowsecurity,
            ($1::jsonb = '[]' AND NOT c.relispartition)
              OR lower(c.relname::text COLLATE "C") IN (SELECT lower(jsonb_array_elements_text($1::jsonb) COLLATE "C")) AS wanted
     FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -23,7 +24,9 @@ constexpr std::string_view readable_tables = R"(
       AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')))";
 
 constexpr std::string_view postgres_tables = R"(
-  SELECT oid, nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'm'), obj_description(oid, 'pg_class')
+  SELECT oid, nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'm'), obj_description(oid, 'pg_class'),
+         EXISTS (SELECT FROM pg_catalog.pg_depend WHERE classid = 'pg_class'::regclass AND objid = readable.oid AND deptype = 'e'),
+         relrowsecurity
   FROM readable WHERE wanted OR NOT relispartition ORDER BY nspname, relname)";
 
 /// A domain counts as the type beneath it. A foreign table's NOT NULL is not enforced.
@@ -33,7 +36,10 @@ constexpr std::string_view postgres_columns = R"(,
     UNION ALL SELECT d.oid, t.typbasetype, t.typtypmod FROM domains d JOIN pg_catalog.pg_type t ON t.oid = d.base AND t.typtype = 'd')
   SELECT r.oid, a.attname, t.typname, t.typcategory, coalesce(d.typmod, a.atttypmod), a.attnotnull AND r.relkind <> 'f',
          s.description,
-         CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid) END
+         CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid) END,
+         (SELECT nspname FROM pg_catalog.pg_namespace WHERE oid = t.typnamespace AND has_schema_privilege(oid, 'USAGE')),
+         d.oid IS NOT NULL,
+         (SELECT collname FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND collname <> 'default')
   FROM readable r
   JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
   LEFT JOIN domains d ON d.oid = a.atttypid AND d.base NOT IN (SELECT oid FROM domains)
@@ -64,6 +70,7 @@ struct PostgresType {
   Type type;
   Native native;
   int digits = 309;
+  Notation notation = Notation::none;
 };
 
 constexpr auto postgres_types = std::to_array<PostgresType>({
@@ -88,6 +95,10 @@ constexpr auto postgres_types = std::to_array<PostgresType>({
     {"json", Type::json, Native::json},
     {"jsonb", Type::json, Native::json},
     {"bytea", Type::binary, Native::binary},
+    {"inet", Type::string, Native::unknown, 309, Notation::ip_address},
+    {"cidr", Type::string, Native::unknown, 309, Notation::ip_network},
+    {"macaddr", Type::string, Native::unknown, 309, Notation::mac_address},
+    {"macaddr8", Type::string, Native::unknown, 309, Notation::mac_address},
     {"vector", Type::vector, Native::vector},
     {"halfvec", Type::vector, Native::vector},
 });
@@ -111,13 +122,26 @@ Field postgres_field(const TextRow& row) {
       found.native == Native::decimal && modifier >= 0) {
     found.digits = std::max(1, static_cast<int>((modifier >> 16) - (((modifier & 0x7ff) ^ 1024) - 1024)));
   }
+  // An enum's operators are built in, but the one beneath a domain must be named to reach them.
+  const bool is_wrapped_enum = found.native == Native::member && row[9] == "1";
+  const bool lacks_operators = row[8].empty() && (is_wrapped_enum || row[2] == "citext" || found.type == Type::vector);
+  if (lacks_operators && found.type == Type::vector) found.native = Native::text;
   return {.name = Identifier::from_catalog(row[1]),
           .type = found.type,
           .native = found.native,
           .nullable = row[5] != "1",
           .digits = found.digits,
           .members = row[7].empty() ? std::vector<std::string>() : names_in_json(row[7]),
-          .comment = row[6]};
+          .collation = row[10],
+          .comment = row[6],
+          .has_voids = found.type == Type::number && found.native != Native::money,
+          .width = row[2] == "bpchar" || row[2] == "varchar"
+                       ? std::max<std::int64_t>(parse_integer(row[4]).value_or(0) - 4, 0)
+                       : 0,
+          .notation = found.notation,
+          .enum_schema = Identifier::from_catalog(row[8]),
+          .enum_name = Identifier::from_catalog(is_wrapped_enum && !lacks_operators ? row[2] : ""),
+          .lacks_operators = lacks_operators};
 }
 
 }  // namespace
@@ -132,6 +156,8 @@ Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<
     by_oid[row[0]] = catalog.tables.size();
     catalog.tables.push_back(
         {Identifier::from_catalog(row[1]), Identifier::from_catalog(row[2]), row[3] == "1", row[4] == "1", row[5]});
+    catalog.tables.back().of_extension = row[6] == "1";
+    catalog.tables.back().row_security.enabled = row[7] == "1";
   });
   const auto add = [&](std::string_view query, const std::function<void(CatalogTable&, TextRow&)>& to_table) {
     if (!status) return;
@@ -146,6 +172,11 @@ Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<
   add(postgres_links, [](CatalogTable& table, TextRow& row) {
     table.foreign_keys.push_back({names_in_json(row[3]), row[1], row[2], names_in_json(row[4])});
   });
+  std::map<std::string, CatalogTable*> with_columns;
+  for (const auto& [oid, index] : by_oid) {
+    if (!catalog.tables[index].fields.empty()) with_columns.emplace(oid, &catalog.tables[index]);
+  }
+  if (status) status = read_row_security(connection, with_columns);
   if (!status) return status.error();
   drop_unreadable_keys(catalog);
   return catalog;
@@ -165,7 +196,17 @@ Result<WriteAccess> postgres_write_access(Connection& connection, const std::vec
       access.read_only_grants += fmt::format("GRANT USAGE ON SCHEMA {} TO querygate_reader;\n", schema);
     access.read_only_grants +=
         fmt::format("GRANT SELECT ON {}.{} TO querygate_reader;\n", schema, quoted_name(table->name.text(), '"'));
+    if (table->row_security.enabled) {
+      access.read_only_grants +=
+          fmt::format("CREATE POLICY querygate_reads ON {}.{} FOR SELECT TO querygate_reader USING (true);\n", schema,
+                      quoted_name(table->name.text(), '"'));
+    }
   }
+  const Status listed = for_each_row(connection, {std::string(schemas_with_operators)}, [&](TextRow& row) {
+    if (const std::string schema = quoted_name(row[0], '"'); schemas.insert(schema).second)
+      access.read_only_grants += fmt::format("GRANT USAGE ON SCHEMA {} TO querygate_reader;\n", schema);
+  });
+  if (!listed) return listed.error();
   return access;
 }
 

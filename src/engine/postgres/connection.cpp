@@ -7,6 +7,7 @@
 #include <future>
 #include <thread>
 
+#include "engine/catalog_rows.hpp"
 #include "engine/engines.hpp"
 #include "engine/postgres/catalog.hpp"
 #include "engine/socket.hpp"
@@ -23,13 +24,16 @@ namespace {
 using PostgresHandle = std::unique_ptr<PGconn, Closer<PQfinish>>;
 using PostgresResult = std::unique_ptr<PGresult, Closer<PQclear>>;
 
-/// $1 is whether the settings end with the transaction. JIT compilation cannot be interrupted, and is slow for CASE.
+/// $1 is whether the settings end with the transaction, and $3 the search path if it is not the account's own.
+/// JIT compilation cannot be interrupted, and is slow for CASE.
 constexpr const char* apply_settings = R"(
   SELECT set_config('transaction_read_only', 'on', true), set_config('default_transaction_read_only', 'on', $1),
          set_config('statement_timeout', $2, $1), set_config('TimeZone', 'UTC', $1), set_config('DateStyle', 'ISO, YMD', $1),
          set_config('IntervalStyle', 'iso_8601', $1), set_config('extra_float_digits', '1', $1),
          set_config('bytea_output', 'hex', $1), set_config('jit', 'off', $1),
-         CASE WHEN (current_schemas(true))[1] <> 'pg_catalog'
+         set_config('client_encoding', $4, $1),
+         CASE WHEN $3 <> '' THEN set_config('search_path', 'pg_catalog, ' || $3, $1)
+           WHEN (current_schemas(true))[1] <> 'pg_catalog'
            THEN set_config('search_path', 'pg_catalog, ' || current_setting('search_path'), $1) END)";
 
 /// pgvector filters after its index has picked candidates. The most candidates that it allows, and an exact search if
@@ -87,12 +91,26 @@ Error postgres_failure(const PGresult* result) {
 
 class PostgresConnection final : public Connection {
  public:
-  explicit PostgresConnection(PostgresHandle handle) : handle_(std::move(handle)) {}
+  PostgresConnection(PostgresHandle handle, const std::vector<std::string>& schemas) : handle_(std::move(handle)) {
+    for (const std::string& schema : schemas)
+      search_path_ += (search_path_.empty() ? "" : ", ") + quoted_name(schema, '"');
+    const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
+    if (encoding && std::string_view(encoding) != "UTF8") encoding_ = encoding;
+  }
 
   /// A pooler makes up the process id that it tells a client. Behind one, nothing may outlive a transaction.
-  Status detect_pooler(const Deadline& deadline) {
-    return query({"SELECT pg_backend_pid()"}, deadline, [&](std::span<const Cell> row) {
+  /// Operators are found by the search path alone, so it gains the schemas of the extensions that we use.
+  Status look_around(const Deadline& deadline) {
+    const Statement question{fmt::format(
+        "SELECT pg_backend_pid(), current_setting('search_path'), s.nspname FROM (SELECT) one LEFT JOIN ({}) s "
+        "ON s.nspname <> ALL (current_schemas(true))",
+        schemas_with_operators)};
+    return query(question, deadline, [&](std::span<const Cell> row) {
       pooled_ = std::get<std::int64_t>(row[0]) != PQbackendPID(handle_.get());
+      if (const auto* schema = std::get_if<std::string_view>(&row[2])) {
+        if (search_path_.empty()) search_path_ = std::get<std::string_view>(row[1]);
+        search_path_ += ", " + quoted_name(added_schemas_.emplace_back(*schema), '"');
+      }
       return true;
     });
   }
@@ -135,7 +153,13 @@ class PostgresConnection final : public Connection {
   }
 
   Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
-    return read_postgres_catalog(*this, tables);
+    auto catalog = read_postgres_catalog(*this, tables);
+    if (!catalog) return catalog;
+    catalog->encoding = encoding_;
+    for (CatalogTable& table : catalog->tables) {
+      if (std::ranges::count(added_schemas_, table.schema.text()) > 0) table.in_default_schema = false;
+    }
+    return catalog;
   }
   Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) override {
     return postgres_write_access(*this, tables);
@@ -161,7 +185,9 @@ class PostgresConnection final : public Connection {
       ++preliminaries;
     };
     if (const auto timeout = server_timeout(deadline); pooled_ || timeout != session_timeout_) {
-      before(apply_settings, {pooled_ ? "true" : "false", std::to_string(timeout.count()).c_str()});
+      // A SQL_ASCII database keeps any bytes, and would refuse to send us those that are not UTF-8.
+      before(apply_settings, {pooled_ ? "true" : "false", std::to_string(timeout.count()).c_str(), search_path_.c_str(),
+                              encoding_ == "SQL_ASCII" ? "SQL_ASCII" : "UTF8"});
       if (!pooled_) session_timeout_ = timeout;
     }
     const bool searches = !statement.vector_slots.empty();
@@ -260,6 +286,9 @@ class PostgresConnection final : public Connection {
   [[nodiscard]] Error lost() const { return source_failure(std::string(trim(PQerrorMessage(handle_.get())))); }
 
   PostgresHandle handle_;
+  std::string search_path_;
+  std::vector<std::string> added_schemas_;
+  std::string encoding_;
   bool sound_ = true;
   bool pooled_ = true;
   std::chrono::milliseconds session_timeout_{0};
@@ -301,8 +330,8 @@ Result<std::unique_ptr<Connection>> connect_postgres(const Source& source, const
       PQenterPipelineMode(handle.get()) != 1) {
     return source_failure(std::string(trim(PQerrorMessage(handle.get()))));
   }
-  auto connection = std::make_unique<PostgresConnection>(std::move(handle));
-  if (const Status detected = connection->detect_pooler(deadline); !detected) return detected.error();
+  auto connection = std::make_unique<PostgresConnection>(std::move(handle), source.schemas);
+  if (const Status seen = connection->look_around(deadline); !seen) return seen.error();
   return std::unique_ptr<Connection>(std::move(connection));
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
 #include "engine/catalog_rows.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
@@ -32,7 +33,7 @@ std::pair<Type, Native> sqlite_type(const std::string& declared) {
   return {Type::untyped, Native::untyped};
 }
 
-Status read_sqlite_columns(Connection& connection, CatalogTable& table) {
+Status read_sqlite_columns(Connection& connection, CatalogTable& table, bool is_strict) {
   std::map<std::int64_t, std::string> key;
   Status status = for_each_row(
       connection,
@@ -40,11 +41,25 @@ Status read_sqlite_columns(Connection& connection, CatalogTable& table) {
       [&](TextRow& row) {
         const auto [type, native] = sqlite_type(row[1]);
         if (row[3] != "0") key[parse_integer(row[3]).value_or(0)] = row[0];
-        table.fields.push_back(
-            {.name = Identifier::from_catalog(row[0]), .type = type, .native = native, .nullable = row[2] == "0"});
+        table.fields.push_back({.name = Identifier::from_catalog(row[0]),
+                                .type = type,
+                                .native = native,
+                                .nullable = row[2] == "0",
+                                .loose = !is_strict || type == Type::untyped});
       });
   for (auto& [place, column] : key) table.primary_key.push_back(std::move(column));
   return status;
+}
+
+/// An application may declare a collation that only it has. SQLite then compares the column only under another.
+void pin_missing_collations(Connection& connection, CatalogTable& table) {
+  for (Field& field : table.fields) {
+    const Statement comparison{fmt::format("SELECT 1 FROM {} AS t WHERE t.{} < '' LIMIT 0",
+                                           quoted_name(table.name.text(), '"'), quoted_name(field.name.text(), '"'))};
+    const Status compared = for_each_row(connection, comparison, [](TextRow&) {});
+    if (!compared && contains(compared.error().detail, "no such collation"))
+      field.pinned_collation = Identifier::from_catalog("BINARY");
+  }
 }
 
 Status read_sqlite_keys(Connection& connection, CatalogTable& table, bool has_rowid) {
@@ -71,6 +86,7 @@ Status read_sqlite_keys(Connection& connection, CatalogTable& table, bool has_ro
   if (table.primary_key.size() == 1 && !key_has_index) {
     named(table.primary_key[0])->nullable = false;
     named(table.primary_key[0])->digits = 19;
+    named(table.primary_key[0])->loose = false;
   } else if (has_rowid && named("_rowid_") == table.fields.end()) {
     table.fields.push_back({.name = Identifier::from_catalog("_rowid_"),
                             .type = Type::integer,
@@ -93,17 +109,33 @@ Status read_sqlite_keys(Connection& connection, CatalogTable& table, bool has_ro
 
 }  // namespace
 
+Native sqlite_native_of(Connection& connection, const Identifier& table, const Identifier& column) {
+  Native native = Native::unknown;
+  const Statement declaration{"SELECT type FROM pragma_table_xinfo(?1) WHERE name = ?2 COLLATE NOCASE",
+                              {table.text(), column.text()}};
+  const Status read = for_each_row(connection, declaration, [&](TextRow& row) { native = sqlite_type(row[0]).second; });
+  return read ? native : Native::unknown;
+}
+
 Result<Catalog> read_sqlite_catalog(Connection& connection, const std::vector<std::string>& tables) {
   Catalog catalog{.engine = EngineKind::sqlite};
   std::vector<bool> has_rowid;
+  std::vector<bool> is_strict;
   const Status listed =
-      for_each_row(connection, {R"(SELECT name, type, wr FROM pragma_table_list WHERE schema = 'main'
+      for_each_row(connection, {R"(SELECT name, type, wr, strict FROM pragma_table_list WHERE schema = 'main'
                                          AND type <> 'shadow' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name)"},
                    [&](TextRow& row) {
                      catalog.tables.push_back({.name = Identifier::from_catalog(row[0]), .is_view = row[1] == "view"});
                      has_rowid.push_back(row[1] == "table" && row[2] == "0");
+                     is_strict.push_back(row[3] == "1");
                    });
   if (!listed) return listed.error();
+
+  std::set<std::string> collating;
+  const Status searched =
+      for_each_row(connection, {"SELECT name FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%collate%'"},
+                   [&](TextRow& row) { collating.insert(row[0]); });
+  if (!searched) return searched.error();
 
   std::set<std::string> wanted;
   for (const std::string& name : tables) wanted.insert(lower(name));
@@ -111,7 +143,9 @@ Result<Catalog> read_sqlite_catalog(Connection& connection, const std::vector<st
   for (std::size_t i = 0; i < catalog.tables.size(); ++i) {
     CatalogTable& table = catalog.tables[i];
     if (!tables.empty() && !wanted.contains(lower(table.name.text()))) continue;
-    Status read = read_sqlite_columns(connection, table);
+    Status read = read_sqlite_columns(connection, table, is_strict[i]);
+    if (read && (table.is_view ? !collating.empty() : collating.contains(table.name.text())))
+      pin_missing_collations(connection, table);
     if (read && !table.is_view) read = read_sqlite_keys(connection, table, has_rowid[i]);
     // A view of a dropped table, or a virtual table without its module, matters only to a policy that names it.
     if (!read && (has_rowid[i] || !tables.empty())) return read.error();

@@ -5,9 +5,11 @@
 #include <filesystem>
 #include <thread>
 
+#include <set>
 #include "engine/engines.hpp"
 #include "engine/sqlite/catalog.hpp"
 #include "engine/sqlite/functions.hpp"
+#include "engine/type_checks.hpp"
 #include "value/lru.hpp"
 
 namespace querygate {
@@ -68,8 +70,12 @@ class SqliteConnection final : public Connection {
       if (bind_sqlite(prepared, ++place, binding) != SQLITE_OK) return failure();
     }
     std::vector<Cell> row;
-    int outcome = SQLITE_OK;
-    while ((outcome = sqlite3_step(prepared)) == SQLITE_ROW) {
+    int outcome = sqlite3_step(prepared);
+    if (outcome != SQLITE_ROW && outcome != SQLITE_DONE) return failure();
+    if (sqlite3_stmt_status(prepared, SQLITE_STMTSTATUS_REPREPARE, 1) > 0) checked_fields_.clear();
+    if (Status typed = check_declared_types(statement); !typed) return typed;
+    deadline_ = deadline;
+    for (; outcome == SQLITE_ROW; outcome = sqlite3_step(prepared)) {
       row.resize(static_cast<std::size_t>(sqlite3_data_count(prepared)));
       for (std::size_t i = 0; i < row.size(); ++i)
         row[i] = cell_of(sqlite3_column_value(prepared, static_cast<int>(i)));
@@ -112,8 +118,20 @@ class SqliteConnection final : public Connection {
     return 1;
   }
 
+  Status check_declared_types(const Statement& statement) {
+    const std::vector<TypeCheck>& checks = statement.type_checks;
+    Status typed = check_types(statement, checks.size(), [&](std::size_t i) {
+      const Field& field = *checks[i].field;
+      return checked_fields_.contains(&field) ? field.native : sqlite_native_of(*this, *checks[i].table, field.name);
+    });
+    for (const TypeCheck& check : typed ? std::span(checks) : std::span<const TypeCheck>())
+      checked_fields_.insert(check.field);
+    return typed;
+  }
+
   sqlite3_stmt* prepare(const std::string& sql) {
     if (const SqliteStatement* cached = statements_.find(sql)) return cached->get();
+    checked_fields_.clear();
     sqlite3_stmt* made = nullptr;
     sqlite3_prepare_v3(handle_.get(), sql.c_str(), static_cast<int>(sql.size()) + 1, SQLITE_PREPARE_PERSISTENT, &made,
                        nullptr);
@@ -134,6 +152,8 @@ class SqliteConnection final : public Connection {
   SqliteHandle handle_;
   std::string path_;
   Lru<SqliteStatement> statements_{64};
+  /// The fields whose types are known to hold. SQLite takes note of a new schema only when it prepares a statement.
+  std::set<const Field*> checked_fields_;
   Deadline deadline_;
   /// A load gives up on a locked file after about a second; a query waits until its deadline.
   std::optional<int> most_lock_waits_;

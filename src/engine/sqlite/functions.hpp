@@ -77,7 +77,8 @@ std::span<const ScalarFunction> text_functions();
 /// `deadline` is that of the statement at hand, and must outlive every call.
 bool add_scalars(sqlite3* handle, const Deadline& deadline);
 
-/// Whether the first argument matches the pattern in the second, ignoring the case of ASCII letters.
+/// Whether the first argument matches the pattern in the second, ignoring case. `fold_beyond_ascii` has been
+/// applied to the pattern.
 Returned matches_like(const Arguments& arguments);
 
 }  // namespace querygate

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "engine/sqlite/functions.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -64,7 +65,10 @@ Returned matches_like(const Arguments& arguments) {
   const auto* text = std::get_if<std::string_view>(&cell);
   if (!text) return {};
   if (text->size() > long_text_bytes) arguments.mind_deadline();
-  return std::int64_t{is_like(*text, arguments.text(1), arguments) ? 1 : 0};
+  const std::string_view pattern = arguments.text(1);
+  const bool folds = !is_ascii(pattern) && !is_ascii(*text);
+  const std::string folded = folds ? fold_beyond_ascii(*text) : std::string();
+  return std::int64_t{is_like(folds ? folded : *text, pattern, arguments) ? 1 : 0};
 }
 
 }  // namespace querygate

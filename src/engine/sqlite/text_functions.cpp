@@ -3,13 +3,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <clocale>
 #include <cmath>
 #include <cstring>
-#include <cwctype>
 
 #include "engine/sqlite/functions.hpp"
 #include "value/digest.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 #include "value/value.hpp"
 #include "vector/heading.hpp"
@@ -74,16 +73,11 @@ Returned replaced(const Arguments& arguments) {
 }
 
 /// SQLite's own `lower` and `upper` change ASCII letters only.
-template <bool capitals>
+template <auto change>
 Returned in_case(const Arguments& arguments) {
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (!unicode) throw std::runtime_error("lower and upper need the C.UTF-8 locale");
   const Returned whole = concatenated(arguments);
   const auto* text = std::get_if<std::string>(&whole);
-  if (!text) return {};
-  std::u32string letters = utf8::utf8to32(repair_utf8(*text));
-  for (char32_t& letter : letters) letter = capitals ? towupper_l(letter, unicode) : towlower_l(letter, unicode);
-  return utf8::utf32to8(letters);
+  return text ? Returned(change(repair_utf8(*text))) : Returned();
 }
 
 Returned mask_email(const Arguments& arguments) {
@@ -106,8 +100,8 @@ Returned mask_last_4(const Arguments& arguments) {
 
 Returned read_boolean(const Arguments& arguments) {
   const Cell cell = arguments[0];
-  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return std::int64_t{*whole != 0 ? 1 : 0};
-  if (const auto* real = std::get_if<double>(&cell)) return std::int64_t{*real != 0 ? 1 : 0};
+  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return *whole;
+  if (const auto* real = std::get_if<double>(&cell)) return *real;
   const std::string word = lower(arguments.text(0).substr(0, 6));
   if (word == "1" || word == "true" || word == "t") return std::int64_t{1};
   return word == "0" || word == "false" || word == "f" ? Returned(std::int64_t{0}) : Returned();
@@ -118,7 +112,6 @@ Returned read_uuid(const Arguments& arguments) {
   std::string text(arguments.text(0));
   if (const auto* blob = std::get_if<Blob>(&cell); blob && blob->bytes.size() == 16) {
     text = hex(blob->bytes);
-    for (const std::size_t at : {8U, 13U, 18U, 23U}) text.insert(at, 1, '-');
   }
   const auto uuid = Uuid::parse(text);
   return uuid ? Returned(uuid->text) : Returned();
@@ -149,8 +142,8 @@ constexpr auto text_scalars = std::to_array<ScalarFunction>({
     {"qg_position", 2, position_in},
     {"qg_like", 2, matches_like},
     {"qg_replace", 3, replaced},
-    {"qg_lower", 1, in_case<false>},
-    {"qg_upper", 1, in_case<true>},
+    {"qg_lower", 1, in_case<to_lower_case>},
+    {"qg_upper", 1, in_case<to_upper_case>},
     {"qg_mask_email", 1, mask_email},
     {"qg_mask_last_4", 1, mask_last_4},
     {"qg_boolean", 1, read_boolean},

@@ -6,7 +6,7 @@ namespace querygate {
 namespace {
 
 std::optional<Date> date_at(const Arguments& arguments, std::size_t i) {
-  const auto stamp = parse_timestamp(arguments.text(i));
+  const auto stamp = parse_stored_timestamp(arguments.text(i));
   return stamp ? std::optional(stamp->wall.date()) : std::nullopt;
 }
 
@@ -19,7 +19,6 @@ std::optional<Instant> instant_at(const Arguments& arguments, std::size_t i) {
 }
 
 Returned in_calendar(Date date) { return clamp(date) == date ? Returned(spell(date)) : Returned(); }
-Returned in_calendar(Instant instant) { return clamp(instant) == instant ? Returned(instant.micros) : Returned(); }
 
 /// Moves a date, or the date of a wall-clock reading.
 template <typename Move>
@@ -49,13 +48,15 @@ Returned read_date(const Arguments& arguments) {
 }
 
 Returned read_instant(const Arguments& arguments) {
-  const auto stamp = parse_timestamp(arguments.text(0));
-  return stamp ? in_calendar(Zone().instant_of(*stamp)) : Returned();
+  const auto stamp = parse_stored_timestamp(arguments.text(0));
+  return stamp ? Returned(clamp(Zone().instant_of(*stamp)).micros) : Returned();
 }
 
+/// Rails puts a day before the time, which means nothing.
 Returned read_time(const Arguments& arguments) {
-  const auto time = parse_time(arguments.text(0));
-  return time ? Returned(spell(*time)) : Returned();
+  if (const auto time = parse_time(arguments.text(0))) return spell(*time);
+  const auto stamp = parse_stored_timestamp(arguments.text(0));
+  return stamp && stamp->has_time ? Returned(spell(TimeOfDay{stamp->wall.time_of_day()})) : Returned();
 }
 
 Returned date_of_wall(const Arguments& arguments) {
@@ -92,7 +93,7 @@ template <auto convert>
 Returned in_zone(const Arguments& arguments) {
   const auto& zone = arguments.once<std::optional<Zone>>(1, [&] { return Zone::find(arguments.text(1)); });
   const auto time = instant_at(arguments, 0);
-  return zone && time ? Returned(((*zone).*convert)(*time).micros) : Returned();
+  return zone && time ? Returned(clamp(((*zone).*convert)(*time)).micros) : Returned();
 }
 
 constexpr auto time_scalars = std::to_array<ScalarFunction>({

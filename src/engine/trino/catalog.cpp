@@ -84,6 +84,7 @@ void set_trino_type(Field& field, std::string_view spelled) {
   field.type = known->type;
   field.native = zoned ? Native::timestamptz : known->native;
   field.digits = known->digits;
+  field.has_voids = known->native == Native::real4 || known->native == Native::real8;
   if (name != "decimal" && name != "timestamp") return;
   const auto sizes = split(spelled.substr(0, spelled.find(')')).substr(std::min(name.size() + 1, spelled.size())), ',');
   field.scale = static_cast<int>(parse_integer(trim(sizes.back())).value_or(0));

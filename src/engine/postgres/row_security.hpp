@@ -1,0 +1,12 @@
+#pragma once
+
+#include <map>
+
+#include "engine/connection.hpp"
+
+namespace querygate {
+
+/// Works out what row security leaves this account of some tables and views, given by oid.
+Status read_row_security(Connection& connection, const std::map<std::string, CatalogTable*>& tables);
+
+}  // namespace querygate

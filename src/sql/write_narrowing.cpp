@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "sql/writer.hpp"
+
+// A column that must be read before it is tested keeps its index from serving. These coarser tests bring it back.
+namespace querygate {
+namespace {
+
+const Value& value_of(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
+
+Date date_in(const Expr& constant) {
+  const auto* date = std::get_if<Date>(&value_of(constant));
+  return date ? *date : std::get<Instant>(value_of(constant)).date();
+}
+
+}  // namespace
+
+Sql Writer::narrowing(const Node& node, Operator op, const ColumnRef& column) {
+  const Field& field = *column.field;
+  const std::span<const Expr> values = std::span(node.args).subspan(1);
+  if (field.type == Type::uuid && is_converted(field) && (op == Operator::equal || op == Operator::in))
+    return uuid_narrowing(values, column);
+  // Digits in a text do not sort as their numbers do.
+  const bool counts_in_text = field.stored_as != StoredAs::iso && is_textual(field.native);
+  if (!is_calendar(field.type) || op == Operator::not_equal || counts_in_text ||
+      (!is_converted(field) && field.native != Native::timestamp))
+    return {};
+  return date_narrowing(values, op, column);
+}
+
+Sql Writer::uuid_narrowing(std::span<const Expr> values, const ColumnRef& column) {
+  const Field& field = *column.field;
+  std::vector<Sql> forms;
+  for (const Expr& value : values) {
+    const Uuid& uuid = std::get<Uuid>(value_of(value));
+    if (field.native == Native::binary || field.loose) forms.push_back(constant(uuid.digits(), Type::binary));
+    if (field.native == Native::binary && !field.loose) continue;
+    for (const std::string& text : uuid.spellings()) forms.push_back(constant(text, Type::string));
+  }
+  return sql("$0 IN ($1)", stored(column), Sql::joined(forms, ", "));
+}
+
+// Said from both sides, so that either table's index can serve.
+Sql Writer::same_uuid(const ColumnRef& column, const ColumnRef& other) {
+  const auto among_forms = [&](const ColumnRef& sought, const ColumnRef& known) {
+    const Sql uuid = dialect_->read(*known.field, stored(known));
+    return sql("$0 IN ($1, upper($1), $2, upper($2), $3)", stored(sought), uuid, sql("replace($0, '-', '')", uuid),
+               sql("CASE WHEN $0 NOTNULL THEN qg_unhex(replace($0, '-', '')) END", uuid));
+  };
+  return sql("$0 AND $1", among_forms(column, other), among_forms(other, column));
+}
+
+Sql Writer::date_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column) {
+  const Field& field = *column.field;
+  // A stored offset or zone moves the date by a day at most.
+  const std::int64_t slack = field.type == Type::datetime || field.stored_as == StoredAs::julian_day ? 1 : 0;
+  const auto [first, last] = std::ranges::minmax(values, {}, date_in);
+  const bool has_start = op != Operator::less && op != Operator::at_most;
+  const Date start = has_start ? clamp(date_in(first).plus_days(-slack)) : first_date;
+  const Date beyond = date_in(last).plus_days(1 + slack);
+  const bool has_end = op != Operator::greater && op != Operator::at_least && beyond <= last_date;
+
+  std::vector<Sql> bounds;
+  if (has_start) bounds.push_back(sql("$0 >= $1", stored(column), dialect_->stored_date(field, start)));
+  if (has_end) bounds.push_back(sql("$0 < $1", stored(column), dialect_->stored_date(field, beyond)));
+  Sql range = Sql::joined(bounds, " AND ");
+  if (!field.loose || field.stored_as == StoredAs::iso || !has_end) return range;
+  // The texts among the counts sort after them all.
+  return sql("($0 OR $1 >= $2 AND $1 < $3)", range, stored(column), constant(spell(start), Type::string),
+             constant(spell(beyond), Type::string));
+}
+
+}  // namespace querygate

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace querygate {
+
+/// Whether an encoding, as PostgreSQL names it, has every character of a text. An empty name means UTF-8.
+bool can_encode(const std::string& encoding, std::string_view text);
+
+}  // namespace querygate
