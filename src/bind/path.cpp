@@ -71,8 +71,19 @@ Term masked(const Place& place, Term term, Mask mask) {
   return {.expr = type == Type::datetime ? instant_of(place.binder, term.expr) : term.expr};
 }
 
+/// Without a caller, only the plan's form is being checked.
+bool refuse_if_misread(const Place& place, const Field* field, const Json& at, std::string_view path) {
+  if (!field || field->misreading.empty() || !place.binder.request.caller) return false;
+  place.binder.detail = field->misreading;
+  place.binder.fail(at, "column", "column_unreadable",
+                    fmt::format("{} cannot be read until the operator mends the policy. Leave it out.", quote(path)));
+  return true;
+}
+
 MaybeTerm read_column(const Place& place, const Row& row, const Column& column, const Json& at, std::string_view path) {
   note_visibility(place.binder, column.visibility);
+  if (!column.redacted && refuse_if_misread(place, column.field, at, path)) return std::nullopt;
+  if (column.unit_field) place.binder.scopes.require_readable(*column.unit_field);
   MaybeTerm term = Term();
   if (!column.field) {
     term = read_computed(place, row, column, at);
@@ -125,6 +136,7 @@ std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::s
     return read_column(place, row, *form, at, path);
   }
   if (!field) return std::nullopt;
+  if (refuse_if_misread(place, field, at, path)) return std::optional<MaybeTerm>(std::in_place);
   if (place.binder.facts) place.binder.facts->unlisted_inputs.push_back(row.resource->name + '.' + field->name.text());
   const Grants grants = Grants::fitting(field->type);
   return MaybeTerm(Term{.expr = row.column(*field), .inputs = {{path, &at, grants, grants}}});

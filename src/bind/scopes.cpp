@@ -16,20 +16,28 @@ Error broken(std::string detail) {
 
 }  // namespace
 
+void Scopes::require_readable(const Field& field) {
+  if (caller_ && !refusal && !field.misreading.empty()) refusal = broken(field.misreading);
+}
+
 void Scopes::rely_on(const Resource& resource, const Field& field) {
+  require_readable(field);
   const ScopeColumn column{&resource, &field};
   if (std::ranges::count(columns, column) == 0) columns.push_back(column);
 }
 
-Expr Scopes::undeleted(const Resource& resource, int table) {
+Expr Scopes::undeleted(const Resource& resource, int table, Stance stance) {
   if (!resource.soft_delete) return nullptr;
   const Expr marker = column_ref(table, *resource.soft_delete);
   // Bytewise, a null test reads the stored value, so a marker that does not parse as its type still hides the row.
-  Expr unmarked = make({.kind = Comparison{Operator::is_null, true}, .args = {marker}});
-  if (marker->type != Type::boolean && marker->type != Type::integer) return unmarked;
-  rely_on(resource, *resource.soft_delete);
-  const Value zero = marker->type == Type::boolean ? Value(false) : Value(std::int64_t{0});
-  return any_of({unmarked, compare(Operator::equal, {marker, constant(zero, marker->type)})});
+  Exprs unmarked{make({.kind = Comparison{Operator::is_null, true}, .args = {marker}})};
+  if (marker->type == Type::boolean || marker->type == Type::integer) {
+    rely_on(resource, *resource.soft_delete);
+    const Value zero = marker->type == Type::boolean ? Value(false) : Value(std::int64_t{0});
+    unmarked.push_back(compare(Operator::equal, {marker, constant(zero, marker->type)}));
+  }
+  if (stance.hides) unmarked.push_back(misfit(marker));
+  return any_of(unmarked);
 }
 
 Table Scopes::visible(const Resource& resource, bool with_deleted) {
@@ -39,7 +47,10 @@ Table Scopes::visible(const Resource& resource, bool with_deleted) {
   return {id, ScopedResource(resource, with_deleted ? scope : all_of({scope, undeleted(resource, id)}))};
 }
 
-Expr Scopes::linked(const Hop& hop, int from, int to, bool bytewise) { return require(link(hop, from, to, bytewise)); }
+Expr Scopes::linked(const Hop& hop, int from, int to) {
+  return all_of({matched(hop, from, to, false),
+                 hop.scope.is_public() ? nullptr : require(instantiate(hop.scope, *hop.target, to))});
+}
 
 Expr Scopes::applies(const Relation& relation, int from) {
   return require(instantiate(relation.when, *relation.source, from));
@@ -83,36 +94,58 @@ Scopes::Outcome Scopes::combine(Connective connective, const std::vector<Outcome
   return {connective == Connective::negation ? negate(condition) : condition, std::move(missing)};
 }
 
-Scopes::Outcome Scopes::instantiate(const Rule& rule, const Resource& resource, int table) {
+Scopes::Outcome Scopes::instantiate(const Rule& rule, const Resource& resource, int table, Stance stance) {
   if (next_id_ > max_tables_with_scopes && !refusal)
     refusal = broken("The scopes of this plan expand to over 2000 tables.");
   if (!caller_ || refusal) return {truth(false)};
   return std::visit(Overloaded{
-                        [&](const RuleGroup& group) { return instantiate(group, resource, table); },
+                        [&](const RuleGroup& group) { return instantiate(group, resource, table, stance); },
                         [&](const CallerTest& test) {
                           const auto settled = holds(test, *caller_);
                           return settled ? Outcome{truth(*settled)} : Outcome{nullptr, test.attribute.name};
                         },
-                        [&](const FieldTest& test) { return instantiate(test, resource, table); },
-                        [&](const RelationTest& test) { return instantiate(test, table); },
-                        [&](const ScopeCallback& callback) { return instantiate(callback, resource, table); },
+                        [&](const FieldTest& test) { return instantiate(test, resource, table, stance); },
+                        [&](const RelationTest& test) { return instantiate(test, table, stance); },
+                        [&](const ScopeCallback& callback) { return instantiate(callback, resource, table, stance); },
                         [&](const VisibilityCallback& callback) { return Outcome{truth(callback(*caller_))}; },
                     },
                     rule.kind);
 }
 
-Scopes::Outcome Scopes::instantiate(const RuleGroup& group, const Resource& resource, int table) {
+Scopes::Outcome Scopes::instantiate(const RuleGroup& group, const Resource& resource, int table, Stance stance) {
+  if (group.connective == Connective::negation) stance = stance.opposite();
   std::vector<Outcome> parts;
   parts.reserve(group.rules.size());
-  for (const Rule& rule : group.rules) parts.push_back(instantiate(rule, resource, table));
+  for (const Rule& rule : group.rules) parts.push_back(instantiate(rule, resource, table, stance));
   return combine(group.connective, parts);
 }
 
-Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resource, int table) {
-  if (!null_tests.has(test.op)) rely_on(resource, *test.field);
-  const Domain domain{test.field->type, test.enumeration};
-  const auto zone = is_calendar(domain.type) && !null_tests.has(test.op) ? find_zone() : Zone();
+/// The column's type, unless it is text and the values say what that text stands for.
+Type Scopes::type_of_values(const FieldTest& test, std::span<const Json> written) const {
+  if (test.field->type != Type::string || test.enumeration || !test.field->members.empty()) return test.field->type;
+  const auto declared = [&](const Json& item) {
+    if (item.is_object()) return policy_->attribute(item["caller"].text())->type;
+    return item.is_number() ? Type::number : Type::string;
+  };
+  if (order_tests.has(test.op) && std::ranges::all_of(written, is_numeric, declared)) return Type::number;
+  const auto is_uuid = [](Type type) { return type == Type::uuid; };
+  return equality_tests.has(test.op) && std::ranges::all_of(written, is_uuid, declared) ? Type::uuid : Type::string;
+}
+
+Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resource, int table, Stance stance) {
+  const Expr column = column_ref(table, *test.field);
+  if (null_tests.has(test.op)) {
+    // Whether a value is absent shows without reading it.
+    if (test.op != Operator::is_null || stance.hides) rely_on(resource, *test.field);
+    return {scope_test(column, test.op, {}, column->type, stance)};
+  }
+  rely_on(resource, *test.field);
+  const std::span<const Json> written =
+      test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
+  const Domain domain{type_of_values(test, written), test.enumeration};
+  const auto zone = is_calendar(domain.type) ? find_zone() : Zone();
   if (!zone) return {nullptr, policy_->zone_attribute};
+
   std::vector<Span> spans;
   const Operator each = pattern_tests.has(test.op) || test.op == Operator::within ? test.op : Operator::equal;
   const auto add = [&](const Json& value) {
@@ -120,69 +153,82 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resou
     if (read) spans.push_back(std::move(read->front()));
     return static_cast<bool>(read);
   };
-  const std::span<const Json> written =
-      test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
-  for (const Json& item : null_tests.has(test.op) ? std::span<const Json>() : written) {
+  std::string last_attribute;
+  for (const Json& item : written) {
     if (!item.is_object()) {
-      add(item);
+      if (!add(item)) throw std::logic_error("a scope's value was not checked when it loaded");
       continue;
     }
     // Read as the column's type, so that "07" is not 7 whichever type the attribute is declared with.
     Attribute attribute = *policy_->attribute(item["caller"].text());
+    last_attribute = attribute.name;
     const Json* value = attribute.of(*caller_);
     if (is_numeric(domain.type) && !test.enumeration) attribute.type = domain.type;
     const bool added =
         value && attribute.of(*caller_) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));
     if (!added || (test.op == Operator::starts_with && value->text().empty())) return {nullptr, attribute.name};
   }
-  return {test_spans(column_ref(table, *test.field), test.op, spans, true)};
+  const Expr condition = scope_test(column, test.op, spans, domain.type, stance);
+  return condition ? Outcome{condition} : Outcome{truth(stance.hides), last_attribute};
 }
 
-Scopes::Outcome Scopes::link(const Hop& hop, int from, int to, bool bytewise) {
-  std::vector<Outcome> parts;
-  parts.reserve(hop.matches.size() + 1);
+Expr Scopes::matched(const Hop& hop, int from, int to, bool bytewise) {
+  Exprs parts;
   for (const Match& match : hop.matches) {
     Exprs sides{column_ref(to, *match.to), column_ref(from, *match.from)};
+    for (const Field* field : {match.to, match.from}) require_readable(*field);
     if (!match.to->collation.empty() && !match.from->collation.empty() &&
         match.to->collation != match.from->collation) {
       for (Expr& side : sides) side = call("recollated", side);
     }
-    parts.push_back({compare(Operator::equal, std::move(sides), bytewise)});
+    parts.push_back(compare(Operator::equal, std::move(sides), bytewise));
   }
-  if (!hop.scope.is_public()) parts.push_back(instantiate(hop.scope, *hop.target, to));
-  return combine(Connective::all, parts);
+  return all_of(parts);
 }
 
-Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table) {
+Expr Scopes::doubtful_link(const Resource& source, const Hop& hop, int from) {
+  Exprs doubts;
+  for (const Match& match : hop.matches) {
+    rely_on(source, *match.from);
+    rely_on(*hop.target, *match.to);
+    doubts.push_back(misfit(column_ref(from, *match.from)));
+  }
+  return any_of(doubts);
+}
+
+Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table, Stance stance) {
   const Relation& relation = *test.relation;
+  // `none` and `all` fail when the subquery finds a row.
+  const Stance finding{.hides = stance.hides == (test.quantifier == Quantifier::any)};
   Select select;
-  std::vector<Outcome> parts{instantiate(relation.when, *relation.source, table)};
+  std::vector<Outcome> parts{instantiate(relation.when, *relation.source, table, finding)};
   int from = table;
   for (const Hop* hop : {relation.link ? &*relation.link : nullptr, &relation.last}) {
     if (!hop) continue;
     const int id = next_id();
     const bool keeps_deleted = relation.with_deleted && hop == &relation.last;
     select.tables.push_back(
-        {{id, ScopedResource(*hop->target, keeps_deleted ? nullptr : undeleted(*hop->target, id))}});
-    for (const Match& match : hop->matches) {
-      rely_on(from == table ? *relation.source : *relation.link->target, *match.from);
-      rely_on(*hop->target, *match.to);
-    }
-    parts.push_back(link(*hop, from, id, true));
+        {{id, ScopedResource(*hop->target, keeps_deleted ? nullptr : undeleted(*hop->target, id, finding))}});
+    const Expr match = matched(*hop, from, id, true);
+    parts.push_back({from == table ? match : finding.settle(match, doubtful_link(*relation.link->target, *hop, from))});
+    if (!hop->scope.is_public()) parts.push_back(instantiate(hop->scope, *hop->target, id, finding));
     from = id;
   }
-  Outcome inner = instantiate(test.through ? relation.target().scope : test.inner[0], relation.target(), from);
-  if (test.quantifier == Quantifier::all && inner.missing.empty()) inner.condition = not_true(inner.condition);
+  const bool of_all = test.quantifier == Quantifier::all;
+  Outcome inner = instantiate(test.through ? relation.target().scope : test.inner[0], relation.target(), from,
+                              Stance{.hides = finding.hides != of_all});
+  if (of_all && inner.missing.empty()) inner.condition = not_true(inner.condition);
   parts.push_back(std::move(inner));
 
   Outcome found = combine(Connective::all, parts);
   if (!found.missing.empty()) return found;
   select.where = found.condition;
   if (known_truth(found.condition) != false) found.condition = subquery(Subquery::Use::exists, std::move(select));
-  return {test.quantifier == Quantifier::any ? found.condition : negate(found.condition)};
+  return {stance.settle(test.quantifier == Quantifier::any ? found.condition : negate(found.condition),
+                        doubtful_link(*relation.source, relation.first(), table))};
 }
 
-Scopes::Outcome Scopes::instantiate(const ScopeCallback& callback, const Resource& resource, int table) {
+Scopes::Outcome Scopes::instantiate(const ScopeCallback& callback, const Resource& resource, int table, Stance stance) {
   const auto rule = load_callback_rule(*policy_, resource, callback(*caller_));
   if (!rule || depth_ >= max_callback_depth) {
     refusal = broken(rule ? fmt::format("The scope callback of {} depends on itself.", resource.name)
@@ -190,7 +236,7 @@ Scopes::Outcome Scopes::instantiate(const ScopeCallback& callback, const Resourc
     return {truth(false)};
   }
   ++depth_;
-  Outcome outcome = instantiate(*rule, resource, table);
+  Outcome outcome = instantiate(*rule, resource, table, stance);
   --depth_;
   return outcome;
 }

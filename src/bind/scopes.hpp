@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bind/expr.hpp"
+#include "bind/scope_test.hpp"
 
 namespace querygate {
 
@@ -15,11 +15,13 @@ class Scopes {
   /// The rows of a resource that the caller may see.
   Table visible(const Resource& resource, bool with_deleted = false);
   /// What links a row of table `from` to a row of table `to`, the hop's own scope included.
-  Expr linked(const Hop& hop, int from, int to, bool bytewise = false);
+  Expr linked(const Hop& hop, int from, int to);
   /// A relation's `when`, on the table that it starts from.
   Expr applies(const Relation& relation, int from);
   /// The policy's or the caller's time zone.
   Zone zone();
+  /// Refuses the request if the policy misreads a column that it needs and the plan does not name.
+  void require_readable(const Field& field);
 
   std::optional<Error> refusal;
   /// The resources read so far that conceal a column from some caller.
@@ -34,14 +36,17 @@ class Scopes {
   };
 
   Expr require(Outcome outcome);
-  Outcome instantiate(const Rule& rule, const Resource& resource, int table);
-  Outcome instantiate(const RuleGroup& group, const Resource& resource, int table);
-  Outcome instantiate(const FieldTest& test, const Resource& resource, int table);
-  Outcome instantiate(const RelationTest& test, int table);
-  Outcome instantiate(const ScopeCallback& callback, const Resource& resource, int table);
-  Outcome link(const Hop& hop, int from, int to, bool bytewise);
-  Expr undeleted(const Resource& resource, int table);
+  Outcome instantiate(const Rule& rule, const Resource& resource, int table, Stance stance = {});
+  Outcome instantiate(const RuleGroup& group, const Resource& resource, int table, Stance stance);
+  Outcome instantiate(const FieldTest& test, const Resource& resource, int table, Stance stance);
+  Outcome instantiate(const RelationTest& test, int table, Stance stance);
+  Outcome instantiate(const ScopeCallback& callback, const Resource& resource, int table, Stance stance);
+  Expr matched(const Hop& hop, int from, int to, bool bytewise);
+  /// True where a row of `source` holds something unreadable in a column that the hop matches on.
+  Expr doubtful_link(const Resource& source, const Hop& hop, int from);
+  Expr undeleted(const Resource& resource, int table, Stance stance = {});
   void rely_on(const Resource& resource, const Field& field);
+  [[nodiscard]] Type type_of_values(const FieldTest& test, std::span<const Json> written) const;
   std::optional<Zone> find_zone();
   static Outcome combine(Connective connective, const std::vector<Outcome>& parts);
 

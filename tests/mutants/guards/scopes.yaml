@@ -34,20 +34,13 @@ src/bind/scopes.cpp:
     change: {"«keeps_deleted» ? nullptr": "true"}
     tests: ["scopes: a path tests undeleted rows, without their own scope"]
   through inherits no scope:
-    change: {"instantiate(test.through ? relation.target().scope : test.inner[0], relation.target(), from)": "test.through ? Outcome{truth(true)} : @"}
+    change: {"«test.through ? relation.target().scope : test.inner[0]», relation.target()": "test.inner[0]"}
     tests: ["scopes: through inherits scope and soft delete, and hides a null link"]
   no scope of a relation's own:
-    change: {"!hop.scope.is_public()": "false"}
+    change: {"«hop.scope.is_public()» ? nullptr": "true"}
     tests: ["relations: a relation's scope keeps the parent", "relations: a scope on the link"]
-  a scope compares by collation:
-    change: {"test.op, spans, «true»)": "false"}
-    tests: ["scopes: a prefix keeps its case"]
-  a scope compares by collation on MariaDB:
-    change: {"test.op, spans, «true»)": "false"}
-    tests: ["scopes: capitals are another tenant", "scopes: a trailing space is another tenant"]
-    engine: mariadb
   through compares by collation:
-    change: {"link(*hop, from, id, «true»)": "false"}
+    change: {"matched(*hop, from, id, «true»)": "false"}
     tests: ["scopes: through compares byte for byte"]
     engine: mariadb
   an empty prefix matches all:
@@ -59,6 +52,15 @@ src/bind/scopes.cpp:
       - "scopes: a missing attribute"
       - test_12_a_scope_without_its_attribute_refuses
       - test_12_a_missing_attribute_never_widens_an_answer
+
+src/bind/scope_test.cpp:
+  a scope compares by collation:
+    change: {"test_spans(column, op, spans, «true»)": "false"}
+    tests: ["scopes: a prefix keeps its case"]
+  a scope compares by collation on MariaDB:
+    change: {"test_spans(column, op, spans, «true»)": "false"}
+    tests: ["scopes: capitals are another tenant", "scopes: a trailing space is another tenant"]
+    engine: mariadb
 
 src/policy/rule.cpp:
   an attribute of any type serves:
@@ -92,9 +94,3 @@ src/sql/dialect.cpp:
   a function computes another:
     change: {"Sql::fill(«function.on(traits.engine)», arguments)": "function.name == \"ceil\" ? Pattern(\"floor($0)\") : @"}
     tests: [test_7_every_function_gives_the_models_values]
-
-src/engine/mysql/connection.cpp:
-  MySQL may make a semijoin in a left join:
-    change: {"\"optimizer_switch = 'semijoin=off,subquery_to_derived=off'\"": "\"optimizer_switch = DEFAULT\""}
-    tests: [test_a_scope_with_a_subquery_holds_in_a_left_join, test_a_view_with_a_subquery_holds_in_a_left_join]
-    engine: mysql
