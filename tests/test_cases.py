@@ -73,7 +73,8 @@ def test_every_code_is_in_the_manual():
 def test_every_code_has_a_case(section):
     of_policies = section == "Errors in a policy"
     covered = set().union(*(case.codes for case in CASES if (case.load_errors is not None) == of_policies))
-    assert documented_codes()[section] <= covered
+    # A case cannot make an account, so test_row_security.py has this one.
+    assert documented_codes()[section] <= covered | {"row_security"}
 
 
 def test_every_function_has_a_case():

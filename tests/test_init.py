@@ -159,8 +159,8 @@ def test_names_that_yaml_or_a_plan_would_misread(database, driver):
     for table in ("order items", "order_items", "注文", "true", "2024"):
         database.create_table(table, columns, [range(len(columns))], key="id")
     settings = load(driver, database, "--open")
-    assert set(settings["resources"]) == {"order_items", "order_items_2", "table", "true", "2024"}
-    assert list(settings["resources"]["table"]["columns"]) == list(columns)
+    assert set(settings["resources"]) == {"order_items", "order_items_2", "注文", "true", "2024"}
+    assert list(settings["resources"]["注文"]["columns"]) == list(columns)
     read_everything(driver, settings)
     assert driver.rows(select("order_items_2", "a_b", "a_b_2")) == [{"a_b": 6, "a_b_2": 5}]
     assert {each["columns"] for each in load(driver, database)["resources"].values()} == {None}

@@ -9,6 +9,7 @@
 #include "plan/syntax.hpp"
 #include "review/access.hpp"
 #include "review/inspection.hpp"
+#include "review/misreadings.hpp"
 #include "review/risks.hpp"
 #include "review/snapshot.hpp"
 #include "review/widening.hpp"
@@ -148,6 +149,12 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
   print_findings(policy, invocation.policy_file, warnings);
   if (options.unlisted) {
     for (const std::string& line : inspection->unlisted) print_result("unlisted: " + printable(line));
+  }
+  if (const std::vector<Finding> misread = find_misreadings(policy); !misread.empty()) {
+    print_findings(policy, invocation.policy_file, misread);
+    print_result(fmt::format("{} misreads {}. Plans that need one are refused.", invocation.policy_file,
+                             counted(misread.size(), "column")));
+    return misread.size();
   }
   print_result(fmt::format("{} fits the database: {}, {}, {}.", invocation.policy_file,
                            counted(policy.resources.size(), "resource"), counted(policy.tools.size(), "named tool"),

@@ -20,6 +20,7 @@ struct InitOptions {
   bool open = false;
   std::vector<std::string> schemas;
   std::vector<std::string> tables;
+  bool no_sample = false;
 };
 
 struct CheckOptions {

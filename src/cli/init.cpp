@@ -7,11 +7,15 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "engine/connection.hpp"
+#include "engine/sampler.hpp"
 #include "review/draft.hpp"
 #include "review/draft_source.hpp"
 
 namespace querygate {
 namespace {
+
+/// From each end of a table.
+constexpr std::int64_t rows_to_draft_from = 500;
 
 Error cannot_write(const std::string& file, int cause) {
   return {.failure = Failure::invalid_usage,
@@ -30,23 +34,21 @@ Status write_new_file(const std::string& file, const std::string& text) {
   return cannot_write(file, cause);
 }
 
-Result<Catalog> read_whole_catalog(const Source& source) {
-  const auto connection = connect(source, Deadline::in(std::chrono::seconds(10)));
-  if (!connection) return connection.error();
-  return (*connection)->read_catalog({});
-}
-
 }  // namespace
 
 int run_init(const Invocation& invocation, const InitOptions& options) {
   const std::string& file = options.output.empty() ? invocation.policy_file : options.output;
   if (std::error_code unknown; file != "-" && std::filesystem::exists(file, unknown))
     return report(cannot_write(file, EEXIST));
-  const auto source = DraftSource::from_url(options.url, file);
+  auto source = DraftSource::from_url(options.url, file);
   if (!source) return report(source.error());
-  const auto catalog = read_whole_catalog(source->source);
+  auto connection = connect(source->source, Deadline::in(std::chrono::seconds(10)));
+  if (!connection) return report(connection.error());
+  const auto catalog = (*connection)->read_catalog({});
   if (!catalog) return report(catalog.error());
-  const auto draft = draft_policy(*catalog, {options.open, options.schemas, options.tables});
+  source->source.encoding = catalog->encoding;
+  const auto draft = draft_policy(*catalog, {options.open, options.schemas, options.tables, !options.no_sample},
+                                  sampler(source->source, *connection, rows_to_draft_from));
   if (!draft) return report(draft.error());
 
   const std::string text = write_draft(*draft, source->written);

@@ -91,6 +91,7 @@ class CommandLine {
     init.add_option("-o,--output", init_.output, "A new file, or - for standard output (default: the policy file)")
         ->type_name("FILE");
     init.add_flag("--open", init_.open, "List every column but secrets, with every grant and no scope");
+    init.add_flag("--no-sample", init_.no_sample, "Take the columns' types from the catalog, not from their rows");
     init.add_option("--schema", init_.schemas, "Schemas to draft in place of the default one; may be repeated")
         ->type_name("PATTERN")
         ->allow_extra_args(false);

@@ -6,19 +6,24 @@
 
 namespace querygate {
 
-Status for_each_row(Connection& connection, const Statement& statement, const std::function<void(TextRow&)>& take) {
+Status for_each_row(Connection& connection, const Statement& statement, const Deadline& deadline,
+                    const std::function<void(TextRow&)>& take) {
   const Overloaded as_text{
       [](std::monostate) { return std::string(); },      [](std::int64_t number) { return std::to_string(number); },
       [](double number) { return spell_real(number); },  [](std::string_view text) { return std::string(text); },
       [](Blob blob) { return std::string(blob.bytes); },
   };
   TextRow row;
-  Status status = connection.query(statement, Deadline::in(time_to_read_catalog), [&](std::span<const Cell> cells) {
+  return connection.query(statement, deadline, [&](std::span<const Cell> cells) {
     row.clear();
     for (const Cell& cell : cells) row.push_back(std::visit(as_text, cell));
     take(row);
     return true;
   });
+}
+
+Status for_each_row(Connection& connection, const Statement& statement, const std::function<void(TextRow&)>& take) {
+  Status status = for_each_row(connection, statement, Deadline::in(time_to_read_catalog), take);
   if (!status && status.error().failure == Failure::timeout)
     return source_failure("Reading the catalog took over a minute.");
   return status;

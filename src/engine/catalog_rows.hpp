@@ -10,6 +10,8 @@ inline constexpr std::chrono::seconds time_to_read_catalog{60};
 /// Null is the empty text.
 using TextRow = std::vector<std::string>;
 Status for_each_row(Connection& connection, const Statement& statement, const std::function<void(TextRow&)>& take);
+Status for_each_row(Connection& connection, const Statement& statement, const Deadline& deadline,
+                    const std::function<void(TextRow&)>& take);
 
 /// Removes the keys that name a column which the account cannot read, or an expression.
 void drop_unreadable_keys(Catalog& catalog);

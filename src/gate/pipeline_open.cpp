@@ -2,6 +2,7 @@
 
 #include "bind/stored_plan.hpp"
 #include "engine/pool.hpp"
+#include "engine/sampler.hpp"
 #include "gate/audit_file.hpp"
 #include "gate/compiled.hpp"
 #include "vector/embeddings.hpp"
@@ -11,6 +12,8 @@ namespace querygate {
 namespace {
 
 constexpr std::chrono::seconds time_to_connect_at_load{10};
+/// From each end of a table. Every command that loads a policy pays for them.
+constexpr std::int64_t rows_to_sample = 100;
 
 }  // namespace
 
@@ -22,7 +25,8 @@ Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document,
       if (!connection) return connection.error();
       return (opened[source.name] = *std::move(connection))->read_catalog(tables);
     };
-    auto policy = load_policy(document, {read_catalog, check_term, check_tool});
+    const auto sampler_of = [&](const Source& source) { return sampler(source, opened[source.name], rows_to_sample); };
+    auto policy = load_policy(document, {read_catalog, check_term, check_tool, sampler_of});
     if (!policy) return policy.error();
     return std::make_shared<const Pipeline>(*std::move(policy), std::move(hooks), std::move(opened));
   });

@@ -50,7 +50,7 @@ void load_keys(Resource& resource, const CatalogTable& table, const Setting& dec
   }
 }
 
-bool attach_table(Resource& resource, const Setting& setting, const Tables& tables) {
+const CatalogTable* attach_table(Resource& resource, const Setting& setting, const Tables& tables) {
   const std::string name = setting["table"].text(resource.name);
   const std::string schema = setting["schema"].text();
   const CatalogTable* table = tables.find(schema, name);
@@ -65,7 +65,7 @@ bool attach_table(Resource& resource, const Setting& setting, const Tables& tabl
     setting["table"].fail("unknown_table",
                           fmt::format("The database shows this account no table or view {}.{}", quote(name), hint),
                           hint.empty() ? suggester.best() : "");
-    return false;
+    return nullptr;
   }
   // Without its schema, a table is found afresh on a replica whose database has another name.
   if (!schema.empty() || tables.catalog.engine == EngineKind::postgres) resource.schema = table->schema;
@@ -78,7 +78,7 @@ bool attach_table(Resource& resource, const Setting& setting, const Tables& tabl
   }
   load_keys(resource, *table, setting["key"]);
   if (const Setting column = setting["soft_delete"]) resource.soft_delete = find_field(resource, column.text(), column);
-  return true;
+  return table;
 }
 
 std::optional<std::size_t> source_of(const Policy& policy, const Setting& own, const Setting& fallback) {
@@ -156,6 +156,7 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
 
   std::map<std::size_t, Tables> catalogs;
   std::vector<Resource*> attached;
+  std::vector<const CatalogTable*> table_of(policy.resources.size());
   for (Resource& resource : policy.resources) {
     const Setting& setting = settings[resource.index];
     const auto source = source_of(policy, setting["source"], root["sources"] ? root["source"] : setting["source"]);
@@ -168,9 +169,11 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
       if (!catalog) return catalog.error();
       tables.catalog = *std::move(catalog);
       policy.sources[*source].engine = tables.catalog.engine;
+      policy.sources[*source].encoding = tables.catalog.encoding;
       for (const CatalogTable& table : tables.catalog.tables) tables.by_name.emplace(lower(table.name.text()), &table);
     }
-    if (attach_table(resource, setting, tables)) attached.push_back(&resource);
+    table_of[resource.index] = attach_table(resource, setting, tables);
+    if (table_of[resource.index]) attached.push_back(&resource);
   }
 
   for (Resource* resource : attached) load_columns(loader, *resource, settings[resource->index]);
@@ -187,6 +190,17 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
   // Terms and tools are checked by binding them, which needs a sound policy.
   if (!issues.empty()) return Done{};
   for (Resource* resource : attached) load_terms(loader, *resource, settings[resource->index]);
+  if (!issues.empty() || !loader.services.sampler_of) return Done{};
+
+  // The time for samples is bounded, and a view is the likelier to use it up.
+  std::ranges::stable_sort(attached, {}, [](const Resource* each) { return std::pair(each->source, each->is_view); });
+  TakeSample take;
+  for (std::size_t i = 0; i < attached.size(); ++i) {
+    Resource& resource = *attached[i];
+    if (i == 0 || attached[i - 1]->source != resource.source)
+      take = loader.services.sampler_of(policy.sources[resource.source]);
+    check_sample(resource, settings[resource.index], *table_of[resource.index], take);
+  }
   return Done{};
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "policy/policy.hpp"
+#include "policy/sample.hpp"
 
 namespace querygate {
 
@@ -43,6 +44,8 @@ struct LoadServices {
   std::function<Result<Catalog>(const Source&, const std::vector<std::string>& tables)> read_catalog;
   std::function<Result<TermFacts, std::vector<Issue>>(const Policy&, const Resource&, const Json& term)> check_term;
   std::function<std::vector<Issue>(const Policy&, const NamedTool&)> check_tool;
+  /// For a source whose catalog has been read. Without it, no rows are looked at.
+  std::function<TakeSample(const Source&)> sampler_of;
 };
 
 Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services);

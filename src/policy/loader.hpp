@@ -32,6 +32,8 @@ void load_server(Loader& loader, const Setting& server);
 void load_toolset(Loader& loader, const Setting& toolset);
 void load_tools(Loader& loader, const Setting& tools);
 void load_columns(Loader& loader, Resource& resource, const Setting& setting);
+/// Marks the fields whose reading a sample speaks against, and refuses a table that row security would empty.
+void check_sample(Resource& resource, const Setting& setting, const CatalogTable& table, const TakeSample& take);
 void load_terms(Loader& loader, Resource& resource, const Setting& setting);
 void load_relations(Loader& loader, Resource& resource, const Setting& relations);
 void load_relation_rules(Loader& loader, Resource& resource, const Setting& relations);

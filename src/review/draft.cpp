@@ -25,8 +25,11 @@ std::string first_few(const Range& names) {
   return clip(printable(join(names, ", ")), 400);
 }
 
-void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& options) {
+void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample) {
   std::set<std::string> other_schemas;
+  std::vector<std::string> of_extensions;
+  std::vector<std::string> barred;
+  std::string first_bar;
   for (const CatalogTable& table : catalog.tables) {
     const std::string& name = table.name.text();
     if (options.schemas.empty() ? !table.in_default_schema : !fits_any(table.schema.text(), options.schemas)) {
@@ -36,10 +39,18 @@ void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& opt
     } else if (table.fields.empty() || !is_utf8(name)) {
       draft.notes.push_back(fmt::format("Left out {}: {}.", printable(quote(name)),
                                         is_utf8(name) ? "its columns cannot be read" : "its name is not UTF-8"));
+    } else if (table.of_extension && std::ranges::count(options.tables, name) == 0) {
+      of_extensions.push_back(name);
+    } else if (const std::string bar = row_security_problem(table, take_sample(table, {})); !bar.empty()) {
+      if (barred.empty()) first_bar = bar;
+      barred.push_back(name);
     } else {
       draft.resources.push_back({.table = &table});
     }
   }
+  if (!of_extensions.empty())
+    draft.notes.push_back(fmt::format("Left out as an extension's own: {}.", first_few(of_extensions)));
+  if (!barred.empty()) draft.notes.push_back(fmt::format("Left out {}. {}", first_few(barred), printable(first_bar)));
   for (const std::string& pattern : options.tables) {
     const auto fits = [&](const DraftResource& resource) { return fits_pattern(resource.table->name.text(), pattern); };
     if (std::ranges::none_of(draft.resources, fits))
@@ -79,14 +90,15 @@ bool is_key_column(const DraftResource& resource, const Field& field) {
          std::ranges::any_of(resource.relations, joins_on_it);
 }
 
-DraftColumn draft_column(const Field& field, NameRegister& names, bool open) {
+DraftColumn draft_column(const Field& field, Reading reading, NameRegister& names, bool open) {
   // A vector needs an embedder, which only the operator can name.
   DraftColumn column{.field = &field, .listed = open && field.type != Type::vector};
   const std::string& name = field.name.text();
-  if (name.empty() || name.size() > 128 || contains(name, ".") || printable(name) != name) {
+  if (!is_column_name(name)) {
     column.settings.set("as", names.claim(plain_name(name, "column")));
   }
-  if (field.type != Type::binary && field.type != Type::untyped) column.settings.set("type", spell(field.type));
+  if (field.type != Type::binary && field.type != Type::untyped) column.settings.set("type", spell(reading.type));
+  if (reading.stored_as != StoredAs::iso) column.settings.set("stored_as", spell(reading.stored_as));
   if (!field.members.empty() && std::ranges::all_of(field.members, is_utf8))
     column.settings.set("enum", Json::list(field.members));
   if (!trim(field.comment).empty()) column.settings.set("description", trim(field.comment));
@@ -109,8 +121,10 @@ void draft_columns(Draft& draft) {
         continue;
       }
       if (field.nullable && looks_like_deletion_mark(name)) resource.soft_delete = &field;
-      DraftColumn column = draft_column(field, names, draft.open);
-      if (looks_secret(name) || is_secret_name(column.settings["as"].text())) {
+      DraftColumn column = draft_column(field, resource.reading_of(field), names, draft.open);
+      if (is_harmless_key(name)) {
+        if (is_secret_name(name)) column.settings.set("redact", false);
+      } else if (looks_secret(name) || is_secret_name(column.settings["as"].text())) {
         const bool kept = draft.open && is_key_column(resource, field);
         (kept ? secret_keys : secrets).push_back(place);
         if (!kept) continue;
@@ -138,16 +152,17 @@ const Field* column_of(const CatalogTable& table, const std::string& name) {
   return similar;
 }
 
-Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options) {
+Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample) {
   Draft draft;
   draft.open = options.open;
-  choose_tables(draft, catalog, options);
+  choose_tables(draft, catalog, options, take_sample);
   if (draft.resources.empty()) {
     draft.notes.insert(draft.notes.begin(), "There is no table or view to draft.");
     return Error{.failure = Failure::invalid_usage, .message = join(draft.notes, " ")};
   }
   name_resources(draft);
   draft_relations(draft, catalog.engine);
+  if (options.samples) draft_readings(draft, catalog.engine, take_sample);
   draft_columns(draft);
   if (!draft.open) guess_scopes(draft);
   return draft;

@@ -2,7 +2,9 @@
 
 #include <deque>
 
+#include <map>
 #include "policy/catalog.hpp"
+#include "policy/sample.hpp"
 #include "querygate/json.hpp"
 #include "review/naming.hpp"
 
@@ -14,6 +16,8 @@ struct DraftOptions {
   /// Shell patterns, matched without regard to case. No schema means the default one, and no table means all.
   std::vector<std::string> schemas;
   std::vector<std::string> tables;
+  /// False takes every column's type from the catalog alone.
+  bool samples = true;
 };
 
 struct DraftResource;
@@ -41,6 +45,10 @@ struct DraftResource {
   const Field* soft_delete = nullptr;
   std::vector<DraftColumn> columns;
   std::vector<DraftRelation> relations;
+  /// The fields that a sample speaks for reading otherwise than the catalog says.
+  std::map<const Field*, Reading> readings;
+
+  [[nodiscard]] Reading reading_of(const Field& field) const;
 };
 
 /// It points into the catalog, which must outlive it.
@@ -61,11 +69,12 @@ struct Draft {
 };
 
 /// Fails if no table matches.
-Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options);
+Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample);
 std::string write_draft(const Draft& draft, const std::string& source_url);
 
 // The passes of `draft_policy`.
 void draft_relations(Draft& draft, EngineKind engine);
+void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_sample);
 void guess_scopes(Draft& draft);
 
 /// Whether a policy file can spell the name as a key.

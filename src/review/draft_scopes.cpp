@@ -43,6 +43,13 @@ void add_table_of_tenants(TenantColumns& columns) {
 
 /// Every column accepts a string attribute, so that is the type where they disagree.
 Type attribute_type(const TenantColumns& columns) {
+  const auto type_of = [](const auto& each) { return each.first->reading_of(*each.second).type; };
+  // An empty table says nothing of whether its text column holds uuids.
+  const auto is_text = [&](const auto& each) { return type_of(each) == Type::uuid || type_of(each) == Type::string; };
+  if (std::ranges::all_of(columns, is_text) && std::ranges::any_of(columns, [&](const auto& each) {
+        return type_of(each) == Type::uuid && each.second->type == Type::string;
+      }))
+    return Type::uuid;
   const Type first = columns.begin()->second->type;
   const bool agreed = std::ranges::all_of(columns, [&](const auto& each) { return each.second->type == first; });
   return agreed && first != Type::untyped ? first : Type::string;

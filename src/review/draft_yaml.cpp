@@ -25,12 +25,7 @@ std::string resource_head(const DraftResource& resource, bool open) {
   };
   if (resource.name != table.name.text()) add("table", table.name.text());
   if (!table.in_default_schema) add("schema", table.schema.text());
-  if (!trim(table.comment).empty()) {
-    add("description", trim(table.comment));
-  } else if (std::ranges::any_of(table.name.text(), [](char c) { return static_cast<unsigned char>(c) >= 0x80; })) {
-    // The resource's name has lost these letters, and with them its meaning.
-    add("description", table.name.text());
-  }
+  if (!trim(table.comment).empty()) add("description", trim(table.comment));
   if (open) {
     add("scope", "public");
     add("open", true);

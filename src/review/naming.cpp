@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/policy.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -12,13 +13,13 @@ std::string plain_name(std::string_view name, std::string_view fallback) {
   constexpr std::size_t longest = 120;
   std::string out;
   bool gap = false;
-  for (const char c : name) {
-    const bool kept = is_letter(c) || is_digit(c) || c == '_' || c == '-';
+  for (const std::string_view character : characters_of(name)) {
+    const bool kept = is_resource_name(character);
     if (kept && gap && !out.empty()) out += '_';
-    if (kept) out += c;
+    if (kept) out += character;
     gap = !kept;
   }
-  return out.empty() ? std::string(fallback) : out.substr(0, longest);
+  return std::string(out.empty() ? fallback : utf8_prefix(out, longest));
 }
 
 std::string snake_case(std::string_view name) {
@@ -32,7 +33,28 @@ std::string snake_case(std::string_view name) {
   return plain_name(spaced, "");
 }
 
+bool is_harmless_key(std::string_view name) {
+  constexpr std::array names{"meta_key",     "option_key",    "setting_key", "config_key",  "attribute_key",
+                             "property_key", "field_key",     "tag_key",     "label_key",   "sort_key",
+                             "lookup_key",   "partition_key", "foreign_key", "primary_key", "translation_key",
+                             "i18n_key",     "locale_key",    "message_key", "feature_key", "flag_key",
+                             "issue_key",    "date_key",      "time_key",    "month_key"};
+  return std::ranges::count(names, snake_case(name)) > 0;
+}
+
+bool looks_like_label(std::string_view column) {
+  constexpr std::array<std::string_view, 21> words{"zip",  "postal", "postcode", "phone",  "fax", "mobile", "tel",
+                                                   "code", "sku",    "version",  "isbn",   "ean", "upc",    "ssn",
+                                                   "pin",  "name",   "title",    "number", "no",  "ref",    "release"};
+  const std::string spaced = snake_case(column);
+  return std::ranges::any_of(split(spaced, '_'),
+                             [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
+}
+
+bool looks_like_id(std::string_view column) { return ('_' + snake_case(column)).ends_with("_id"); }
+
 bool looks_secret(std::string_view name) {
+  if (is_harmless_key(name)) return false;
   const std::string words = '_' + snake_case(name);
   constexpr std::array endings{"_apikey", "_pwd", "_token_hash", "_token_digest", "_secret_hash", "_key_hash"};
   return is_secret_name(name) || is_secret_name(words) || contains(words, "passwd") ||

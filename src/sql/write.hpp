@@ -8,4 +8,9 @@ namespace querygate {
 /// Fails only for a statement that is larger than engines accept.
 Result<Statement> write_statement(const BoundPlan& plan);
 
+/// Reads some rows of a table, whoever they belong to. Each has a 1, and then for each field the start of the stored
+/// value and whether that is a misfit. With `last_by`, they are the last rows in the order of these columns.
+Statement write_sample(const Source& source, const CatalogTable& table, std::span<const Field* const> fields,
+                       std::int64_t rows, std::span<const Identifier> last_by);
+
 }  // namespace querygate

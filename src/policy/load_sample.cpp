@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "policy/loader.hpp"
+#include "policy/yaml.hpp"
+
+namespace querygate {
+namespace {
+
+std::string describe_misreading(const Resource& resource, const Field& field, Reading better) {
+  Json keys = Json::object({{"type", spell(better.type)}});
+  if (better.stored_as != StoredAs::iso) keys.set("stored_as", spell(better.stored_as));
+  const Column* listed = resource.listing_of(&field);
+  if (!listed) keys.set("selectable", false);
+  const std::string& name = field.json_path.empty() || !listed ? field.name.text() : listed->name;
+  const bool may_count = is_calendar(field.type) && is_numeric(better.type);
+  return fmt::format("Most of a sample of {}.{} does not fit the type {}{}. Under the resource's columns, {}: {}: {}{}",
+                     resource.name, name, spell(field.type),
+                     field.stored_as == StoredAs::iso ? "" : fmt::format(" as {}", spell(field.stored_as)),
+                     listed ? "give it these keys" : "add", to_yaml(name), to_yaml(keys),
+                     may_count ? " (or stored_as, if the numbers count time)" : "");
+}
+
+/// Rows cannot be told apart by a key that reads as null. SQLite's rowid can stand in.
+void drop_misread_key(Resource& resource) {
+  if (std::ranges::all_of(resource.key, [](const Field* field) { return field->misreading.empty(); })) return;
+  resource.key.clear();
+  for (const Field& field : resource.fields) {
+    if (field.implicit) resource.key.push_back(&field);
+  }
+}
+
+}  // namespace
+
+void check_sample(Resource& resource, const Setting& setting, const CatalogTable& table, const TakeSample& take) {
+  std::vector<Field*> doubtful;
+  for (Field& field : resource.fields) {
+    // A member of a document is often of another type in some rows, by design.
+    if (may_not_fit(field) && field.json_path.empty()) doubtful.push_back(&field);
+  }
+  const TableSample sample = take(table, {doubtful.begin(), doubtful.end()});
+  if (std::string problem = row_security_problem(table, sample); !problem.empty())
+    setting.fail_at_key("row_security", std::move(problem));
+  for (std::size_t i = 0; i < doubtful.size(); ++i) {
+    Field& field = *doubtful[i];
+    if (is_misread(table, field, sample.columns[i]))
+      field.misreading = describe_misreading(resource, field, likeliest_reading(table, field, sample.columns[i]));
+  }
+  drop_misread_key(resource);
+}
+
+}  // namespace querygate

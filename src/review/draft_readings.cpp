@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "review/draft.hpp"
+#include "value/text.hpp"
+
+// How to read the columns whose declared type says too little, or the wrong thing.
+namespace querygate {
+namespace {
+
+bool is_plain_text(const Field& field) {
+  return field.type == Type::string && (field.native == Native::text || field.native == Native::padded_text);
+}
+
+/// What a text column holds. Digits alone may be a label. They count as numbers if all have decimals, as Entity
+/// Framework writes them, or if the table has nothing but text, as after an import.
+Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSample& sample, EngineKind engine) {
+  const Type spelled = type_spelled_by(sample);
+  const auto all = [&](auto test) { return std::ranges::all_of(sample, test, &SampledValue::text); };
+  // In its usual spelling, a uuid serves as well as text, and keeps the text operators.
+  if (spelled == Type::uuid)
+    return all([](const std::string& text) { return contains(text, "-") && text == lower(text); }) ? Type::string
+                                                                                                   : spelled;
+  // The servers read fewer spellings of a time than SQLite does.
+  if (!is_numeric(spelled)) return engine == EngineKind::sqlite ? spelled : Type::string;
+  if (looks_like_label(field.name.text())) return Type::string;
+  const bool is_import =
+      std::ranges::all_of(table.fields, [](const Field& each) { return each.implicit || is_plain_text(each); });
+  if (is_import) return looks_like_id(field.name.text()) ? spelled : Type::number;
+  return all([](const std::string& text) { return contains(text, "."); }) ? spelled : Type::string;
+}
+
+/// Both sides of a relation must stay comparable, whatever their samples say.
+bool is_matched_or_key(const DraftResource& resource, const Field& field) {
+  const auto matches = [&](const DraftRelation& relation) {
+    return std::ranges::any_of(relation.match, [&](const auto& pair) { return pair.first == &field; });
+  };
+  return std::ranges::any_of(resource.relations, matches) ||
+         std::ranges::count(resource.table->primary_key, field.name.text()) > 0;
+}
+
+}  // namespace
+
+Reading DraftResource::reading_of(const Field& field) const {
+  const auto found = readings.find(&field);
+  return found == readings.end() ? Reading{field.type} : found->second;
+}
+
+void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_sample) {
+  std::vector<std::string> changes;
+  for (DraftResource& resource : draft.resources) {
+    const CatalogTable& table = *resource.table;
+    std::vector<const Field*> fields;
+    for (const Field& field : table.fields) {
+      // On Trino every statement is slow, and types are chosen with more care.
+      const bool may_hold_more =
+          is_plain_text(field) && engine != EngineKind::trino && !looks_secret(field.name.text());
+      if (may_not_fit(field) || may_hold_more) fields.push_back(&field);
+    }
+    const TableSample sample = take_sample(table, fields);
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const Field& field = *fields[i];
+      const Reading reading = is_plain_text(field) ? Reading{type_held_by(table, field, sample.columns[i], engine)}
+                                                   : likeliest_reading(table, field, sample.columns[i]);
+      const bool must_stay_text =
+          is_plain_text(field) && reading.type != Type::uuid && is_matched_or_key(resource, field);
+      if (reading == Reading{field.type} || must_stay_text) continue;
+      resource.readings.emplace(&field, reading);
+      changes.push_back(
+          fmt::format("{}.{} as {}", resource.name, field.name.text(),
+                      reading.stored_as == StoredAs::iso ? spell(reading.type) : spell(reading.stored_as)));
+    }
+  }
+  if (!changes.empty())
+    draft.notes.push_back(
+        fmt::format("Going by a sample of the rows, the draft reads: {}.", clip(printable(join(changes, ", ")), 400)));
+}
+
+}  // namespace querygate

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "review/finding.hpp"
+
+namespace querygate {
+
+/// The columns that the policy needs, and reads otherwise than most of their sample is stored.
+std::vector<Finding> find_misreadings(const Policy& policy);
+
+}  // namespace querygate
