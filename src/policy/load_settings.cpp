@@ -89,23 +89,6 @@ Embedder load_embedder(const Setting& setting) {
 
 }  // namespace
 
-Result<Source, std::string> Source::from_url(std::string_view url, const std::string& directory) {
-  if (url.starts_with("sqlite:")) {
-    const std::string_view path = url.substr(url.starts_with("sqlite://") ? 9 : 7);
-    if (path.empty()) return std::string("A SQLite URL needs a file: sqlite:app.db");
-    return Source{.engine = EngineKind::sqlite, .address = (std::filesystem::path(directory) / path).string()};
-  }
-  if (url.starts_with("postgres://") || url.starts_with("postgresql://")) {
-    return Source{.engine = EngineKind::postgres, .address = std::string(url)};
-  }
-  if (url.starts_with("mysql://") || url.starts_with("mariadb://")) {
-    return Source{.engine = EngineKind::mysql, .address = std::string(url)};
-  }
-  if (url.starts_with("trino://")) return Source{.engine = EngineKind::trino, .address = std::string(url)};
-  // The URL may hold a password, so the message does not repeat it.
-  return std::string("A source URL starts with sqlite:, postgres://, mysql://, mariadb:// or trino://.");
-}
-
 void load_sources(Loader& loader, const Setting& root) {
   const auto max_cost = load_cost(root["limits"]["max_cost"], std::nullopt);
   if (!root["sources"]) {
