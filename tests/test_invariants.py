@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import time
 from dataclasses import replace
 
 from model.campaign import TOO_SLOW, Campaign, Property, require
@@ -160,3 +161,12 @@ def test_a_failure_is_reported_when_the_model_has_no_answer(new_database, tmp_pa
     with rigs(new_database, tmp_path) as started:
         (text,) = Campaign(too_slow, started, "no answer").run(1).failures.values()
     assert TOO_SLOW in text and "    plan: {" in text and "The model has no answer" in text
+
+
+def test_a_soak_notes_a_timeout_and_goes_on_until_its_deadline(new_database, tmp_path):
+    too_slow = Property(granted_plans, lambda *_: require(False, TOO_SLOW))
+    with rigs(new_database, tmp_path) as started:
+        campaign = Campaign(too_slow, started, "slow", patient=True)
+        assert len(campaign.run(3).timed_out) == 3 and not campaign.tally.failures
+        campaign.deadline = time.monotonic()
+        assert campaign.run(None).plans == 3
