@@ -134,3 +134,21 @@ def test_the_start_of_a_pattern_searches_an_index_on_sqlite(new_database, driver
 def test_a_column_without_an_index_is_seen_to_scan(events, module_driver):
     statement = module_driver.explain(select("events", "id", filters=where("note", "=", "filler")))
     assert searched_indexes(events, statement) == set()
+
+
+@pytest.mark.parametrize("engine", ["mysql", "mariadb"])
+def test_a_scope_through_a_parent_starts_from_the_parents_index(database, driver):
+    database.create_table("orders", {"id": "integer", "tenant": "integer"}, [[n, n] for n in range(ROWS)], key="id")
+    lines = [[n, n % ROWS, "filler"] for n in range(3 * ROWS)]
+    database.create_table("items", {"id": "integer", "order_id": "integer", "note": "string"}, lines, key="id")
+    database.execute("CREATE INDEX by_tenant ON orders (tenant)", "CREATE INDEX by_order ON items (order_id)")
+    database.execute(
+        "ANALYZE TABLE orders, items", "SET optimizer_switch = 'semijoin=off'" if database.engine == "mysql" else "DO 0"
+    )
+    order = {"order": {"resource": "orders", "match": {"order_id": "id"}}}
+    resources = {"orders": resource(scope=where("tenant", "=", 7))}
+    resources["items"] = resource("note", scope={"through": "order"}, relations=order)
+    driver.load(policy(database.url, resources), check=True)
+    plan = select("items", {"function": "count", "column": "note"})
+    assert driver.rows(plan) == [{"count_note": 3}]
+    assert searched_indexes(database, driver.explain(plan)) == {"by_tenant", "by_order"}

@@ -25,6 +25,23 @@ Error refused_statement(std::string code, std::string message) {
           .issues = {{.code = std::move(code), .message = std::move(message)}}};
 }
 
+void add_required_subqueries(const Expr& condition, std::set<const Select*>& found) {
+  for (const Expr& part : conjuncts(condition)) {
+    if (const auto* query = part->as<Subquery>())
+      add_required_subqueries((*found.insert(query->select.get()).first)->where, found);
+  }
+}
+
+/// Our MySQL sessions make no semijoins, which go wrong inside outer joins. Without one, a scope through a parent reads
+/// every tenant's rows to find one's. So the scope of the plan's root, which no outer join can hold, asks for them.
+void add_root_scope_subqueries(const Select& select, std::set<const Select*>& found) {
+  for (const SelectPtr& other : select.combined) add_root_scope_subqueries(*other, found);
+  if (select.tables.empty()) return;
+  const auto& root = select.tables[0].table.source;
+  if (const auto* derived = std::get_if<SelectPtr>(&root)) add_root_scope_subqueries(**derived, found);
+  if (const auto* scoped = std::get_if<ScopedResource>(&root)) add_required_subqueries(scoped->scope(), found);
+}
+
 bool is_loose_column(const Expr& expr) {
   const auto* column = expr->as<ColumnRef>();
   return column && is_loose_number(*column->field);
@@ -78,6 +95,7 @@ Result<Statement> write_statement(const BoundPlan& plan) {
 Writer::Writer(const BoundPlan& plan) : plan_(plan), dialect_(dialect_for(plan->engine, plan->encoding)) {}
 
 Statement Writer::write() {
+  if (plan_->engine == EngineKind::mysql) add_root_scope_subqueries(plan_->select, semijoins_);
   Sql text = select(plan_->select);
   // Last to first, so that every use of a step is known when it is written.
   std::vector<Sql> steps(plan_->steps.size());
@@ -105,7 +123,8 @@ Sql Writer::select(const Select& select) {
   if (const Expr where = all_of(conditions); known_truth(where) != true) rows.add(" WHERE $0", condition(where, true));
   if (!select.group_by.empty()) groups_ = {&select.group_by, terms(select.group_by)};
 
-  Sql text = sql(select.distinct ? Pattern("SELECT DISTINCT $0$1") : Pattern("SELECT $0$1"), outputs(select), rows);
+  Sql text = sql(semijoins_.contains(&select) ? Pattern("SELECT /*+ SEMIJOIN() */ ") : Pattern("SELECT "));
+  text.add(select.distinct ? Pattern("DISTINCT $0$1") : Pattern("$0$1"), outputs(select), rows);
   if (!select.group_by.empty()) text.add(" GROUP BY $0", group_by(select));
   if (select.having) text.add(" HAVING $0", condition(select.having, false));
   for (const SelectPtr& other : select.combined) text.add(set_pattern(select.set_operator), this->select(*other));

@@ -75,6 +75,8 @@ class Writer {
   std::vector<TypeCheck> type_checks_;
   /// The steps that are read anywhere but as the root of the whole plan.
   std::set<std::size_t> inner_steps_;
+  /// The subqueries that MySQL may make semijoins of.
+  std::set<const Select*> semijoins_;
   int open_aggregates_ = 0;
   /// Each window of the select that is being written must get a sort of its own.
   bool separate_windows_ = false;
