@@ -67,7 +67,7 @@ full: FUZZ_SECONDS = 20
 full: slow sanitize-address sanitize-thread fuzz
 
 slow: test-build
-	scripts/setup full
+	scripts/setup full stacks oldest
 	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -m slow
 
 sanitize-address:

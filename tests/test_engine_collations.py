@@ -127,6 +127,8 @@ def test_two_named_collations_meet_in_every_clause(collated, driver):
     every_b = {"plan": select("pairs", "b", distinct=True)}
     assert ids(driver, "scoped", {}) == ids(driver, "pairs", {}, filters=a | {"operator": "=", "right": b}) == [1]
     assert ids(driver, "pairs", {}, filters=a | {"operator": "not_in", "right": every_b}) == [2]
+    thrice = [{"operator": "union", "plan": select("pairs", "b")}] * 2
+    assert [row["a"] for row in driver.rows(select("pairs", "a", combine=thrice, sort=[a]))] == ["5", "x", "y"]
     terms = [{"function": "to_number", "args": [b]}, {"function": "replace", "args": [b, a, {"value": "six"}]}]
     rows = driver.rows(select("pairs", *terms, sort=[{"column": "id"}]))
     assert [list(row.values()) for row in rows] == [[5, "six"], [None, "y"]]

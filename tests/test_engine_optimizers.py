@@ -202,3 +202,12 @@ def test_a_long_list_is_not_cut_to_the_width_of_an_earlier_one(engine, new_datab
     for ending, id in [("", 1), ("-b", 2), ("", 1)]:
         listed = [f"a{n % 100}{ending}" for n in range(1000)]
         assert driver.rows(select("codes", "id", filters=where("code", "in", listed))) == [{"id": id}]
+
+
+def test_a_remainder_of_nothing_is_zero(engine, new_database, driver):
+    """MariaDB 10.11 gives a negative zero for a negative decimal."""
+    database = new_database(engine)
+    database.create_table("sums", {"id": "integer", "amount": "decimal"}, [(1, -20), (2, -21)], key="id")
+    driver.load(policy(database.url, {"sums": resource("id", "amount")}), check=True)
+    even = {"left": {"function": "modulo", "args": [{"column": "amount"}, {"value": 2}]}, "operator": "=", "value": 0}
+    assert driver.rows(select("sums", "id", filters=even)) == [{"id": 1}]

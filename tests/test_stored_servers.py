@@ -231,6 +231,7 @@ def test_citext_ignores_case_wherever_it_is_installed(apart, driver):
         [0, 1],
     ]
     assert values(driver, "same.id", filters=where("id", "=", 0)) == [0, 1]
+    assert values(driver, {"function": "join_text", "column": "v"}) == ["ANN, Ann, bo"]
     assert driver.rows(select("own", "id")) == [{"id": 0}]
 
 

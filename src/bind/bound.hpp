@@ -116,6 +116,8 @@ struct Node {
   int scale = 0;
   /// For a text, how long the plan can make it, if no stored text is longer than a kilobyte.
   std::size_t text_bytes = 0;
+  /// For a text that comes from a column, its `Field::collation`. Empty once it has been given the database's.
+  std::optional<std::string_view> collation;
   /// It may be longer than the part by which MariaDB sorts.
   bool long_text = false;
   /// The nodes that an engine would see once every repeated argument and step is written out. A long text counts as

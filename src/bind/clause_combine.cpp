@@ -6,9 +6,8 @@ namespace {
 /// Brings one column of both sides to a common type, and keeps only what is true of both.
 bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output,
                   const Json& entry) {
-  const bool mixed = mixes_collations(place, {&left, &right});
-  left.expr = mixed ? call("recollated", left_output) : left_output;
-  right.expr = mixed ? call("recollated", right_output) : right_output;
+  left.expr = left_output;
+  right.expr = right_output;
   const Grants grants = left.passed_on().shared_with(right.passed_on());
   if (!unify(place, {&left, &right}, entry, "plan")) return false;
   left_output = left.expr;

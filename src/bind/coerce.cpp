@@ -58,19 +58,9 @@ void spell_labels(Term& term) {
 bool mixes_collations(const Place& place, const std::vector<Term*>& terms) {
   if (place.binder.engine == EngineKind::sqlite || place.binder.engine == EngineKind::trino) return false;
   std::set<std::string_view> collations;
-  const std::function<bool(const Expr&)> collect = [&](const Expr& node) {
-    if (node->type != Type::string) return false;
-    const auto* output = node->as<OutputRef>();
-    const auto* called = node->as<Call>();
-    if (const auto* column = node->as<ColumnRef>()) collations.insert(column->field->collation);
-    if (const Row* row = output ? place.frame.find(output->table) : nullptr)
-      walk(row->step->plan.columns[output->index].expr, collect);
-    const bool converts = called && (called->function->name == "recollated" ||
-                                     (called->function->name == "to_string" && node->args[0]->type != Type::string));
-    if (converts) collations.insert("");
-    return !converts;
-  };
-  for (const Term* term : terms) walk(term->expr, collect);
+  for (const Term* term : terms) {
+    if (term->expr->collation) collations.insert(*term->expr->collation);
+  }
   // On PostgreSQL the default collation gives way to any other.
   if (place.binder.engine == EngineKind::postgres) collations.erase("");
   return collations.size() > 1;

@@ -66,6 +66,7 @@ void take_after(Node& node, const Expr& argument, bool first) {
   node.scale = std::max(node.scale, argument->scale);
   node.text_bytes = std::max(node.text_bytes, argument->text_bytes);
   node.long_text = node.long_text || argument->long_text;
+  if (argument->collation && node.collation.value_or("").empty()) node.collation = argument->collation;
   node.digits = first ? argument->digits : std::max(node.digits, argument->digits);
 }
 
@@ -146,14 +147,16 @@ Expr make(Node node) {
 Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
   const bool exact =
       field.native == Native::integer || field.native == Native::decimal || field.native == Native::money;
-  return make({.kind = ColumnRef{table, &field},
-               .type = field.type,
-               .nullable = field.nullable || row_may_be_missing || may_not_fit(field) || field.type == Type::untyped,
-               .inexact = !exact,
-               .digits = field.digits,
-               .scale = field.scale,
-               .text_bytes = stored_text_bytes,
-               .long_text = field.width > static_cast<std::int64_t>(stored_text_bytes)});
+  return make(
+      {.kind = ColumnRef{table, &field},
+       .type = field.type,
+       .nullable = field.nullable || row_may_be_missing || may_not_fit(field) || field.type == Type::untyped,
+       .inexact = !exact,
+       .digits = field.digits,
+       .scale = field.scale,
+       .text_bytes = stored_text_bytes,
+       .collation = field.type == Type::string ? std::optional<std::string_view>(field.collation) : std::nullopt,
+       .long_text = field.width > static_cast<std::int64_t>(stored_text_bytes)});
 }
 
 Expr output_ref(int table, std::size_t index, const Expr& computed) {
@@ -163,6 +166,7 @@ Expr output_ref(int table, std::size_t index, const Expr& computed) {
                .digits = computed->digits,
                .scale = computed->scale,
                .text_bytes = computed->text_bytes,
+               .collation = computed->collation,
                .long_text = computed->long_text,
                .weight = computed->as<AggregateCall>() || computed->as<WindowCall>() ? 1 : computed->weight});
 }
@@ -193,6 +197,9 @@ Expr call(const Function& function, Exprs args) {
   node.scale = result_scale(function, node);
   node.type = result_type(function.result, node);
   node.text_bytes = result_text_bytes(function, node);
+  if (function.name == "recollated" || (function.name == "to_string" && node.args[0]->type != Type::string))
+    node.collation = "";
+  if (node.type != Type::string) node.collation.reset();
   node.inexact = function.result == 'f' || (node.type == Type::number && node.inexact && function.parameters != "tt");
   return make(std::move(node));
 }

@@ -56,7 +56,7 @@ constexpr auto table = std::to_array<Function>({
    "The value at a fraction from 0 to 1, interpolated."},
   {"stddev", aggregate, "N", 'f', "qg_stddev($0)", "stddev_samp($0)", "stddev_samp(CAST($0 AS DOUBLE))",
    "The sample standard deviation."},
-  {"join_text", aggregate, "s", 's', "qg_join_text($0)", "string_agg($0, ', ' ORDER BY $0 COLLATE \"C\")",
+  {"join_text", aggregate, "s", 's', "qg_join_text($0)", "string_agg($0, ', ' ORDER BY CAST($0 AS text) COLLATE \"C\")",
    "group_concat($0 ORDER BY CAST($0 AS BINARY) SEPARATOR ', ')", "The texts in byte order, joined by a comma and a space."},
 
   everywhere("row_number", window, "", 'i', "row_number()", "1, 2, 3 in the window's order."),
@@ -75,7 +75,8 @@ constexpr auto table = std::to_array<Function>({
   {"multiply", scalar, "nn", 'n', "qg_multiply($0, $1)", "($0 * $1)", "($0 * $1)", "a * b."},
   {"divide", scalar, "nn", 'f', "qg_divide($0, $1)", "($0 / nullif($1, 0))",
    "CASE WHEN abs($1) > 1e-200 THEN CAST($0 AS DOUBLE) / $1 END", "Real division; null when b is 0."},
-  {"modulo", scalar, "nn", 'n', "qg_modulo($0, $1)", "mod($0, nullif($1, 0))", "mod($0, $1)",
+  // MariaDB's remainder can be a negative zero, which equals no zero.
+  {"modulo", scalar, "nn", 'n', "qg_modulo($0, $1)", "mod($0, nullif($1, 0))", "(mod($0, $1) + 0)",
    "The remainder, with the sign of a; null when b is 0."},
   {"abs", scalar, "n", 'n', "qg_abs($0)", "abs($0)", "abs($0)", "The size without the sign."},
   {"round", scalar, "n", 'i', "qg_round($0, 0)", "round($0)", "round(CAST($0 AS DECIMAL(65, 30)))",

@@ -109,7 +109,6 @@ MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, 
     select = derive(place.binder, *std::move(select), holder);
   if (!select) return std::nullopt;
   right.expr = select->outputs[0];
-  for (Term* side : {&left, &right}) side->expr = mixed ? call("recollated", side->expr) : side->expr;
 
   // Beside an instant, a date stands for its whole day.
   if (is_calendar(left.type()) && is_calendar(right.type()) && left.type() != right.type()) {
