@@ -22,10 +22,11 @@ milliseconds time_for(const CatalogTable& table, EngineKind engine) {
 
 /// An application may have changed how it writes, so the newest rows count too. Only a key finds them quickly.
 std::vector<Identifier> key_of(const CatalogTable& table) {
-  std::vector<Identifier> key;
   for (const Field& field : table.fields) {
     if (field.implicit) return {field.name};
   }
+  std::vector<Identifier> key;
+  key.reserve(table.primary_key.size());
   for (const std::string& name : table.primary_key) key.push_back(Identifier::from_catalog(name));
   return key;
 }

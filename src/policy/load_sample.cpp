@@ -40,8 +40,8 @@ void check_sample(Resource& resource, const Setting& setting, const CatalogTable
     if (may_not_fit(field) && field.json_path.empty()) doubtful.push_back(&field);
   }
   const TableSample sample = take(table, {doubtful.begin(), doubtful.end()});
-  if (std::string problem = row_security_problem(table, sample); !problem.empty())
-    setting.fail_at_key("row_security", std::move(problem));
+  if (const std::string problem = row_security_problem(table, sample); !problem.empty())
+    setting.fail_at_key("row_security", std::string(problem));
   for (std::size_t i = 0; i < doubtful.size(); ++i) {
     Field& field = *doubtful[i];
     if (is_misread(table, field, sample.columns[i]))

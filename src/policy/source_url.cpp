@@ -175,8 +175,9 @@ Result<Source, std::string> mysql_source(Parts parts) {
 
 Source trino_source(Parts parts) {
   parts.take_account();
-  parts.give("ssl", parts.take(" ssl "));
-  parts.give("token", parts.take(" accesstoken "));
+  for (Option& option : parts.options) {
+    if (is_among(" ssl accesstoken ", option.name)) option.key = option.name == "ssl" ? "ssl" : "token";
+  }
   return {.engine = EngineKind::trino, .address = parts.url("trino")};
 }
 

@@ -22,7 +22,12 @@ Sql Writer::term(const Expr& expr) {
           [&](const Comparison&) { return sql("($0)", condition(expr, false)); },
           [&](const StoredTest& test) { return sql("($0)", stored_test(node, test)); },
           [&](const Logic&) { return sql("($0)", condition(expr, false)); },
-          [&](const Call& call) { return apply(call.function); },
+          [&](const Call& call) {
+            // SQLite puts text and blobs above every number, so the bounds also do the work of the column's reading.
+            const ColumnRef* column = call.function->name == "bounded" ? stored_column(node.args[0]) : nullptr;
+            if (!column || !is_loose_number(*column->field)) return apply(call.function);
+            return dialect_->apply(*call.function, node, std::array{stored(*column)});
+          },
           [&](const AggregateCall& call) {
             ++open_aggregates_;
             Sql text = apply(call.function);
