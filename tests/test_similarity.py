@@ -182,6 +182,20 @@ def test_pgvector_uses_its_index_and_still_gives_a_small_tenant_the_full_top_k(d
     assert eventually(lambda: database.query(scans)[0][0] >= 3, 30)
 
 
+def test_an_ivfflat_index_finds_the_nearest_rows(driver, new_database, base):
+    rows = [(key, 1, vector_of(f"note {key}")) for key in range(1, 2001)]
+    database = create_notes(new_database("postgres"), "vector", DIMENSIONS, rows)
+    database.execute(
+        "CREATE INDEX ON notes USING ivfflat (embedding vector_cosine_ops) WITH (lists = 40)",
+        "ANALYZE notes",
+        f"ALTER DATABASE {database.name} SET enable_seqscan = off",
+    )
+    agent = Agent(driver, database).load(base)
+    for text in "abcde":
+        found = agent.column("query_data", search(text, limit=10), {"tenant_id": 1})
+        assert set(found) == {key for key, _ in nearest(text, 1, rows)[:10]}
+
+
 @pytest.mark.parametrize(
     ("plan", "expected"),
     [

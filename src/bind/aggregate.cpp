@@ -24,32 +24,6 @@ const Function* restrict_rows(const Function& function, Exprs& args, const Expr&
   return function.name == "count" ? &builtin("count", "x") : &function;
 }
 
-bool returns_along(const Row& row) {
-  if (!row.parent) return false;
-  const Row& before = *row.parent;
-  const bool reverses = before.hop && before.parent->resource == row.resource &&
-                        sources_of(*before.hop) == targets_of(*row.hop) &&
-                        targets_of(*before.hop) == sources_of(*row.hop);
-  const Row* origin = row.relation->link && !row.is_link() ? before.parent : nullptr;
-  const bool reverses_link = origin && origin->relation && origin->relation->link &&
-                             origin->parent->resource == before.resource && origin->relation->source == row.resource &&
-                             targets_of(*origin->hop) == sources_of(*before.hop);
-  return reverses || reverses_link || returns_along(before);
-}
-
-/// The row that an aggregate ranges over, or nothing where its columns do not lie on one path.
-std::optional<const Row*> find_grain(const Place& place, const Exprs& args) {
-  const std::vector<const Row*> rows = args.empty() ? std::vector<const Row*>() : place.frame.rows_in(args[0]);
-  const Row* grain = rows.empty() && place.start ? place.start->grain() : nullptr;
-  for (const Row* row : rows) {
-    const Row* own = row->grain();
-    if (returns_along(*row) || (own && grain && !own->descends_from(*grain) && !grain->descends_from(*own)))
-      return std::nullopt;
-    if (own && (!grain || own->descends_from(*grain))) grain = own;
-  }
-  return grain;
-}
-
 void keep_traits(Term& term, const Function& function, const std::vector<Term>& arguments) {
   if (arguments.empty() || function.name.starts_with("count") || function.name == "ntile") {
     term.units.clear();
@@ -68,10 +42,27 @@ Exprs expressions_of(const std::vector<Term>& terms) {
   return list;
 }
 
+bool is_empty_window(const Json& over) {
+  return over["partition_by"].is_null() && over["sort"].is_null() && over["preceding"].is_null();
+}
+
+/// Whether a window's call would also be a plain aggregate, were its `over` left out.
+bool reads_plain_rows(const Place& place, const Json& json, const std::vector<Term>& arguments) {
+  if (arguments.empty() || !arguments[0].aggregated) return true;
+  const Json& argument = json["args"].is_null() ? json : json["args"].items()[0];
+  if (&argument != &json && !argument["function"].is_null()) return false;
+  const std::string& name = argument["column"].text();
+  const Resource* resource = place.start ? place.start->resource : nullptr;
+  return names_own_column(place, name) && !(resource && place.binder.view().column(*resource, name)->is_measure);
+}
+
 std::optional<WindowCall> bind_over(const Place& place, const Json& over, Term& term, Exprs& keys) {
   Binder& binder = place.binder;
   const std::size_t before = binder.mistakes;
-  if (!binder.expect_object(over, {"partition_by", "sort", "preceding"})) return std::nullopt;
+  if (!binder.expect_object(over, {"partition_by", "sort", "preceding", "all"})) return std::nullopt;
+  if (const Json& all = over["all"]; !all.is_null() && (!all.is_bool() || (all.is_true() && !is_empty_window(over))))
+    return binder.fail(over, "all", "invalid_value_shape",
+                       R"("all": true is a window over all rows, and stands alone.)");
   Place inner = place;
   inner.allows_windows = false;
   if (inner.aliases != Aliases::none) inner.aliases = Aliases::before_columns;
@@ -114,22 +105,17 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   const MaybeTerm filter = bind_filters(place.per_row(), json, "filters");
   if (!filter) return std::nullopt;
   Exprs args = expressions_of(arguments);
-  const bool repeats_matter = function.name != "min" && function.name != "max" && function.name != "count_distinct";
-  const auto found = find_grain(place, args);
-  if (!found && repeats_matter) {
-    return binder.fail(
-        json, "column", "fan_out_aggregate",
-        "This aggregate would count rows more than once: its columns lie on different to-many relations, or its path "
-        "returns the way it came. Aggregate each column by its shortest path.");
-  }
-  const Row* grain = found.value_or(nullptr);
+  const auto found = bind_grain(place, json, function, args.empty() ? nullptr : args[0]);
+  if (!found) return std::nullopt;
+  const Row* grain = found->row;
   // A parent without children yields one row of nulls, which is no row of the relation.
-  const bool null_there = !args.empty() && table_of(args[0]);
+  const auto table = args.empty() ? std::nullopt : table_of(args[0]);
+  const Row* read = table ? place.frame.find(*table) : nullptr;
+  const bool null_there = table && (!read || !grain || read->descends_from(*grain));
   Exprs present;
-  const auto require = [&](const Row* row) {
-    if (row && !null_there) intern(present, compare(Operator::is_not_null, {row->column(*row->hop->matches[0].to)}));
-  };
-  require(grain);
+  for (const Row* row : found->required) {
+    if (!null_there) intern(present, compare(Operator::is_not_null, {row->column(*row->hop->matches[0].to)}));
+  }
   // A measure of a left-joined resource ranges over the rows that were found.
   if (!grain && !null_there && !place.start->parent && !place.start->join.inner) {
     const auto key = place.start->key();
@@ -138,7 +124,6 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
     present.push_back(
         compare(Operator::is_not_null, {place.start->key_backstop() ? place.start->key_backstop() : key->front()}));
   }
-  for (const Row* row : found ? std::vector<const Row*>() : place.frame.rows_in(args[0])) require(row->grain());
   const Function& applied = *restrict_rows(function, args, all_of({all_of(present), filter->expr}));
   if (!args.empty() && !tables_in(args[0]).empty() && place.frame.rows_in(args[0]).empty() && place.frame.correlated) {
     return binder.fail(json, "function", "misplaced_term",
@@ -197,6 +182,9 @@ MaybeTerm bind_window(const Place& place, const Json& json, const Function& func
     return binder.fail(json["over"], window->preceding ? "preceding" : "sort", "invalid_arguments",
                        fmt::format("{} needs sort in over, and takes no preceding.", function.name));
   }
+  if (binder.may_ask() && is_empty_window(json["over"]) && !json["over"]["all"].is_true() && !filter->aggregated &&
+      reads_plain_rows(place, json, arguments))
+    place.query.doubtful_windows.push_back(&json);
   Exprs args = expressions_of(arguments);
   window->function = restrict_rows(function, args, filter->expr);
   keep_traits(term, function, arguments);

@@ -24,6 +24,8 @@ struct BindRequest {
   Instant now;
   std::size_t max_rows = 1;
   std::optional<Page> page;
+  /// The operator wrote the plan. Where an agent would be asked which of two things it means, it keeps one meaning.
+  bool authored = false;
 };
 
 /// Checks a tidied plan against the view. It needs no connection. Callbacks that throw are the caller's to catch.

@@ -47,7 +47,8 @@ bool Binder::expect_object(const Json& value, std::initializer_list<std::string_
     std::vector<std::string_view> allowed(more.begin(), more.end());
     allowed.insert(allowed.begin() + (more.empty() ? 0 : 1), keys);
     fail(value, key, "unknown_key",
-         fmt::format("Unknown key {}. The keys here are: {}.", quote(key), join(allowed, ", ")), suggest(key, allowed));
+         fmt::format("Unknown key {}. The keys here are: {}.", quote(key), join(allowed, ", ")),
+         suggest_keyword(key, allowed));
   }
   return true;
 }

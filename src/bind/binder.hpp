@@ -37,6 +37,8 @@ class Binder {
   /// The plan's clock and zone. `for_window` marks the plan as depending on the clock.
   Calendar calendar(bool for_window);
   [[nodiscard]] const View& view() const { return request.view; }
+  /// Whether the agent wrote what is being bound, and so can be asked what it meant.
+  [[nodiscard]] bool may_ask() const { return trusted == 0 && !request.authored; }
   [[nodiscard]] const Step* step(std::string_view name) const;
 
   Result<BoundPlan> finish(BoundPlan::Parts parts);
@@ -90,6 +92,8 @@ struct Query {
   /// The entry of each aggregate.
   std::vector<std::pair<const Json*, Expr>> aggregates;
   std::vector<UnitUse> unit_uses;
+  /// Aggregates with an empty `over` that would also make sense without it.
+  std::vector<const Json*> doubtful_windows;
   bool aggregated = false;
   bool windowed = false;
   /// The key that `fill` completes.
@@ -135,9 +139,18 @@ struct Place {
 /// A column, computed column or measure, named at `key` of `at`.
 MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key);
 
+/// The row at the end of the relations named at `key` of `at`.
+const Row* bind_relation_path(const Place& place, const Json& at, std::string_view key);
+
 const Relation* find_relation(const Place& place, const Row& from, std::string_view name);
 /// The nearest visible path to one that does not exist.
 std::string suggest_path(const Place& place, std::string_view path, bool of_relation);
+
+// alias.cpp
+/// Whether the plan's first table shows a column of this name.
+bool names_own_column(const Place& place, std::string_view name);
+/// Empty if the name at `key` of `at` is no alias; an empty term, reported, if it could as well mean a column.
+std::optional<MaybeTerm> find_alias(const Place& place, const Json& at, std::string_view key);
 
 // permit.cpp
 enum class Clause : std::uint8_t { select, group, sort, compute };
@@ -150,8 +163,9 @@ bool permit_aggregate(const Place& place, const Term& argument, const Function& 
 std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping);
 
 // term.cpp
-inline constexpr auto term_keys = std::to_array<std::string_view>(
-    {"column", "function", "bucket", "value", "args", "filters", "over", "cases", "else", "plan", "outer", "levels"});
+inline constexpr auto term_keys =
+    std::to_array<std::string_view>({"column", "function", "bucket", "value", "args", "filters", "per", "over", "cases",
+                                     "else", "plan", "outer", "levels"});
 /// A term in an object of its own. `more_keys` are those that its clause adds.
 MaybeTerm bind_term(const Place& place, const Json& json, std::initializer_list<std::string_view> more_keys = {});
 MaybeTerm bind_term_at(const Place& place, const Json& parent, std::string_view key);
@@ -184,6 +198,17 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
 MaybeTerm bind_window(const Place& place, const Json& json, const Function& function,
                       const std::vector<Term>& arguments);
 
+// grain.cpp
+bool repeats_matter(const Function& aggregate);
+/// The rows that an aggregate of `value` ranges over, each once. `value` is null for a count of rows.
+struct Grain {
+  /// Null for the plan's own rows.
+  const Row* row = nullptr;
+  /// The rows that must have been found for a value to count.
+  std::vector<const Row*> required;
+};
+std::optional<Grain> bind_grain(const Place& place, const Json& json, const Function& function, const Expr& value);
+
 // condition.cpp, relation_test.cpp
 /// A group, or a lone condition, under a key. An absent one gives a term without an expression.
 MaybeTerm bind_filters(const Place& place, const Json& parent, std::string_view key);
@@ -213,6 +238,8 @@ void bind_sort(const Place& place);
 std::optional<Similarity> bind_similar(const Place& place);
 /// Checks that whatever is read after grouping is grouped, and that no aggregate mixes units.
 void check_grouping(const Place& place);
+/// Moves to-many relations that only the filters read into a test for existence, so that they repeat no row.
+void detach_filter_relations(const Place& place);
 /// Rearranges a grouped select so that no aggregate sees a row twice, and fills periods.
 void assemble_groups(const Place& place);
 /// The rows that `fill` adds to `groups`, whose outputs are the keys and then the aggregates.

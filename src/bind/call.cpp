@@ -134,7 +134,7 @@ std::nullopt_t refuse_name(const Place& place, const Json& json, const std::vect
   return place.binder.fail(json, "function", "function_not_allowed",
                            fmt::format("There is no function {}.{}", quote(name),
                                        computing ? " The functions are: " + join(names, ", ") + '.' : granted),
-                           suggest(name, names));
+                           suggest_keyword(name, names));
 }
 
 std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<const Function> candidates,
@@ -213,6 +213,8 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
   if (candidates.empty()) return refuse_name(place, json, *arguments);
   if (kind != FunctionKind::aggregate && !json["filters"].is_null())
     return binder.fail(json, "filters", "unknown_key", "Only an aggregate takes filters.");
+  if ((kind != FunctionKind::aggregate || windowed) && !json["per"].is_null())
+    return binder.fail(json, "per", "unknown_key", "Only an aggregate without over takes per.");
   if (kind == FunctionKind::scalar && windowed)
     return binder.fail(json, "over", "unknown_key", "Only an aggregate or a window function takes over.");
   if (kind == FunctionKind::window && !windowed) {

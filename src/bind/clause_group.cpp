@@ -129,6 +129,13 @@ void check_grouping(const Place& place) {
   Query& query = place.query;
   check_units(place);
   if (!query.aggregated) return;
+  for (const Json* entry : query.doubtful_windows) {
+    place.binder.fail(
+        *entry, "over", "ambiguous_window",
+        R"(An empty over could mean two things here. To aggregate the rows of each group, leave over out. )"
+        R"(To go over all the groups, write "over": {"all": true}.)");
+  }
+  if (!query.doubtful_windows.empty()) return;
   // A failed entry of group_by would make the columns that it was meant for look ungrouped.
   const auto in_group_by = [&](const Json& entry) {
     return std::ranges::any_of(query.json["group_by"].items(),

@@ -15,10 +15,9 @@ MaybeTerm bind_key(const Place& place, const Json& entry) {
   Query& query = place.query;
   const bool plain =
       std::ranges::all_of(term_keys, [&](std::string_view key) { return key == "column" || entry[key].is_null(); });
-  const auto alias = std::ranges::find_if(
-      query.columns, [&](const Term& column) { return plain && column.shown.name == entry["column"].text(); });
-  if (alias != query.columns.end()) {
-    if (has_order(*alias)) return *alias;
+  if (auto found = plain ? find_alias(place, entry, "column") : std::nullopt) {
+    const MaybeTerm& alias = *found;
+    if (!alias || has_order(*alias)) return alias;
     return place.binder.fail(entry, "column", "column_not_sortable",
                              fmt::format("{} has no order.", quote(alias->shown.name)));
   }
@@ -36,7 +35,7 @@ std::optional<Direction> bind_direction(Binder& binder, const Json& entry) {
   const Json& nulls = entry["nulls"];
   if (!direction.is_null() && direction.text() != "asc" && direction.text() != "desc") {
     return binder.fail(entry, "direction", "invalid_value_shape", R"(direction is "asc" or "desc".)",
-                       suggest(direction.text(), std::array{"asc", "desc"}));
+                       suggest_keyword(direction.text(), std::array{"asc", "desc"}));
   }
   if (!nulls.is_null() && nulls.text() != "first" && nulls.text() != "last")
     return binder.fail(entry, "nulls", "invalid_value_shape", R"(nulls is "first" or "last".)");

@@ -129,7 +129,7 @@ MaybeTerm bind_having_alias(const Place& place, const Json& json) {
 
 MaybeTerm bind_left(const Place& place, const Json& json, Role role) {
   if (!json["left"].is_null()) {
-    for (const char* key : {"column", "function", "args", "filters", "bucket", "outer"}) {
+    for (const char* key : {"column", "function", "args", "filters", "per", "bucket", "outer"}) {
       if (!json[key].is_null())
         return place.binder.fail(json, key, "unknown_key",
                                  fmt::format("{} does not go with left; put it inside.", key));
@@ -145,8 +145,8 @@ MaybeTerm bind_left(const Place& place, const Json& json, Role role) {
 
 MaybeTerm bind_comparison(const Place& place, const Json& json, Role role) {
   Binder& binder = place.binder;
-  if (!binder.expect_object(
-          json, {"column", "operator", "value", "left", "right", "function", "args", "filters", "bucket", "outer"}))
+  if (!binder.expect_object(json, {"column", "operator", "value", "left", "right", "function", "args", "filters", "per",
+                                   "bucket", "outer"}))
     return std::nullopt;
   MaybeTerm left = bind_left(place, json, role);
   if (!left) return std::nullopt;

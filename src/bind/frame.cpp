@@ -53,9 +53,11 @@ Expr Row::key_backstop() const {
 const Row& Frame::add(Row row) { return *order_.emplace_back(&rows_.emplace_back(std::move(row))); }
 
 const Row& Frame::follow(const Row& from, const Relation& relation, bool inner) {
-  for (const Row& row : rows_) {
-    if (row.relation == &relation && !row.is_link() && (relation.link ? row.parent->parent : row.parent) == &from)
-      return row;
+  for (Row& row : rows_) {
+    if (row.relation != &relation || (relation.link && !row.is_link() ? row.parent->parent : row.parent) != &from)
+      continue;
+    row.only_filtered = row.only_filtered && filtering;
+    if (!row.is_link()) return row;
   }
   const auto hop_from = [&](const Row& parent, const Hop& hop, bool many, const Expr& extra) -> const Row& {
     Table table = scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last);
@@ -65,7 +67,8 @@ const Row& Frame::follow(const Row& from, const Relation& relation, bool inner) 
                 .parent = &parent,
                 .relation = &relation,
                 .hop = &hop,
-                .many = many});
+                .many = many,
+                .only_filtered = filtering});
   };
   const Expr applies = relation.when.is_public() ? nullptr : scopes_->applies(relation, from.id());
   if (!relation.link) return hop_from(from, relation.last, relation.many, applies);
@@ -92,9 +95,13 @@ void Frame::complete_join(const Row& joined, Expr on) {
   std::stable_partition(place, order_.end(), [&](const Row* row) { return !row->descends_from(joined); });
 }
 
+void Frame::remove(const Row& top) {
+  std::erase_if(order_, [&](const Row* row) { return row->descends_from(top); });
+}
+
 const Row* Frame::find(int id) const {
-  const auto found = std::ranges::find(rows_, id, &Row::id);
-  return found == rows_.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(order_, id, &Row::id);
+  return found == order_.end() ? nullptr : *found;
 }
 
 const Row* Frame::joined_as(std::string_view name) const { return name.empty() ? nullptr : find_named(rows_, name); }
@@ -105,6 +112,12 @@ std::vector<const Row*> Frame::rows_in(const Expr& expr) const {
     if (const Row* row = find(id)) found.push_back(row);
   }
   return found;
+}
+
+void Frame::add_with_parents(std::set<const Row*>& rows, const Expr& expr) const {
+  for (const Row* row : rows_in(expr)) {
+    for (; row; row = row->parent) rows.insert(row);
+  }
 }
 
 std::vector<Join> Frame::joins() const {

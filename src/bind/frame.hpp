@@ -42,12 +42,16 @@ struct Row {
   const Hop* hop = nullptr;
   /// A parent row may have several of these.
   bool many = false;
+  /// A hop that no clause but `filters` has followed.
+  bool only_filtered = false;
 
   [[nodiscard]] int id() const { return join.table.id; }
   [[nodiscard]] bool is_link() const { return relation && hop != &relation->last; }
   [[nodiscard]] bool descends_from(const Row& other) const {
     return this == &other || (parent && parent->descends_from(other));
   }
+  /// A parent row may match several, whatever its relation declares.
+  [[nodiscard]] bool multiplies() const { return many || (hop && !resource->is_unique(targets_of(*hop))); }
   /// The last to-many hop on the way here, or null if there is none.
   [[nodiscard]] const Row* grain() const;
   [[nodiscard]] Expr column(const Field& field) const { return column_ref(id(), field, !join.inner); }
@@ -71,16 +75,23 @@ class Frame {
   /// Gives an entry of `join` its condition, and moves it behind the hops that the condition needs.
   void complete_join(const Row& joined, Expr on);
 
+  /// Takes a row, and those reached through it, out of the plan's tables.
+  void remove(const Row& top);
+
   [[nodiscard]] const std::vector<Row*>& rows() const { return order_; }
   [[nodiscard]] const Row* root() const { return order_.empty() ? nullptr : order_.front(); }
   [[nodiscard]] const Row* find(int id) const;
   [[nodiscard]] const Row* joined_as(std::string_view name) const;
   /// The rows of this frame that an expression reads.
   [[nodiscard]] std::vector<const Row*> rows_in(const Expr& expr) const;
+  /// Adds those rows, and the ones on the way to them.
+  void add_with_parents(std::set<const Row*>& rows, const Expr& expr) const;
   [[nodiscard]] std::vector<Join> joins() const;
 
   Frame* outer_frame;
   const Row* outer;
+  /// The plan's `filters` are being bound.
+  bool filtering = false;
   /// Something in it reads a row further out.
   bool correlated = false;
   /// The relations that the tests around it have followed.

@@ -17,14 +17,8 @@ struct Leg {
   std::vector<std::size_t> aggregates;
 };
 
-void add_with_parents(Rows& rows, const Frame& frame, const Expr& expr) {
-  for (const Row* row : frame.rows_in(expr)) {
-    for (; row; row = row->parent) rows.insert(row);
-  }
-}
-
 Rows to_many(Rows rows) {
-  std::erase_if(rows, [](const Row* row) { return !row->many; });
+  std::erase_if(rows, [](const Row* row) { return !row->multiplies(); });
   return rows;
 }
 
@@ -38,22 +32,19 @@ bool reached_once(const Frame& frame, const Row& row) {
          reached_once(frame, *row.parent);
 }
 
-std::optional<Exprs> identity_of(const Frame& frame, const Row& grain) {
+std::optional<Exprs> identity_of(const Frame& frame, const Row& grain, const Rows& matches) {
   const auto own = [](const Row& row) { return row.key_backstop() ? Exprs{row.key_backstop()} : row.key(); };
-  if (grain.parent) return own(grain);
   Exprs identity;
   for (const Row* row : frame.rows()) {
-    const auto key = row->parent ? Exprs() : own(*row);
+    const bool counts = (grain.parent ? row == &grain : !row->parent) || matches.contains(row);
+    const auto key = counts ? own(*row) : Exprs();
     if (!key) return std::nullopt;
     identity.insert(identity.end(), key->begin(), key->end());
   }
   return identity;
 }
 
-bool repeats_matter(const Expr& aggregate) {
-  const std::string_view name = aggregate->as<AggregateCall>()->function->name;
-  return name != "min" && name != "max" && name != "count_distinct";
-}
+bool is_sensitive(const Expr& aggregate) { return repeats_matter(*aggregate->as<AggregateCall>()->function); }
 
 /// The value that an aggregate takes from a row, without the filter that `restrict_rows` put round it.
 Expr value_of(const Expr& aggregate) {
@@ -69,16 +60,16 @@ class Planner {
     for (const Row* row : frame_.rows()) {
       if (row->parent) continue;
       shared_.insert(row);
-      add_with_parents(shared_, frame_, row->join.on);
+      frame_.add_with_parents(shared_, row->join.on);
     }
-    add_with_parents(shared_, frame_, place.query.select.where);
-    for (const Expr& key : place.query.select.group_by) add_with_parents(shared_, frame_, key);
+    frame_.add_with_parents(shared_, place.query.select.where);
+    for (const Expr& key : place.query.select.group_by) frame_.add_with_parents(shared_, key);
   }
 
   std::optional<std::vector<Leg>> plan() {
     for (const bool sensitive : {true, false}) {
       for (std::size_t i = 0; i < aggregates_.size(); ++i) {
-        if (repeats_matter(aggregates_[i]) == sensitive && !assign(i)) return std::nullopt;
+        if (is_sensitive(aggregates_[i]) == sensitive && !assign(i)) return std::nullopt;
       }
     }
     if (legs_.empty()) legs_.push_back({shared_});
@@ -90,17 +81,23 @@ class Planner {
     const Expr& aggregate = aggregates_[index];
     const Row& grain = *frame_.find(aggregate->as<AggregateCall>()->grain);
     Leg wanted{shared_};
-    add_with_parents(wanted.rows, frame_, aggregate);
+    frame_.add_with_parents(wanted.rows, aggregate);
     const Rows many = to_many(wanted.rows);
-    const bool sensitive = repeats_matter(aggregate);
+    const bool sensitive = is_sensitive(aggregate);
     const bool once = !grain.parent || reached_once(frame_, grain);
-    if (sensitive && (!once || std::ranges::any_of(many, [&](const Row* row) { return !grain.descends_from(*row); }))) {
-      wanted.identity = identity_of(frame_, grain);
+    // Where a to-one relation that the value reads has several matches after all, each of them counts.
+    Rows matches;
+    frame_.add_with_parents(matches, value_of(aggregate));
+    std::erase_if(matches,
+                  [&](const Row* row) { return row->many || !row->multiplies() || grain.descends_from(*row); });
+    const auto repeats_grain = [&](const Row* row) { return !grain.descends_from(*row) && !matches.contains(row); };
+    if (sensitive && (!once || std::ranges::any_of(many, repeats_grain))) {
+      wanted.identity = identity_of(frame_, grain, matches);
       const auto above = [&](const Row* row) { return !row->descends_from(grain); };
       if (!wanted.identity)
-        return refuse(
-            aggregate,
-            "its rows have no key to tell them apart. Test the other relation with any, or use a separate plan.");
+        return refuse(aggregate,
+                      "its rows have no key to tell them apart. Test the other relation with any, or use a separate "
+                      "plan. The policy can give a resource its key.");
       if (!once && std::ranges::any_of(frame_.rows_in(value_of(aggregate)), above)) {
         return refuse(aggregate, "each of its rows is reached from several others, whose columns it also reads.");
       }

@@ -60,7 +60,7 @@ bool make_order_total(const View& view, Query& query) {
   }
   if (!keyed || query.row_key->empty() || query.aggregated || query.combined || select.distinct) return keyed;
   for (const Row* row : query.frame.rows()) {
-    if (const Expr rowid = !row->parent || row->many ? row->key_backstop() : nullptr)
+    if (const Expr rowid = !row->parent || row->multiplies() ? row->key_backstop() : nullptr)
       select.order.push_back({rowid, {.descending = descending}});
   }
   return true;

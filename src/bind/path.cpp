@@ -157,16 +157,6 @@ std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::stri
   return std::optional<MaybeTerm>(std::in_place, read_column(place, row, *column, at, path));
 }
 
-MaybeTerm read_alias(const Place& place, const Json& at, const std::string& name) {
-  const auto& columns = place.query.columns;
-  const auto found = std::ranges::find_if(columns, [&](const Term& column) { return column.shown.name == name; });
-  if (found == columns.end()) return std::nullopt;
-  Term term = *found;
-  for (Input& input : term.inputs) input.at = &at;
-  term.literal = nullptr;
-  return term;
-}
-
 std::string offer_of(const Place& place, const Row& row) {
   if (row.step) {
     std::vector<std::string_view> names;
@@ -181,6 +171,36 @@ std::string offer_of(const Place& place, const Row& row) {
     offer += fmt::format(" Its relations: {}.", clip(join(names_of(view.relations(*row.resource)), ", "), 200));
   }
   return offer;
+}
+
+struct Route {
+  /// The last row that the names lead to.
+  const Row* reached;
+  bool complete = true;
+};
+
+/// Follows a join's name, then relations. Empty, and reported, past a limit.
+std::optional<Route> follow_steps(const Place& place, const Json& at, std::string_view key,
+                                  std::span<const std::string_view> steps) {
+  Binder& binder = place.binder;
+  const Row* joined = !steps.empty() && binder.trusted == 0 ? place.frame.joined_as(steps[0]) : nullptr;
+  const auto hops = steps.subspan(joined ? 1 : 0);
+  const std::int64_t most = binder.view().limits().relation_depth;
+  if (std::ssize(hops) - std::ranges::count(hops, "pivot") + place.frame.depth > most && binder.trusted == 0) {
+    return binder.fail(at, key, "relation_depth_exceeded",
+                       fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
+  }
+  const Row* row = joined ? joined : place.start;
+  for (const std::string_view hop : hops) {
+    if (!row) break;
+    const std::size_t before = place.frame.rows().size();
+    const Row* next = hop == "pivot" ? link_of(*row) : nullptr;
+    if (const Relation* relation = find_relation(place, *row, hop)) next = &place.frame.follow(*row, *relation);
+    if (!binder.count_tables(at, place.frame.rows().size() - before)) return std::nullopt;
+    if (!next) return Route{row, false};
+    row = next;
+  }
+  return Route{row};
 }
 
 }  // namespace
@@ -234,38 +254,31 @@ std::string suggest_path(const Place& place, std::string_view path, bool of_rela
   return suggester.best();
 }
 
+const Row* bind_relation_path(const Place& place, const Json& at, std::string_view key) {
+  const std::string& path = at[key].text();
+  const auto route = follow_steps(place, at, key, split(path, '.'));
+  if (!route) return nullptr;
+  if (route->complete && route->reached && route->reached->parent) return route->reached;
+  place.binder.fail(
+      at, key, "unknown_relation",
+      fmt::format("{} is the plan's resource or a path of relations, and {} is neither.", key, quote(path)),
+      suggest_path(place, path, true));
+  return nullptr;
+}
+
 MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
   Binder& binder = place.binder;
   if (!at[key].is_string())
     return binder.fail(at, key, "invalid_type", fmt::format("{} is required, and is a column's name or path.", key));
   const std::string& path = at[key].text();
   if (place.aliases == Aliases::before_columns) {
-    if (MaybeTerm alias = read_alias(place, at, path)) return alias;
+    if (auto alias = find_alias(place, at, key)) return *std::move(alias);
   }
 
   const auto steps = split(path, '.');
-  const Row* joined = steps.size() > 1 && binder.trusted == 0 ? place.frame.joined_as(steps[0]) : nullptr;
-  const std::span<const std::string_view> hops(steps.begin() + (joined ? 1 : 0), steps.end() - 1);
-  const std::int64_t most = binder.view().limits().relation_depth;
-  if (std::ssize(hops) - std::ranges::count(hops, "pivot") + place.frame.depth > most && binder.trusted == 0) {
-    return binder.fail(at, key, "relation_depth_exceeded",
-                       fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
-  }
-  const Row* row = joined ? joined : place.start;
-  const Row* reached = row;
-  for (const std::string_view hop : hops) {
-    if (!row) break;
-    reached = row;
-    const Relation* relation = find_relation(place, *row, hop);
-    const std::size_t before = place.frame.rows().size();
-    if (relation) {
-      row = &place.frame.follow(*row, *relation);
-    } else {
-      row = hop == "pivot" ? link_of(*row) : nullptr;
-    }
-    if (!binder.count_tables(at, place.frame.rows().size() - before)) return std::nullopt;
-  }
-
+  const auto route = follow_steps(place, at, key, std::span(steps).first(steps.size() - 1));
+  if (!route) return std::nullopt;
+  const Row* row = route->complete ? route->reached : nullptr;
   if (auto found = row ? read_name(place, *row, steps.back(), at, path) : std::optional<MaybeTerm>()) {
     if (!*found) return std::nullopt;
     Term& term = **found;
@@ -275,14 +288,14 @@ MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
     return *std::move(found);
   }
   if (place.aliases == Aliases::after_columns) {
-    if (MaybeTerm alias = read_alias(place, at, path)) return alias;
+    if (auto alias = find_alias(place, at, key)) return *std::move(alias);
   }
   // The names of joins are the plan's, and must not change what a term of the policy means.
   if (binder.facts && steps.size() > 1 && place.frame.joined_as(steps[0])) {
     return binder.fail(at, key, "unknown_column",
                        "A computed column or measure cannot read a join. Use a relation, or a subplan with outer.");
   }
-  if (row) reached = row;
+  const Row* reached = route->reached;
   return binder.fail(at, key, "unknown_column",
                      fmt::format("There is no column {}.{}", quote(path),
                                  reached ? offer_of(place, *reached) : " This plan has no resource."),

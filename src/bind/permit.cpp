@@ -67,10 +67,7 @@ std::optional<Operator> permit_operator(const Place& place, const Term& term, co
   const std::string& written = condition["operator"].text();
   const auto op = parse_word<Operator>(written);
   if (op && allowed.has(*op)) return op;
-  std::string suggestion = suggest(written, allowed.spelled());
-  if (written == "<>" && allowed.has(Operator::not_equal)) suggestion = "!=";
-  // `>=` is one edit from `<=` and from `=`, and means something else.
-  if (op || written.empty()) suggestion.clear();
+  const std::string suggestion = op ? "" : suggest_keyword(written, allowed.spelled());
   return place.binder.fail(condition, "operator", "operator_not_allowed",
                            fmt::format("{} Allowed here: {}.",
                                        written.empty() ? "An operator is required."

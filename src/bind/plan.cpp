@@ -12,7 +12,7 @@ constexpr std::int64_t max_inner_limit = 1'000'000'000;
 std::optional<Exprs> key_of_rows(const Frame& frame) {
   Exprs parts;
   for (const Row* row : frame.rows()) {
-    const auto key = row->parent && !row->many ? Exprs() : row->key();
+    const auto key = row->parent && !row->multiplies() ? Exprs() : row->key();
     if (!key) return std::nullopt;
     parts.insert(parts.end(), key->begin(), key->end());
   }
@@ -45,6 +45,7 @@ void assemble(const Place& place) {
                   [&](const Expr& unit) { return unit && query.json["combine"].is_null() && is_fixed(query, unit); });
     if (std::ranges::none_of(query.frame.rows(), &Row::parent)) column.shown.per.clear();
   }
+  detach_filter_relations(place);
   query.select.tables = query.frame.joins();
   if (query.aggregated) {
     assemble_groups(place);
@@ -52,7 +53,7 @@ void assemble(const Place& place) {
     query.row_key = key_of_rows(query.frame);
     const auto pinned = [&](const Row* row) {
       const auto fixed = [&](const Field* field) { return is_fixed(query, row->column(*field)); };
-      if (row->parent) return !row->many && row->resource->is_unique(targets_of(*row->hop));
+      if (row->parent) return !row->multiplies();
       if (row->step)
         return row->key() && std::ranges::all_of(row->key().value_or(Exprs()),
                                                  [&](const Expr& part) { return is_fixed(query, part); });
@@ -132,8 +133,10 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   const Place of_rows = at(Aliases::none, false, false);
   if (!bind_joins(of_rows)) return false;
   bind_select(at(Aliases::after_columns, true, true), nesting);
+  query.frame.filtering = true;
   if (const MaybeTerm filters = bind_filters(of_rows, json, "filters"))
     query.select.where = all_of({query.select.where, filters->expr});
+  query.frame.filtering = false;
   bind_group_by(at(Aliases::after_columns, false, false));
   if (const MaybeTerm having = bind_having(at(Aliases::before_columns, true, false), json);
       having && known_truth(having->expr) != true) {

@@ -10,7 +10,7 @@ struct Form {
   std::string_view key;
   std::string_view companions;
 };
-constexpr std::array<Form, 6> forms{{{"function", "column args filters over bucket"},
+constexpr std::array<Form, 6> forms{{{"function", "column args filters per over bucket"},
                                      {"cases", "else bucket"},
                                      {"plan", "bucket"},
                                      {"outer", "levels bucket"},

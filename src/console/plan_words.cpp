@@ -67,6 +67,7 @@ std::string say_call(const Json& term) {
   std::string words = fmt::format("{}({})", signs.contains(name) ? "" : name, arguments);
   if (aggregates.contains(name))
     words = arguments.empty() ? "the number of rows" : fmt::format("{} {}", aggregates.at(name), arguments);
+  if (!term["per"].is_null()) words += fmt::format(" (each row of {} once)", term["per"].text());
   if (!term["filters"].is_null()) words += fmt::format(" (only where {})", say_condition(term["filters"]));
   if (const Json& over = term["over"]; !over.is_null()) {
     // A ranking or an offset looks at its whole partition, and the sort only gives the order.

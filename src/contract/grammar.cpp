@@ -94,6 +94,7 @@ class Grammar {
             {"function", schema::defined("function")},
             {"args", parts(part("term"))},
             {"filters", part("condition")},
+            {"per", text()},
             {"bucket", any_word<Bucket>()},
             {"outer", text()}};
   }
@@ -143,8 +144,10 @@ class Grammar {
         {"term", term()},
         {"condition", condition()},
         {"case", object({{"when", part("condition")}, {"then", part("term")}}, {"when", "then"})},
-        {"over",
-         object({{"partition_by", parts(part("term"))}, {"sort", parts(part("sort_entry"))}, {"preceding", whole(0)}})},
+        {"over", object({{"partition_by", parts(part("term"))},
+                         {"sort", parts(part("sort_entry"))},
+                         {"preceding", whole(0)},
+                         {"all", schema::of_type("boolean")}})},
         {"function", schema::one_of_words(names)},
         {"scalar", schema::any_of({text(), schema::of_type("number"), schema::of_type("boolean")})},
     });

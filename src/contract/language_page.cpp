@@ -36,26 +36,27 @@ with, join, combine and subplans take only resources whose dictionary says that 
   {Needs::nothing, R"(
 # Results
 truncated: true says that more rows exist, or that text was cut. If you got as many rows as your own limit asked for, as for a top 3, none is missing.
-An aggregate's per names the resource whose rows it ranges over.)"},
+A result column's per names the resource whose rows it ranges over.)"},
 
   {Needs::nothing, R"(
 # Terms
 - {"column": PATH}
 - {"function": AGGREGATE, "column": PATH}. With "filters": Condition, it takes only those rows and drops no group.
-- {"function": "count"} counts the resource's rows. To count related rows, count a column of theirs.)"},
+- {"function": "count"} counts the resource's rows. To count related rows, count a column of theirs.
+- An aggregate of columns beyond a (one) relation needs "per": the relation's path to count each related row once, or the resource's name to count it again for each row.)"},
   {Needs::buckets, R"(- {"column": PATH, "bucket": "day"|"week"|"month"|"quarter"|"year"}, written 2026-08-06, 2026-W32, 2026-08, 2026-Q3, 2026. In group_by, "fill": true adds the empty periods within the range that filters give the column, or else the data's.)"},
   {Needs::computing, R"(- {"value": SCALAR}
 - {"function": F, "args": [Term]}; "column" is short for one argument. A column inside needs "compute" in the dictionary. Any function that gives a date takes a "bucket" too.
-- {"function": F, ..., "over": {"partition_by": [Term], "sort": [...], "preceding": N}}: a window function, or sum, avg, min, max or count. It stands in select or sort, runs after having, and may wrap an aggregate or its alias. With sort an aggregate is running, with preceding moving, and with "over": {} it covers all rows.
+- {"function": F, ..., "over": {"partition_by": [Term], "sort": [...], "preceding": N}}: a window function, or sum, avg, min, max or count. It stands in select or sort, runs after having, and may wrap an aggregate or its alias. With sort an aggregate is running, with preceding moving, and with "over": {"all": true} it covers all rows.
 - {"cases": [{"when": Condition, "then": Term}], "else": Term})"},
   {Needs::open, R"(- {"plan": Plan}: one column of one row, so an ungrouped aggregate, a filter on the whole key, or limit 1.
 - {"outer": PATH, "levels": N}: a column of the plan 1 (or N) subplans or relation tests (see Conditions) further out.)"},
-  {Needs::to_many, R"(Relations are left joins. A path through a to-many relation gives a row for each related row, and means the same row everywhere in the plan: a filter on it keeps only the related rows that match, and repeats their parent. To ask whether any matches, use a relation test. Aggregates are never inflated: each counts the rows of its own path once.)"},
+  {Needs::to_many, R"(Relations are left joins. A path through a to-many relation gives a row for each related row, and means the same row everywhere in the plan: a filter on it keeps only the related rows that match. If only filters use it, no row is repeated. Each aggregate counts the rows of its own path once.)"},
 
   {Needs::nothing, R"(
 # Conditions
 - {"column": PATH, "operator": OP, "value": V}. in and not_in take a list, between takes [low, high], is_null and is_not_null take no value. like takes % and _ and ignores case; contains, starts_with and ends_with take plain text.
-- within takes a window. this_month and last_month are whole calendar periods, as are those of week (from Monday), quarter and year. last_30_days runs from 30 days ago to now, both ends included.
+- within takes a window. this_month, last_month and next_month are whole calendar periods, as are those of week (from Monday), quarter and year. last_30_days runs from 30 days ago to now, and next_30_days from now, both ends included.
 - {"operator": "and"|"or"|"not", "conditions": [Condition]})"},
   {Needs::to_many, R"(- {"relation": PATH, "operator": "any"|"none"|"all", "filters": Condition}: a relation test. filters is optional, and its paths start at the relation. It never repeats a row.)"},
   {Needs::computing, R"(- {"left": Term, "operator": OP, "value": V}, or with "right": Term for = != < <= > >=. "column" is short for left.)"},

@@ -112,6 +112,8 @@ Abilities Abilities::of(const View& view, Roots roots) {
   }
   Grants& all = can.grants;
   for (const auto& [resource, routes] : reach(view, roots)) {
+    can.to_one =
+        can.to_one || std::ranges::any_of(routes, [](const Route& route) { return route.last && !route.last->many; });
     can.to_many = can.to_many || std::ranges::any_of(routes, &Route::many);
     for (const Column* column : view.columns(*resource)) {
       if (column->is_measure) continue;

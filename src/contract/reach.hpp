@@ -51,6 +51,7 @@ struct Abilities {
   /// A root admits steps, joins, set operations and subplans.
   bool open = false;
   bool to_many = false;
+  bool to_one = false;
   /// The names of the roots' vector columns.
   std::vector<std::string> vectors;
   std::vector<EngineKind> engines;

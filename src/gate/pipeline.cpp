@@ -97,6 +97,7 @@ Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Reque
       std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
   BindRequest binding{*policy_,      *view, &request.caller,
                       request.offer, now,   options.max_rows.value_or(policy_->limits.max_rows)};
+  binding.authored = request.authored;
   const bool continues = !plan["cursor"].is_null();
   if (continues) binding.page = read_cursor(plan["cursor"].text(), {plan, request.caller, policy_->cursor_secret}, now);
   auto bound = bind_plan(plan, binding);

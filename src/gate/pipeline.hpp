@@ -16,6 +16,8 @@ struct Request {
   const Offer& offer;
   /// For the audit record.
   std::string_view tool;
+  /// See `BindRequest::authored`.
+  bool authored = false;
 };
 
 /// Puts a request's plan in `plan`, or refuses the request. Whatever it leaves there is audited.

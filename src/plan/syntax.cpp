@@ -42,7 +42,8 @@ class Tidier {
         if (key == "value" && value.is_string() && takes_list(json["operator"].text())) unwrap(value);
         tidy(value, depth + 1, among(key, structured_keys));
         const bool empty = value.text().empty() && value.items().empty() && value.members().empty();
-        if (empty && (!among(key, keys_with_meaningful_empty) || (key == "over" && !value.is_object()))) value = Json();
+        const bool no_window = key == "over" && (!value.is_object() || json["function"].text().empty());
+        if (empty && (!among(key, keys_with_meaningful_empty) || no_window)) value = Json();
       }
     }
   }

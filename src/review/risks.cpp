@@ -221,10 +221,10 @@ class RiskFinder {
     std::vector<std::string> columns;
     for (const Field* field : targets_of(*hop)) columns.push_back(field->name.text());
     warn(*relation.source, relation, "to_one_not_unique",
-         fmt::format(
-             "It is to-one, but {} ({}) is not a unique key. A second match would repeat rows and inflate aggregates. "
-             "Write many: true, or add a unique index.",
-             hop->target->name, join(columns, ", ")));
+         fmt::format("It is to-one, but {} ({}) is not a unique key. So plans allow for a second match, which makes "
+                     "them slower. "
+                     "Write many: true, add a unique index, or give the resource its key.",
+                     hop->target->name, join(columns, ", ")));
   }
 
   void review_cost_guards() {

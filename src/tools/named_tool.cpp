@@ -89,7 +89,9 @@ ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolC
   };
   // The operator wrote the plan, so it may read any root resource that the caller can see.
   const Offer everything;
-  auto answer = box.pipeline.run(read, call.request(everything));
+  Request request = call.request(everything);
+  request.authored = true;
+  auto answer = box.pipeline.run(read, request);
   if (!answer) {
     Error& error = answer.error();
     if (filled && error.failure == Failure::invalid_query_plan)

@@ -27,9 +27,9 @@ bool is_blank(const Json& value) { return value.text().empty() && value.items().
 /// The schemas give a condition, a group and a relation test one object, and some models fill in every key of an
 /// object. The blank keys of the forms that were not meant are removed. Unknown keys stay, to be refused.
 void drop_unused_keys(Json& json) {
-  constexpr auto of_forms =
-      std::to_array<std::string_view>({"column", "value", "conditions", "relation", "filters", "function", "args",
-                                       "bucket", "outer", "levels", "over", "cases", "else", "plan", "left", "right"});
+  constexpr auto of_forms = std::to_array<std::string_view>({"column", "value", "conditions", "relation", "filters",
+                                                             "function", "args", "bucket", "outer", "levels", "per",
+                                                             "over", "cases", "else", "plan", "left", "right"});
   if (json.is_array()) {
     for (Json& item : json.edit_items()) drop_unused_keys(item);
   }

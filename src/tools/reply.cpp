@@ -43,7 +43,7 @@ void check_keys(const Json& object, const std::vector<std::string_view>& keys, c
     if (std::ranges::count(keys, key) > 0 || issues.size() >= max_argument_issues) continue;
     issues.push_back({path + clip(key), "unknown_key",
                       fmt::format("Unknown key {}. The keys here are: {}.", quote(key), join(keys, ", ")),
-                      suggest(key, keys)});
+                      suggest_keyword(key, keys)});
   }
 }
 

@@ -24,13 +24,13 @@ struct Window {
 
 std::optional<Window> resolve_window(std::string_view name, const Calendar& calendar);
 
-/// Reads `now-30d` or `30 days ago` as `last_30_days`. Empty when the text holds no number with a unit.
+/// Reads `now-30d` or `30 days ago` as `last_30_days`. Empty unless the text holds a direction, a number and a unit.
 std::string suggest_relative_window(std::string_view text);
 /// The same, or else the nearest named window.
 std::string suggest_window(std::string_view text);
 
 inline constexpr std::string_view window_forms =
-    "today, yesterday, this_|last_ + week|month|quarter|year, month|quarter|year + _to_date, "
-    "last_<N>_<seconds|minutes|hours|days|weeks|months|years>";
+    "today, yesterday, tomorrow, this_|last_|next_ + week|month|quarter|year, month|quarter|year + _to_date, "
+    "last_|next_ + <N>_<seconds|minutes|hours|days|weeks|months|years>";
 
 }  // namespace querygate

@@ -182,7 +182,7 @@ cases:
     plan: {select: [{function: sum, column: total, filters: {column: lines.product.type, operator: "=", value: widget}}, *count]}
     rows: [[350.5, 6]]
   a to-one column adds once for each row that reaches it:
-    plan: {resource: lines, select: [{function: sum, column: product.price}]}
+    plan: {resource: lines, select: [{function: sum, column: product.price, per: lines}]}
     columns: {sum_product_price: {per: lines}}
     rows: [104.5]
   a term along one path:
@@ -190,7 +190,7 @@ cases:
       select: [{function: sum, args: [{function: multiply, args: [{column: lines.quantity}, {column: lines.product.price}]}], as: listed}, *sum]
     rows: [[190, 500]]
   a childless parent is no child:
-    plan: {select: [{function: sum, args: [{function: coalesce, args: [{column: lines.product.price}, {value: 1000}]}], as: listed}]}
+    plan: {select: [{function: sum, args: [{function: coalesce, args: [{column: lines.product.price}, {value: 1000}]}], per: lines, as: listed}]}
     rows: [1104.5]
   two levels of children:
     plan:

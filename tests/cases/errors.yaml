@@ -105,9 +105,9 @@ cases:
   no resource: {plan: {resource: (absent)}, errors: [resource unknown_resource]}
   names are case-sensitive: {plan: {select: [{column: TOTAL}]}, errors: [select.0.column unknown_column total]}
   a suggestion along a path: {plan: {select: [{column: item.quantity}]}, errors: [select.0.column unknown_column items.quantity]}
-  a suggestion at half the length: {plan: {select: [{column: staxxx}]}, errors: [select.0.column unknown_column status]}
+  a suggestion for two slips: {plan: {select: [{column: sattuss}]}, errors: [select.0.column unknown_column status]}
   no suggestion beyond half the length: {plan: {select: [{column: stzzzz}]}, errors: [select.0.column unknown_column]}
-  the first declared wins a tie: {plan: {select: [{column: tote}]}, errors: [select.0.column unknown_column note]}
+  a short word with another first letter is another word: {plan: {select: [{column: vote}]}, errors: [select.0.column unknown_column]}
   an unlisted column is neither found nor suggested: {plan: {select: [{column: tenant_id}]}, errors: [select.0.column unknown_column]}
   an enum is exact: {plan: {filters: {column: status, operator: "=", value: PAID}}, errors: [filters.value value_not_in_enum paid]}
   no select: {plan: {select: (absent)}, errors: [select empty_select]}
@@ -129,7 +129,7 @@ cases:
   a group without conditions: {plan: {filters: {operator: and}}, errors: [filters.conditions invalid_type]}
   an empty or: {plan: {filters: {operator: or, conditions: []}}, errors: [filters.conditions invalid_type]}
   an empty inner and: {plan: {filters: {operator: or, conditions: [*paid, {operator: and, conditions: []}]}}, errors: [filters.conditions.1.conditions invalid_type]}
-  there is no key for SQL: {plan: {select: [{column: number, raw: "1"}], expression: "1"}, errors: [expression unknown_key, select.0.raw unknown_key as]}
+  there is no key for SQL: {plan: {select: [{column: number, raw: "1"}], expression: "1"}, errors: [expression unknown_key, select.0.raw unknown_key]}
   an unknown key is refused even when null: {plan: {whatever: null}, errors: [whatever unknown_key]}
   a plan cannot name the caller: {plan: {filters: {column: total, operator: ">", value: {caller: tenant_id}}}, errors: [filters.value invalid_value_shape]}
   a plan cannot name a parameter: {plan: {filters: {column: total, operator: ">", value: {parameter: least}}}, errors: [filters.value invalid_value_shape]}

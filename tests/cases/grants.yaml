@@ -56,12 +56,12 @@ cases:
   a visible column: {caller: *helper, plan: {select: [{column: note}, {column: shout}], filters: *first}, rows: [[First order, FIRST ORDER]]}
   a hidden column is unknown in every clause:
     plan: {select: [{column: note}], filters: {column: note, operator: is_null}, group_by: [{column: note}], sort: [{column: note}]}
-    errors: [select.0.column unknown_column net, filters.column unknown_column net, group_by.0.column unknown_column net, sort.0.column unknown_column net]
+    errors: [select.0.column unknown_column, filters.column unknown_column, group_by.0.column unknown_column, sort.0.column unknown_column]
   a visible column is suggested: {caller: *helper, plan: {select: [{column: notes_}]}, errors: [select.0.column unknown_column note]}
   a hidden column is not suggested: {plan: {select: [{column: notes__}]}, errors: [select.0.column unknown_column]}
-  a hidden column along a path: {plan: {resource: lines, select: [{column: invoice.note}]}, errors: [select.0.column unknown_column invoice.net]}
-  a missing attribute hides: {caller: {tenant_id: 1}, plan: {select: [{column: note}]}, errors: [select.0.column unknown_column net]}
-  a mistyped attribute hides: {caller: {tenant_id: 1, roles: support}, plan: {select: [{column: note}]}, errors: [select.0.column unknown_column net]}
+  a hidden column along a path: {plan: {resource: lines, select: [{column: invoice.note}]}, errors: [select.0.column unknown_column]}
+  a missing attribute hides: {caller: {tenant_id: 1}, plan: {select: [{column: note}]}, errors: [select.0.column unknown_column]}
+  a mistyped attribute hides: {caller: {tenant_id: 1, roles: support}, plan: {select: [{column: note}]}, errors: [select.0.column unknown_column]}
   a visible relation: {caller: *helper, plan: {filters: {relation: payments, operator: any}}, rows: [1, 2, 4]}
   a hidden relation: {plan: {filters: {relation: payments, operator: any}}, errors: [filters.relation unknown_relation]}
   a visible resource: {caller: *helper, plan: {resource: tags, select: [{function: count}]}, rows: [3]}

@@ -8,7 +8,7 @@ cases:
         invoices:
           scope: public
           colums: {}
-          soft_delete: deleted_on
+          soft_delete: delted_at
           columns:
             totl: {}
             tax: {sortible: true}

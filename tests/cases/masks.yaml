@@ -84,7 +84,7 @@ cases:
   visible_when holds for every variant:
     policy: {resources: {people: {columns: {email: {visible_when: *admin}}}}}
     plan: *first_email
-    errors: [select.0.column unknown_column mail]
+    errors: [select.0.column unknown_column]
   a missing attribute in a later variant does not matter:
     policy:
       resources:
@@ -226,7 +226,7 @@ cases:
   a relation that matches a masked column is hidden:
     policy: &open_logins {resources: {logins: {columns: {email: {variants: [{}]}}}}}
     plan: &through_login {select: [{column: login.email}], filters: *first}
-    errors: [select.0.column unknown_column same.email]
+    errors: [select.0.column unknown_column email]
   also from those who lack the column: {caller: {roles: []}, policy: *open_logins, plan: *through_login, errors: [select.0.column unknown_column]}
   also where the target's side is masked:
     policy: {resources: {people: {columns: {email: {variants: [{}]}}}}}

@@ -64,7 +64,7 @@ cases:
   has-many gives a row for each child:
     plan: {select: [{column: id}, {column: lines.quantity}]}
     rows: [[1, 10], [1, 20], [1, 1], [2, 5], [3, 2], [3, 3], [4, null], [5, null], [6, null]]
-  a filter on a to-many path gives a row for each match: {plan: {filters: {column: lines.quantity, operator: ">=", value: 5}}, rows: [1, 1, 2]}
+  a filter on a to-many path keeps the rows with a match: {plan: {filters: {column: lines.quantity, operator: ">=", value: 5}}, rows: [1, 2]}
   a path is one row throughout the filters:
     plan:
       filters: {operator: and, conditions: [{column: lines.quantity, operator: ">", value: 5}, {column: lines.product.type, operator: "=", value: service}]}
@@ -95,14 +95,14 @@ cases:
   a link to a hidden target is hidden:
     plan: {select: [{column: tags.pivot.weight}], filters: {column: id, operator: "=", value: 3}}
     rows: [null]
-  a filter on a link column: {plan: {filters: {column: tags.pivot.weight, operator: ">", value: 2}}, rows: [1, 1]}
+  a filter on a link column: {plan: {filters: {column: tags.pivot.weight, operator: ">", value: 2}}, rows: [1]}
   a scope on the link:
     plan: {select: [{column: id}, {column: heavy_tags.name}], filters: {column: id, operator: "<=", value: 3}}
     rows: [[1, urgent], [2, null], [3, null]]
   many-to-many and pivot are one step:
     plan: {resource: customers, select: [{function: sum, column: invoices.tags.pivot.weight}]}
     rows: [9]
-  pivot needs a link: {plan: {select: [{column: lines.pivot.id}]}, errors: [select.0.column unknown_column lines.invoice.id]}
+  pivot needs a link: {plan: {select: [{column: lines.pivot.id}]}, errors: [select.0.column unknown_column lines.id]}
   many through another resource:
     plan: {resource: customers, select: [{column: name}, {function: sum, column: lines.quantity}], group_by: [{column: name}]}
     rows: [[Ada, 36], [Bo, 5], [Cy, null], [Di, null]]
@@ -116,7 +116,7 @@ cases:
   polymorphic many-to-many:
     plan: {resource: customers, select: [{column: name}, {column: tags.name}]}
     rows: [[Ada, spare], [Bo, export], [Cy, null], [Di, null]]
-  a resource that is no root: {plan: {resource: payments, select: [{column: amount}]}, errors: [resource unknown_resource comments]}
+  a resource that is no root: {plan: {resource: payments, select: [{column: amount}]}, errors: [resource unknown_resource]}
   three hops: {plan: {select: [{column: lines.invoice.customer.name}]}, errors: [select.0.column relation_depth_exceeded]}
   depth is tested before existence: {plan: {select: [{column: a.b.c.d}]}, errors: [select.0.column relation_depth_exceeded]}
   a relation is no column: {plan: {select: [{column: customer}]}, errors: [select.0.column unknown_column customer_id]}

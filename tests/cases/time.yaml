@@ -94,17 +94,17 @@ cases:
   a singular unit: {plan: {filters: {column: at, operator: within, value: last_1_day}}, errors: [filters.value unknown_time_window last_1_days]}
   five digits: {plan: {filters: {column: at, operator: within, value: last_10000_seconds}}, errors: [filters.value unknown_time_window]}
   now-30d: {plan: {filters: {column: at, operator: within, value: now-30d}}, errors: [filters.value unknown_time_window last_30_days]}
-  m means months: {plan: {filters: {column: at, operator: within, value: 3m}}, errors: [filters.value unknown_time_window last_3_months]}
-  min means minutes: {plan: {filters: {column: at, operator: within, value: 5 mins}}, errors: [filters.value unknown_time_window last_5_minutes]}
+  m means months: {plan: {filters: {column: at, operator: within, value: now-3m}}, errors: [filters.value unknown_time_window last_3_months]}
+  min means minutes: {plan: {filters: {column: at, operator: within, value: 5 mins ago}}, errors: [filters.value unknown_time_window last_5_minutes]}
   the other short units:
     plan:
       filters:
         operator: or
         conditions:
-          - {column: at, operator: within, value: 90s}
+          - {column: at, operator: within, value: last 90s}
           - {column: at, operator: within, value: past 12 hr}
           - {column: at, operator: within, value: -2wk}
-          - {column: at, operator: within, value: 6 mo}
+          - {column: at, operator: within, value: previous 6 mo}
           - {column: at, operator: within, value: 1 Year ago}
     errors:
       - filters.conditions.0.value unknown_time_window last_90_seconds

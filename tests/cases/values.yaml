@@ -195,4 +195,4 @@ cases:
   JSON fields group and sum:
     plan: {resource: tasks, select: [{column: tier}, {function: sum, column: seats}], group_by: [{column: tier}], sort: [{column: tier}]}
     rows: [[free, 3], [gold, 12], [null, null]]
-  the rest of the JSON column stays hidden: {plan: {resource: tasks, select: [{column: settings}]}, errors: [select.0.column unknown_column seats]}
+  the rest of the JSON column stays hidden: {plan: {resource: tasks, select: [{column: settings}]}, errors: [select.0.column unknown_column]}

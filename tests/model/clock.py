@@ -76,13 +76,14 @@ class Clock:
     def window(self, name):
         """Inclusive bounds. A date stands for its whole day."""
         today = self.day(self.now)
-        words = {"today": "this_day", "yesterday": "last_day"}.get(name, name).split("_")
+        words = {"today": "this_day", "yesterday": "last_day", "tomorrow": "next_day"}.get(name, name).split("_")
+        sign = {"last": -1, "next": 1}.get(words[0], 0)
         if words[1] == "to":
             return start_of(today, words[0]), self.now
         if len(words) == 2:
-            start = shift(start_of(today, words[1]), words[1], -1 if words[0] == "last" else 0)
+            start = shift(start_of(today, words[1]), words[1], sign)
             return start, shift(start, words[1], 1) - timedelta(days=1)
-        count, unit = int(words[1]), words[2]
+        count, unit = sign * int(words[1]), words[2]
         if unit in ("seconds", "minutes", "hours"):
-            return self.now - timedelta(**{unit: count}), self.now
-        return self.from_wall(shift(self.wall(self.now), unit[:-1], -count)), self.now
+            return sorted([self.now + timedelta(**{unit: count}), self.now])
+        return sorted([self.from_wall(shift(self.wall(self.now), unit[:-1], count)), self.now])

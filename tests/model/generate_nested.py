@@ -56,7 +56,7 @@ class NestingGenerator(TermGenerator):
             plan["limit"] = 1
         elif single:
             names = [name for name in leaf.aggregates() if RESULT_KINDS.get(name, kind) == kind]
-            term = {"function": self.pick(names), **leaf.term}
+            term = self.settled({"function": self.pick(names), **leaf.term}, inside)
         elif self.chance(0.15):
             self.sort(plan, [Operand({"column": "v"}, kind)], 1)
             plan |= {"limit": 3} | ({"offset": 1} if self.chance(0.3) else {})

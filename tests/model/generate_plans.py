@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from .functions import AGGREGATES
 from .generate_nested import NestingGenerator
+from .generate_policy import COMPUTED
 from .generate_terms import COMPARABLE, JOINED, ONE, WINDOWS, Reach
 from .operands import (
     EXACT,
@@ -15,10 +16,12 @@ from .operands import (
     columns_along,
     columns_of,
     grain_of,
+    last_relation,
     measures_along,
 )
 from .operators import PATTERNS
-from .tree import alias_of, nodes
+from .paths import split
+from .tree import alias_of, arguments, own_nodes
 
 
 def is_total(entry):
@@ -213,7 +216,25 @@ class PlanGenerator(NestingGenerator):
         )
         if name == "percentile":
             term = {"function": name, "args": [argument, {"value": self.pick([0, 0.25, 0.9, 1])}]}
-        return self.filtered(term, RESULT_KINDS.get(name, operand.kind), reach, operand)
+        return self.filtered(self.settled(term, reach), RESULT_KINDS.get(name, operand.kind), reach, operand)
+
+    def settled(self, term, reach):
+        """The aggregate with a `per` wherever it may read beyond a to-one relation."""
+        columns = [split(node["column"]) for node in own_nodes(arguments(term)) if "column" in node]
+        columns = [(prefix, name) for prefix, name in columns if prefix[:1] not in [("j1",), ("j2",)]] or [((), "")]
+        if not reach.resource:
+            return term
+        grain = max((grain_of(self.view, reach.resource, prefix) for prefix, _ in columns), key=len)
+        prefixes = {prefix for prefix, _ in columns}
+        computed = {name for names in COMPUTED.values() for name in names}
+        if prefixes == {grain} and not computed & {name for _, name in columns} and self.chance(0.9):
+            return term
+        linked = grain and "via" in last_relation(self.view, reach.resource, grain)
+        choices = [(*grain, "pivot") if linked else grain]
+        if len(prefixes) == 1 and "column" in term and term["column"][:3] not in ("j1.", "j2."):
+            choices += prefixes
+        per = ".".join(self.pick(choices))
+        return term | {"per": per or reach.resource} if per != reach.resource else term
 
     def filtered(self, term, kind, reach, operand):
         if self.full and self.chance(0.25):
@@ -242,7 +263,7 @@ class PlanGenerator(NestingGenerator):
             args = [] if name in [*ranks, "row_number"] else [{"value": 3}] if name == "ntile" else [operand.term]
             args += [{"value": 2}] if name in ("lag", "lead") and self.chance(0.4) else []
             kind = RESULT_KINDS.get(name, operand.kind if operand.term in args else "int")
-            term = {"function": name, "over": over} | ({"args": args} if args else {})
+            term = {"function": name, "over": over or {"all": True}} | ({"args": args} if args else {})
             if name in running and self.chance(0.2):
                 term["filters"] = self.test(self.pick([o for o in usable if o.kind != "period"] or [ONE]))
             if name == "sum" and self.chance(0.3):
@@ -252,9 +273,8 @@ class PlanGenerator(NestingGenerator):
 
     def select(self, plan, operands, inner):
         plan["select"], outputs = [], []
-        # In a window an earlier alias hides a column, as the `product_id` of `product.id` would.
-        windows = [o.term for o in operands if any("over" in term for term in [o.term, *o.term.get("args", [])])]
-        in_windows = {node.get("column") for node in nodes(windows)}
+        # A default alias that is also a column, as the `product_id` of `product.id` is, cannot be named.
+        columns = {operand.term["column"] for operand in self.columns(plan["resource"])}
         for index, operand in enumerate(operands):
             entry = dict(operand.term)
             taken = [alias_of(other) for other in plan["select"]]
@@ -266,7 +286,7 @@ class PlanGenerator(NestingGenerator):
             name = entry.get("column", "count").replace(".", "_")
             if not self.full and "function" in entry and name not in taken + keys and self.chance(0.2):
                 entry["as"] = name
-            if alias_of(entry) in taken or (alias_of(entry) in in_windows and alias_of(entry) != entry.get("column")):
+            if alias_of(entry) in taken or ("as" not in entry and alias_of(entry) in columns - {entry.get("column")}):
                 entry["as"] = f"c{index}"
             if self.full and operand.term in plan.get("group_by", []) and "as" in entry and self.chance(0.5):
                 plan["group_by"][plan["group_by"].index(operand.term)] = {"column": entry["as"]}

@@ -10,11 +10,12 @@ from .operators import COMPARISONS, PATTERNS
 from .schema import DAYS
 
 WINDOWS = [
-    *["today", "yesterday", "month_to_date", "quarter_to_date", "year_to_date"],
-    *[f"{which}_{unit}" for which in ("this", "last") for unit in ("week", "month", "quarter", "year")],
+    *["today", "yesterday", "tomorrow", "month_to_date", "quarter_to_date", "year_to_date"],
+    *[f"{which}_{unit}" for which in ("this", "last", "next") for unit in ("week", "month", "quarter", "year")],
     *["last_1_days", "last_30_days", "last_3_weeks", "last_1_months", "last_5_months", "last_2_years"],
+    *["next_1_days", "next_30_days", "next_5_months", "next_2_years"],
 ]
-SHORT_WINDOWS = ["last_12_hours", "last_48_hours", "last_720_minutes", "last_9999_seconds"]
+SHORT_WINDOWS = ["last_12_hours", "last_48_hours", "last_720_minutes", "last_9999_seconds", "next_48_hours"]
 LIKES = ["a%", "%b", "%B%", "_b%", "%\\%%", "a\\_b", "a_b", "%", "x1_", "%€", "__", "%'%", "%ã_%", "2026-__-%"]
 PARTS = ["a", "B", "ab", "%", "_", "\\", "ОМ", " ", "Σ", "'", "2"]
 

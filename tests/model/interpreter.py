@@ -41,6 +41,9 @@ class Interpreter:
             places = [place for place in places if place.truth(plan["filters"])]
         if plan.get("group_by") or any(is_aggregate(node, level) for node in own_nodes(clauses)):
             places = self.groups(plan, Place(level, {}, outer, self.subplan), places)
+        else:
+            shown = [*level.sources, *branches_of(level, [plan["select"], plan.get("sort")])]
+            places = list({place.identity(shown): place for place in places}.values())
         if having := plan.get("having"):
             having = {"operator": "and", "conditions": having} if isinstance(having, list) else having
             places = [place for place in places if place.after_select().truth(having)]
@@ -100,8 +103,7 @@ class Interpreter:
                 pairs = [p for p in pairs if "on" not in join or Place(level, p, outer, self.subplan).truth(join["on"])]
                 joined += pairs or ([{**frame, key: None}] if join.get("type") == "left" else [])
             frames = bounded(joined)
-        prefixes = [split(node["column"])[0] for node in own_nodes(clauses) if "column" in node]
-        for branch in dict.fromkeys(many for prefix in prefixes for many in level.to_many(prefix)):
+        for branch in branches_of(level, clauses):
             frames = bounded(level.expand(frames, branch))
         return frames
 
@@ -149,6 +151,12 @@ class Interpreter:
         while start <= last:
             yield period(start, term["bucket"])
             start = shift(start, term["bucket"], 1)
+
+
+def branches_of(level, clauses):
+    """The to-many relations that the clauses follow, parents first."""
+    prefixes = [split(node["column"])[0] for node in own_nodes(clauses) if "column" in node]
+    return list(dict.fromkeys(many for prefix in prefixes for many in level.to_many(prefix)))
 
 
 def bounded(frames):

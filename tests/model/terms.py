@@ -94,21 +94,26 @@ class Place:
         access = self.level.access
         return masked(form_of(spec, access.caller).get("mask"), value, access.clock)
 
+    def identity(self, prefixes):
+        return tuple(id(self.frame.get((*prefix, "pivot")) or self.frame[prefix]) for prefix in prefixes)
+
     def aggregate(self, term):
-        """Each row of the last to-many relation on the arguments' paths, or of the root, counts once."""
-        args = arguments(term)
+        """Each row of `per` counts once: by default, of the arguments' last to-many relation or of the root."""
+        args, level = arguments(term), self.level
         paths = [split(node["column"])[0] for node in own_nodes(args) if "column" in node]
-        grain = max((many for prefix in paths for many in self.level.to_many(prefix)), key=len, default=None)
+        grain = max((many for prefix in paths for many in level.to_many(prefix)), key=len, default=None)
+        per = tuple(term["per"].split(".")) if term.get("per", level.sources.get(())) != level.sources.get(()) else None
         values = {}
         for place in self.group:
             if "filters" in term and not place.truth(term["filters"]):
                 continue
-            if grain is None:
-                identity = tuple(id(place.frame[source]) for source in self.level.sources)
-            elif place.frame[grain] is None:
-                continue
+            if per or grain:
+                row = level.row(place.frame, per) if per else place.frame[(*grain, "pivot")] or place.frame[grain]
+                if row is None:
+                    continue
+                identity = id(row)
             else:
-                identity = id(place.frame[(*grain, "pivot")] or place.frame[grain])
+                identity = place.identity(level.sources)
             values[identity] = place.value(args[0]) if args else True
         return functions.aggregate(term["function"], values.values(), *(constant(arg["value"]) for arg in args[1:]))
 

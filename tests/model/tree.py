@@ -37,7 +37,7 @@ def arguments(term):
 
 def left_of(condition):
     return condition.get("left") or {
-        key: condition[key] for key in ("function", "column", "bucket") if key in condition
+        key: condition[key] for key in ("function", "column", "per", "bucket") if key in condition
     }
 
 

@@ -15,8 +15,8 @@ import { aliasesIn, clauseOf, Names, planAround, stepsAt } from "./names";
 
 const PERIODS = ["week", "month", "quarter", "year"];
 const WINDOWS = [
-  ...["today", "yesterday", "last_7_days", "last_30_days", "last_12_months"],
-  ...PERIODS.flatMap((period) => [`this_${period}`, `last_${period}`]),
+  ...["today", "yesterday", "tomorrow", "last_7_days", "last_30_days", "next_30_days", "last_12_months"],
+  ...PERIODS.flatMap((period) => [`this_${period}`, `last_${period}`, `next_${period}`]),
   ...PERIODS.slice(1).map((period) => `${period}_to_date`),
 ];
 

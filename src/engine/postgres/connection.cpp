@@ -37,9 +37,11 @@ constexpr const char* apply_settings = R"(
            THEN set_config('search_path', 'pg_catalog, ' || current_setting('search_path'), $1) END)";
 
 /// pgvector filters after its index has picked candidates. The most candidates that it allows, and an exact search if
-/// too few of them pass, finds more of the true neighbours than its iterative scan (from 0.8) does.
+/// too few of them pass, finds more of the true neighbours than its iterative scan (from 0.8) does. An IVFFlat
+/// index misses the neighbours in each list that it does not probe, so it probes them all.
 constexpr const char* apply_search_settings = R"(
-  SELECT set_config('hnsw.ef_search', '1000', true), set_config('enable_indexscan', $1, true),
+  SELECT set_config('hnsw.ef_search', '1000', true), set_config('ivfflat.probes', '32768', true),
+         set_config('enable_indexscan', $1, true),
          CASE WHEN current_setting('hnsw.iterative_scan', true) IS NOT NULL
            THEN set_config('hnsw.iterative_scan', 'off', true) END)";
 

@@ -1,0 +1,37 @@
+# Plans with two readings, and relations that could repeat a row. guard.py gives the format.
+
+src/bind/grain.cpp:
+  an aggregate of shared rows picks a meaning:
+    change: {"place.binder.may_ask()": "false"}
+    tests: ["meaning: a sum beyond a shared to-one relation"]
+  per is ignored:
+    change: {"grain.row = «*row»": "grain.row"}
+    tests: ["meaning: per says which rows count once", test_7_every_engine_gives_the_models_rows]
+
+src/bind/filter_relations.cpp:
+  a filter repeats the row:
+    change: {"std::ranges::none_of(query.frame.rows(), &Row::multiplies)": "true"}
+    tests: ["meaning: a filter on a to-many path repeats no row"]
+  a row without partners is dropped:
+    change: {"comparison->op == Operator::is_null": "false"}
+    tests: ["meaning: a row without partners meets nulls"]
+
+src/bind/groups.cpp:
+  a to-one relation is taken at its word:
+    change: {"return «!row->multiplies()»; });": "!row->many"}
+    tests: ["meaning: a to-one relation with two matches inflates no group"]
+
+src/bind/alias.cpp:
+  a default alias hides a column:
+    change: {"place.binder.may_ask()": "false"}
+    tests: ["meaning: a default alias that is also a column"]
+
+src/bind/aggregate.cpp:
+  an empty over makes a window of groups:
+    change: {"binder.may_ask()": "false"}
+    tests: ["meaning: an empty over on a grouped count"]
+
+src/value/suggest.cpp:
+  a suggestion may mean something else:
+    change: {"!means_the_same(words_, words_of(candidate))": "false"}
+    tests: ["meaning: nothing of another meaning is suggested"]
