@@ -115,6 +115,22 @@ def percentile(scope: Scope, found: Call, fold: Fold) -> Term:
     return fold("median", kind, values) if fraction == 0.5 else fold("percentile", kind, values, fraction)
 
 
+def paths_in(json: object) -> list[str]:
+    if isinstance(json, list):
+        return [path for item in json for path in paths_in(item)]
+    if not isinstance(json, dict):
+        return []
+    own = [json["column"]] if "column" in json else []
+    return own + paths_in([part for key, part in json.items() if key != "plan"])
+
+
+def counted_rows(scope: Scope, term: Json) -> Json:
+    """SQL counts a joined table's value again for each row that reaches it, and a plan must say so."""
+    reached = {each.prefix: each.reached_from for each in scope.sources if each.holder() is each}
+    roots = {reached.get(path[: path.rfind(".") + 1], "") for path in paths_in(term)}
+    return {"per": roots.pop()} if roots and "" not in roots else {}
+
+
 def aggregate(scope: Scope, node: Node, over: Json | None = None) -> Term:
     found = dissect(node)
     filters = [scope.condition(found.filter)] if found.filter else []
@@ -125,7 +141,11 @@ def aggregate(scope: Scope, node: Node, over: Json | None = None) -> Term:
 
     def fold(function: str, kind: str, *args: Term | float, width: int = 0) -> Term:
         term = call(function, kind, *args, width=width)
-        extra = ({"filters": all_of(*filters)} if filters else {}) | ({} if over is None else {"over": over})
+        extra = ({"filters": all_of(*filters)} if filters else {}) | (
+            {} if over is None else {"over": over or {"all": True}}
+        )
+        if over is None and function not in ("min", "max", "count_distinct"):
+            extra |= counted_rows(scope, term.json)
         return replace(term, json=term.json | extra)
 
     if found.name == "count":

@@ -123,6 +123,7 @@ class Arrangement:
             if target in self.paths:
                 source, relation = self.paths[target]
                 target.prefix = f"{source.prefix}{relation.name}."
+                target.reached_from = "" if relation.many else self.root.resource.name
             else:
                 name = free_name(target.alias or target.resource.name, taken)
                 taken.add(name)

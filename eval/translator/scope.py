@@ -29,6 +29,8 @@ class Source:
     single_row: bool = False
     # What precedes its columns in the plan: nothing for the root, otherwise a join's name or a path, and a dot.
     prefix: str = ""
+    # Set where a to-one relation leads to it: the plan's resource, whose rows repeat its own.
+    reached_from: str = ""
     # Set once its rows are read through a step, which holds its columns under other names.
     host: "Source | None" = None
     # Columns that USING merged with an earlier table's.

@@ -60,7 +60,9 @@ def framed(partition: Json, sort: list[Json], start: float, end: float, by_rows:
 
 
 def windowed(over: Json, function: str, like: Term, *args: Term | int) -> Term:
-    return Term(call(function, like.type, *args).json | {"over": over}, like.type, like.width, like.is_key)
+    return Term(
+        call(function, like.type, *args).json | {"over": over or {"all": True}}, like.type, like.width, like.is_key
+    )
 
 
 def over_frame(scope: Scope, node: Node, partition: Json, sort: list[Json], frame: tuple[float, float, bool]) -> Term:

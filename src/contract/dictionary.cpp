@@ -119,7 +119,7 @@ std::string value_forms(WordSet<Type> types, WordSet<Operator> operators) {
     std::string forms(window_forms);
     constexpr std::string_view sub_day = "seconds|minutes|hours|";
     if (!types.has(Type::datetime)) forms.erase(forms.find(sub_day), sub_day.size());
-    text += fmt::format("within: {} (N units ago to now).\n", forms);
+    text += fmt::format("within: {} (from now).\n", forms);
   }
   return text;
 }

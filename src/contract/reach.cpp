@@ -112,8 +112,8 @@ Abilities Abilities::of(const View& view, Roots roots) {
   }
   Grants& all = can.grants;
   for (const auto& [resource, routes] : reach(view, roots)) {
-    can.to_one =
-        can.to_one || std::ranges::any_of(routes, [](const Route& route) { return route.last && !route.last->many; });
+    const bool by_to_one =
+        std::ranges::any_of(routes, [](const Route& route) { return route.last && !route.last->many; });
     can.to_many = can.to_many || std::ranges::any_of(routes, &Route::many);
     for (const Column* column : view.columns(*resource)) {
       if (column->is_measure) continue;
@@ -124,6 +124,9 @@ Abilities Abilities::of(const View& view, Roots roots) {
       all.operators = all.operators | own.operators;
       all.aggregates = all.aggregates | own.aggregates;
       all.buckets = all.buckets | own.buckets;
+      constexpr WordSet changed_by_repeats{Aggregate::sum, Aggregate::avg, Aggregate::count};
+      can.needs_per =
+          can.needs_per || (by_to_one && (own.computable || !(own.aggregates & changed_by_repeats).empty()));
       if (!own.operators.empty()) can.filtered_types.add(column->type);
     }
   }

@@ -51,7 +51,8 @@ struct Abilities {
   /// A root admits steps, joins, set operations and subplans.
   bool open = false;
   bool to_many = false;
-  bool to_one = false;
+  /// Some aggregate can read beyond a to-one relation.
+  bool needs_per = false;
   /// The names of the roots' vector columns.
   std::vector<std::string> vectors;
   std::vector<EngineKind> engines;

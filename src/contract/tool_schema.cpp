@@ -70,9 +70,9 @@ class ToolSchema {
       keys.push_back({"args", schema::list_of(schema::of_type("object"))});
       keys.push_back({"over", schema::of_type("object")});
     }
-    if (can_.to_one) keys.push_back({"per", text()});
+    if (can_.needs_per) keys.push_back({"per", text()});
     if (!enumerated_ && !can_.grants.operators.empty()) keys.push_back({"filters", inner_filters()});
-    return schema::described(object(std::move(keys)), enumerated_ ? "" : "count without column counts rows");
+    return schema::described(object(std::move(keys)), enumerated_ ? "" : "count alone counts rows");
   }
 
   [[nodiscard]] Json group_entry() const {

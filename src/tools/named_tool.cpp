@@ -14,7 +14,7 @@ namespace querygate {
 namespace {
 
 std::string written_form(const ToolParameter& parameter) {
-  if (parameter.window) return fmt::format("{} (N units ago to now)", window_forms);
+  if (parameter.window) return fmt::format("{} (from now)", window_forms);
   if (parameter.type == Type::date) return "YYYY-MM-DD";
   if (parameter.type == Type::datetime) return "YYYY-MM-DD or YYYY-MM-DD HH:MM:SS";
   if (parameter.type == Type::time) return "HH:MM:SS";

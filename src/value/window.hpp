@@ -30,7 +30,7 @@ std::string suggest_relative_window(std::string_view text);
 std::string suggest_window(std::string_view text);
 
 inline constexpr std::string_view window_forms =
-    "today, yesterday, tomorrow, this_|last_|next_ + week|month|quarter|year, month|quarter|year + _to_date, "
-    "last_|next_ + <N>_<seconds|minutes|hours|days|weeks|months|years>";
+    "today, yesterday, tomorrow, this_|last_|next_<week|month|quarter|year>, <month|quarter|year>_to_date, "
+    "next_|last_<N>_<seconds|minutes|hours|days|weeks|months|years>";
 
 }  // namespace querygate
