@@ -34,8 +34,11 @@ struct Event {
   std::chrono::microseconds duration{};
   std::string policy_fingerprint;
   std::optional<Error> error;
+  /// Set with `error`: the names in `plan` and `tool` that the policy declares. Any other may be a value.
+  std::vector<std::string> declared_names;
 
-  /// One audit record. Without values, the plan keeps only its shape, and prompt and bindings are left out.
+  /// One audit record. Without values, the plan and the error keep only their shape, and prompt and bindings are left
+  /// out.
   [[nodiscard]] Json to_json(bool with_values = true) const;
 };
 

@@ -1,22 +1,16 @@
 #include <algorithm>
 
 #include "gate/audit_file.hpp"
-#include "plan/syntax.hpp"
+#include "gate/without_values.hpp"
 #include "querygate/events.hpp"
 #include "value/time.hpp"
 
 namespace querygate {
 namespace {
 
-/// An issue's message may repeat a value from the plan.
-Json error_record(const Error& error, bool with_values) {
+Json error_record(const Error& error) {
   Json record = error.to_json();
   record.erase("request_id");
-  if (!with_values && !error.issues.empty()) {
-    Json issues = Json::array();
-    for (const Issue& issue : error.issues) issues.push(Json::object({{"path", issue.path}, {"code", issue.code}}));
-    record.set("errors", std::move(issues)).erase("message");
-  }
   if (!error.detail.empty()) record.set("detail", error.detail);
   return record;
 }
@@ -39,15 +33,16 @@ void list_members(const Event& event, bool with_values, Add add) {
     nests_beyond(tree, Json::max_depth - 1) ? add(key, tree.dump()) : add(key, tree);
   };
   const Instant instant{std::chrono::floor<std::chrono::microseconds>(event.time.time_since_epoch()).count()};
+  const auto filter = with_values ? std::nullopt : std::optional<ValueFilter>(event);
   add("time", spell_instant(instant, 0));
   add("stage", name(event.stage));
   add_text("request_id", event.request_id);
   add_text("traceparent", event.traceparent);
   add_tree("caller", event.caller.attributes());
   if (with_values) add_text("prompt", event.prompt);
-  add_text("tool", event.tool);
+  add_text("tool", filter ? filter->tool() : event.tool);
   if (with_values && !event.plan.is_null()) add_tree("plan", event.plan);
-  if (!with_values && event.plan.is_object()) add_tree("plan", shape_of(event.plan));
+  if (filter && event.plan.is_object()) add_tree("plan", filter->plan());
   add_text("sql", event.statement.sql);
   if (with_values && !event.statement.sql.empty()) add("bindings", event.statement.bindings);
   if (event.stage == Stage::executed) {
@@ -56,7 +51,7 @@ void list_members(const Event& event, bool with_values, Add add) {
   }
   add("duration_ms", std::chrono::duration<double, std::milli>(event.duration).count());
   add_text("policy", event.policy_fingerprint);
-  if (event.error) add("error", error_record(*event.error, with_values));
+  if (event.error) add("error", filter ? filter->error(*event.error) : error_record(*event.error));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "gate/compiled.hpp"
 #include "gate/cursor.hpp"
 #include "gate/nearest.hpp"
+#include "gate/without_values.hpp"
 #include "plan/syntax.hpp"
 #include "sql/write.hpp"
 #include "value/digest.hpp"
@@ -164,6 +165,7 @@ Status Pipeline::record(Event& event, Deadline::Clock::time_point started) const
                         error.failure == Failure::unavailable;
     event.stage = failed ? Stage::failed : Stage::rejected;
     event.error = std::move(error);
+    if (is_watched()) event.declared_names = declared_names_in(event, *policy_);
   };
   if (event.error) end_in(*event.error);
   event.duration = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::Clock::now() - started);
