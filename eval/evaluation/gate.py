@@ -62,6 +62,11 @@ def read_schema(policy: str, tables: list[Table]) -> Schema:
     return schema
 
 
+def with_deleted_rows(draft: str) -> str:
+    """The gold SQL reads every row, whatever marks it as deleted."""
+    return re.sub(r"(?m)^    soft_delete: .*\n", "", draft)
+
+
 class Gate:
     def __init__(self, program: Path, database: Database, folder: Path) -> None:
         self.program, self.url = program, database.url
@@ -73,7 +78,9 @@ class Gate:
         if drafted.returncode != 0:
             raise Refused("init", drafted.stderr.strip())
         self.schema = read_schema(drafted.stdout, tables)
-        self.policy = re.sub(r"(?m)^source: .*", 'source: "${DATABASE_URL}"', drafted.stdout, count=1)
+        self.policy = re.sub(
+            r"(?m)^source: .*", 'source: "${DATABASE_URL}"', with_deleted_rows(drafted.stdout), count=1
+        )
         self.policy = re.sub(r"(?m)^limits: \{", f"limits: {{{RESULT_LIMITS}, ", self.policy, count=1)
         self.policy_path = folder / "querygate.yaml"
         self.policy_path.write_text(self.policy, "utf-8")

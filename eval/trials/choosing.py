@@ -14,6 +14,7 @@ from sqlglot import exp
 from evaluation import Unusable, find_program
 from evaluation.databases import Engine
 from evaluation.datasets import open_dataset
+from evaluation.gate import with_deleted_rows
 from translator.syntax import parse
 from translator.terms import Untranslatable
 from trials.folder import Task, Trial
@@ -75,6 +76,8 @@ def prepare(trial: Trial, task: Task, engine: Engine) -> None:
     drafted = subprocess.run(command, cwd=trial.folder, capture_output=True, encoding="utf-8", check=False)
     if drafted.returncode != 0:
         raise Unusable(f"no policy was drafted for {task.db}: {drafted.stderr.strip()}")
+    policy = trial.policy_path(task)
+    policy.write_text(with_deleted_rows(policy.read_text("utf-8")), "utf-8")
 
 
 def start(folder: Path, sources: list[Path], count: int, number: int, seed: int, now: dt.datetime) -> str:

@@ -31,10 +31,11 @@ Expr Scopes::undeleted(const Resource& resource, int table, Stance stance) {
   const Expr marker = column_ref(table, *resource.soft_delete);
   // Bytewise, a null test reads the stored value, so a marker that does not parse as its type still hides the row.
   Exprs unmarked{make({.kind = Comparison{Operator::is_null, true}, .args = {marker}})};
-  if (marker->type == Type::boolean || marker->type == Type::integer) {
+  if (marker->type == Type::boolean || is_numeric(marker->type)) {
     rely_on(resource, *resource.soft_delete);
     const Value zero = marker->type == Type::boolean ? Value(false) : Value(std::int64_t{0});
-    unmarked.push_back(compare(Operator::equal, {marker, constant(zero, marker->type)}));
+    unmarked.push_back(compare(
+        Operator::equal, {marker, constant(zero, marker->type == Type::boolean ? Type::boolean : Type::integer)}));
   }
   if (stance.hides) unmarked.push_back(misfit(marker));
   return any_of(unmarked);

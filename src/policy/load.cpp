@@ -52,7 +52,7 @@ void load_keys(Resource& resource, const CatalogTable& table, const Setting& dec
 
 const CatalogTable* attach_table(Resource& resource, const Setting& setting, const Tables& tables) {
   const std::string name = setting["table"].text(resource.name);
-  const std::string schema = setting["schema"].text();
+  const std::string schema = setting["schema"].with_variables().text();
   const CatalogTable* table = tables.find(schema, name);
   if (!table || table->fields.empty()) {
     Suggester suggester(name);
@@ -270,9 +270,9 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
   auto policy = std::make_shared<Policy>();
   policy->included = document.included;
   Loader loader{*policy, document, services};
-  load_sources(loader, root);
-  load_settings(loader, root);
-  load_server(loader, root["server"]);
+  load_sources(loader, root.with_variables());
+  load_settings(loader, root.with_variables());
+  load_server(loader, root["server"].with_variables());
   load_named_scopes(loader, root["scopes"]);
   load_grant_sets(loader, root["grants"]);
   if (const Status read = load_resources(loader, root, issues); !read && issues.empty()) return read.error();
@@ -284,6 +284,7 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
   }
   load_toolset(loader, root["toolset"]);
   if (!issues.empty()) return invalid_policy(document, std::move(issues));
+  redact_by_words(loader, root["tools"]);
   policy->fingerprint = sha256_hex(document.root.dump());
   return std::shared_ptr<const Policy>(std::move(policy));
 }

@@ -179,6 +179,7 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
     column.enumeration = load_enumeration(setting["enum"], field->type, field->members);
     column.redacted = setting["redact"].flag(is_secret_name(column.name) || is_secret_name(field->name.text()) ||
                                              std::ranges::any_of(field->json_path, is_secret_name));
+    if (setting["redact"] && !column.redacted) loader.declared_harmless.insert(field);
     load_vector(loader, column, setting);
     const bool summable = !column.enumeration && !is_key(loader.policy, resource, field, resource_setting["relations"]);
     const bool ordered = field->native != Native::interval && field->native != Native::unknown;

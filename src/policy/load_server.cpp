@@ -40,6 +40,15 @@ JwtSettings load_jwt(const Loader& loader, const Setting& setting) {
   return jwt;
 }
 
+/// A text may read the environment, and a list may come from one variable.
+Json load_attribute_value(const Setting& entry, const Attribute* attribute) {
+  const auto reads_variable = [](const Json& value) { return contains(value.text(), "${"); };
+  const Json& written = entry.json();
+  if (!attribute || (!reads_variable(written) && std::ranges::none_of(written.items(), reads_variable))) return written;
+  if (attribute->list || written.is_array()) return Json::list(entry.texts());
+  return attribute->type == Type::boolean ? Json(entry.flag(false)) : Json(entry.text());
+}
+
 ApiKey load_api_key(const Loader& loader, const Setting& setting) {
   setting.allow({"name", "sha256", "caller"});
   ApiKey key{.sha256 = lower(setting["sha256"].required().text())};
@@ -49,8 +58,8 @@ ApiKey load_api_key(const Loader& loader, const Setting& setting) {
                            "Expected the key's SHA-256 as 64 hex digits; `querygate token --api-key NAME` makes one.");
   }
   for (const Setting& entry : setting["caller"].entries()) {
-    key.caller.set(entry.key(), entry.json());
     const Attribute* attribute = loader.policy.attribute(entry.key());
+    key.caller.set(entry.key(), load_attribute_value(entry, attribute));
     if (!attribute || entry.key() == "id") {
       entry.fail_at_key("unknown_name", "Expected an attribute declared under caller; the key's name is its id.",
                         suggest(entry.key(), names_of(loader.policy.attributes)));

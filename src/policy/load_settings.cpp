@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "policy/loader.hpp"
+#include "value/number.hpp"
 
 namespace querygate {
 namespace {
@@ -9,7 +10,7 @@ using std::chrono::milliseconds;
 
 std::optional<double> load_cost(const Setting& setting, std::optional<double> fallback) {
   if (!setting) return fallback;
-  const auto cost = setting.json().real();
+  const auto cost = setting.json().is_string() ? parse_real(setting.text()) : setting.json().real();
   if (!cost || *cost <= 0)
     setting.fail("invalid_value", "Expected a number above 0, in the engine's own units of cost.");
   return cost;

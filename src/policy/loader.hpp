@@ -15,6 +15,8 @@ struct Loader {
   std::map<std::string, const Json*, std::less<>> grant_sets;
   /// The bytes that uses of named scopes have stood for so far.
   std::size_t named_scope_bytes = 0;
+  /// The fields that are listed with `redact: false`.
+  std::set<const Field*> declared_harmless;
 
   /// The callback that a builder set at this key, as a rule.
   [[nodiscard]] std::optional<Rule> callback_at(const Setting& setting) const;
@@ -50,6 +52,8 @@ void load_variants(Loader& loader, Column& column, const Setting& setting, const
 void guard_matches(Loader& loader, Relation& relation);
 /// Hides a term from the callers whose `filter_values` it would get round, and marks it where it reads masked values.
 void guard_term(Loader& loader, Column& column, const std::vector<ConcealedRead>& reads, const Setting& term);
+/// The last pass, over a sound policy.
+void redact_by_words(Loader& loader, const Setting& tools);
 /// Reports at `place` when the table has no such column.
 const Field* find_field(const Resource& resource, const std::string& name, const Setting& place);
 

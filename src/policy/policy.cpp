@@ -45,7 +45,14 @@ bool Resource::is_unique(const std::vector<const Field*>& among) const {
 
 bool Resource::is_secret(const Field* field) const {
   const Column* listed = listing_of(field);
-  return listed ? listed->redacted : is_secret_name(field->name.text());
+  if (listed) return listed->redacted;
+  return std::ranges::count(unlisted_secrets, field) > 0 || is_secret_name(field->name.text());
+}
+
+SecretFinder Resource::secret_finder() const {
+  SecretFinder finder(table.text(), fields);
+  if (name != table.text()) finder.add_table_name(name);
+  return finder;
 }
 
 const Resource* Policy::resource(std::string_view name) const {
@@ -57,11 +64,6 @@ const Attribute* Policy::attribute(std::string_view name) const { return find_na
 
 std::string Policy::file_of(Position position, const std::string& main_file) const {
   return position.file == 0 ? main_file : included.at(position.file - 1);
-}
-
-bool is_secret_name(std::string_view name) {
-  const std::string text = '_' + lower(name);
-  return contains(text, "password") || text.ends_with("_token") || text.ends_with("_secret") || text.ends_with("_key");
 }
 
 std::vector<const Field*> sources_of(const Hop& hop) {

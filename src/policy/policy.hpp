@@ -7,6 +7,7 @@
 
 #include "policy/grants.hpp"
 #include "policy/rule.hpp"
+#include "policy/secret_names.hpp"
 #include "policy/settings.hpp"
 #include "querygate/toolset.hpp"
 
@@ -106,6 +107,8 @@ struct Resource {
   /// Every column of the table, listed or not, then the JSON members that the policy names.
   std::deque<Field> fields;
   const Field* soft_delete = nullptr;
+  /// The fields that the policy does not list, and whose words mark them as secrets.
+  std::vector<const Field*> unlisted_secrets;
   /// Empty when rows cannot be told apart.
   std::vector<const Field*> key;
   std::vector<std::vector<const Field*>> unique_keys;
@@ -130,6 +133,15 @@ struct Resource {
   [[nodiscard]] bool is_unique(const std::vector<const Field*>& among) const;
   /// The column is listed as redacted, or is unlisted and has a secret's name.
   [[nodiscard]] bool is_secret(const Field* field) const;
+  [[nodiscard]] SecretFinder secret_finder() const;
+};
+
+/// Something that the policy allows and that does not apply, since it would reveal a column named like a secret.
+struct Lapse {
+  /// `resource.name`, or empty for a tool.
+  std::string subject;
+  std::string message;
+  Position position;
 };
 
 /// A checked policy. It points into itself, so it stays where it was made, and never changes after loading.
@@ -161,6 +173,7 @@ struct Policy {
   std::vector<std::string> included;
   ToolsetOptions toolset;
   std::vector<NamedTool> tools;
+  std::vector<Lapse> lapses;
   std::vector<Embedder> embedders;
   ServerSettings server;
   std::string fingerprint;
@@ -172,7 +185,6 @@ struct Policy {
   [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return sources[resource.source].engine; }
 };
 
-bool is_secret_name(std::string_view name);
 std::vector<const Field*> sources_of(const Hop& hop);
 std::vector<const Field*> targets_of(const Hop& hop);
 

@@ -12,6 +12,7 @@ namespace querygate {
 Setting Setting::child(std::string_view key, const Json& value) const {
   Setting inner(value, *issues_);
   inner.key_ = key;
+  inner.takes_variables_ = takes_variables_;
   if (!path_) static_cast<void>(path());
   inner.parent_path_ = path_;
   if (inner.position_.line == 0) inner.position_ = position();
@@ -34,7 +35,22 @@ Setting Setting::replaced_by(const Json& value) const {
 
 Setting Setting::operator[](std::string_view key) const { return child(key, (*json_)[key]); }
 
+Setting Setting::with_variables() const {
+  Setting same = *this;
+  same.takes_variables_ = true;
+  return same;
+}
+
+bool Setting::reads_variable() const { return takes_variables_ && contains(json_->text(), "${"); }
+
+std::string Setting::filled() const { return reads_variable() ? expanded() : json_->text(); }
+
 void Setting::fail(std::string code, std::string message, std::string did_you_mean) const {
+  // An unset variable is the cause of whatever else is wrong with the value.
+  if (const auto unset = reads_variable() ? secret().problem : std::nullopt) {
+    issues_->push_back(*unset);
+    return;
+  }
   issues_->push_back({path(), std::move(code), std::move(message), std::move(did_you_mean), position_});
 }
 
@@ -107,32 +123,43 @@ const Setting& Setting::required(std::string_view hint) const {
 }
 
 std::string Setting::text(std::string_view fallback) const {
-  if (json_->is_scalar()) return json_->text();
+  if (json_->is_scalar()) return filled();
   if (*this) fail("invalid_type", "Expected text.");
   return std::string(fallback);
 }
 
 std::vector<std::string> Setting::texts() const {
   std::vector<std::string> found;
-  for (const Setting& item : items()) found.push_back(item.required().text());
+  for (const Setting& item : items()) {
+    std::string whole = item.required().text();
+    if (!item.reads_variable()) {
+      found.push_back(std::move(whole));
+      continue;
+    }
+    for (const std::string_view part : split(whole, ',')) {
+      if (trim(part).empty()) item.fail("invalid_value", "The variable gives an empty item.");
+      found.emplace_back(trim(part));
+    }
+  }
   return found;
 }
 
 bool Setting::flag(bool fallback) const {
   if (json_->is_bool()) return json_->is_true();
+  if (reads_variable()) return choice({"false", "true"}, false).value_or(fallback ? 1 : 0) == 1;
   if (*this) fail("invalid_type", "Expected true or false, without quotes.");
   return fallback;
 }
 
 std::int64_t Setting::count(std::int64_t fallback, std::int64_t least, std::int64_t most) const {
-  const auto value = parse_integer(json_->text());
+  const auto value = parse_integer(filled());
   if (value && *value >= least && *value <= most) return *value;
   if (*this) fail("invalid_value", fmt::format("Expected a whole number from {} to {}.", least, most));
   return fallback;
 }
 
 Secret Setting::secret() const {
-  const std::string written = text();
+  const std::string written = json_->is_scalar() ? json_->text() : text();
   Secret secret;
   std::size_t copied = 0;
   for (std::size_t start = written.find("${"); start != std::string::npos; start = written.find("${", copied)) {
@@ -164,11 +191,13 @@ std::string Setting::file(const std::string& directory) const {
 }
 
 std::optional<std::size_t> Setting::choice(const std::vector<std::string_view>& words, bool suggests) const {
-  const auto found = std::ranges::find(words, json_->text());
+  const std::string given = filled();
+  const auto found = std::ranges::find(words, given);
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
   if (*this) {
-    fail("invalid_value", fmt::format("{} is not one of: {}.", clip(json_->dump()), join(words, ", ")),
-         suggests ? suggest(json_->text(), words) : "");
+    fail("invalid_value",
+         fmt::format("{} is not one of: {}.", reads_variable() ? quote(given) : clip(json_->dump()), join(words, ", ")),
+         suggests ? suggest(given, words) : "");
   }
   return std::nullopt;
 }

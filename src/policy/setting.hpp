@@ -27,6 +27,9 @@ class Setting {
   /// Another value, read as if it stood here.
   [[nodiscard]] Setting replaced_by(const Json& value) const;
 
+  /// The same value, in which and under which every text, number and flag may read `${NAME}` from the environment.
+  [[nodiscard]] Setting with_variables() const;
+
   void fail(std::string code, std::string message, std::string did_you_mean = {}) const;
   void fail_at_key(std::string code, std::string message, std::string did_you_mean = {}) const;
   /// Records an issue whose path starts here, at the position of the value that it names.
@@ -47,6 +50,7 @@ class Setting {
   [[nodiscard]] const Setting& required(std::string_view hint = {}) const;
 
   [[nodiscard]] std::string text(std::string_view fallback = {}) const;
+  /// A variable may give several, with commas between them.
   [[nodiscard]] std::vector<std::string> texts() const;
   [[nodiscard]] bool flag(bool fallback) const;
   [[nodiscard]] std::int64_t count(std::int64_t fallback, std::int64_t least, std::int64_t most) const;
@@ -62,13 +66,16 @@ class Setting {
   template <typename Word>
   [[nodiscard]] std::optional<Word> word(WordSet<Word> among = WordSet<Word>::all()) const {
     if (!*this) return std::nullopt;
-    const auto known = parse_word<Word>(json_->text());
+    const auto known = parse_word<Word>(filled());
     // A word that does not fit here is no slip, and the nearest that does may mean the opposite.
     return choice(among.spelled(), !known) ? known : std::nullopt;
   }
 
  private:
   [[nodiscard]] Setting child(std::string_view key, const Json& value) const;
+  [[nodiscard]] bool reads_variable() const;
+  /// A scalar's text, with its variables filled in where they may stand.
+  [[nodiscard]] std::string filled() const;
 
   const Json* json_;
   /// Null at the root.
@@ -78,6 +85,7 @@ class Setting {
   std::string key_;
   Position position_;
   std::vector<Issue>* issues_;
+  bool takes_variables_ = false;
 };
 
 }  // namespace querygate

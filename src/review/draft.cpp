@@ -90,6 +90,18 @@ bool is_key_column(const DraftResource& resource, const Field& field) {
          std::ranges::any_of(resource.relations, joins_on_it);
 }
 
+/// A foreign key holds the same value as the column that it refers to.
+bool refers_to_secret(const DraftResource& resource, const Field& field) {
+  return std::ranges::any_of(resource.relations, [&](const DraftRelation& relation) {
+    const CatalogTable& parent = *relation.target->table;
+    return relation.to_parent && std::ranges::any_of(relation.match, [&](const auto& pair) {
+             return pair.first == &field &&
+                    SecretFinder(parent.name.text(), parent.fields)
+                            .judge(pair.second->name.text(), pair.second->type) == Secrecy::secret;
+           });
+  });
+}
+
 DraftColumn draft_column(const Field& field, Reading reading, NameRegister& names, bool open) {
   // A vector needs an embedder, which only the operator can name.
   DraftColumn column{.field = &field, .listed = open && field.type != Type::vector};
@@ -109,6 +121,7 @@ void draft_columns(Draft& draft) {
   std::vector<std::string> secrets;
   std::vector<std::string> secret_keys;
   for (DraftResource& resource : draft.resources) {
+    const SecretFinder finder(resource.table->name.text(), resource.table->fields);
     NameRegister names;
     for (const Field& field : resource.table->fields) names.reserve(field.name.text());
     for (const Field& field : resource.table->fields) {
@@ -120,12 +133,12 @@ void draft_columns(Draft& draft) {
             fmt::format("Left out {}: a policy cannot spell its name. A view can rename it.", printable(place)));
         continue;
       }
-      if (field.nullable && looks_like_deletion_mark(name)) resource.soft_delete = &field;
       DraftColumn column = draft_column(field, resource.reading_of(field), names, draft.open);
-      if (is_harmless_key(name)) {
-        if (is_secret_name(name)) column.settings.set("redact", false);
-      } else if (looks_secret(name) || is_secret_name(column.settings["as"].text())) {
-        const bool kept = draft.open && is_key_column(resource, field);
+      const Secrecy secrecy = refers_to_secret(resource, field) ? Secrecy::secret : finder.judge(name, field.type);
+      if (secrecy == Secrecy::none && is_harmless_key(name)) {
+        if (is_secret_name(name) || is_secret_name(column.settings["as"].text())) column.settings.set("redact", false);
+      } else if (secrecy != Secrecy::none || is_secret_name(name) || is_secret_name(column.settings["as"].text())) {
+        const bool kept = draft.open && secrecy != Secrecy::secret && is_key_column(resource, field);
         (kept ? secret_keys : secrets).push_back(place);
         if (!kept) continue;
         column.settings.set("redact", false);
@@ -164,6 +177,7 @@ Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, 
   draft_relations(draft, catalog.engine);
   if (options.samples) draft_readings(draft, catalog.engine, take_sample);
   draft_columns(draft);
+  draft_soft_deletes(draft);
   if (!draft.open) guess_scopes(draft);
   return draft;
 }

@@ -75,7 +75,9 @@ std::string write_draft(const Draft& draft, const std::string& source_url);
 // The passes of `draft_policy`.
 void draft_relations(Draft& draft, EngineKind engine);
 void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_sample);
+void draft_soft_deletes(Draft& draft);
 void guess_scopes(Draft& draft);
+void inherit_scopes(Draft& draft);
 
 /// Whether a policy file can spell the name as a key.
 bool is_spellable(const std::string& name);

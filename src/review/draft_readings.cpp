@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/secret_names.hpp"
 #include "review/draft.hpp"
 #include "value/text.hpp"
 
@@ -51,11 +52,12 @@ void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_samp
   std::vector<std::string> changes;
   for (DraftResource& resource : draft.resources) {
     const CatalogTable& table = *resource.table;
+    const SecretFinder finder(table.name.text(), table.fields);
     std::vector<const Field*> fields;
     for (const Field& field : table.fields) {
       // On Trino every statement is slow, and types are chosen with more care.
-      const bool may_hold_more =
-          is_plain_text(field) && engine != EngineKind::trino && !looks_secret(field.name.text());
+      const bool may_hold_more = is_plain_text(field) && engine != EngineKind::trino &&
+                                 finder.judge(field.name.text(), field.type) == Secrecy::none;
       if (may_not_fit(field) || may_hold_more) fields.push_back(&field);
     }
     const TableSample sample = take_sample(table, fields);

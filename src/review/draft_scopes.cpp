@@ -55,21 +55,6 @@ Type attribute_type(const TenantColumns& columns) {
   return agreed && first != Type::untyped ? first : Type::string;
 }
 
-/// A table inherits only from one that was scoped before it, so no cycle can form.
-bool inherit_scopes(Draft& draft, bool over_nullable_links) {
-  std::vector<std::pair<DraftResource*, const DraftRelation*>> heirs;
-  for (DraftResource& resource : draft.resources) {
-    const auto owner = std::ranges::find_if(resource.relations, [&](const DraftRelation& relation) {
-      const bool nullable = std::ranges::any_of(relation.match, [](const auto& pair) { return pair.first->nullable; });
-      return relation.to_parent && !relation.many && !relation.target->scope.is_null() &&
-             (over_nullable_links || !nullable);
-    });
-    if (resource.scope.is_null() && owner != resource.relations.end()) heirs.emplace_back(&resource, &*owner);
-  }
-  for (const auto& [resource, relation] : heirs) resource->scope = rule::through(relation->name);
-  return !heirs.empty();
-}
-
 }  // namespace
 
 void guess_scopes(Draft& draft) {
@@ -81,11 +66,7 @@ void guess_scopes(Draft& draft) {
     if (columns.contains(&resource))
       resource.scope = rule::where(columns.at(&resource)->name.text(), "=", rule::caller(attribute));
   }
-  // Each link of a chain is a subquery in every statement, and the SQL of a plan is bounded.
-  constexpr int longest_chain = 6;
-  for (int links = 0; links < longest_chain; ++links) {
-    if (!inherit_scopes(draft, false) && !inherit_scopes(draft, true)) break;
-  }
+  inherit_scopes(draft);
 }
 
 }  // namespace querygate

@@ -10,7 +10,7 @@ namespace querygate {
 namespace {
 
 constexpr std::string_view open_preamble =
-    "# Every caller can read every listed column of every row.\n"
+    "# Every caller can read every listed column of every row that is not deleted.\n"
     "# Before others use this policy, remove what they do not need and give each resource a scope.\n";
 constexpr std::string_view closed_preamble =
     "# No column is exposed until you uncomment it. A listed column can be selected and nothing more:\n"
@@ -31,11 +31,16 @@ std::string resource_head(const DraftResource& resource, bool open) {
     add("open", true);
   } else if (resource.scope.is_null()) {
     add("scope", "none", "hides every row; write public if every caller may read them all");
+  } else if (resource.scope["conditions"].is_array()) {
+    out += fmt::format(
+        "    scope:  # at least one owner is set, and each that is set is visible\n"
+        "      operator: {}\n      conditions:\n",
+        to_yaml(resource.scope["operator"]));
+    for (const Json& part : resource.scope["conditions"].items()) out += fmt::format("        - {}\n", to_yaml(part));
   } else {
     add("scope", resource.scope);
   }
-  if (resource.soft_delete)
-    out += fmt::format("    {}soft_delete: {}\n", open ? "# " : "", to_yaml(resource.soft_delete->name.text()));
+  if (resource.soft_delete) add("soft_delete", resource.soft_delete->name.text());
   return out;
 }
 

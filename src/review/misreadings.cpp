@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "review/deletion_marks.hpp"
+
 namespace querygate {
 namespace {
 
@@ -21,9 +23,7 @@ void add_tested(const Rule& rule, Fields& needed, bool negated = false) {
 
 void add_needed(const Resource& resource, Fields& needed, std::set<std::string>& read_by_terms) {
   add_tested(resource.scope, needed);
-  if (const Field* marker = resource.soft_delete;
-      marker && (marker->type == Type::boolean || marker->type == Type::integer))
-    needed.insert(marker);
+  if (const Field* marker = resource.soft_delete; marker && is_flag_type(marker->type)) needed.insert(marker);
   for (const Column& column : resource.columns) {
     needed.insert({column.redacted ? nullptr : column.field, column.unit_field});
     read_by_terms.insert(column.unlisted_inputs.begin(), column.unlisted_inputs.end());

@@ -1,8 +1,8 @@
 #include "review/naming.hpp"
 
 #include <algorithm>
+#include <array>
 
-#include "policy/policy.hpp"
 #include "value/letters.hpp"
 #include "value/text.hpp"
 
@@ -33,15 +33,6 @@ std::string snake_case(std::string_view name) {
   return plain_name(spaced, "");
 }
 
-bool is_harmless_key(std::string_view name) {
-  constexpr std::array names{"meta_key",     "option_key",    "setting_key", "config_key",  "attribute_key",
-                             "property_key", "field_key",     "tag_key",     "label_key",   "sort_key",
-                             "lookup_key",   "partition_key", "foreign_key", "primary_key", "translation_key",
-                             "i18n_key",     "locale_key",    "message_key", "feature_key", "flag_key",
-                             "issue_key",    "date_key",      "time_key",    "month_key"};
-  return std::ranges::count(names, snake_case(name)) > 0;
-}
-
 bool looks_like_label(std::string_view column) {
   constexpr std::array<std::string_view, 21> words{"zip",  "postal", "postcode", "phone",  "fax", "mobile", "tel",
                                                    "code", "sku",    "version",  "isbn",   "ean", "upc",    "ssn",
@@ -53,23 +44,10 @@ bool looks_like_label(std::string_view column) {
 
 bool looks_like_id(std::string_view column) { return ('_' + snake_case(column)).ends_with("_id"); }
 
-bool looks_secret(std::string_view name) {
-  if (is_harmless_key(name)) return false;
-  const std::string words = '_' + snake_case(name);
-  constexpr std::array endings{"_apikey", "_pwd", "_token_hash", "_token_digest", "_secret_hash", "_key_hash"};
-  return is_secret_name(name) || is_secret_name(words) || contains(words, "passwd") ||
-         std::ranges::any_of(endings, [&](const char* ending) { return words.ends_with(ending); });
-}
-
 bool looks_like_tenant(std::string_view column) {
   constexpr std::array names{"tenant",          "tenant_id",    "tenantid",   "org_id",     "organization_id",
                              "organisation_id", "workspace_id", "account_id", "company_id", "team_id"};
   return std::ranges::count(names, snake_case(column)) > 0;
-}
-
-bool looks_like_deletion_mark(std::string_view column) {
-  const std::string words = snake_case(column);
-  return words == "deleted_at" || words == "discarded_at";
 }
 
 void NameRegister::reserve(std::string_view name) { taken_.insert(lower(name)); }

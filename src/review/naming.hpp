@@ -9,15 +9,10 @@ namespace querygate {
 
 /// `TenantID` and `Tenant Id` become `tenant_id`.
 std::string snake_case(std::string_view name);
-/// Wider than the rule that redacts: it also knows `ApiKey` and `passwd`.
-bool looks_secret(std::string_view name);
-/// It ends in "key", and plainly names or arranges something, as `meta_key` does.
-bool is_harmless_key(std::string_view name);
 /// Its digits would be a label, as in a postcode, and no amount.
 bool looks_like_label(std::string_view column);
 bool looks_like_id(std::string_view column);
 bool looks_like_tenant(std::string_view column);
-bool looks_like_deletion_mark(std::string_view column);
 
 /// Keeps letters, digits, `_` and `-`, with one `_` for each run of anything else between them.
 std::string plain_name(std::string_view name, std::string_view fallback);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "review/deletion_marks.hpp"
 #include "review/naming.hpp"
 #include "value/text.hpp"
 
@@ -39,6 +40,13 @@ void collect_scoping_columns(const Resource& resource, const Rule& rule, std::se
   }
 }
 
+bool tests_field(const Rule& rule, const Field* field) {
+  if (const auto* group = std::get_if<RuleGroup>(&rule.kind))
+    return std::ranges::any_of(group->rules, [&](const Rule& part) { return tests_field(part, field); });
+  const auto* test = std::get_if<FieldTest>(&rule.kind);
+  return test && test->field == field;
+}
+
 bool shows_whole(const Column& form) { return form.grants.selectable && !form.redacted && !form.mask; }
 
 /// Whether reading `outer` gives the value of `inner`: they are the same, or it is the JSON around it.
@@ -64,8 +72,10 @@ class RiskFinder {
     for (const Resource& resource : policy_->resources) {
       review_scope(resource);
       review_table(resource);
+      review_deletion(resource);
+      const SecretFinder finder = resource.secret_finder();
       for (const Column& column : resource.columns) {
-        review_contents(resource, column);
+        review_contents(resource, column, finder);
         if (column.field && column.conceals_from_some()) review_concealed(resource, column);
         for (const Column& form : column.forms()) {
           const std::size_t known = found_.size();
@@ -78,6 +88,8 @@ class RiskFinder {
         review_reach(relation);
       }
     }
+    for (const Lapse& lapse : policy_->lapses)
+      found_.push_back({"grant_lapsed", lapse.subject, lapse.message, lapse.position});
     review_cost_guards();
     return std::move(found_);
   }
@@ -130,20 +142,28 @@ class RiskFinder {
            "Its rows have no key, so pages have no fixed order and some aggregates across relations are refused. Name "
            "one with key.");
     }
-    if (resource.soft_delete && !resource.soft_delete->nullable) {
-      warn(resource, "no_rows",
-           "Its soft_delete column is never null, so every row counts as deleted. Test a flag in the scope instead.");
-    }
-    const auto mark = std::ranges::find_if(resource.fields, [](const Field& field) {
-      return field.nullable && looks_like_deletion_mark(field.name.text());
-    });
-    if (!resource.soft_delete && mark != resource.fields.end() && !resource.listing_of(&*mark)) {
-      warn(resource, "deleted_rows_visible",
-           fmt::format("Rows marked as deleted are counted with the rest. Write soft_delete: {}.", mark->name.text()));
-    }
   }
 
-  void review_contents(const Resource& resource, const Column& column) {
+  void review_deletion(const Resource& resource) {
+    if (const Field* mark = resource.soft_delete) {
+      if (mark->nullable || is_flag_type(mark->type)) return;
+      warn(resource, "no_rows",
+           "Its soft_delete column is never null, false or 0, so every row counts as deleted. Test it in the scope "
+           "instead.");
+      return;
+    }
+    std::vector<const Field*> fields;
+    for (const Field& field : resource.fields) {
+      if (field.json_path.empty()) fields.push_back(&field);
+    }
+    const Field* mark = find_deletion_mark(fields);
+    if (!mark || resource.listing_of(mark) || tests_field(resource.scope, mark)) return;
+    warn(resource, "deleted_rows_visible",
+         fmt::format("Rows marked as deleted are counted with the rest. {} {}.",
+                     can_mark_deletion(*mark) ? "Write soft_delete:" : "In the scope, test", mark->name.text()));
+  }
+
+  void review_contents(const Resource& resource, const Column& column, const SecretFinder& finder) {
     if (!column.unlisted_inputs.empty()) {
       warn(resource, column, "reads_unlisted",
            fmt::format("Its term reads what the policy does not list: {}.", join(column.unlisted_inputs, ", ")));
@@ -151,6 +171,9 @@ class RiskFinder {
     if (!column.field || column.redacted) return;
     const auto& path = column.field->json_path;
     const auto forms = column.forms();
+    const auto looks_secret = [&](const std::string& name) {
+      return finder.judge(name, column.type) == Secrecy::secret || (is_secret_name(name) && !is_harmless_key(name));
+    };
     if (!std::ranges::all_of(forms, &Column::conceals) &&
         (looks_secret(column.name) || looks_secret(column.field->name.text()) ||
          std::ranges::any_of(path, looks_secret))) {

@@ -118,9 +118,12 @@ class WideningFinder {
          {"max_offset", &Limits::max_offset},
          {"max_vector_scan", &Limits::max_vector_scan}});
     for (const auto& [name, limit] : limits) compare_limit(name, before.limits.*limit, after.limits.*limit);
-    const auto cost_before = earlier_.document["limits"]["max_cost"].real();
-    const auto cost_after = edited_.document["limits"]["max_cost"].real();
-    if (cost_before && (!cost_after || cost_after > cost_before)) add("max_cost rose, or was removed.");
+    const Json& cost_before = earlier_.document["limits"]["max_cost"];
+    const Json& cost_after = edited_.document["limits"]["max_cost"];
+    // Either may be a variable, whose value elsewhere is not known.
+    const bool no_higher =
+        cost_after == cost_before || (cost_after.is_number() && cost_after.real() <= cost_before.real());
+    if (!cost_before.is_null() && !no_higher) add("max_cost rose, or was removed.");
     if (!before.audit.file.empty() && after.audit.file.empty()) add("Requests are no longer audited.");
     if (before.zone.name() != after.zone.name() || before.zone_attribute != after.zone_attribute)
       add("timezone was changed, which moves any date in a scope.");

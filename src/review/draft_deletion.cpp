@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "review/deletion_marks.hpp"
+#include "review/draft.hpp"
+#include "value/text.hpp"
+
+namespace querygate {
+
+void draft_soft_deletes(Draft& draft) {
+  std::vector<std::string> marks;
+  std::vector<std::string> unreadable;
+  for (DraftResource& resource : draft.resources) {
+    std::vector<const Field*> fields;
+    for (const Field& field : resource.table->fields) fields.push_back(&field);
+    const Field* mark = find_deletion_mark(fields);
+    if (!mark) continue;
+    if (can_mark_deletion(*mark)) resource.soft_delete = mark;
+    (resource.soft_delete ? marks : unreadable).push_back(resource.name + '.' + clip(mark->name.text()));
+  }
+  const auto listed = [](const std::vector<std::string>& names) { return clip(printable(join(names, ", ")), 400); };
+  if (!marks.empty()) draft.notes.push_back(fmt::format("Rows count as deleted by: {}.", listed(marks)));
+  if (!unreadable.empty()) {
+    draft.notes.push_back(fmt::format(
+        "Named like marks of deletion, but of a type that soft_delete cannot read: {}. Test each in its scope.",
+        listed(unreadable)));
+  }
+}
+
+}  // namespace querygate

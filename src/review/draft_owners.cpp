@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "querygate/policy_builder.hpp"
+#include "review/draft.hpp"
+
+// The scopes of tables that name no tenant, and belong to rows that do.
+namespace querygate {
+namespace {
+
+using Links = std::vector<const DraftRelation*>;
+
+/// Each link of a chain is a subquery in every statement, and the SQL of a plan is bounded.
+struct ScopeCost {
+  static constexpr int most_depth = 6;
+  static constexpr int most_tables = 200;
+  int depth = 0;
+  int tables = 0;
+};
+
+bool is_optional(const DraftRelation& link) {
+  return std::ranges::any_of(link.match, [](const auto& pair) { return pair.first->nullable; });
+}
+
+Links links_to_parents(const DraftResource& resource) {
+  Links links;
+  for (const DraftRelation& relation : resource.relations) {
+    if (relation.to_parent && !relation.many && relation.target != &resource) links.push_back(&relation);
+  }
+  return links;
+}
+
+/// At least one link is set, and each that is set leads to a visible row.
+Json scope_through(const Links& owners) {
+  if (owners.size() == 1) return rule::through(owners[0]->name);
+  Json::Array some_is_set;
+  Json::Array parts;
+  for (const DraftRelation* owner : owners) {
+    Json::Array set;
+    Json::Array unset_or_visible;
+    for (const auto& [own, theirs] : owner->match) {
+      if (!own->nullable) continue;
+      set.push_back(Json::object({{"column", own->name.text()}, {"operator", "is_not_null"}}));
+      unset_or_visible.push_back(Json::object({{"column", own->name.text()}, {"operator", "is_null"}}));
+    }
+    some_is_set.push_back(set.size() == 1 ? set[0] : rule::all_of(set));
+    unset_or_visible.push_back(rule::through(owner->name));
+    parts.push_back(rule::any_of(std::move(unset_or_visible)));
+  }
+  parts.insert(parts.begin(), rule::any_of(std::move(some_is_set)));
+  return rule::all_of(std::move(parts));
+}
+
+/// A table inherits only from those that were scoped before it, so no cycle can form.
+class Inheritance {
+ public:
+  explicit Inheritance(Draft& draft) : draft_(&draft) {}
+
+  bool over_required_links() {
+    std::vector<Heir> heirs;
+    for (DraftResource& resource : draft_->resources) {
+      if (!resource.scope.is_null()) continue;
+      const Links links = links_to_parents(resource);
+      const auto owner = std::ranges::find_if(links, [&](const DraftRelation* link) {
+        return !is_optional(*link) && !link->target->scope.is_null() && is_affordable({link});
+      });
+      if (owner != links.end()) heirs.push_back({&resource, {*owner}});
+    }
+    return inherit(heirs);
+  }
+
+  /// A table waits until all of its owners have their scopes, or else their rows would be lost.
+  bool over_optional_links() {
+    std::vector<Heir> ready;
+    std::vector<Heir> waiting;
+    for (DraftResource& resource : draft_->resources) {
+      if (!resource.scope.is_null()) continue;
+      Links owners = links_to_parents(resource);
+      std::set<const DraftResource*> seen{&resource};
+      const bool waits = std::ranges::any_of(owners, [&](const DraftRelation* link) {
+        return link->target->scope.is_null() && leads_to_scope(*link->target, seen, ScopeCost::most_depth);
+      });
+      std::erase_if(owners, [](const DraftRelation* link) { return link->target->scope.is_null(); });
+      if (!owners.empty() && is_affordable(owners)) (waits ? waiting : ready).push_back({&resource, std::move(owners)});
+    }
+    // Tables that own each other would wait for ever, so one goes first.
+    if (ready.empty() && !waiting.empty()) ready.push_back(first_to_go(waiting));
+    return inherit(ready);
+  }
+
+ private:
+  struct Heir {
+    DraftResource* resource;
+    Links owners;
+  };
+
+  static bool leads_to_scope(const DraftResource& from, std::set<const DraftResource*>& seen, int links_left) {
+    if (!from.scope.is_null()) return true;
+    if (links_left == 0 || !seen.insert(&from).second) return false;
+    return std::ranges::any_of(links_to_parents(from), [&](const DraftRelation* link) {
+      return leads_to_scope(*link->target, seen, links_left - 1);
+    });
+  }
+
+  /// One that another waits for.
+  static const Heir& first_to_go(const std::vector<Heir>& waiting) {
+    std::set<const DraftResource*> awaited;
+    for (const Heir& heir : waiting) {
+      for (const DraftRelation* link : links_to_parents(*heir.resource)) awaited.insert(link->target);
+    }
+    const auto found = std::ranges::find_if(waiting, [&](const Heir& heir) { return awaited.contains(heir.resource); });
+    return found == waiting.end() ? waiting.front() : *found;
+  }
+
+  [[nodiscard]] ScopeCost cost_of(const Links& owners) const {
+    ScopeCost cost;
+    for (const DraftRelation* owner : owners) {
+      const auto known = costs_.find(owner->target);
+      const ScopeCost inner = known == costs_.end() ? ScopeCost() : known->second;
+      cost = {std::max(cost.depth, inner.depth + 1), cost.tables + inner.tables + 1};
+    }
+    return cost;
+  }
+
+  [[nodiscard]] bool is_affordable(const Links& owners) const {
+    const ScopeCost cost = cost_of(owners);
+    return cost.depth <= ScopeCost::most_depth && cost.tables <= ScopeCost::most_tables;
+  }
+
+  bool inherit(const std::vector<Heir>& heirs) {
+    for (const Heir& heir : heirs) {
+      heir.resource->scope = scope_through(heir.owners);
+      costs_[heir.resource] = cost_of(heir.owners);
+    }
+    return !heirs.empty();
+  }
+
+  Draft* draft_;
+  std::map<const DraftResource*, ScopeCost> costs_;
+};
+
+}  // namespace
+
+void inherit_scopes(Draft& draft) {
+  Inheritance inheritance(draft);
+  while (inheritance.over_required_links() || inheritance.over_optional_links()) {
+  }
+}
+
+}  // namespace querygate
