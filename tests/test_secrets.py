@@ -14,15 +14,17 @@ from support.workloads import policy, resource, select, where
 SECRETS = {
     "users": """accessToken AccessTokens ACCESSTOKEN2 refreshtoken tokens:json secrets twoFactorBackupCodes
         twofactorrecoverycodes two_factor_recovery_codes otp_backup_codes encrypted_otp_secret_iv sms_verification_code
-        emailVerificationCode:integer confirmation_code email_change_token_new remember_digest_token_hash tokenhash
+        emailVerificationCode:integer confirmation_code email_change_token_new remember_digest tokenhash
         APIKey apikeys api_key_digest api_key_live privateKeyPem stripeKey passwd pwd_hash passphrase credentials:json
         secret_key_base security_answer SecurityStamp pin:integer pin_code otp:integer OTPs salt smtp_pass
-        connectionString code_verifier access-token""",
+        connectionString code_verifier access-token passHash keyMaterial""",
     "api_keys": "value hashed_value digest",
     "ApiToken": "hash",
     "password_resets": "code:integer",
     "verification": "value",
     "oauth_access_tokens": "id",
+    "oauth2_provider_grant": "code",
+    "DataProtectionKeys": "Xml",
     "sessions": "id payload",
     "django_session": "session_data",
     "decrypted_secrets": "content",
@@ -34,6 +36,8 @@ HARMLESS = {
         publicKey idempotencyKey CustomerKey:integer o_orderkey boarding_pass tokenizer value hash code session_id""",
     "api_keys": "id name last_used_at:datetime status_code:integer permissions",
     "settings": "value",
+    "oauth_clients": "id",
+    "files": "content_hash",
     "tokens": "value:number symbol",
     "bookings": "confirmation_code",
     "addresses": "pin_code",

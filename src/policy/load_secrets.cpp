@@ -43,20 +43,25 @@ void redact_column(Policy& policy, const Resource& resource, Column& column) {
        column.position});
 }
 
-void redact_resource(Loader& loader, Resource& resource) {
+/// Gives whether it found a secret.
+bool redact_resource(Loader& loader, Resource& resource) {
+  bool found = false;
   const SecretFinder finder = resource.secret_finder();
   std::set<const Field*> listed;
   for (Column& column : resource.columns) {
     if (!column.field) continue;
     listed.insert(column.field);
     if (!column.redacted && !loader.declared_harmless.contains(column.field) &&
-        holds_secret(finder, resource, *column.field, column.name))
+        holds_secret(finder, resource, *column.field, column.name)) {
       redact_column(loader.policy, resource, column);
+      found = true;
+    }
   }
   for (const Field& field : resource.fields) {
     if (!listed.contains(&field) && holds_secret(finder, resource, field, field.name.text()))
       resource.unlisted_secrets.push_back(&field);
   }
+  return found || !resource.unlisted_secrets.empty();
 }
 
 void hide_terms_over_secrets(Loader& loader) {
@@ -83,8 +88,9 @@ void hide_terms_over_secrets(Loader& loader) {
 
 void redact_by_words(Loader& loader, const Setting& tools) {
   Policy& policy = loader.policy;
-  for (Resource& resource : policy.resources) redact_resource(loader, resource);
-  hide_terms_over_secrets(loader);
+  bool found = false;
+  for (Resource& resource : policy.resources) found = redact_resource(loader, resource) || found;
+  if (found) hide_terms_over_secrets(loader);
   if (policy.lapses.empty()) return;
   // A tool whose plan does not bind is offered to nobody.
   for (const NamedTool& tool : policy.tools) {

@@ -11,6 +11,9 @@ namespace {
 
 using NameWords = std::vector<std::string>;
 
+/// Words that were run together are parted up to this length.
+constexpr std::size_t longest_word = 128;
+
 /// Words in the singular, with a space between them.
 class Lexicon {
  public:
@@ -31,8 +34,8 @@ class Lexicon {
   /// For words that were run together, as in `stripeapi`.
   [[nodiscard]] bool has_end_of(std::string_view word) const {
     constexpr std::size_t shortest = 3;
-    for (std::size_t start = 0; start + shortest <= word.size(); ++start) {
-      if (words_.contains(word.substr(start))) return true;
+    for (std::size_t size = shortest; size <= std::min(word.size(), longest_word); ++size) {
+      if (words_.contains(word.substr(word.size() - size))) return true;
     }
     return false;
   }
@@ -56,7 +59,7 @@ struct SecretVocabulary {
       {Lexicon("key"),
        Lexicon("api access private priv secret signing signature encryption decryption crypto master license licence "
                "session auth activation reset recovery hmac ssh ssl tls pgp gpg rsa aes shared client consumer app "
-               "application webhook security service deploy stream server admin write")},
+               "application protection pass webhook security service deploy stream server admin write")},
       {Lexicon("code"),
        Lexicon("backup recovery scratch verification verify reset auth authorization authentication access mfa 2fa "
                "tfa factor sms login signin security activation invite invitation unlock magic pass pin onetime")},
@@ -70,7 +73,7 @@ struct SecretVocabulary {
   }};
   /// How a value is kept, or which of several it is. These leave a name's meaning as it was.
   Lexicon forms{
-      "hash hashed digest encrypted enc ciphertext cipher crypt iv value data json text blob raw plain "
+      "hash hashed digest encrypted enc ciphertext cipher crypt iv value data json xml material text blob raw plain "
       "plaintext pem base64 b64 hex sha md5 bcrypt new old current previous v"};
   /// A name that ends in one of these tells something about a secret, and is not the secret.
   Lexicon descriptions{
@@ -83,6 +86,8 @@ struct SecretVocabulary {
       "input output prompt completion total max min num n count avg average sum cached cache reasoning "
       "thinking context used consumed remaining estimated billed billable read write creation audio image "
       "embedding request response in out"};
+  /// The hash of one of these stands for a password or a token, as Rails' `remember_digest` does.
+  Lexicon hashed_secrets{"pass remember activation reset auth verification confirmation recovery unlock session"};
   Lexicon questions{"is has can use uses needs requires show allow"};
   Lexicon harmless_keys{
       "meta option setting config attribute property field tag label sort lookup partition foreign primary translation "
@@ -114,6 +119,7 @@ void add_parted(NameWords& words, std::string_view word) {
   const std::string_view singular = stem.ends_with('s') ? stem.substr(0, stem.size() - 1) : stem;
   const auto parts_before = [&](std::string_view ending, bool always) {
     if (singular.size() <= ending.size() || !singular.ends_with(ending) || known.secrets.has(word)) return false;
+    if (word.size() > longest_word) return false;
     const std::string_view start = word.substr(0, singular.size() - ending.size());
     const auto qualifies = [&](const Compound& each) {
       return each.nouns.has(ending) && each.qualifiers.has_end_of(start);
@@ -203,10 +209,9 @@ void SecretFinder::add_table_name(std::string_view name) {
   const SecretVocabulary& known = vocabulary();
   const NameWords words = words_in_name(name);
   if (words.empty()) return;
-  const bool of_secrets = names_secret_at(words, words.size() - 1) || known.one_time_tables.has(words.back()) ||
-                          (words.size() == 1 && is_word_or_plural(words[0], "key"));
-  of_secrets_ = of_secrets_ || of_secrets;
-  of_oauth_ = of_oauth_ || (of_secrets && words[0].starts_with("oauth"));
+  of_secrets_ = of_secrets_ || names_secret_at(words, words.size() - 1) || known.one_time_tables.has(words.back()) ||
+                (words.size() == 1 && is_word_or_plural(words[0], "key"));
+  of_oauth_ = of_oauth_ || words[0].starts_with("oauth");
   of_sessions_ = of_sessions_ || is_word_or_plural(words.back(), "session");
   of_accounts_ = of_accounts_ || known.account_tables.has(words.back());
 }
@@ -227,7 +232,7 @@ bool SecretFinder::is_tables_secret(std::span<const std::string> words) const {
     return word == "session" || word == "id" || word == "sid" || known.session_data.has(word);
   };
   if (of_secrets_ && std::ranges::all_of(words, is_content)) return true;
-  if (of_oauth_ && words.size() == 1 && words[0] == "id") return true;
+  if (of_oauth_ && words.size() == 1 && (words[0] == "code" || (of_secrets_ && words[0] == "id"))) return true;
   if (of_accounts_ && words.size() == 2 && known.confirmations.has(words[0]) && words[1] == "code") return true;
   // Where a framework keeps its sessions, a row's id is the cookie.
   return has_session_data_ && std::ranges::all_of(words, is_of_session);
@@ -247,6 +252,8 @@ Secrecy SecretFinder::judge(std::string_view column, Type type) const {
       (has_address_ || !of_accounts_))
     return Secrecy::none;
   if (is_numeric(type)) return is_secret_number(words) ? Secrecy::secret : Secrecy::none;
+  const bool is_hash = all.back() == "hash" || all.back() == "digest";
+  if (is_hash && known.hashed_secrets.has(words.back())) return Secrecy::secret;
   if (known.descriptions.has(words.back()) || (type != Type::json && is_token_count(words))) return Secrecy::none;
   if (ends_in_secret(words)) return Secrecy::secret;
   for (std::size_t i = 0; i < words.size(); ++i) {

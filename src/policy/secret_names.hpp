@@ -40,7 +40,7 @@ class SecretFinder {
   [[nodiscard]] bool is_tables_secret(std::span<const std::string> words) const;
 
   bool of_secrets_ = false;
-  /// Its rows are grants whose id is what the client presents.
+  /// There a grant's code, and a token's id, are what the client presents.
   bool of_oauth_ = false;
   bool of_sessions_ = false;
   bool has_session_data_ = false;
