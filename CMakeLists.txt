@@ -90,7 +90,7 @@ target_include_directories(querygate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_compile_definitions(querygate PRIVATE QUERYGATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
   simdjson::simdjson PkgConfig::QUERYGATE_YAML $<BUILD_INTERFACE:${QUERYGATE_CCTZ}> $<INSTALL_INTERFACE:cctz>
-  PkgConfig::QUERYGATE_UTF8PROC OpenSSL::Crypto CURL::libcurl ${engine_libraries})
+  PkgConfig::QUERYGATE_UTF8PROC OpenSSL::Crypto CURL::libcurl ${CMAKE_DL_LIBS} ${engine_libraries})
 
 if(QUERYGATE_PROGRAM)
   querygate_sources(program_sources review mcp auth http console cli)

@@ -1,6 +1,6 @@
 add_executable(querygate_driver driver.cpp)
 querygate_internal(querygate_driver)
-target_link_libraries(querygate_driver PRIVATE querygate)
+target_link_libraries(querygate_driver PRIVATE querygate SQLite::SQLite3)
 
 find_package(GTest REQUIRED)
 file(GLOB library_tests CONFIGURE_DEPENDS library/*.cpp)

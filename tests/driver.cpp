@@ -1,4 +1,6 @@
 // Offers the library to the Python tests: one JSON request a line in, one JSON reply a line out.
+#include <sqlite3.h>
+
 #include <condition_variable>
 #include <fstream>
 #include <iostream>
@@ -55,6 +57,20 @@ std::string run_raw(const Gate& gate, const std::string& sql) {
   return status ? Json::object({{"rows", rows}}).dump() : refusal(status.error());
 }
 
+/// Runs a query as a host does that uses SQLite for its own ends, and gives the first value.
+std::string run_as_host(const std::string& sql) {
+  sqlite3* opened = nullptr;
+  sqlite3_open(":memory:", &opened);
+  Json value;
+  const auto keep = [](void* into, int /*count*/, char** values, char** /*names*/) {
+    *static_cast<Json*>(into) = std::string(*values);
+    return 0;
+  };
+  sqlite3_exec(opened, sql.c_str(), keep, &value, nullptr);
+  sqlite3_close(opened);
+  return Json::object({{"value", value}}).dump();
+}
+
 std::string describe(const Gate& gate, const Json& request, const Caller& caller) {
   if (request["op"].text() == "contract") {
     const auto contract = gate.contract(request["resource"].text(), caller);
@@ -85,6 +101,7 @@ std::string describe(const Gate& gate, const Json& request, const Caller& caller
 std::string serve(std::optional<Gate>& gate, const Json& request) {
   const std::string& op = request["op"].text();
   if (op == "memory") return peak_memory();
+  if (op == "host") return run_as_host(request["sql"].text());
   if (op == "load") {
     gate.reset();
     auto loaded = Gate::load(request["policy"].text());

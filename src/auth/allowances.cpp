@@ -2,7 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace querygate {
+namespace {
+
+OverLimit over_rows(const RateLimits& limits, std::chrono::seconds wait) {
+  return {fmt::format("This caller may read {} rows an hour.", limits.rows_per_hour),
+          std::max(wait, std::chrono::seconds(1))};
+}
+
+}  // namespace
 
 void Allowances::Tally::add(std::int64_t amount, Clock::time_point now) {
   if (slices_.empty() || now - slices_.back().opened >= period_ / 60) {
@@ -13,11 +23,17 @@ void Allowances::Tally::add(std::int64_t amount, Clock::time_point now) {
   slices_.back().amount += amount;
 }
 
+std::int64_t Allowances::Tally::sum(Clock::time_point now) const {
+  std::int64_t total = 0;
+  for (const Slice& slice : slices_) total += slice.lapses > now ? slice.amount : 0;
+  return total;
+}
+
 std::chrono::seconds Allowances::Tally::wait_until_under(std::int64_t limit, Clock::time_point now) const {
-  std::int64_t sum = 0;
+  std::int64_t total = 0;
   for (auto slice = slices_.rbegin(); limit > 0 && slice != slices_.rend() && slice->lapses > now; ++slice) {
-    sum += slice->amount;
-    if (sum >= limit) return std::chrono::ceil<std::chrono::seconds>(slice->lapses - now);
+    total += slice->amount;
+    if (total >= limit) return std::chrono::ceil<std::chrono::seconds>(slice->lapses - now);
   }
   return {};
 }
@@ -28,7 +44,7 @@ std::optional<OverLimit> Allowances::begin(const std::string& caller, const Rate
   if (uses_.size() >= forget_at_) forget_idle(now);
   Use& use = uses_[caller];
   if (const auto wait = use.rows.wait_until_under(limits.rows_per_hour, now); reads && wait.count() > 0) {
-    return OverLimit{fmt::format("This caller may read {} rows an hour.", limits.rows_per_hour), wait};
+    return over_rows(limits, wait);
   }
   if (const auto wait = use.requests.wait_until_under(limits.per_minute, now); wait.count() > 0) {
     return OverLimit{fmt::format("This caller may make {} requests a minute.", limits.per_minute), wait};
@@ -41,10 +57,27 @@ std::optional<OverLimit> Allowances::begin(const std::string& caller, const Rate
   return std::nullopt;
 }
 
-void Allowances::end(const std::string& caller, const RateLimits& limits, std::size_t rows) {
+Result<std::int64_t, OverLimit> Allowances::reserve_rows(const std::string& caller, const RateLimits& limits,
+                                                         std::int64_t most, Clock::time_point give_up_at,
+                                                         const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  // A caller with a request under way is not forgotten, so this outlives the wait.
+  Use& use = uses_[caller];
+  const auto left = [&] { return limits.rows_per_hour - use.rows.sum(Clock::now()) - use.reserved_rows; };
+  const bool is_known =
+      rows_settled_.wait_until(lock, stop, give_up_at, [&] { return use.reserved_rows == 0 || left() >= most; });
+  const std::int64_t rows = is_known ? std::min(most, left()) : 0;
+  if (rows <= 0) return over_rows(limits, use.rows.wait_until_under(limits.rows_per_hour, Clock::now()));
+  use.reserved_rows += rows;
+  return rows;
+}
+
+void Allowances::end(const std::string& caller, const RateLimits& limits, std::int64_t reserved, std::size_t rows) {
   const std::scoped_lock lock(mutex_);
   Use& use = uses_[caller];
   --use.under_way;
+  use.reserved_rows -= reserved;
+  if (reserved > 0) rows_settled_.notify_all();
   if (limits.rows_per_hour > 0 && rows > 0) use.rows.add(static_cast<std::int64_t>(rows), Clock::now());
 }
 

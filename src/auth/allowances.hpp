@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <mutex>
 #include <unordered_map>
 
@@ -19,8 +20,14 @@ class Allowances {
  public:
   /// Counts a request as under way, unless it is over a limit. Only one that `reads` is held to the limit on rows.
   [[nodiscard]] std::optional<OverLimit> begin(const std::string& caller, const RateLimits& limits, bool reads);
+  /// Sets aside the rows that a request under way may give: `most`, or what is left of the hour's. If that depends on
+  /// the caller's running requests, it waits for them, until `give_up_at` or a stop.
+  [[nodiscard]] Result<std::int64_t, OverLimit> reserve_rows(const std::string& caller, const RateLimits& limits,
+                                                             std::int64_t most,
+                                                             std::chrono::steady_clock::time_point give_up_at,
+                                                             const std::stop_token& stop);
   /// Follows each `begin` that succeeded.
-  void end(const std::string& caller, const RateLimits& limits, std::size_t rows);
+  void end(const std::string& caller, const RateLimits& limits, std::int64_t reserved, std::size_t rows);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -30,6 +37,7 @@ class Allowances {
    public:
     explicit Tally(std::chrono::seconds period) : period_(period) {}
     void add(std::int64_t amount, Clock::time_point now);
+    [[nodiscard]] std::int64_t sum(Clock::time_point now) const;
     /// Zero when the sum is under the limit now.
     [[nodiscard]] std::chrono::seconds wait_until_under(std::int64_t limit, Clock::time_point now) const;
     [[nodiscard]] bool is_empty(Clock::time_point now) const { return slices_.empty() || slices_.back().lapses <= now; }
@@ -46,6 +54,7 @@ class Allowances {
 
   struct Use {
     std::int64_t under_way = 0;
+    std::int64_t reserved_rows = 0;
     Tally requests{std::chrono::minutes(1)};
     Tally rows{std::chrono::hours(1)};
   };
@@ -53,6 +62,7 @@ class Allowances {
   void forget_idle(Clock::time_point now);
 
   std::mutex mutex_;
+  std::condition_variable_any rows_settled_;
   std::unordered_map<std::string, Use> uses_;
   std::size_t forget_at_ = 0;
 };

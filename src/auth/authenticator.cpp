@@ -5,7 +5,7 @@
 namespace querygate {
 
 Authenticator::Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys)
-    : policy_(&policy), keys_(std::move(keys)) {
+    : policy_(&policy), keys_(std::move(keys)), identifying_(identifying_attributes(policy)) {
   for (const ApiKey& key : policy.server.api_keys) {
     api_keys_.emplace(key.sha256, std::make_shared<const Caller>(key.caller));
   }

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "auth/identity.hpp"
 #include "auth/key_set.hpp"
 #include "auth/token.hpp"
 #include "value/lru.hpp"
@@ -15,6 +16,8 @@ class Authenticator {
   Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys);
 
   [[nodiscard]] Result<std::shared_ptr<const Caller>, Denial> identify(std::string_view credential) const;
+  /// What limits and cancellation go by.
+  [[nodiscard]] std::string identity(const Caller& caller) const { return identity_of(caller, identifying_); }
   [[nodiscard]] const std::shared_ptr<KeySet>& key_set() const { return keys_; }
 
  private:
@@ -27,6 +30,7 @@ class Authenticator {
 
   const Policy* policy_;
   std::shared_ptr<KeySet> keys_;
+  std::vector<const Attribute*> identifying_;
   /// Both maps go by SHA-256, so no credential is kept and the time of a look-up says nothing about one.
   std::unordered_map<std::string, std::shared_ptr<const Caller>> api_keys_;
   mutable std::mutex mutex_;

@@ -1,5 +1,8 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
@@ -263,6 +266,11 @@ class CommandLine {
 
 int main(int count, char** arguments) {
   using querygate::report;
+#ifdef __GLIBC__
+  // Left to itself, glibc raises these after one large request, and each thread then keeps up to 64 MB.
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread yet.
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
+#endif
   try {
     const int status = querygate::CommandLine().run(count, arguments);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;

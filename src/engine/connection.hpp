@@ -62,7 +62,7 @@ class Connection {
   virtual Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) = 0;
   /// False once the session is lost or in a state that the next request must not inherit.
   [[nodiscard]] virtual bool usable() const = 0;
-  /// As much of `usable` as is known without asking the system.
+  /// As much of `usable` as is known without asking the system. Also false if closing it gives back much memory.
   [[nodiscard]] virtual bool ended_cleanly() const { return usable(); }
 };
 

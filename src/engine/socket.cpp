@@ -40,6 +40,13 @@ std::chrono::milliseconds server_timeout(const Deadline& deadline) {
 }
 
 void RowFeed::deliver(std::span<const Cell> row) {
+  constexpr std::size_t huge_row_bytes = std::size_t{4} << 20U;
+  std::size_t bytes = 0;
+  for (const Cell& cell : row) {
+    if (const auto* text = std::get_if<std::string_view>(&cell)) bytes += text->size();
+    if (const auto* blob = std::get_if<Blob>(&cell)) bytes += blob->bytes.size();
+  }
+  if (bytes > huge_row_bytes) had_huge_row_ = true;
   if (satisfied_ || (*sink_)(row)) return;
   satisfied_ = true;
   deadline_.at = std::min(deadline_.at, Deadline::Clock::now() + std::chrono::milliseconds(50));

@@ -25,6 +25,8 @@ class RowFeed {
 
   void deliver(std::span<const Cell> row);
   [[nodiscard]] bool satisfied() const { return satisfied_; }
+  /// A driver keeps the buffer of its largest row for as long as its session lasts.
+  [[nodiscard]] bool had_huge_row() const { return had_huge_row_; }
   /// When to stop reading.
   [[nodiscard]] const Deadline& deadline() const { return deadline_; }
 
@@ -32,6 +34,7 @@ class RowFeed {
   const RowSink* sink_;
   Deadline deadline_;
   bool satisfied_ = false;
+  bool had_huge_row_ = false;
 };
 
 }  // namespace querygate

@@ -19,12 +19,15 @@ class Ranking {
   Status run(Connection& connection, const Statement& statement, const Deadline& deadline) {
     best_.clear();
     seen_ = 0;
+    bytes_ = 0;
     const Status status =
         connection.query(statement, deadline, [&](std::span<const Cell> cells) { return consider(cells); });
     return refusal_ ? *refusal_ : status;
   }
 
-  [[nodiscard]] bool is_full() const { return best_.size() > plan_->rows; }
+  [[nodiscard]] bool is_full() const {
+    return best_.size() > plan_->rows || (best_.size() > 1 && bytes_ > rows_.max_bytes());
+  }
 
   void deliver() {
     for (auto& [distance, row] : best_) {
@@ -56,15 +59,27 @@ class Ranking {
       return false;
     }
     if (std::isnan(*distance) || (is_full() && *distance >= best_.rbegin()->first)) return true;
-    if (is_full()) best_.erase(std::prev(best_.end()));
-    best_.emplace(*distance, rows_.presented(cells, plan_->columns.size() - 1));
+    bytes_ += Rows::bytes_of(best_.emplace(*distance, rows_.presented(cells, plan_->columns.size() - 1))->second);
+    drop_needless_rows();
     return true;
+  }
+
+  /// The farthest row is needless if the others already hold more rows or bytes than an answer can.
+  void drop_needless_rows() {
+    while (best_.size() > 2 || best_.size() > plan_->rows + 1) {
+      const auto farthest = std::prev(best_.end());
+      const std::size_t others = bytes_ - Rows::bytes_of(farthest->second);
+      if (best_.size() <= plan_->rows + 1 && others <= rows_.max_bytes()) return;
+      bytes_ = others;
+      best_.erase(farthest);
+    }
   }
 
   const BoundPlan& plan_;
   Heading heading_;
   Rows& rows_;
   std::multimap<double, Json::Array> best_;
+  std::size_t bytes_ = 0;
   std::int64_t seen_ = 0;
   std::optional<Error> refusal_;
 };

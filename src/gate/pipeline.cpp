@@ -109,7 +109,7 @@ Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Reque
 
   const auto source = chosen_source(*policy_, *bound, options.source);
   if (!source) return source.error();
-  auto statement = write_statement(*bound);
+  auto statement = write_statement(*bound, policy_->limits);
   if (!statement) return statement.error();
   if ((*bound)->engine == EngineKind::trino) {
     statement->caller_id = request.caller.id();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gate/present.hpp"
+#include "sql/write.hpp"
 #include "value/json_write.hpp"
 #include "value/text.hpp"
 
@@ -56,15 +57,32 @@ Rows::Rows(const BoundPlan& plan, std::size_t max_bytes)
 Json::Array Rows::presented(std::span<const Cell> cells, std::size_t count) const {
   Json::Array row;
   row.reserve((*plan_)->columns.size());
+  // A row of twice the budget will be cut in any case, and deeper than it is here.
+  const std::size_t roomy = (2 * max_bytes_) + (64 * count);
+  std::size_t read = 0;
   for (std::size_t i = 0; i < count; ++i) {
     // No more of a huge value is copied than shows that it cannot fit.
     Cell cell = cells[i];
-    if (auto* text = std::get_if<std::string_view>(&cell); text && (*plan_)->columns[i].type != Type::json)
-      *text = text->substr(0, max_bytes_ + 1024);
-    if (auto* blob = std::get_if<Blob>(&cell)) blob->bytes = blob->bytes.substr(0, max_bytes_ + 1024);
-    row.push_back(present(cell, (*plan_)->columns[i], (*plan_)->zone));
+    const OutputColumn& column = (*plan_)->columns[i];
+    auto* blob = std::get_if<Blob>(&cell);
+    if (auto* bytes = blob ? &blob->bytes : std::get_if<std::string_view>(&cell)) {
+      *bytes =
+          bytes->substr(0, static_cast<std::size_t>(telling_bytes(column.type, static_cast<std::int64_t>(max_bytes_))));
+      read += bytes->size();
+    }
+    row.push_back(present(cell, column, (*plan_)->zone));
+    if (read > 2 * roomy) {
+      if (bytes_of(row) > roomy) cut_longest(row, roomy);
+      read = 0;
+    }
   }
   return row;
+}
+
+std::size_t Rows::bytes_of(const Json::Array& row) {
+  std::size_t bytes = 0;
+  for (const Json& value : row) bytes += value_bytes(value);
+  return bytes;
 }
 
 bool Rows::add(std::span<const Cell> cells) {
@@ -75,8 +93,7 @@ bool Rows::add(std::span<const Cell> cells) {
 }
 
 bool Rows::add(Json::Array row) {
-  bytes_ += row_overhead_;
-  for (const Json& value : row) bytes_ += value_bytes(value);
+  bytes_ += row_overhead_ + bytes_of(row);
   has_more_ = rows_.size() >= (*plan_)->rows || (bytes_ > max_bytes_ && !rows_.empty());
   if (has_more_) return false;
   if (bytes_ > max_bytes_) was_cut_ = cut_longest(row, max_bytes_ - std::min(max_bytes_, row_overhead_ + 1));

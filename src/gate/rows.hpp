@@ -15,6 +15,9 @@ class Rows {
   bool add(Json::Array row);
   /// The values of the plan's first `count` columns.
   [[nodiscard]] Json::Array presented(std::span<const Cell> cells, std::size_t count) const;
+  /// What a row's values take of the byte budget.
+  [[nodiscard]] static std::size_t bytes_of(const Json::Array& row);
+  [[nodiscard]] std::size_t max_bytes() const { return max_bytes_; }
 
   [[nodiscard]] bool has_more() const { return has_more_; }
   /// The sort keys of the last row. Empty if a cursor cannot carry them.

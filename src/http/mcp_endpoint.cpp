@@ -28,7 +28,7 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
 
   /// Each client of one caller numbers its own requests, and its session id tells them apart.
   [[nodiscard]] std::string client() const {
-    return std::string(visit->request.header("mcp-session-id")) + '\n' + visit->caller->id();
+    return std::string(visit->request.header("mcp-session-id")) + '\n' + visit->identity();
   }
 
   void advance() {

@@ -1,5 +1,7 @@
 #include "http/scheduler.hpp"
 
+#include <algorithm>
+
 namespace querygate {
 
 Scheduler::~Scheduler() {
@@ -26,7 +28,12 @@ bool Scheduler::submit(const std::string& caller, Capacity capacity, Task task) 
     if (waiting.empty() && lane->second.running == 0) lanes_.erase(lane);
     return false;
   }
-  if (waiting.empty()) turns_.push_back(lane);
+  if (waiting.empty()) {
+    turns_.insert(lane->second.served
+                      ? turns_.end()
+                      : std::ranges::find_if(turns_, [](Lanes::iterator other) { return other->second.served; }),
+                  lane);
+  }
   waiting.push_back(std::move(task));
   ++queued_;
   return true;
@@ -42,8 +49,13 @@ std::size_t Scheduler::queued() const {
   return queued_;
 }
 
+bool Scheduler::may_start(const Lane& lane) const {
+  return (lane.running == 0 ? running_ : 2 * running_) < capacity_.slots;
+}
+
 void Scheduler::start(Lanes::iterator lane, Task task) {
   ++lane->second.running;
+  lane->second.served = true;
   ready_.emplace_back(lane, std::move(task));
   if (++running_ > threads_.size()) threads_.emplace_back([this] { work(); });
 }

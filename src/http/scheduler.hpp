@@ -19,9 +19,10 @@ struct Capacity {
   std::size_t queue = 0;
 };
 
-/// Shares worker threads among callers. A caller gets another slot only while it holds fewer than are free, and
-/// likewise a place in the queue. So one caller takes half at most, the next half of the rest, and a newcomer finds
-/// room. Callers that wait take turns. Thread-safe.
+/// Shares worker threads among callers. A caller that holds a slot gets another only while over half are free, so the
+/// other half is kept for callers that hold none. Callers that wait take turns, and one that has only just come goes
+/// before those that have been served. A caller gets a place in the queue only while it holds fewer than are free.
+/// Thread-safe.
 class Scheduler {
  public:
   struct Task {
@@ -45,11 +46,13 @@ class Scheduler {
  private:
   struct Lane {
     std::size_t running = 0;
+    /// One of its tasks has started since it last had none.
+    bool served = false;
     std::list<Task> waiting;
   };
   using Lanes = std::map<std::string, Lane>;
 
-  [[nodiscard]] bool may_start(const Lane& lane) const { return running_ + lane.running < capacity_.slots; }
+  [[nodiscard]] bool may_start(const Lane& lane) const;
   void start(Lanes::iterator lane, Task task);
   void start_waiting();
   void work();

@@ -18,6 +18,9 @@ struct Visit {
   bool passed_origin = false;
   /// Why the credential was refused, for the log.
   std::string_view denial;
+
+  /// Tells the caller from every other, also from one with the same id in another tenant.
+  [[nodiscard]] std::string identity() const { return deployment->authenticator.identity(*caller); }
 };
 
 }  // namespace querygate

@@ -63,11 +63,27 @@ ApiKey load_api_key(const Loader& loader, const Setting& setting) {
   return key;
 }
 
+std::vector<std::string> load_identity(const Policy& policy, const Setting& setting) {
+  std::vector<std::string> names;
+  for (const Setting& item : setting.items()) {
+    const Attribute* attribute = policy.attribute(names.emplace_back(item.text()));
+    if (!attribute && names.back() != "id") {
+      item.fail("unknown_name", fmt::format("Declare {} under caller first.", quote(names.back())),
+                suggest(names.back(), names_of(policy.attributes)));
+    } else if (attribute && attribute->list) {
+      item.fail("invalid_value",
+                "A list cannot identify a caller. Name an attribute with one value, such as the tenant.");
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 void load_server(Loader& loader, const Setting& server) {
   server.allow({"prefix", "public_url", "auth", "rate_limit", "allowed_origins", "allowed_hosts", "tls", "workers",
-                "queue", "max_connections", "max_body_bytes", "read_timeout_ms", "idle_timeout_ms", "metrics"});
+                "queue", "max_connections", "max_body_bytes", "read_timeout_ms", "idle_timeout_ms", "metrics",
+                "identity"});
   ServerSettings& settings = loader.policy.server;
   const std::string prefix = server["prefix"].text(settings.prefix);
   auto steps = split(prefix, '/');
@@ -97,6 +113,7 @@ void load_server(Loader& loader, const Setting& server) {
     settings.certificate_file = tls["certificate"].required().file(loader.document.directory);
     settings.key_file = tls["key"].required().file(loader.document.directory);
   }
+  if (server["identity"]) settings.identity = load_identity(loader.policy, server["identity"]);
   const Setting rate = server["rate_limit"];
   rate.allow({"per_minute", "concurrent", "rows_per_hour"});
   settings.rate = {rate["per_minute"].count(0, 0, 1'000'000'000), rate["concurrent"].count(8, 0, 1'000'000),

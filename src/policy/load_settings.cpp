@@ -66,7 +66,7 @@ void load_zone(Policy& policy, const Setting& timezone) {
 
 void load_limits(Limits& limits, const Setting& setting) {
   setting.allow({"timeout_ms", "max_rows", "max_result_bytes", "relation_depth", "filter_depth", "filter_nodes",
-                 "max_offset", "max_vector_scan", "max_cost"});
+                 "max_offset", "max_vector_scan", "max_memory_bytes", "max_temp_bytes", "max_cost"});
   limits.timeout_ms = setting["timeout_ms"].count(limits.timeout_ms, 1, 86'400'000);
   limits.max_rows = setting["max_rows"].count(limits.max_rows, 1, 10'000'000);
   limits.max_result_bytes = setting["max_result_bytes"].count(limits.max_result_bytes, 256, 1LL << 31);
@@ -75,6 +75,8 @@ void load_limits(Limits& limits, const Setting& setting) {
   limits.filter_nodes = setting["filter_nodes"].count(limits.filter_nodes, 1, 500);
   limits.max_offset = setting["max_offset"].count(limits.max_offset, 0, 1'000'000'000);
   limits.max_vector_scan = setting["max_vector_scan"].count(limits.max_vector_scan, 1, 1'000'000'000);
+  limits.max_memory_bytes = setting["max_memory_bytes"].count(limits.max_memory_bytes, 1LL << 23, 1LL << 50);
+  limits.max_temp_bytes = setting["max_temp_bytes"].count(limits.max_temp_bytes, 0, 1LL << 50);
 }
 
 Embedder load_embedder(const Setting& setting) {

@@ -38,6 +38,9 @@ struct Limits {
   std::int64_t filter_nodes = 50;
   std::int64_t max_offset = 100'000;
   std::int64_t max_vector_scan = 200'000;
+  /// What one statement may take of this process. A server's are its own affair.
+  std::int64_t max_memory_bytes = std::int64_t{48} << 20U;
+  std::int64_t max_temp_bytes = std::int64_t{384} << 20U;
 };
 
 struct AuditSettings {
@@ -99,6 +102,8 @@ struct ServerSettings {
   std::vector<std::string> allowed_hosts;
   std::string certificate_file;
   std::string key_file;
+  /// The caller attributes that tell apart callers with one id. If absent, they follow from the scopes.
+  std::optional<std::vector<std::string>> identity;
   RateLimits rate;
   std::int64_t workers = 32;
   std::int64_t queue = 1024;

@@ -116,7 +116,9 @@ class WideningFinder {
          {"filter_depth", &Limits::filter_depth},
          {"filter_nodes", &Limits::filter_nodes},
          {"max_offset", &Limits::max_offset},
-         {"max_vector_scan", &Limits::max_vector_scan}});
+         {"max_vector_scan", &Limits::max_vector_scan},
+         {"max_memory_bytes", &Limits::max_memory_bytes},
+         {"max_temp_bytes", &Limits::max_temp_bytes}});
     for (const auto& [name, limit] : limits) compare_limit(name, before.limits.*limit, after.limits.*limit);
     const auto cost_before = earlier_.document["limits"]["max_cost"].real();
     const auto cost_after = edited_.document["limits"]["max_cost"].real();

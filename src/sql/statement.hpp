@@ -31,6 +31,11 @@ struct Statement {
   std::vector<TypeCheck> type_checks;
   /// The values in each row, for an engine whose replies have no driver to vouch for them.
   std::size_t width = 1;
+  /// For an engine that runs in this process. Without `max_memory_bytes`, neither is bounded.
+  std::int64_t max_memory_bytes = 0;
+  std::int64_t max_temp_bytes = 0;
+  /// How many of its terms can hold a long value.
+  std::int64_t text_terms = 0;
   /// Who asks, for an engine whose own query log can carry it.
   std::string caller_id;
   std::string request_id;

@@ -76,8 +76,10 @@ std::size_t count_windows(const Select& select) {
 
 }  // namespace
 
-Result<Statement> write_statement(const BoundPlan& plan) {
-  Statement statement = Writer(plan).write();
+Result<Statement> write_statement(const BoundPlan& plan, const Limits& limits) {
+  Statement statement = Writer(plan, limits.max_result_bytes).write();
+  statement.max_memory_bytes = limits.max_memory_bytes;
+  statement.max_temp_bytes = limits.max_temp_bytes;
   statement.width = plan->select.outputs.size();
   if (statement.sql.size() > max_statement_bytes || statement.bindings.size() > max_statement_parameters)
     return refused_statement("plan_too_large",
@@ -92,7 +94,8 @@ Result<Statement> write_statement(const BoundPlan& plan) {
                            "with =, !=, in, not_in and the text operators.");
 }
 
-Writer::Writer(const BoundPlan& plan) : plan_(plan), dialect_(dialect_for(plan->engine, plan->encoding)) {}
+Writer::Writer(const BoundPlan& plan, std::int64_t max_result_bytes)
+    : plan_(plan), max_result_bytes_(max_result_bytes), dialect_(dialect_for(plan->engine, plan->encoding)) {}
 
 Statement Writer::write() {
   if (plan_->engine == EngineKind::mysql) add_root_scope_subqueries(plan_->select, semijoins_);
@@ -110,6 +113,7 @@ Statement Writer::write() {
         sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
   Statement statement = dialect_->parameters.finish(text, dialect_->traits.placeholder);
   statement.type_checks = std::move(type_checks_);
+  statement.text_terms = text_terms_;
   return statement;
 }
 
@@ -149,6 +153,7 @@ Sql Writer::outputs(const Select& select) {
       if (is_converted(*column->field) && !is_numeric(output->type) && output->type != Type::boolean)
         value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
     }
+    if (final) value = cut(i, std::move(value));
     text.add(i == 0 ? Pattern("$0") : Pattern(", $0"), value);
     if (!final) text.add(" AS c$0", numeral(i));
   }
@@ -266,11 +271,13 @@ Sql Writer::order_by(const Select& select) {
   return Sql::joined(keys, ", ");
 }
 
-Sql Writer::sort_key(const Select& select, const Order& order) {
+bool Writer::sorts_by_output(const Select& select, const Order& order) {
   const auto holds_key = [&](const Join& join) { return join.table.id == table_of(order.expr); };
-  const auto output = select.distinct || std::ranges::none_of(select.tables, holds_key)
-                          ? index_of(select.outputs, order.expr)
-                          : std::nullopt;
+  return select.distinct || std::ranges::none_of(select.tables, holds_key);
+}
+
+Sql Writer::sort_key(const Select& select, const Order& order) {
+  const auto output = sorts_by_output(select, order) ? index_of(select.outputs, order.expr) : std::nullopt;
   if (output) return numeral(*output + 1);
   const ColumnRef* column = stored_column(order.expr);
   if (!column) return term(order.expr);

@@ -9,6 +9,8 @@ Sql Writer::term(const Expr& expr) {
     if (same((*groups_.keys)[i], expr)) return groups_.written[i];
   }
   const Node& node = *expr;
+  const bool is_text = node.type == Type::string || node.type == Type::json || node.type == Type::binary;
+  if (is_text && !node.as<Constant>()) ++text_terms_;
   const auto apply = [&](const Function* function) { return dialect_->apply(*function, node, terms(node.args)); };
   return std::visit(
       Overloaded{

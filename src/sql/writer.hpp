@@ -10,7 +10,7 @@ namespace querygate {
 /// Writes one statement. Tables are `tN`, outputs `cN` and steps `qg_step_N`, so no name comes from the plan.
 class Writer {
  public:
-  explicit Writer(const BoundPlan& plan);
+  Writer(const BoundPlan& plan, std::int64_t max_result_bytes);
   Statement write();
 
  private:
@@ -27,8 +27,16 @@ class Writer {
   /// A further key that tells apart long texts with the same start, where the engine would not.
   [[nodiscard]] std::optional<Sql> digest(const Expr& key, const Sql& text) const;
   Sql order_by(const Select& select);
+  /// The key is written as the number of an output, if one has it.
+  [[nodiscard]] static bool sorts_by_output(const Select& select, const Order& order);
   Sql sort_key(const Select& select, const Order& order);
   Sql directed(const Expr& key, Sql text, Direction direction);
+
+  // write_cut.cpp
+  /// An output of the whole statement, shortened in the database where that changes no result.
+  [[nodiscard]] Sql cut(std::size_t place, Sql value) const;
+  /// The select tells rows apart or orders them by this output itself, so it must stay whole.
+  [[nodiscard]] static bool is_compared(const Select& select, const Expr& output);
 
   // write_term.cpp
   Sql term(const Expr& expr);
@@ -70,6 +78,7 @@ class Writer {
   };
 
   const BoundPlan& plan_;
+  std::int64_t max_result_bytes_;
   std::unique_ptr<Dialect> dialect_;
   Groups groups_;
   std::vector<TypeCheck> type_checks_;
@@ -78,6 +87,7 @@ class Writer {
   /// The subqueries that MySQL may make semijoins of.
   std::set<const Select*> semijoins_;
   int open_aggregates_ = 0;
+  std::int64_t text_terms_ = 0;
   /// Each window of the select that is being written must get a sort of its own.
   bool separate_windows_ = false;
 };

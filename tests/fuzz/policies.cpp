@@ -19,7 +19,7 @@ void describe_and_compile(const Policy& policy, const Caller& caller, std::size_
     const Json plan =
         Json::object({{"resource", root.name}, {"select", Json::array({Json::object({{"column", column->name}})})}});
     const auto bound = bind_plan(plan, {policy, *view, &caller, Offer(), Instant()});
-    const auto statement = bound ? write_statement(*bound) : bound.error();
+    const auto statement = bound ? write_statement(*bound, Limits()) : bound.error();
     if (!statement) require_sound(statement.error());
   }
 }

@@ -7,6 +7,7 @@
 #include "engine/engines.hpp"
 #include "engine/mysql/catalog.hpp"
 #include "engine/mysql/session.hpp"
+#include "engine/mysql/session_mark.hpp"
 #include "engine/socket.hpp"
 #include "engine/type_checks.hpp"
 #include "value/lru.hpp"
@@ -155,6 +156,7 @@ class MysqlConnection final : public Connection {
   Status configure(const Deadline& deadline) {
     const Status read_only = session_.command("SET SESSION TRANSACTION READ ONLY", deadline);
     if (!read_only) return read_only.error();
+    mark_ = SessionMark::put_on(session_, deadline);
     if (const Status steadied = session_.command(fmt::format("SET SESSION {}", faulty_optimisations_off()), deadline);
         !steadied)
       return steadied.error();
@@ -174,7 +176,6 @@ class MysqlConnection final : public Connection {
   // Any failure ends the session, so that no later request meets its leftovers.
   Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
     if (!std::exchange(sound_, false)) return source_failure("The session with MySQL has ended.");
-    const unsigned long id = mysql_thread_id(session_.handle());
     RowFeed feed(sink, deadline);
     Status status = limit_time(deadline);
     if (status && is_mariadb_) status = limit_pushdown(statement, deadline);
@@ -182,10 +183,9 @@ class MysqlConnection final : public Connection {
     sound_ = static_cast<bool>(status);
     if (!status && feed.deadline().over()) {
       session_.shut();
-      const Deadline soon = Deadline::in(std::chrono::milliseconds(1000));
-      if (auto other = MysqlSession::open(address_, soon))
-        std::ignore = other->command(fmt::format("KILL CONNECTION {}", id), soon);
+      mark_.end_session(address_, Deadline::in(std::chrono::milliseconds(1000)));
     }
+    if (feed.had_huge_row()) holds_huge_buffer_ = true;
     return feed.satisfied() ? Done{} : status;
   }
 
@@ -224,6 +224,7 @@ class MysqlConnection final : public Connection {
     return mysql_write_access(*this, tables);
   }
   [[nodiscard]] bool usable() const override { return sound_ && is_quiet(mysql_get_socket(session_.handle())); }
+  [[nodiscard]] bool ended_cleanly() const override { return usable() && !holds_huge_buffer_; }
 
  private:
   /// These give wrong rows for correct SQL, inside an operator's views too, so no session of ours uses them.
@@ -299,8 +300,10 @@ class MysqlConnection final : public Connection {
 
   MysqlSession session_;
   MysqlAddress address_;
+  SessionMark mark_;
   bool is_mariadb_;
   bool sound_ = true;
+  bool holds_huge_buffer_ = false;
   bool pushdown_limited_ = false;
   std::chrono::milliseconds session_timeout_{0};
   Lru<MysqlStatement> prepared_{64};

@@ -158,4 +158,13 @@ Status MysqlSession::command(const std::string& sql, const Deadline& deadline) {
   return deadline.over() ? deadline.error() : source_failure(mysql_error(handle()));
 }
 
+std::optional<std::string> MysqlSession::value(const std::string& sql, const Deadline& deadline) {
+  const Watchdog::Watch watched = watch(deadline);
+  if (mysql_real_query(handle(), sql.data(), sql.size()) != 0) return std::nullopt;
+  const std::unique_ptr<MYSQL_RES, Closer<mysql_free_result>> result(mysql_store_result(handle()));
+  const char* const* row = result ? mysql_fetch_row(result.get()) : nullptr;
+  if (!row || !*row) return std::nullopt;
+  return *row;
+}
+
 }  // namespace querygate

@@ -38,6 +38,8 @@ class MysqlSession {
   [[nodiscard]] MYSQL* handle() const { return handle_.get(); }
   /// Runs a command that gives no rows.
   Status command(const std::string& sql, const Deadline& deadline);
+  /// Runs a query that gives one value. Empty if that is null, or if the query fails.
+  std::optional<std::string> value(const std::string& sql, const Deadline& deadline);
 
   /// While the watch lives, every call on the handle fails once the deadline is over.
   [[nodiscard]] Watchdog::Watch watch(const Deadline& deadline) { return {*watchdog_, deadline}; }

@@ -132,6 +132,7 @@ class PostgresConnection final : public Connection {
       cancel();
     }
     if (Known* known = known_.find(statement.sql)) known->slow = Deadline::Clock::now() - started > worth_planning;
+    if (feed.had_huge_row()) holds_huge_buffer_ = true;
     return feed.satisfied() ? Done{} : status;
   }
 
@@ -165,7 +166,7 @@ class PostgresConnection final : public Connection {
     return postgres_write_access(*this, tables);
   }
   [[nodiscard]] bool usable() const override { return sound_ && is_quiet(PQsocket(handle_.get())); }
-  [[nodiscard]] bool ended_cleanly() const override { return sound_; }
+  [[nodiscard]] bool ended_cleanly() const override { return sound_ && !holds_huge_buffer_; }
 
  private:
   /// A statement that this session has run. It is prepared when it comes again, unless its last run was slow.
@@ -290,6 +291,7 @@ class PostgresConnection final : public Connection {
   std::vector<std::string> added_schemas_;
   std::string encoding_;
   bool sound_ = true;
+  bool holds_huge_buffer_ = false;
   bool pooled_ = true;
   std::chrono::milliseconds session_timeout_{0};
   Lru<Known> known_{128};

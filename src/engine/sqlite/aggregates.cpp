@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <map>
 #include <numeric>
-#include <set>
 #include <stdexcept>
 
 #include "engine/sqlite/amount.hpp"
@@ -80,16 +80,30 @@ class Deviation {
 class Percentile {
  public:
   void add(const Arguments& arguments) {
-    if (const auto number = Amount::of(arguments[0])) values_.push_back(static_cast<double>(number->real));
+    if (const auto number = Amount::of(arguments[0])) {
+      held_.grow(sizeof(double));
+      values_.push_back(static_cast<double>(number->real));
+    }
     fraction_ = std::clamp(Amount::of(arguments[1]).value_or(Amount()).real, 0.0L, 1.0L);
   }
   void remove(const Arguments& arguments) {
-    if (Amount::of(arguments[0])) values_.pop_front();
+    if (!Amount::of(arguments[0])) return;
+    values_.pop_front();
+    held_.shrink(sizeof(double));
   }
 
   [[nodiscard]] Returned value() const {
-    if (values_.empty()) return {};
+    const HeldMemory copy(values_.size() * sizeof(double));
     std::vector<double> values(values_.begin(), values_.end());
+    return pick(values);
+  }
+  /// No row is let out after this, so the values need no copy to keep their order.
+  Returned last_value() { return pick(values_); }
+
+ private:
+  template <typename Values>
+  [[nodiscard]] Returned pick(Values& values) const {
+    if (values.empty()) return {};
     const long double place = fraction_ * (values.size() - 1);
     const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
     std::ranges::nth_element(values, below);
@@ -98,8 +112,8 @@ class Percentile {
                                ((place - std::floor(place)) * (*std::min_element(below + 1, values.end()) - *below)));
   }
 
- private:
   std::deque<double> values_;
+  HeldMemory held_;
   long double fraction_ = 0;
 };
 
@@ -110,19 +124,37 @@ class JoinedText {
     bytes_ += arguments.text(0).size() + separator.size();
     // An aggregate sees only rows in scope, so this error tells of no others. It is reported as `plan_too_large`.
     if (bytes_ > most_bytes) throw std::length_error("too many bytes in one join_text");
-    texts_.emplace(arguments.text(0));
+    const auto [entry, is_new] = counts_.try_emplace(std::string(arguments.text(0)));
+    ++entry->second;
+    if (is_new) held_.grow(entry->first.size() + entry_bytes);
   }
   void remove(const Arguments& arguments) {
     if (!std::holds_alternative<std::string_view>(arguments[0])) return;
     bytes_ -= arguments.text(0).size() + separator.size();
-    texts_.extract(std::string(arguments.text(0)));
+    const auto entry = counts_.find(arguments.text(0));
+    if (entry == counts_.end() || --entry->second > 0) return;
+    held_.shrink(entry->first.size() + entry_bytes);
+    counts_.erase(entry);
   }
-  [[nodiscard]] Returned value() const { return texts_.empty() ? Returned() : join(texts_, separator); }
+  [[nodiscard]] Returned value() const {
+    if (counts_.empty()) return {};
+    const HeldMemory result(bytes_);
+    std::string joined;
+    joined.reserve(bytes_);
+    for (const auto& [text, count] : counts_) {
+      for (std::size_t i = 0; i < count; ++i) joined.append(text).append(separator);
+    }
+    joined.resize(joined.size() - separator.size());
+    return joined;
+  }
 
  private:
   static constexpr std::string_view separator = ", ";
   static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
-  std::multiset<std::string> texts_;
+  /// What the map and the allocator add to a text.
+  static constexpr std::size_t entry_bytes = 96;
+  std::map<std::string, std::size_t, std::less<>> counts_;
+  HeldMemory held_;
   std::size_t bytes_ = 0;
 };
 
@@ -133,6 +165,16 @@ State& state_of(sqlite3_context* context) {
   if (!slot) throw std::bad_alloc();
   if (!*slot) *slot = std::make_unique<State>().release();
   return **slot;
+}
+
+/// Frees the state, so that it is gone before SQLite copies the value.
+template <typename State>
+Returned last_value_of(std::unique_ptr<State> state) {
+  if constexpr (requires { state->last_value(); }) {
+    return state->last_value();
+  } else {
+    return state->value();
+  }
 }
 
 template <typename State>
@@ -147,7 +189,10 @@ bool add_aggregate(sqlite3* handle, const char* name, int arguments) {
     within_sqlite(context, [&] { give(context, state_of<State>(context).value()); });
   };
   const auto last = [](sqlite3_context* context) {
-    within_sqlite(context, [&] { give(context, std::unique_ptr<State>(&state_of<State>(context))->value()); });
+    within_sqlite(context, [&] {
+      const Returned value = last_value_of(std::unique_ptr<State>(&state_of<State>(context)));
+      give(context, value);
+    });
   };
   return sqlite3_create_window_function(handle, name, arguments, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr, step,
                                         last, current, inverse, nullptr) == SQLITE_OK;

@@ -1,8 +1,12 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 #include <thread>
 
 #include <set>
@@ -20,6 +24,36 @@ using SqliteStatement = std::unique_ptr<sqlite3_stmt, Closer<sqlite3_finalize>>;
 
 /// A row takes a few of SQLite's steps however long its texts are, so this also bounds the rows past a deadline.
 constexpr int steps_per_look = 250;
+
+/// A prepared statement that is larger is not kept for another run.
+constexpr int largest_kept_statement_bytes = 128 << 10;
+
+/// The allocator would otherwise keep, for each thread, as much as its largest statement took.
+void return_free_memory([[maybe_unused]] const Quota& quota) {
+#ifdef __GLIBC__
+  if (quota.memory.peak() > std::int64_t{8} << 20U || quota.memory.exceeded()) malloc_trim(0);
+#endif
+}
+
+/// Where SQLite's allocations cannot be counted, every term that can hold a long value gets an equal share.
+int longest_value(const Statement& statement) {
+  constexpr std::int64_t working_copies = 4;
+  return static_cast<int>(std::clamp<std::int64_t>(statement.max_memory_bytes / (statement.text_terms + working_copies),
+                                                   16 << 10, std::numeric_limits<int>::max()));
+}
+
+Error over_quota(const Quota& quota, const Statement& statement) {
+  if (quota.memory.exceeded()) {
+    return {.failure = Failure::too_costly,
+            .message = "This plan needs too much memory. Select fewer or shorter texts, or narrow it with filters.",
+            .detail = fmt::format("The statement needs more than limits.max_memory_bytes, which is {}.",
+                                  statement.max_memory_bytes)};
+  }
+  return {.failure = Failure::too_costly,
+          .message = "This plan needs too much temporary space. Sort or group fewer rows, or narrower ones.",
+          .detail = fmt::format("The statement needs more than limits.max_temp_bytes, which is {}.",
+                                statement.max_temp_bytes)};
+}
 
 /// The file is opened read-only. This refuses what that leaves: other files, and changes to the session.
 int authorize(void* /*unused*/, int action, const char* name, const char* /*argument*/, const char* /*schema*/,
@@ -60,29 +94,25 @@ class SqliteConnection final : public Connection {
   bool add_functions() { return add_scalars(handle_.get(), deadline_) && add_aggregates(handle_.get()); }
 
   Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) override {
+    if (statement.max_memory_bytes == 0) return run(statement, deadline, sink);
+    // The schema is the connection's, and no statement should pay for it.
     deadline_ = deadline;
-    sqlite3_stmt* prepared = prepare(statement.sql);
-    if (!prepared) return failure();
-    if (sqlite3_stmt_readonly(prepared) == 0) return source_failure("The connection refuses a statement that writes.");
-    const std::unique_ptr<sqlite3_stmt, Closer<release_bindings>> in_use(prepared);
-    int place = 0;
-    for (const Binding& binding : statement.bindings) {
-      if (bind_sqlite(prepared, ++place, binding) != SQLITE_OK) return failure();
-    }
-    std::vector<Cell> row;
-    int outcome = sqlite3_step(prepared);
-    if (outcome != SQLITE_ROW && outcome != SQLITE_DONE) return failure();
-    if (sqlite3_stmt_status(prepared, SQLITE_STMTSTATUS_REPREPARE, 1) > 0) checked_fields_.clear();
-    if (Status typed = check_declared_types(statement); !typed) return typed;
-    deadline_ = deadline;
-    for (; outcome == SQLITE_ROW; outcome = sqlite3_step(prepared)) {
-      row.resize(static_cast<std::size_t>(sqlite3_data_count(prepared)));
-      for (std::size_t i = 0; i < row.size(); ++i)
-        row[i] = cell_of(sqlite3_column_value(prepared, static_cast<int>(i)));
-      if (!sink(row)) return Done{};
-    }
-    if (outcome != SQLITE_DONE) return failure();
-    return Done{};
+    if (!knows_schema_ &&
+        sqlite3_exec(handle_.get(), "SELECT 1 FROM sqlite_schema LIMIT 1", nullptr, nullptr, nullptr) != SQLITE_OK)
+      return failure();
+    knows_schema_ = true;
+
+    Quota quota(statement.max_memory_bytes, statement.max_temp_bytes);
+    const int usual_length = sqlite3_limit(handle_.get(), SQLITE_LIMIT_LENGTH, -1);
+    is_large_ = false;
+    Status status = run(statement, deadline, sink);
+    sqlite3_limit(handle_.get(), SQLITE_LIMIT_LENGTH, usual_length);
+    if (is_large_) statements_.erase(statement.sql);
+    return_free_memory(quota);
+    if (!quota.memory.exceeded() && !quota.temp.exceeded()) return status;
+    // Reading a changed schema may be what took the memory.
+    knows_schema_ = false;
+    return over_quota(quota, statement);
   }
 
   Result<std::optional<double>> estimate(const Statement& /*statement*/, const Deadline& /*deadline*/) override {
@@ -118,6 +148,34 @@ class SqliteConnection final : public Connection {
     return 1;
   }
 
+  Status run(const Statement& statement, const Deadline& deadline, const RowSink& sink) {
+    deadline_ = deadline;
+    sqlite3_stmt* prepared = prepare(statement.sql);
+    if (!prepared) return failure();
+    if (sqlite3_stmt_readonly(prepared) == 0) return source_failure("The connection refuses a statement that writes.");
+    const std::unique_ptr<sqlite3_stmt, Closer<release_bindings>> in_use(prepared);
+    int place = 0;
+    for (const Binding& binding : statement.bindings) {
+      if (bind_sqlite(prepared, ++place, binding) != SQLITE_OK) return failure();
+    }
+    if (statement.max_memory_bytes > 0 && !count_sqlite_allocations())
+      sqlite3_limit(handle_.get(), SQLITE_LIMIT_LENGTH, longest_value(statement));
+    std::vector<Cell> row;
+    int outcome = sqlite3_step(prepared);
+    if (outcome != SQLITE_ROW && outcome != SQLITE_DONE) return failure();
+    if (sqlite3_stmt_status(prepared, SQLITE_STMTSTATUS_REPREPARE, 1) > 0) checked_fields_.clear();
+    if (Status typed = check_declared_types(statement); !typed) return typed;
+    deadline_ = deadline;
+    for (; outcome == SQLITE_ROW; outcome = sqlite3_step(prepared)) {
+      row.resize(static_cast<std::size_t>(sqlite3_data_count(prepared)));
+      for (std::size_t i = 0; i < row.size(); ++i)
+        row[i] = cell_of(sqlite3_column_value(prepared, static_cast<int>(i)));
+      if (!sink(row)) return Done{};
+    }
+    if (outcome != SQLITE_DONE) return failure();
+    return Done{};
+  }
+
   Status check_declared_types(const Statement& statement) {
     const std::vector<TypeCheck>& checks = statement.type_checks;
     Status typed = check_types(statement, checks.size(), [&](std::size_t i) {
@@ -135,11 +193,15 @@ class SqliteConnection final : public Connection {
     sqlite3_stmt* made = nullptr;
     sqlite3_prepare_v3(handle_.get(), sql.c_str(), static_cast<int>(sql.size()) + 1, SQLITE_PREPARE_PERSISTENT, &made,
                        nullptr);
+    if (made && sqlite3_stmt_status(made, SQLITE_STMTSTATUS_MEMUSED, 0) > largest_kept_statement_bytes)
+      is_large_ = true;
     return made ? statements_.put(sql, SqliteStatement(made)).get() : nullptr;
   }
 
   [[nodiscard]] Error failure() const {
     if (deadline_.over()) return deadline_.error();
+    if (Quota* quota = Quota::current(); quota && sqlite3_errcode(handle_.get()) == SQLITE_TOOBIG)
+      quota->memory.mark_exceeded();
     // SQLite has no code of its own for its limits.
     constexpr auto limits = std::to_array<std::string_view>(
         {"parser stack overflow", "Recursion limit", "Expression tree is too large", "at most ", "too many "});
@@ -155,6 +217,9 @@ class SqliteConnection final : public Connection {
   /// The fields whose types are known to hold. SQLite takes note of a new schema only when it prepares a statement.
   std::set<const Field*> checked_fields_;
   Deadline deadline_;
+  bool knows_schema_ = false;
+  /// The statement at hand is not worth keeping.
+  bool is_large_ = false;
   /// A load gives up on a locked file after about a second; a query waits until its deadline.
   std::optional<int> most_lock_waits_;
 };
@@ -167,15 +232,19 @@ Result<std::unique_ptr<Connection>> connect_sqlite(const Source& source, const D
   if (!std::filesystem::is_regular_file(source.address, cause)) {
     return source_failure(fmt::format("{}: {}", path, cause ? cause.message() : "not a database file"));
   }
+  // This must come before any other use of SQLite.
+  count_sqlite_allocations();
   sqlite3* opened = nullptr;
   const int outcome = sqlite3_open_v2(std::filesystem::absolute(source.address, cause).c_str(), &opened,
-                                      SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+                                      SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, counting_vfs());
   SqliteHandle handle(opened);
   const auto failure = [&] { return source_failure(fmt::format("{}: {}", path, sqlite3_errmsg(opened))); };
   if (outcome != SQLITE_OK || sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr) != SQLITE_OK ||
       sqlite3_exec(opened, "PRAGMA query_only = 1", nullptr, nullptr, nullptr) != SQLITE_OK) {
     return failure();
   }
+  // A quota counts one thread.
+  sqlite3_limit(opened, SQLITE_LIMIT_WORKER_THREADS, 0);
   sqlite3_set_authorizer(opened, &authorize, nullptr);
   auto connection = std::make_unique<SqliteConnection>(std::move(handle), path);
   if (!connection->add_functions()) return failure();

@@ -25,8 +25,9 @@ void call_scalar(sqlite3_context* context, int count, sqlite3_value** values) {
 
 Cell cell_of(sqlite3_value* value) {
   const auto bytes = [&](const void* start) {
-    return std::string_view(start ? static_cast<const char*>(start) : "",
-                            static_cast<std::size_t>(sqlite3_value_bytes(value)));
+    // Null stands for an empty blob, or for memory that was denied, which fails the statement.
+    if (!start) return std::string_view("");
+    return std::string_view(static_cast<const char*>(start), static_cast<std::size_t>(sqlite3_value_bytes(value)));
   };
   switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:
@@ -67,6 +68,7 @@ void give(sqlite3_context* context, const Returned& value) {
           [&](std::int64_t number) { sqlite3_result_int64(context, number); },
           [&](double number) { sqlite3_result_double(context, number); },
           [&](const std::string& text) {
+            const HeldMemory held(text.size());
             sqlite3_result_text64(context, text.data(), text.size(), copied, SQLITE_UTF8);
           },
           [&](const OwnedBlob& blob) { sqlite3_result_blob64(context, blob.bytes.data(), blob.bytes.size(), copied); },

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "engine/connection.hpp"
+#include "engine/sqlite/quota.hpp"
 #include "value/closer.hpp"
 
 // The `qg_` functions, which give SQLite the meanings of the other engines. A column there can hold anything, so each

@@ -21,7 +21,12 @@ namespace {
 constexpr std::size_t max_computed_bytes = std::size_t{16} << 20U;
 
 Returned concatenated(const Arguments& arguments) {
+  std::size_t text_bytes = 0;
+  for (std::size_t i = 0; i < arguments.size(); ++i) text_bytes += arguments.text(i).size();
+  if (text_bytes > max_computed_bytes) return {};
+  const HeldMemory held(text_bytes);
   std::string out;
+  out.reserve(text_bytes);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Cell cell = arguments[i];
     if (const auto* text = std::get_if<std::string_view>(&cell)) {
@@ -77,7 +82,9 @@ template <auto change>
 Returned in_case(const Arguments& arguments) {
   const Returned whole = concatenated(arguments);
   const auto* text = std::get_if<std::string>(&whole);
-  return text ? Returned(change(repair_utf8(*text))) : Returned();
+  if (!text) return {};
+  const HeldMemory copies(3 * text->size());
+  return change(repair_utf8(*text));
 }
 
 Returned mask_email(const Arguments& arguments) {

@@ -40,7 +40,7 @@ src/auth/allowances.cpp:
     change: {"use.requests.wait_until_under(«limits.per_minute», now)": "std::int64_t{0}"}
     tests: [test_a_batch_is_no_way_round_a_limit]
   no limit on rows:
-    change: {"reads && wait.count() > 0": "false"}
+    change: {"reads && wait.count() > 0": "false", "use.rows.sum(Clock::now())": "std::int64_t{0}"}
     tests: [test_rows_an_hour_stop_a_caller_who_pages_through_a_table]
 
 src/http/origin.cpp:
@@ -58,6 +58,6 @@ src/http/deployment.cpp:
 
 src/http/mcp_endpoint.cpp:
   one caller may cancel another's call:
-    change: {"'\\n' + «visit->caller->id()»": "std::string()"}
+    change: {"'\\n' + «visit->identity()»": "std::string()"}
     tests: [test_a_notification_cancels_only_its_own_clients_call]
     engine: postgres
