@@ -33,10 +33,12 @@ class Balancer(Proxy):
 
 @pytest.fixture(params=["mysql", "mariadb"])
 def slow(request, new_database):
-    """A view that works for minutes. Unlike one that sleeps, it does not notice that its client has left."""
+    """A view that works for a minute or so. Unlike one that sleeps, it does not notice that its client has left."""
     database = new_database(request.param)
     database.resources = add_items(database) | add_slow(database)
-    database.execute("CREATE OR REPLACE VIEW slow AS SELECT id FROM items WHERE benchmark(2000000000, md5(name)) = 1")
+    database.execute(
+        "CREATE OR REPLACE VIEW slow AS SELECT id FROM items WHERE benchmark(100000000, sha2(name, 256)) = 1"
+    )
     return database
 
 

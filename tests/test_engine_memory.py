@@ -26,7 +26,7 @@ BODY = {"column": "body"}
 COUNT = {"function": "count"}
 # One text of 12 MB, and then 100 parts of it that are nearly as long.
 GREEDY = {
-    "with": [{"name": "long", "plan": select("pages", call("join_text", call("concat", *[BODY] * 30)) | {"as": "x"})}],
+    "with": [{"as": "long", "plan": select("pages", call("join_text", call("concat", *[BODY] * 30)) | {"as": "x"})}],
     "resource": "long",
     "select": [call("substring", {"column": "x"}, n + 1) | {"as": f"x{n}"} for n in range(100)],
 }
@@ -83,23 +83,26 @@ def test_eight_greedy_requests_at_once(serve, new_database, monkeypatch):
     assert resident_megabytes(server.process) - before < 60
 
 
+NUMBER = {"column": "n"}
+
+
 @pytest.mark.parametrize(
-    ("term", "expected"),
+    ("terms", "expected"),
     [
-        (call("median", {"column": "n"}), 499_999.5),
-        (call("length", call("join_text", call("to_string", {"column": "n"}))), 7_888_888),
+        ([call("percentile", NUMBER, n / 16) for n in range(12)], [99_999 * n / 16 for n in range(12)]),
+        ([call("length", call("join_text", call("to_string", NUMBER)))], [688_888]),
     ],
     ids=["median", "join_text"],
 )
-def test_what_an_aggregate_keeps_is_counted(new_database, driver, term, expected):
+def test_what_an_aggregate_keeps_is_counted(new_database, driver, terms, expected):
     database = new_database()
-    add_numbers(database, 6)
+    add_numbers(database, 5)
     resources = {"numbers": resource({"n": {"type": "integer"}}, key="n")}
-    plan = select("numbers", term | {"as": "x"}, call("percentile", {"column": "n"}, 1) | {"as": "top"})
-    driver.load(policy(database.url, resources, limits=PATIENT | {"max_memory_bytes": 12 * MEGABYTE}), check=True)
+    plan = select("numbers", *[term | {"as": f"x{n}"} for n, term in enumerate(terms)])
+    driver.load(policy(database.url, resources, limits=PATIENT | {"max_memory_bytes": 8 * MEGABYTE}), check=True)
     assert refused_for(driver.run(plan)) == "max_memory_bytes"
-    driver.load(policy(database.url, resources, limits=PATIENT | {"max_memory_bytes": 200 * MEGABYTE}), check=True)
-    assert driver.rows(plan) == [{"x": expected, "top": 999_999}]
+    driver.load(policy(database.url, resources, limits=PATIENT), check=True)
+    assert list(driver.rows(plan)[0].values()) == expected
 
 
 def test_a_large_sort_spills_to_temporary_space_up_to_its_limit(new_database, driver):
@@ -107,7 +110,7 @@ def test_a_large_sort_spills_to_temporary_space_up_to_its_limit(new_database, dr
     database = new_database()
     resources = add_items(database) | add_wide(database, 5, 1000)
     groups = select("wide", "n", "body", COUNT, group_by=[{"column": "n"}, BODY])
-    plan = {"with": [{"name": "groups", "plan": groups}]} | select("groups", COUNT | {"as": "n"})
+    plan = {"with": [{"as": "groups", "plan": groups}]} | select("groups", COUNT | {"as": "n"})
     driver.load(policy(database.url, resources, limits=PATIENT), check=True)
     for _ in range(5):
         assert driver.rows(plan) == [{"n": 100_000}]
@@ -133,12 +136,13 @@ def test_a_stored_value_beyond_the_memory_limit_is_refused_by_sqlite(new_databas
 def test_many_long_documents_in_one_row_are_cut_as_they_are_read(new_database, tmp_path):
     database = new_database()
     database.create_table("pages", {"id": "integer", "body": "json"}, key="id")
-    database.execute(f"INSERT INTO pages VALUES (1, '{json.dumps([1] * 30_000, separators=(',', ':'))}')")
-    with CappedDriver(tmp_path, megabytes=100, seconds=60) as driver:
-        driver.load(policy(database.url, {"pages": resource("id", "body")}, limits=PATIENT), check=True)
+    database.execute(f"INSERT INTO pages VALUES (1, '{json.dumps([1] * 10_000, separators=(',', ':'))}')")
+    with CappedDriver(tmp_path, megabytes=25, seconds=60) as driver:
+        limits = PATIENT | {"max_result_bytes": 25_000}
+        driver.load(policy(database.url, {"pages": resource("id", "body")}, limits=limits), check=True)
         answer = driver.run(select("pages", *[BODY | {"as": f"x{n}"} for n in range(100)]))
     (value,) = set(answer["rows"][0].values())
-    assert answer["truncated"] and re.fullmatch(rf"\[(1,){{1200,1320}}1?{re.escape(CUT)}", value)
+    assert answer["truncated"] and re.fullmatch(rf"\[(1,){{110,125}}1?{re.escape(CUT)}", value)
 
 
 @pytest.fixture(scope="module")
