@@ -177,11 +177,12 @@ def test_a_long_text_in_many_columns(stage, through):
 
 
 def test_a_long_stored_text_many_times_over_is_null(engine, new_database, driver):
-    """An error could come from a row out of scope. MySQL and MariaDB stop at their `max_allowed_packet`."""
+    """An error could come from a row out of scope. MySQL and MariaDB stop at their `max_allowed_packet`.
+    SQLite reads the text once for each argument, so 100 copies would be past its memory."""
     database = new_database(engine)
     database.create_table("notes", {"id": "integer", "body": "text"}, [[1, "x" * 10**6]], key="id")
     driver.load(policy(database.url, {"notes": resource("id", "body")}, limits={"timeout_ms": 30_000}), check=True)
-    for copies, length in ((2, 2 * 10**6), (100, None)):
+    for copies, length in ((2, 2 * 10**6), (30 if engine == "sqlite" else 100, None)):
         assert driver.rows(select("notes", call("length", call("concat", *[{"column": "body"}] * copies)))) == [
             {"length": length}
         ]

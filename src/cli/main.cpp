@@ -268,8 +268,8 @@ int main(int count, char** arguments) {
   using querygate::report;
 #ifdef __GLIBC__
   // Left to itself, glibc raises these after one large request, and each thread then keeps up to 64 MB.
-  mallopt(M_MMAP_THRESHOLD, 2 << 20);  // NOLINT(concurrency-mt-unsafe): there is one thread yet.
-  mallopt(M_TRIM_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
 #endif
   try {
     const int status = querygate::CommandLine().run(count, arguments);

@@ -11,7 +11,7 @@ namespace {
 
 // SQLite passes its allocator no context, so these two are how the allocator finds its way.
 Quota*& quota_of_thread() {
-  thread_local Quota* quota = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+  thread_local Quota* quota = nullptr;
   return quota;
 }
 
