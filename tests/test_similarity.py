@@ -85,6 +85,12 @@ def test_the_nearest_rows_come_first_within_scope_filters_and_limit(agent):
     check(run(odd, CLERK), [pair for pair in nearest("a") if pair[0] % 2][:5], truncated=True)
 
 
+def test_a_search_keeps_the_nearest_rows_that_fit_the_byte_budget(agent, base):
+    agent.load(base, limits={"max_result_bytes": 1000})
+    wide = search("a", select=[{"column": "id"}, {"value": "x" * 250, "as": "padding"}])
+    check(agent.driver.run(wide, CLERK), nearest("a")[:3], truncated=True)
+
+
 def test_min_similarity_cuts_the_list(agent):
     best = nearest("a")
     floor = (best[3][1] + best[4][1]) / 2
