@@ -48,7 +48,7 @@ std::string peak_memory() {
 /// Goes round the binder, to show what the connection refuses by itself.
 std::string run_raw(const Gate& gate, const std::string& sql) {
   const auto deadline = Deadline::in(std::chrono::seconds(5));
-  auto connection = connect(gate.pipeline().policy().sources.front(), deadline);
+  auto connection = connect(gate.pipeline()->policy().sources.front(), deadline);
   if (!connection) return refusal(connection.error());
   int rows = 0;
   const auto status = (*connection)->query({.sql = sql}, deadline, [&](auto) { return ++rows > 0; });
@@ -87,12 +87,17 @@ std::string serve(std::optional<Gate>& gate, const Json& request) {
   if (op == "memory") return peak_memory();
   if (op == "load") {
     gate.reset();
-    auto loaded = Gate::load(request["policy"].text());
+    auto loaded = Gate::load(request["policy"].text(), {}, request["partial"].is_true() ? Fit::partial : Fit::whole);
     if (!loaded) return refusal(loaded.error());
     gate = *loaded;
     return R"({"ok":true})";
   }
   if (!gate) return refusal({.failure = Failure::invalid_usage, .message = "No policy is loaded."});
+  if (op == "degraded") {
+    Json parts = Json::object();
+    for (const Issue& part : gate->degraded()) parts.set(part.path, part.message);
+    return parts.dump();
+  }
   if (op == "raw") return run_raw(*gate, request["sql"].text());
 
   const auto caller = Caller::from(request["caller"].is_null() ? Json::object() : request["caller"]);

@@ -29,6 +29,8 @@ struct Issue {
   Position position;
   /// Set where the mistake is in a file that the policy includes.
   std::string file;
+  /// Set where a policy does not fit its database, so that a change to either may be the cause.
+  bool of_schema = false;
 
   [[nodiscard]] Json to_json() const;
 };

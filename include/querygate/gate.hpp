@@ -15,6 +15,7 @@ namespace querygate {
 
 class PolicyBuilder;
 class Pipeline;
+class LivePipeline;
 
 [[nodiscard]] std::string_view version();
 
@@ -48,12 +49,20 @@ struct ResourceSummary {
   std::string description;
 };
 
+/// How much of a policy must fit its database for it to load.
+enum class Fit : std::uint8_t {
+  whole,
+  /// What does not fit is closed, as in a running gate whose schema has changed. Any other mistake still fails.
+  partial,
+};
+
 /// A loaded policy with its connections. Copies share them, and every method is safe to call from any thread.
+/// It follows changes of the schema: what no longer fits is closed until it fits again.
 class Gate {
  public:
   /// Reads the policy and checks it against the catalog of each source. Every mistake is reported at once.
-  static Result<Gate> load(const std::string& policy_file, Hooks hooks = {});
-  static Result<Gate> open(const PolicyBuilder& policy, Hooks hooks = {});
+  static Result<Gate> load(const std::string& policy_file, Hooks hooks = {}, Fit fit = Fit::whole);
+  static Result<Gate> open(const PolicyBuilder& policy, Hooks hooks = {}, Fit fit = Fit::whole);
 
   /// Checks the plan, runs it with the caller's scopes, and audits the outcome.
   [[nodiscard]] Result<Answer> run(std::string_view plan_json, const Caller& caller,
@@ -69,12 +78,17 @@ class Gate {
   /// SHA-256 of the policy's content, in hex. Layout and comments do not change it.
   [[nodiscard]] const std::string& fingerprint() const;
 
-  /// For querygate's own adapters; `Pipeline` is not a public type.
-  [[nodiscard]] const Pipeline& pipeline() const { return *pipeline_; }
+  /// For the operator: each part of the policy that is closed, by its path in the policy, with the cause.
+  [[nodiscard]] std::vector<Issue> degraded() const;
+
+  /// For querygate's own adapters; these are not public types. A change of the schema replaces the pipeline, so
+  /// whoever uses its policy or a view must keep the pointer.
+  [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const;
+  [[nodiscard]] const LivePipeline& live() const { return *live_; }
 
  private:
-  explicit Gate(std::shared_ptr<const Pipeline> pipeline) : pipeline_(std::move(pipeline)) {}
-  std::shared_ptr<const Pipeline> pipeline_;
+  explicit Gate(std::shared_ptr<LivePipeline> live) : live_(std::move(live)) {}
+  std::shared_ptr<LivePipeline> live_;
 };
 
 }  // namespace querygate

@@ -123,6 +123,10 @@ std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::s
   const Column* column = row.resource->column(name);
   const Field* field = column ? column->field : row.resource->field(name);
   if (!column && field) column = row.resource->listing_of(field);
+  if (field && field->retyped) {
+    return MaybeTerm(place.binder.fail(at, "column", "invalid_arguments",
+                                       fmt::format("The column {} has changed its type.", quote(name))));
+  }
   if (field && row.resource->is_secret(field)) {
     return MaybeTerm(place.binder.fail(at, "column", "grant_on_redacted",
                                        fmt::format("{} is redacted, so no term may read it.", quote(name))));

@@ -65,7 +65,8 @@ std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, 
 Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, const std::string& folder) {
   const auto files = plan_files_in(folder);
   if (!files) return files.error();
-  const Policy& policy = session.gate.pipeline().policy();
+  const auto pipeline = session.gate.pipeline();
+  const Policy& policy = pipeline->policy();
   const View everything = View::complete(policy);
   std::size_t broken = 0;
   for (const std::string& file : *files) {
@@ -134,14 +135,15 @@ Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file
 
 Result<std::size_t> check_policy(const Invocation& invocation, const CallerSession& session,
                                  const CheckOptions& options) {
-  const Policy& policy = session.gate.pipeline().policy();
+  const auto pipeline = session.gate.pipeline();
+  const Policy& policy = pipeline->policy();
   const auto inspection = inspect_sources(policy);
   if (!inspection) return inspection.error();
   std::vector<Finding> warnings = find_risks(policy);
   warnings.insert(warnings.end(), inspection->warnings.begin(), inspection->warnings.end());
   const std::size_t count = warnings.size();
   if (options.access) {
-    const auto view = session.gate.pipeline().view(session.caller);
+    const auto view = pipeline->view(session.caller);
     if (!view) return view.error();
     for (const std::string& line : describe_access(policy, **view, session.caller, warnings)) print_result(line);
     std::erase_if(warnings, [](const Finding& warning) { return !warning.subject.empty(); });
@@ -165,11 +167,12 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
 }  // namespace
 
 int run_check(const Invocation& invocation, const CheckOptions& options) {
-  const auto session = CallerSession::open(invocation);
+  const auto session = CallerSession::open(invocation, Fit::whole);
   if (!session) return report(session.error());
   std::vector<Result<std::size_t>> outcomes{check_policy(invocation, *session, options)};
   if (!options.plans.empty()) outcomes.push_back(check_plans(*session, !invocation.caller_json.empty(), options.plans));
-  const Policy& policy = session->gate.pipeline().policy();
+  const auto pipeline = session->gate.pipeline();
+  const Policy& policy = pipeline->policy();
   if (!options.against.empty()) outcomes.push_back(check_against(policy, invocation.policy_file, options.against));
   if (!options.snapshot.empty()) outcomes.push_back(check_snapshot(policy, invocation.policy_file, options));
   int status = exit_done;

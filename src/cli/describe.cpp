@@ -60,7 +60,8 @@ Error no_such_root(const View& view, const std::string& name) {
 int run_describe(const Invocation& invocation, const DescribeOptions& options) {
   const auto session = CallerSession::open(invocation);
   if (!session) return report(session.error());
-  const Pipeline& pipeline = session->gate.pipeline();
+  const auto current = session->gate.pipeline();
+  const Pipeline& pipeline = *current;
   const auto seen = pipeline.view(session->caller);
   if (!seen) return report(seen.error());
   const View& view = **seen;

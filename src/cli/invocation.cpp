@@ -9,9 +9,10 @@
 
 namespace querygate {
 
-Result<Gate> Invocation::load(Hooks hooks) const {
-  auto gate = Gate::load(policy_file, std::move(hooks));
+Result<Gate> Invocation::load(Hooks hooks, Fit fit) const {
+  auto gate = Gate::load(policy_file, std::move(hooks), fit);
   if (!gate) return with_advice(gate.error());
+  print_degraded(gate->degraded());
   return gate;
 }
 
@@ -50,6 +51,13 @@ int exit_status(const Error& error) {
       break;
   }
   return exit_failed;
+}
+
+void print_degraded(const std::vector<Issue>& parts) {
+  if (parts.empty()) return;
+  const Error account{.message = "Degraded. These parts of the policy do not fit the database, and are closed:",
+                      .issues = parts};
+  print_note({{"querygate: ", Tone::warning}, {account.describe()}});
 }
 
 int report(const Error& error) {

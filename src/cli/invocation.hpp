@@ -10,12 +10,15 @@ struct Invocation {
   std::string caller_json;
   std::string now;
 
-  [[nodiscard]] Result<Gate> load(Hooks hooks = {}) const;
+  /// Names what is degraded on standard error.
+  [[nodiscard]] Result<Gate> load(Hooks hooks = {}, Fit fit = Fit::partial) const;
   /// Says how to name or draft a policy, if the failure to load one is that there is none.
   [[nodiscard]] Error with_advice(Error failure) const;
   [[nodiscard]] Result<Caller> caller() const;
   [[nodiscard]] Result<RunOptions> run_options() const;
 };
+
+void print_degraded(const std::vector<Issue>& parts);
 
 /// Prints the whole error for the operator on standard error, and gives its exit status.
 int report(const Error& error);

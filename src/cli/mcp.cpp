@@ -1,11 +1,74 @@
 #include <csignal>
+#include <filesystem>
+#include <mutex>
 
 #include "cli/interruption.hpp"
 #include "cli/serving.hpp"
 #include "cli/terminal.hpp"
+#include "gate/pipeline.hpp"
+#include "http/policy_watch.hpp"
 #include "mcp/stdio.hpp"
 
 namespace querygate {
+namespace {
+
+void print_cause(const Event& event) {
+  if (event.error && !event.error->detail.empty()) print_note("querygate: " + event.error->describe());
+}
+
+/// The policy's toolset, through edits of its files and changes of the schema.
+class FollowedToolset {
+ public:
+  FollowedToolset(std::string file, std::optional<PolicyWatch> watch, Gate gate)
+      : file_(std::move(file)),
+        watch_(std::move(watch)),
+        toolset_(std::make_shared<const Toolset>(std::move(gate))),
+        announced_(toolset_->gate().pipeline()->shared_policy()) {}
+
+  [[nodiscard]] std::shared_ptr<const Toolset> current() const {
+    const std::scoped_lock lock(mutex_);
+    return toolset_;
+  }
+
+  /// Whether the policy or the schema has changed since the last call.
+  bool poll() {
+    if (watch_) follow_files(*watch_);
+    const Gate gate = current()->gate();
+    const auto before = std::exchange(announced_, gate.pipeline()->shared_policy());
+    if (before == announced_) return false;
+    print_degraded(gate.degraded());
+    if (announced_->closed.empty() && !before->closed.empty())
+      print_note("querygate: Recovered. The whole policy fits the database again.");
+    return true;
+  }
+
+ private:
+  void follow_files(PolicyWatch& watch) {
+    std::shared_ptr<const Toolset> fresh;
+    const auto outcome = watch.poll(false, [&]() -> Status {
+      const auto gate = Gate::load(file_, {.observe = print_cause}, Fit::partial);
+      if (!gate) return gate.error();
+      fresh = std::make_shared<const Toolset>(*gate);
+      return Done{};
+    });
+    if (!outcome) return;
+    if (!fresh) {
+      print_note("querygate: The edit is not applied. " + outcome->loaded.error().describe());
+      return;
+    }
+    print_note("querygate: The policy is reloaded.");
+    const std::scoped_lock lock(mutex_);
+    toolset_.swap(fresh);
+  }
+
+  std::string file_;
+  std::optional<PolicyWatch> watch_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Toolset> toolset_;
+  std::shared_ptr<const Policy> announced_;
+};
+
+}  // namespace
 
 int run_mcp(const Invocation& invocation) {
   const auto caller = invocation.caller();
@@ -14,13 +77,16 @@ int run_mcp(const Invocation& invocation) {
   if (!options) return report(options.error());
   const Interruption interruption;
   options->stop = interruption.token();
-  const auto print_cause = [](const Event& event) {
-    if (event.error && !event.error->detail.empty()) print_note("querygate: " + event.error->describe());
-  };
-  const auto gate = invocation.load({.observe = print_cause});
+  // A pipe can be read only once.
+  std::optional<PolicyWatch> watch;
+  if (std::error_code unknown; std::filesystem::is_regular_file(invocation.policy_file, unknown))
+    watch.emplace(invocation.policy_file);
+  auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  serve_stdio(Toolset(*gate), *caller, *options);
+  FollowedToolset toolset(invocation.policy_file, std::move(watch), *std::move(gate));
+  serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, PolicyWatch::interval}, *caller,
+              *options);
   return 0;
 }
 

@@ -5,12 +5,12 @@
 
 namespace querygate {
 
-Result<CallerSession> CallerSession::open(const Invocation& invocation) {
+Result<CallerSession> CallerSession::open(const Invocation& invocation, Fit fit) {
   auto caller = invocation.caller();
   if (!caller) return caller.error();
   auto options = invocation.run_options();
   if (!options) return options.error();
-  auto gate = invocation.load();
+  auto gate = invocation.load({}, fit);
   if (!gate) return gate.error();
   return CallerSession{*std::move(gate), *std::move(caller), *std::move(options)};
 }

@@ -41,7 +41,7 @@ int run_token(const Invocation& invocation, const TokenOptions& options) {
   const auto gate = invocation.load();
   if (!gate) return report(gate.error());
   if (caller->id().empty()) caller->set("id", "developer");
-  const auto token = mint_token(*caller, gate->pipeline().policy(), std::time(nullptr), options.expires_in_seconds);
+  const auto token = mint_token(*caller, gate->pipeline()->policy(), std::time(nullptr), options.expires_in_seconds);
   if (!token) return report(token.error());
   fmt::print("{}\n", *token);
   return 0;

@@ -126,8 +126,9 @@ std::string visible_rows(const Rule& scope, const Caller& caller) {
 }
 
 Result<Json> caller_access(const Gate& gate, const Caller& caller) {
-  const Policy& policy = gate.pipeline().policy();
-  const auto seen = gate.pipeline().view(caller);
+  const auto pipeline = gate.pipeline();
+  const Policy& policy = pipeline->policy();
+  const auto seen = pipeline->view(caller);
   if (!seen) return seen.error();
   const View& view = **seen;
   const auto definitions = Toolset(gate).definitions(caller);
@@ -161,11 +162,12 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
 }
 
 Result<Json> caller_dictionary(const Gate& gate, const Caller& caller, std::string_view resource) {
-  const auto view = gate.pipeline().view(caller);
+  const auto pipeline = gate.pipeline();
+  const auto view = pipeline->view(caller);
   if (!view) return view.error();
   const Resource* root = (*view)->root(resource);
   if (!root) return Error{.failure = Failure::unknown_resource, .message = "This caller has no " + quote(resource)};
-  const std::string text = dictionary(**view, *root, gate.pipeline().policy().toolset.resources);
+  const std::string text = dictionary(**view, *root, pipeline->policy().toolset.resources);
   return Json::object({{"text", text}, {"bytes", text.size()}});
 }
 

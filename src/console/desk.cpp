@@ -15,7 +15,7 @@ namespace {
 /// What the page polls for, to know when to ask for the rest again.
 Json status_of(const Edition& edition) {
   std::error_code unknown;
-  const auto audit_bytes = std::filesystem::file_size(edition.gate.pipeline().policy().audit.file, unknown);
+  const auto audit_bytes = std::filesystem::file_size(edition.gate.pipeline()->policy().audit.file, unknown);
   return Json::object({{"edition", edition.number},
                        {"auditBytes", unknown ? 0 : audit_bytes},
                        {"problem", edition.problem ? error_for_operator(*edition.problem) : Json()}});
@@ -31,7 +31,7 @@ HttpResponse Desk::answer(std::string_view topic, const Json& arguments, const s
 Result<Json> Desk::look_up(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
   const Edition edition = policy_->current();
   const Gate& gate = edition.gate;
-  const std::string& audit_file = gate.pipeline().policy().audit.file;
+  const std::string audit_file = gate.pipeline()->policy().audit.file;
   if (topic == "status") return status_of(edition);
   if (topic == "overview") return overview(gate);
   if (topic == "record") return audit_record(audit_file, arguments);
@@ -54,7 +54,8 @@ Result<Json> Desk::look_up(std::string_view topic, const Json& arguments, const 
 }
 
 Json Desk::overview(const Gate& gate) const {
-  const Policy& policy = gate.pipeline().policy();
+  const auto pipeline = gate.pipeline();
+  const Policy& policy = pipeline->policy();
   Json attributes = Json::array();
   for (const Attribute& attribute : policy.attributes)
     attributes.push(

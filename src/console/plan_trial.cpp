@@ -25,7 +25,8 @@ Result<Json> tidied_plan(std::string_view text) {
 
 /// Whether the toolset takes whole plans, and offers every resource of this one.
 bool agent_could_send(const Trial& trial, const Json& plan) {
-  const Pipeline& pipeline = trial.gate.pipeline();
+  const auto current = trial.gate.pipeline();
+  const Pipeline& pipeline = *current;
   const ToolsetOptions& toolset = pipeline.policy().toolset;
   Offer offer = toolset.resources;
   if (toolset.style == ToolStyle::per_resource) {
@@ -61,7 +62,8 @@ bool is_sought(std::string_view path) {
 Json error_for_operator(const Error& error) { return error.to_json().set("detail", error.detail); }
 
 Json check_plan(const Trial& trial) {
-  const Pipeline& pipeline = trial.gate.pipeline();
+  const auto current = trial.gate.pipeline();
+  const Pipeline& pipeline = *current;
   const auto statement = trial.gate.explain(trial.plan, trial.caller, trial.options);
   if (!statement) return refusal(statement.error());
 
@@ -89,7 +91,7 @@ Json check_plan(const Trial& trial) {
 Json run_plan(const Trial& trial) {
   const auto started = std::chrono::steady_clock::now();
   const auto answer =
-      trial.gate.pipeline().run(plan_from_text(trial.plan), {trial.caller, trial.options, Offer(), audited_as});
+      trial.gate.pipeline()->run(plan_from_text(trial.plan), {trial.caller, trial.options, Offer(), audited_as});
   if (!answer) return refusal(answer.error());
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - started;
   Json columns = Json::array();
@@ -100,7 +102,7 @@ Json run_plan(const Trial& trial) {
   return Json::object({{"columns", columns},
                        {"rows", rows},
                        {"truncated", answer->truncated},
-                       {"bytes", answer->to_json(trial.gate.pipeline().policy().toolset.rows).size()},
+                       {"bytes", answer->to_json(trial.gate.pipeline()->policy().toolset.rows).size()},
                        {"milliseconds", took.count()}});
 }
 
@@ -112,7 +114,7 @@ Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool para
   Recurrence recurrence = *counter.commonest(1, 1)[0];
   for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
   // The first line says how often the plan ran, which is not known here.
-  const std::string entry = write_named_tool(name, recurrence, &trial.gate.pipeline().policy());
+  const std::string entry = write_named_tool(name, recurrence, &trial.gate.pipeline()->policy());
   return Json::object({{"yaml", entry.substr(entry.find('\n') + 1)}});
 }
 

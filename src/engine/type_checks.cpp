@@ -35,9 +35,8 @@ Status check_types(const Statement& statement, std::size_t outputs,
   std::size_t output = outputs - statement.type_checks.size();
   for (const auto& [table, field] : statement.type_checks) {
     if (kind_of(native_at(output++), *field) == kind_of(field->native, *field)) continue;
-    return source_failure(
-        fmt::format("A scope reads the column {} of {}, whose type has changed. Load the policy again.",
-                    quote(field->name.text()), quote(table->text())));
+    return source_failure(fmt::format("A scope reads the column {} of {}, whose type has changed.",
+                                      quote(field->name.text()), quote(table->text())));
   }
   return Done{};
 }

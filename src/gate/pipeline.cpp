@@ -165,7 +165,10 @@ Status Pipeline::record(Event& event, Deadline::Clock::time_point started) const
     event.stage = failed ? Stage::failed : Stage::rejected;
     event.error = std::move(error);
   };
-  if (event.error) end_in(*event.error);
+  if (event.error) {
+    note_doubt(*event.error);
+    end_in(*event.error);
+  }
   event.duration = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::Clock::now() - started);
   const Status observed = contained([&]() -> Status {
     if (hooks_.observe) hooks_.observe(event);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "bind/bind.hpp"
 #include "engine/connection.hpp"
 #include "querygate/gate.hpp"
@@ -27,10 +29,14 @@ PlanReader plan_from_text(std::string_view text, std::string_view resource = {})
 /// What a `Gate` is inside, and the one way from a plan to rows for every adapter. Thread-safe.
 class Pipeline {
  public:
-  static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks);
+  /// `earlier` is what the same document gave before the schema changed.
+  static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks, Fit fit,
+                                                      const Policy* earlier = nullptr);
   /// By source. The connection that read a catalog serves the first request.
   using OpenConnections = std::map<std::string, std::unique_ptr<Connection>>;
-  Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks, OpenConnections opened = {});
+  /// By source: the tables that the policy names, and what the catalog said.
+  using Catalogs = std::map<std::string, std::pair<std::vector<std::string>, Catalog>>;
+  Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks, OpenConnections opened, Catalogs catalogs);
   Pipeline(const Pipeline&) = delete;
   Pipeline(Pipeline&&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
@@ -38,6 +44,8 @@ class Pipeline {
   ~Pipeline();
 
   [[nodiscard]] const Policy& policy() const { return *policy_; }
+  /// For keeping the policy without the connections.
+  [[nodiscard]] const std::shared_ptr<const Policy>& shared_policy() const { return policy_; }
   /// Fails if a visibility callback throws.
   [[nodiscard]] Result<std::shared_ptr<const View>> view(const Caller& caller) const;
 
@@ -51,12 +59,18 @@ class Pipeline {
   /// Whether every source answers and the audit file can be written.
   [[nodiscard]] Status ready(std::chrono::milliseconds timeout) const;
 
+  /// Whether a request has ended in a way that a changed schema would explain, since the last `schema_has_changed`.
+  [[nodiscard]] bool doubts_schema() const { return doubts_schema_; }
+  /// Reads the catalogs again. A source that does not answer counts as unchanged.
+  [[nodiscard]] bool schema_has_changed(const std::stop_token& stop) const;
+
  private:
   struct Compiled;
   Result<Compiled> compile(const PlanReader& read, const Request& request, Event& event) const;
   Result<Answer> execute(Compiled& compiled, const Request& request, const Json& written) const;
   Status record(Event& event, Deadline::Clock::time_point started) const;
   void describe(Event& event, const Request& request) const;
+  void note_doubt(const Error& error) const;
   /// An event is filled in only if something will read it.
   [[nodiscard]] bool is_watched() const { return audit_ || hooks_.approve || hooks_.observe; }
 
@@ -66,6 +80,8 @@ class Pipeline {
   std::vector<std::unique_ptr<Pool>> pools_;
   std::unique_ptr<AuditFile> audit_;
   std::unique_ptr<Embeddings> embeddings_;
+  Catalogs catalogs_;
+  mutable std::atomic<bool> doubts_schema_ = false;
 };
 
 }  // namespace querygate

@@ -1,10 +1,13 @@
+#include <algorithm>
 #include <map>
+#include <set>
 
 #include "bind/stored_plan.hpp"
 #include "engine/pool.hpp"
 #include "engine/sampler.hpp"
 #include "gate/audit_file.hpp"
 #include "gate/compiled.hpp"
+#include "value/text.hpp"
 #include "vector/embeddings.hpp"
 
 // What a pipeline holds for as long as it lives: policy, views, pools and audit file.
@@ -15,29 +18,48 @@ constexpr std::chrono::seconds time_to_connect_at_load{10};
 /// From each end of a table. Every command that loads a policy pays for them.
 constexpr std::int64_t rows_to_sample = 100;
 
+/// Other tables come and go without concern to the policy.
+std::vector<const CatalogTable*> tables_named(const Catalog& catalog, const std::vector<std::string>& names) {
+  std::set<std::string> wanted;
+  for (const std::string& name : names) wanted.insert(lower(name));
+  std::vector<const CatalogTable*> found;
+  for (const CatalogTable& table : catalog.tables) {
+    if (wanted.contains(lower(table.name.text()))) found.push_back(&table);
+  }
+  return found;
+}
+
 }  // namespace
 
-Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document, Hooks hooks) {
+Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document, Hooks hooks, Fit fit,
+                                                       const Policy* earlier) {
   return contained([&]() -> Result<std::shared_ptr<const Pipeline>> {
     OpenConnections opened;
+    Catalogs catalogs;
     const auto read_catalog = [&](const Source& source, const std::vector<std::string>& tables) -> Result<Catalog> {
+      if (const auto known = catalogs.find(source.name); known != catalogs.end()) return known->second.second;
       auto connection = connect(source, Deadline::in(time_to_connect_at_load));
       if (!connection) return connection.error();
-      return (opened[source.name] = *std::move(connection))->read_catalog(tables);
+      auto catalog = (opened[source.name] = *std::move(connection))->read_catalog(tables);
+      if (catalog) catalogs[source.name] = {tables, *catalog};
+      return catalog;
     };
     const auto sampler_of = [&](const Source& source) { return sampler(source, opened[source.name], rows_to_sample); };
-    auto policy = load_policy(document, {read_catalog, check_term, check_tool, sampler_of});
+    const LoadServices services{read_catalog, check_term, check_tool, sampler_of};
+    auto policy = fit == Fit::whole ? load_policy(document, services) : load_what_fits(document, services, earlier);
     if (!policy) return policy.error();
-    return std::make_shared<const Pipeline>(*std::move(policy), std::move(hooks), std::move(opened));
+    return std::make_shared<const Pipeline>(*std::move(policy), std::move(hooks), std::move(opened),
+                                            std::move(catalogs));
   });
 }
 
-Pipeline::Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks, OpenConnections opened)
+Pipeline::Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks, OpenConnections opened, Catalogs catalogs)
     : policy_(std::move(policy)),
       hooks_(std::move(hooks)),
       views_(*policy_),
       audit_(policy_->audit.file.empty() ? nullptr : std::make_unique<AuditFile>(policy_->audit)),
-      embeddings_(std::make_unique<Embeddings>(*policy_, hooks_.embed)) {
+      embeddings_(std::make_unique<Embeddings>(*policy_, hooks_.embed)),
+      catalogs_(std::move(catalogs)) {
   for (const Source& source : policy_->sources)
     pools_.push_back(std::make_unique<Pool>(source, std::move(opened[source.name])));
 }
@@ -59,6 +81,34 @@ Status Pipeline::ready(std::chrono::milliseconds timeout) const {
     if (Status answered = pool->lend(deadline, ping); !answered) return answered;
   }
   return audit_ ? audit_->ready() : Done{};
+}
+
+void Pipeline::note_doubt(const Error& error) const {
+  const auto may_be_new_label = [](const Issue& issue) {
+    return issue.code == "value_not_in_enum" || issue.code == "value_type_mismatch";
+  };
+  if (error.failure == Failure::unavailable || !policy_->closed.empty() ||
+      std::ranges::any_of(error.issues, may_be_new_label))
+    doubts_schema_ = true;
+}
+
+bool Pipeline::schema_has_changed(const std::stop_token& stop) const {
+  doubts_schema_ = false;
+  bool changed = false;
+  for (std::size_t i = 0; i < pools_.size() && !changed; ++i) {
+    const auto known = catalogs_.find(policy_->sources[i].name);
+    if (known == catalogs_.end()) continue;
+    const auto compare = [&](Connection& connection) -> Status {
+      const auto& [names, earlier] = known->second;
+      const auto catalog = connection.read_catalog(names);
+      if (!catalog) return catalog.error();
+      changed = !std::ranges::equal(tables_named(earlier, names), tables_named(*catalog, names),
+                                    [](const CatalogTable* one, const CatalogTable* other) { return *one == *other; });
+      return Done{};
+    };
+    static_cast<void>(pools_[i]->lend(Deadline::in(time_to_connect_at_load, stop), compare));
+  }
+  return changed;
 }
 
 }  // namespace querygate

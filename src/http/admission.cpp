@@ -13,7 +13,7 @@ struct Admission::Ticket {
   void turn_away(const Error& error, std::chrono::seconds retry_after) {
     const Deployment& deployment = *visit->deployment;
     const Request request{*visit->caller, visit->options, deployment.offer, job.tool};
-    response = job.refusal(deployment.pipeline().refuse(error, request))
+    response = job.refusal(deployment.pipeline()->refuse(error, request))
                    .with("Retry-After", std::to_string(retry_after.count()));
   }
 

@@ -53,7 +53,7 @@ std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view p
 }  // namespace
 
 HttpResponse query(const Visit& visit) {
-  const auto answer = visit.deployment->pipeline().run(reader_of(visit), request_of(visit));
+  const auto answer = visit.deployment->pipeline()->run(reader_of(visit), request_of(visit));
   if (!answer) return HttpResponse::of(answer.error());
   if (!wants_csv(visit.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
   HttpResponse csv{.body = answer->to_csv(),
@@ -65,12 +65,13 @@ HttpResponse query(const Visit& visit) {
 }
 
 HttpResponse validate(const Visit& visit) {
-  const Status valid = visit.deployment->pipeline().validate(reader_of(visit), request_of(visit));
+  const Status valid = visit.deployment->pipeline()->validate(reader_of(visit), request_of(visit));
   return valid ? HttpResponse{.body = R"({"valid":true})"} : HttpResponse::of(valid.error());
 }
 
 HttpResponse contract(const Visit& visit) {
-  const auto view = visit.deployment->pipeline().view(*visit.caller);
+  const auto pipeline = visit.deployment->pipeline();
+  const auto view = pipeline->view(*visit.caller);
   if (!view) return HttpResponse::of(view.error());
   const std::string& resource = visit.match.subject;
   if (!find_offered(**view, visit.deployment->offer, resource)) return HttpResponse::of(no_such_resource());
@@ -83,7 +84,8 @@ HttpResponse contract(const Visit& visit) {
 }
 
 HttpResponse resources(const Visit& visit) {
-  const auto view = visit.deployment->pipeline().view(*visit.caller);
+  const auto pipeline = visit.deployment->pipeline();
+  const auto view = pipeline->view(*visit.caller);
   if (!view) return HttpResponse::of(view.error());
   Json list = Json::array();
   for (const Resource* resource : offered(**view, visit.deployment->offer)) {

@@ -34,7 +34,8 @@ Capacity capacity_of(const Policy& policy) {
 }  // namespace
 
 Deployment::Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls)
-    : toolset(gate),
+    : first_policy(gate.live().current()->shared_policy()),
+      toolset(gate),
       offer(offer_of(toolset.options())),
       authenticator(policy(), std::move(keys)),
       capacity(capacity_of(policy())),
@@ -51,10 +52,11 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const Site& site, con
     if (!*unaudited || event.stage != Stage::failed || event.error->detail.empty()) return;
     log->write("query_failed", Json::object({{"request_id", event.request_id}, {"cause", event.error->detail}}));
   };
-  const auto gate = Gate::load(site.policy_file, {.observe = log_cause});
+  const auto gate = Gate::load(site.policy_file, {.observe = log_cause}, Fit::partial);
   if (!gate) return gate.error();
-  *unaudited = gate->pipeline().policy().audit.file.empty();
-  const ServerSettings& server = gate->pipeline().policy().server;
+  const auto pipeline = gate->pipeline();
+  *unaudited = pipeline->policy().audit.file.empty();
+  const ServerSettings& server = pipeline->policy().server;
   if (const std::string_view reason = objection(site, server); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
   }

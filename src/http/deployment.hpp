@@ -1,7 +1,7 @@
 #pragma once
 
 #include "auth/authenticator.hpp"
-#include "gate/pipeline.hpp"
+#include "gate/live_pipeline.hpp"
 #include "http/log.hpp"
 #include "http/scheduler.hpp"
 #include "http/transport.hpp"
@@ -24,10 +24,13 @@ struct Deployment {
   static Result<std::shared_ptr<const Deployment>> load(const Site& site, const Deployment* previous);
   Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls);
 
-  [[nodiscard]] const Pipeline& pipeline() const { return toolset.gate().pipeline(); }
-  [[nodiscard]] const Policy& policy() const { return pipeline().policy(); }
+  /// The one for the schema as it was last read. It never waits, since the `Reloader` does the reading.
+  [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const { return toolset.gate().live().current(); }
+  /// For its settings, which no change of the schema alters.
+  [[nodiscard]] const Policy& policy() const { return *first_policy; }
   [[nodiscard]] const ServerSettings& server() const { return policy().server; }
 
+  std::shared_ptr<const Policy> first_policy;
   Toolset toolset;
   /// The resources that take whole plans over HTTP: those that the toolset's own tools take whole plans for.
   Offer offer;

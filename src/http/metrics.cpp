@@ -60,6 +60,8 @@ std::string Metrics::render(const Gauges& gauges) const {
   out.family("querygate_requests_queued", "gauge", "Requests that wait for a worker.").sample(gauges.queued);
   out.family("querygate_policy_info", "gauge", "The policy in force.")
       .sample(1, fmt::format(R"(fingerprint="{}")", gauges.policy_fingerprint));
+  out.family("querygate_degraded_parts", "gauge", "Parts of the policy that are closed, as they do not fit the schema.")
+      .sample(gauges.degraded_parts);
   if (const auto bytes = resident_bytes()) {
     out.family("process_resident_memory_bytes", "gauge", "Resident memory.").sample(*bytes);
   }

@@ -13,6 +13,7 @@ struct Gauges {
   std::size_t running = 0;
   std::size_t queued = 0;
   std::string_view policy_fingerprint;
+  std::size_t degraded_parts = 0;
 };
 
 /// Prometheus metrics. Every label is one of our own words, so they name no caller and no resource. Thread-safe.

@@ -180,7 +180,16 @@ paths:
       operationId: readiness
       summary: Whether the databases answer and the audit file can be written
       security: []
-      responses: {<<: *transport, "200": *healthy}
+      responses:
+        <<: *transport
+        "200":
+          description: It is ready. If parts of the policy do not fit the schema, degraded counts them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties: {status: {enum: [ok, degraded]}, degraded: {type: integer}}
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: A JWT or an API key.}

@@ -3,18 +3,12 @@
 #include <utility>
 
 namespace querygate {
-namespace {
-
-constexpr std::chrono::seconds pause_between_tries{2};
-
-}  // namespace
 
 Result<FirstLoad> FirstLoad::of(const Site& site) {
-  PolicyFiles files(site.policy_file);
-  std::string stamp = files.stamp();
+  PolicyWatch files(site.policy_file);
   auto deployment = Deployment::load(site, nullptr);
   if (!deployment) return deployment.error();
-  return FirstLoad{std::move(files), std::move(stamp), *std::move(deployment)};
+  return FirstLoad{std::move(files), *std::move(deployment)};
 }
 
 Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics)
@@ -23,9 +17,12 @@ Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& m
       metrics_(&metrics),
       current_(std::move(first.deployment)),
       files_(std::move(first.files)),
-      tried_stamp_(first.stamp),
-      seen_stamp_(std::move(first.stamp)),
-      watcher_([this] { watch(); }, std::chrono::milliseconds(250)) {}
+      watcher_([this] { watch(); }, PolicyWatch::interval) {}
+
+void Reloader::start() {
+  started_ = true;
+  watcher_.demand();
+}
 
 std::shared_ptr<const Deployment> Reloader::current() const {
   const std::scoped_lock lock(mutex_);
@@ -38,35 +35,42 @@ void Reloader::reload() {
 }
 
 void Reloader::watch() {
-  // The fault may be in a newly included file, which is not watched until it has been read.
-  if (!files_.were_readable() && Clock::now() >= survey_at_) {
-    files_.survey();
-    survey_at_ = Clock::now() + pause_between_tries;
-  }
-  // Half a file can be a valid policy that allows too much, so a change must first have come to rest.
-  const std::string stamp = files_.stamp();
-  const bool at_rest = stamp == std::exchange(seen_stamp_, stamp);
-  if (!forced_.exchange(false) && !(at_rest && (stamp != tried_stamp_ || Clock::now() >= retry_at_))) return;
+  if (!started_) return;
+  follow_files();
+  follow_schema();
+}
 
-  files_.survey();
-  if (files_.stamp() != stamp) return;
+void Reloader::follow_files() {
+  std::shared_ptr<const Deployment> fresh;
+  const auto outcome = files_.poll(forced_.exchange(false), [&]() -> Status {
+    auto loaded = Deployment::load(*site_, current().get());
+    if (!loaded) return loaded.error();
+    fresh = *std::move(loaded);
+    return Done{};
+  });
+  if (!outcome) return;
+  // The last user of the old one closes its connections, which must not happen under the lock.
   const std::shared_ptr<const Deployment> old = current();
-  const auto fresh = Deployment::load(*site_, old.get());
-  if (files_.stamp() != stamp) return;
-  tried_stamp_ = stamp;
-  // A policy is checked against its database. If that was down, the edit is not to blame, and must not be lost.
-  const bool passing = !fresh && http_status(fresh.error().failure) >= 503;
-  retry_at_ = passing ? Clock::now() + pause_between_tries : Clock::time_point::max();
   if (fresh) {
     const std::scoped_lock lock(mutex_);
-    current_ = *fresh;
+    current_ = fresh;
   }
-  metrics_->count_reload(static_cast<bool>(fresh));
+  metrics_->count_reload(fresh != nullptr);
   if (fresh) {
-    log_->write("policy_reloaded", Json::object({{"fingerprint", (*fresh)->policy().fingerprint}}));
+    log_->write("policy_reloaded", Json::object({{"fingerprint", fresh->policy().fingerprint}}));
   } else {
-    log_->write("reload_failed", Json::object({{"cause", fresh.error().describe()}, {"will_retry", passing}}));
+    log_->write("reload_failed",
+                Json::object({{"cause", outcome->loaded.error().describe()}, {"will_retry", outcome->will_retry}}));
   }
+}
+
+void Reloader::follow_schema() {
+  Json parts = Json::array();
+  for (const Issue& part : current()->toolset.gate().degraded())
+    parts.push(Json::object({{"path", part.path}, {"cause", part.message}}));
+  if (std::exchange(logged_parts_, parts) == parts) return;
+  const bool whole = parts.items().empty();
+  log_->write(whole ? "recovered" : "degraded", whole ? Json() : Json::object({{"parts", parts}}));
 }
 
 }  // namespace querygate

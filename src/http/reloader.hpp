@@ -5,30 +5,33 @@
 #include "http/deployment.hpp"
 #include "http/log.hpp"
 #include "http/metrics.hpp"
-#include "http/policy_files.hpp"
+#include "http/policy_watch.hpp"
 
 namespace querygate {
 
 /// A deployment, and the state that its files were in before it was loaded.
 struct FirstLoad {
   static Result<FirstLoad> of(const Site& site);
-  PolicyFiles files;
-  std::string stamp;
+  PolicyWatch files;
   std::shared_ptr<const Deployment> deployment;
 };
 
-/// Holds the deployment in force, and replaces it when the policy changes and still loads. Thread-safe.
+/// Holds the deployment in force, and replaces it when the policy changes and still loads. It also has the gate
+/// follow the schema, and logs what that closes. Thread-safe.
 class Reloader {
  public:
   Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics);
 
+  /// Nothing is watched or logged before this.
+  void start();
   [[nodiscard]] std::shared_ptr<const Deployment> current() const;
   /// Loads soon, whether or not the file has changed.
   void reload();
 
  private:
-  using Clock = std::chrono::steady_clock;
   void watch();
+  void follow_files();
+  void follow_schema();
 
   const Site* site_;
   ServerLog* log_;
@@ -36,11 +39,9 @@ class Reloader {
   mutable std::mutex mutex_;
   std::shared_ptr<const Deployment> current_;
   std::atomic<bool> forced_ = false;
-  PolicyFiles files_;
-  std::string tried_stamp_;
-  std::string seen_stamp_;
-  Clock::time_point retry_at_ = Clock::time_point::max();
-  Clock::time_point survey_at_;
+  std::atomic<bool> started_ = false;
+  PolicyWatch files_;
+  Json logged_parts_ = Json::array();
   Errand watcher_;
 };
 

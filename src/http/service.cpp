@@ -21,6 +21,14 @@ constexpr int max_awaiting_keys = 128;
 
 HttpResponse no_such_route() { return HttpResponse::refusal(404, "not_found", "No such route."); }
 
+std::size_t degraded_parts(const Deployment& deployment) { return deployment.pipeline()->policy().closed.size(); }
+
+/// A degraded server is still ready, as every instance would be alike. It needs no credential, so it names nothing.
+HttpResponse readiness(const Deployment& deployment) {
+  const std::size_t parts = degraded_parts(deployment);
+  return {.body = parts == 0 ? R"({"status":"ok"})" : fmt::format(R"({{"status":"degraded","degraded":{}}})", parts)};
+}
+
 /// The response to a request that goes no further than its head.
 std::optional<HttpResponse> screen(Visit& visit, bool on_loopback) {
   const HttpRequest& request = visit.request;
@@ -61,6 +69,7 @@ void Service::run() {
   const std::string_view scheme = reloader_.current()->transport.tls ? "https" : "http";
   log_.write("listening", Json::object({{"url", fmt::format("{}://{}", scheme, listener_->address())},
                                         {"fingerprint", reloader_.current()->policy().fingerprint}}));
+  reloader_.start();
   listener_->run(
       {.settings = [this] { return reloader_.current()->transport; },
        .handle = [this](HttpRequest request, Respond respond) { handle(std::move(request), std::move(respond)); }});
@@ -147,13 +156,14 @@ void Service::dispatch(const Shared& visit) {
     case Endpoint::readiness:
       return prober_.demand([this, done] {
         done(ready_ && !draining_
-                 ? HttpResponse{.body = R"({"status":"ok"})"}
+                 ? readiness(*reloader_.current())
                  : HttpResponse::refusal(503, "not_ready", "The server is not ready; its log says why."));
       });
     case Endpoint::metrics:
       if (!server.metrics) return done(no_such_route());
       return done({.body = metrics_.render({listener_->connections(), admission_.workers().running(),
-                                            admission_.workers().queued(), visit->deployment->policy().fingerprint}),
+                                            admission_.workers().queued(), visit->deployment->policy().fingerprint,
+                                            degraded_parts(*visit->deployment)}),
                    .content_type = "text/plain; version=0.0.4; charset=utf-8"});
   }
 }
@@ -182,7 +192,7 @@ void Service::refresh_keys() {
 }
 
 void Service::probe() {
-  const Status ready = reloader_.current()->pipeline().ready(std::chrono::seconds(2));
+  const Status ready = reloader_.current()->pipeline()->ready(std::chrono::seconds(2));
   if (std::exchange(ready_, static_cast<bool>(ready)) == static_cast<bool>(ready)) return;
   log_.write(ready ? "ready" : "not_ready", ready ? Json() : Json::object({{"cause", ready.error().describe()}}));
 }

@@ -18,8 +18,9 @@ constexpr int list_ttl_ms = 60'000;
 Json server_info() { return Json::object({{"name", "querygate"}, {"version", version()}}); }
 
 /// Some hosts ask for prompts and resources whatever a server declares, so both are served, as empty lists.
-Json capabilities() {
-  return Json::object({{"tools", Json::object()}, {"prompts", Json::object()}, {"resources", Json::object()}});
+Json capabilities(bool announces_changes) {
+  const Json tools = announces_changes ? Json::object({{"listChanged", true}}) : Json::object();
+  return Json::object({{"tools", tools}, {"prompts", Json::object()}, {"resources", Json::object()}});
 }
 
 McpReply failed_reply(const McpMessage& message, const RpcError& error) {
@@ -94,9 +95,9 @@ McpReply call_tool(const McpMessage& message, const Toolset& toolset, const Call
           .row_count = reply.row_count};
 }
 
-std::optional<McpReply> answer_session_method(const McpMessage& message) {
+std::optional<McpReply> answer_session_method(const McpMessage& message, bool announces_changes) {
   if (message.method == "initialize") {
-    Json offered = capabilities();
+    Json offered = capabilities(announces_changes);
     offered.set("logging", Json::object());
     return result_reply(message, Json::object({{"protocolVersion", negotiate_revision(message)},
                                                {"capabilities", offered},
@@ -120,15 +121,16 @@ std::optional<McpReply> answer_empty_feature(const McpMessage& message) {
 
 }  // namespace
 
-McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options) {
+McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options,
+                    bool announces_changes) {
   if (message.fault) return failed_reply(message, *message.fault);
   if (message.method == "tools/call") return call_tool(message, toolset, caller, std::move(options));
   if (message.method == "tools/list") return list_tools(message, toolset, caller);
   if (message.method == "server/discover") {
-    return cacheable_reply(
-        message, Json::object({{"supportedVersions", Json::list(mcp_revisions)}, {"capabilities", capabilities()}}));
+    return cacheable_reply(message, Json::object({{"supportedVersions", Json::list(mcp_revisions)},
+                                                  {"capabilities", capabilities(announces_changes)}}));
   }
-  auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message);
+  auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message, announces_changes);
   if (!reply) reply = answer_empty_feature(message);
   if (reply) return *std::move(reply);
   return failed_reply(message, {RpcCode::method_not_found, fmt::format("No method {}.", quote(message.method))});

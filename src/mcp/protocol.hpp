@@ -16,8 +16,9 @@ struct McpReply {
 };
 
 /// Answers a message that needs a reply, in the message's own revision. It keeps no state, and blocks while a tool
-/// runs.
-McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options);
+/// runs. `announces_changes` says that the transport can tell the client when the tools change.
+McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options,
+                    bool announces_changes = false);
 
 /// The revision that an `initialize` request settles on.
 std::string_view negotiate_revision(const McpMessage& initialize);

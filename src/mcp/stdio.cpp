@@ -11,6 +11,7 @@
 #include "mcp/cancellations.hpp"
 #include "mcp/line_reader.hpp"
 #include "mcp/protocol.hpp"
+#include "mcp/subscriptions.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -30,13 +31,15 @@ bool is_faulty_notification(const McpMessage& message) {
 /// wake.
 class StdioSession {
  public:
-  StdioSession(const Toolset& toolset, const Caller& caller, const RunOptions& options)
-      : toolset_(&toolset), caller_(&caller), options_(&options) {}
+  StdioSession(const ChangingTools& tools, const Caller& caller, const RunOptions& options)
+      : tools_(&tools), caller_(&caller), options_(&options) {}
 
   void run() {
     const std::stop_callback on_stop(options_->stop, [this] { hang_up(); });
+    const std::jthread watcher([this](const std::stop_token& stop) { watch(stop); });
     work();
     workers_.clear();
+    subscriptions_.close();
   }
 
  private:
@@ -46,6 +49,15 @@ class StdioSession {
     std::vector<std::stop_source> stops;
     std::list<Cancellations::Entry> entries;
   };
+
+  void watch(const std::stop_token& stop) {
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any pause;
+    while (!pause.wait_for(lock, stop, tools_->interval, [&] { return stop.stop_requested(); })) {
+      if (tools_->poll()) subscriptions_.announce_tools();
+    }
+  }
 
   /// Answers all that comes before the next tool call. Nothing at the end of the session.
   std::optional<Line> read_call() {
@@ -68,7 +80,12 @@ class StdioSession {
       std::stop_source& stop = line.stops.emplace_back();
       if (message.is_tool_call()) line.entries.emplace_back(cancellations_, "", message.id, stop);
       if (deaf_) stop.request_stop();
-      if (const Json* id = message.cancels()) cancellations_.cancel("", *id);
+      if (const Json* id = message.cancels()) {
+        cancellations_.cancel("", *id);
+        subscriptions_.cancel(*id);
+      }
+      if (Subscriptions::is_request(message)) subscriptions_.listen(message);
+      if (!message.fault && message.method == "notifications/initialized") subscriptions_.note_handshake();
       if (!message.fault && !message.is_stateless() && message.method == "initialize") {
         context_.session_revision = negotiate_revision(message);
       }
@@ -116,10 +133,10 @@ class StdioSession {
     for (std::size_t index = 0; index < line.stops.size(); ++index) {
       const McpMessage& message = line.delivery.messages[index];
       // HTTP has a status for a faulty notification, but JSON-RPC has no reply.
-      if (!message.needs_reply() || is_faulty_notification(message)) continue;
+      if (!message.needs_reply() || is_faulty_notification(message) || Subscriptions::is_request(message)) continue;
       RunOptions options = *options_;
       options.stop = line.stops[index].get_token();
-      McpReply reply = answer_mcp(message, *toolset_, *caller_, std::move(options));
+      McpReply reply = answer_mcp(message, *tools_->current(), *caller_, std::move(options), true);
       if (!line.stops[index].stop_requested()) replies.push_back(std::move(reply.text));
     }
     // The client may use an id again as soon as it has the reply.
@@ -141,12 +158,13 @@ class StdioSession {
     input_.close();
   }
 
-  const Toolset* toolset_;
+  const ChangingTools* tools_;
   const Caller* caller_;
   const RunOptions* options_;
   LineReader input_{max_line_bytes};
   McpContext context_;
   Cancellations cancellations_;
+  Subscriptions subscriptions_{[this](std::string text) { send(std::move(text)); }};
   /// Nobody reads the replies any more.
   std::atomic<bool> deaf_ = false;
 
@@ -162,8 +180,8 @@ class StdioSession {
 
 }  // namespace
 
-void serve_stdio(const Toolset& toolset, const Caller& caller, const RunOptions& options) {
-  StdioSession(toolset, caller, options).run();
+void serve_stdio(const ChangingTools& tools, const Caller& caller, const RunOptions& options) {
+  StdioSession(tools, caller, options).run();
 }
 
 }  // namespace querygate

@@ -111,6 +111,12 @@ struct Field {
   bool lacks_operators = false;
   /// For the operator, if most of a sample of its values do not fit the policy's reading: the cause and the remedy.
   std::string misreading;
+  /// The table gained it while the gate ran.
+  bool is_new = false;
+  /// It became another kind of type while the gate ran, so no condition that was written for it may be trusted.
+  bool retyped = false;
+
+  bool operator==(const Field&) const = default;
 };
 
 constexpr bool is_textual(Native native) {
@@ -131,6 +137,7 @@ struct ForeignKey {
   std::string target_table;
   /// Empty means the target's primary key.
   std::vector<std::string> target_columns;
+  bool operator==(const ForeignKey&) const = default;
 };
 
 /// What PostgreSQL's own row security does to this account's view of a table.
@@ -141,6 +148,7 @@ struct RowSecurity {
   bool filters = false;
   /// Why the policies cannot give this account its rows. Empty if they can.
   std::string obstacle;
+  bool operator==(const RowSecurity&) const = default;
 };
 
 struct CatalogTable {
@@ -157,6 +165,7 @@ struct CatalogTable {
   /// A PostgreSQL extension made it.
   bool of_extension = false;
   RowSecurity row_security;
+  bool operator==(const CatalogTable&) const = default;
 };
 
 struct Catalog {

@@ -34,7 +34,7 @@ std::vector<const Field*> fields_named(const Resource& resource, const std::vect
 
 void load_keys(Resource& resource, const CatalogTable& table, const Setting& declared) {
   for (const Setting& part : declared.items()) {
-    if (const Field* field = find_field(resource, part.text(), part)) resource.key.push_back(field);
+    if (const Field* field = depend_on(find_field(resource, part.text(), part), part)) resource.key.push_back(field);
   }
   const auto add = [&](const std::vector<const Field*>& unique, bool may_be_key) {
     if (unique.empty()) return;
@@ -50,7 +50,7 @@ void load_keys(Resource& resource, const CatalogTable& table, const Setting& dec
   }
 }
 
-const CatalogTable* attach_table(Resource& resource, const Setting& setting, const Tables& tables) {
+const CatalogTable* attach_table(Loader& loader, Resource& resource, const Setting& setting, const Tables& tables) {
   const std::string name = setting["table"].text(resource.name);
   const std::string schema = setting["schema"].text();
   const CatalogTable* table = tables.find(schema, name);
@@ -76,8 +76,10 @@ const CatalogTable* attach_table(Resource& resource, const Setting& setting, con
     for (Field& field : resource.fields)
       field.refers = field.refers || std::ranges::count(key.columns, field.name.text()) > 0;
   }
+  recall_columns(loader, resource, setting);
   load_keys(resource, *table, setting["key"]);
-  if (const Setting column = setting["soft_delete"]) resource.soft_delete = find_field(resource, column.text(), column);
+  if (const Setting column = setting["soft_delete"])
+    resource.soft_delete = depend_on(find_field(resource, column.text(), column), column);
   return table;
 }
 
@@ -147,7 +149,8 @@ void refuse_cycles(const Resource& resource, const Setting& setting, CycleFinder
 
 Status load_resources(Loader& loader, const Setting& root, const std::vector<Issue>& issues) {
   Policy& policy = loader.policy;
-  const std::vector<Setting> settings = root["resources"].required("List the tables that may be read.").entries();
+  const std::vector<Setting> settings =
+      loader.open_entries(root["resources"].required("List the tables that may be read."));
   std::vector<std::string> wanted;
   for (const Setting& setting : settings) {
     declare_resource(loader, setting);
@@ -172,7 +175,7 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
       policy.sources[*source].encoding = tables.catalog.encoding;
       for (const CatalogTable& table : tables.catalog.tables) tables.by_name.emplace(lower(table.name.text()), &table);
     }
-    table_of[resource.index] = attach_table(resource, setting, tables);
+    table_of[resource.index] = attach_table(loader, resource, setting, tables);
     if (table_of[resource.index]) attached.push_back(&resource);
   }
 
@@ -204,6 +207,20 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
   return Done{};
 }
 
+/// The environment and the files that settings name may have changed since, and must not move a running gate.
+void carry_over(const Policy& earlier, Policy& policy) {
+  policy.sources = earlier.sources;
+  policy.zone = earlier.zone;
+  policy.zone_attribute = earlier.zone_attribute;
+  policy.attributes = earlier.attributes;
+  policy.limits = earlier.limits;
+  policy.audit = earlier.audit;
+  policy.cursor_secret = earlier.cursor_secret;
+  policy.embedders = earlier.embedders;
+  policy.server = earlier.server;
+  policy.known_columns = earlier.known_columns;
+}
+
 }  // namespace
 
 Error invalid_policy(const Document& document, std::vector<Issue> issues) {
@@ -225,7 +242,10 @@ Error invalid_policy(const Document& document, std::vector<Issue> issues) {
 
 const Field* find_field(const Resource& resource, const std::string& name, const Setting& place) {
   const Field* field = resource.field(name);
-  if (!field && !resource.fields.empty()) {
+  if (!field && resource.withholds(name)) {
+    place.fail_at_key("unknown_column", fmt::format("The column {} has left the table {}, or is closed.", quote(name),
+                                                    quote(resource.table.text())));
+  } else if (!field && !resource.fields.empty()) {
     Suggester suggester(name);
     for (const Field& each : resource.fields) suggester.offer(each.name.text());
     place.fail_at_key("unknown_column",
@@ -246,13 +266,8 @@ Result<Document> Document::read(const std::string& file) {
   return document;
 }
 
-Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services) {
-  // A builder's document still has its includes to merge.
-  if (document.root.find("include")) {
-    Document whole = document;
-    const Status merged = merge_includes(whole);
-    return merged ? load_policy(whole, services) : merged.error();
-  }
+Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services,
+                                                  const ClosedParts& closed, const Policy* earlier) {
   std::vector<Issue> issues;
   const Setting root(document.root, issues);
   if (!root.json().is_object()) {
@@ -269,10 +284,15 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
 
   auto policy = std::make_shared<Policy>();
   policy->included = document.included;
+  policy->closed = closed;
   Loader loader{*policy, document, services};
-  load_sources(loader, root);
-  load_settings(loader, root);
-  load_server(loader, root["server"]);
+  if (earlier) {
+    carry_over(*earlier, *policy);
+  } else {
+    load_sources(loader, root);
+    load_settings(loader, root);
+    load_server(loader, root["server"]);
+  }
   load_named_scopes(loader, root["scopes"]);
   load_grant_sets(loader, root["grants"]);
   if (const Status read = load_resources(loader, root, issues); !read && issues.empty()) return read.error();
@@ -284,6 +304,7 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
   }
   load_toolset(loader, root["toolset"]);
   if (!issues.empty()) return invalid_policy(document, std::move(issues));
+  settle_columns(*policy);
   policy->fingerprint = sha256_hex(document.root.dump());
   return std::shared_ptr<const Policy>(std::move(policy));
 }

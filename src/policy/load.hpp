@@ -48,7 +48,17 @@ struct LoadServices {
   std::function<TakeSample(const Source&)> sampler_of;
 };
 
-Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services);
+/// Loads all but the `closed` parts. `earlier` is what the same document gave before the schema changed.
+Result<std::shared_ptr<const Policy>> load_policy(const Document& document, const LoadServices& services,
+                                                  const ClosedParts& closed = {}, const Policy* earlier = nullptr);
+
+/// Closes each part that does not fit the database, then whatever needs a closed part, and loads the rest. It may ask
+/// for a catalog several times.
+Result<std::shared_ptr<const Policy>> load_what_fits(const Document& document, const LoadServices& services,
+                                                     const Policy* earlier);
+
+/// Merges in what `include` names.
+Status merge_includes(Document& document);
 
 /// Checks the rule that a scope callback returned.
 Result<Rule> load_callback_rule(const Policy& policy, const Resource& resource, const Json& rule);

@@ -61,7 +61,8 @@ Field* own_field(Resource& resource, const Setting& setting) {
                .type = Type::string,
                .native = found->native,
                .json_path = setting["path"].texts(),
-               .width = found->native == Native::json ? std::numeric_limits<std::int64_t>::max() : found->width};
+               .width = found->native == Native::json ? std::numeric_limits<std::int64_t>::max() : found->width,
+               .retyped = found->retyped};
   const auto awkward = [](const std::string& key) {
     return key.empty() || key.find_first_of("\"\\") != std::string::npos || printable(key) != key;
   };
@@ -88,9 +89,11 @@ std::optional<Enumeration> load_enumeration(const Setting& setting, Type type,
     const std::string& text = item.json().text();
     if (!stored) {
       item.fail("invalid_value", fmt::format("Expected an enum value of the column's type, {}.", spell(type)));
+      item.blame_schema();
     } else if (!members.empty() && std::ranges::count(members, text) == 0) {
       item.fail("invalid_value", fmt::format("The database's enum has only: {}.", join(members, ", ")),
                 suggest(text, members));
+      item.blame_schema();
     } else if (std::ranges::count(enumeration.entries, *stored, &Enumeration::Entry::stored) > 0) {
       item.fail("invalid_value", "This value is already in the enum.");
     } else if (enumeration.labelled) {
@@ -120,7 +123,8 @@ Column describe_column(Loader& loader, const Resource& resource, const Setting& 
   }
   if (const Setting unit = setting["unit_column"]) {
     const Column* listed = resource.column(unit.text());
-    column.unit_field = listed && listed->field ? listed->field : find_field(resource, unit.text(), unit);
+    column.unit_field =
+        depend_on(listed && listed->field ? listed->field : find_field(resource, unit.text(), unit), unit);
   }
   return column;
 }
@@ -164,7 +168,7 @@ void load_vector(const Loader& loader, Column& column, const Setting& setting) {
 }  // namespace
 
 void load_columns(Loader& loader, Resource& resource, const Setting& resource_setting) {
-  for (const Setting& setting : resource_setting["columns"].entries()) {
+  for (const Setting& setting : loader.open_entries(resource_setting["columns"])) {
     setting.allow(
         {"as",          "description", "unit",         "unit_column",   "type",       "enum",       "stored_as",
          "stored_zone", "from",        "path",         "open",          "grants",     "selectable", "filterable",
@@ -195,7 +199,7 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
 
 void load_terms(Loader& loader, Resource& resource, const Setting& resource_setting) {
   for (const bool measures : {false, true}) {
-    for (const Setting& setting : resource_setting[measures ? "measures" : "computed"].entries()) {
+    for (const Setting& setting : loader.open_entries(resource_setting[measures ? "measures" : "computed"])) {
       if (measures) {
         setting.allow({"term", "description", "unit", "visible_when"});
       } else {

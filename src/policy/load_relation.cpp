@@ -16,7 +16,8 @@ std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Se
     return std::nullopt;
   }
   for (const Setting& pair : matches.entries()) {
-    const Match match{find_field(from, pair.key(), pair), find_field(*hop.target, pair.text(), pair)};
+    const Match match{depend_on(find_field(from, pair.key(), pair), pair),
+                      depend_on(find_field(*hop.target, pair.text(), pair), pair)};
     if (!match.from || !match.to) return std::nullopt;
     const bool comparable = match.from->type == match.to->type ||
                             (is_numeric(match.from->type) && is_numeric(match.to->type)) ||
@@ -34,7 +35,7 @@ std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Se
 }  // namespace
 
 void load_relations(Loader& loader, Resource& resource, const Setting& relations) {
-  for (const Setting& setting : relations.entries()) {
+  for (const Setting& setting : loader.open_entries(relations)) {
     setting.allow({"resource", "description", "many", "match", "via", "scope", "when", "with_deleted", "visible_when"});
     if (!is_resource_name(setting.key()) || setting.key() == "pivot") {
       setting.fail_at_key("invalid_name", "A relation's name has letters, digits, _ and - only, and is not pivot.");

@@ -148,6 +148,7 @@ class RuleReader {
                               fmt::format("through needs a relation that matches a unique key of {}. If the "
                                           "catalog does not know the key, name it with key.",
                                           relation->target().name));
+      if (!relation->link) setting.blame_schema();
     }
     return {RelationTest{.relation = relation, .through = true, .inner = {Rule()}}};
   }
@@ -220,7 +221,9 @@ class RuleReader {
 
   [[nodiscard]] Rule read_column_test(const Setting& setting, std::string_view path) const {
     const Field* field = resource_->field(path);
-    if (const Column* exposed = resource_->column(path); !field && exposed) field = exposed->field;
+    // The table's name goes before an exposed one, but a column that comes or goes must not change which is meant.
+    const Column* exposed = resource_->column(path);
+    if (exposed && exposed->field && (field ? field->is_new : !resource_->withholds(path))) field = exposed->field;
     if (const std::size_t dot = path.find('.'); !field && dot != std::string_view::npos) {
       const Relation* relation = find_relation(path.substr(0, dot), setting["column"]);
       if (!relation) return never();
@@ -229,7 +232,9 @@ class RuleReader {
           RuleReader(*policy_, &relation->target(), named_bytes_).read_column_test(setting, path.substr(dot + 1)));
     }
     if (!field && setting["column"]) find_field(*resource_, std::string(path), setting["column"]);
-    const auto op = field ? setting["operator"].required().word(operators_for(field->type)) : std::nullopt;
+    if (!depend_on(field, setting["column"])) return never();
+    const auto op = setting["operator"].required().word(operators_for(field->type));
+    if (!op && parse_word<Operator>(setting["operator"].json().text())) setting.blame_schema();
     if (!op) return never();
     FieldTest test{.field = field, .op = *op, .value = setting["value"].json()};
     // A plain enum limits what plans may ask for, and a scope may name other values.

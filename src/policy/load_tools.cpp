@@ -45,7 +45,7 @@ ToolParameter load_parameter(const Setting& setting) {
 }  // namespace
 
 void load_tools(Loader& loader, const Setting& tools) {
-  for (const Setting& setting : tools.entries()) {
+  for (const Setting& setting : loader.open_entries(tools)) {
     check_portable_name(setting);
     const std::string& name = setting.key();
     const bool resource_tool = name.starts_with("query_") && loader.policy.resource(std::string_view(name).substr(6));
@@ -77,12 +77,14 @@ void load_toolset(Loader& loader, const Setting& toolset) {
   if (toolset["resources"]) options.resources.emplace();
   for (const Setting& name : toolset["resources"].items()) {
     const Resource* resource = policy.resource(name.text());
-    if (!resource || !resource->root) name.fail_unknown("root resource", names_of(policy.resources));
+    if (resource ? !resource->root : !policy.closed.contains("resources." + name.text()))
+      name.fail_unknown("root resource", names_of(policy.resources));
     if (options.resources) options.resources->push_back(name.json().text());
   }
   if (toolset["tools"]) options.tools.emplace();
   for (const Setting& name : toolset["tools"].items()) {
-    if (!find_named(policy.tools, name.text())) name.fail_unknown("tool", names_of(policy.tools));
+    if (!find_named(policy.tools, name.text()) && !policy.closed.contains("tools." + name.text()))
+      name.fail_unknown("tool", names_of(policy.tools));
     if (options.tools) options.tools->push_back(name.json().text());
   }
 }

@@ -16,6 +16,8 @@ struct Loader {
   /// The bytes that uses of named scopes have stood for so far.
   std::size_t named_scope_bytes = 0;
 
+  /// The entries of a mapping of resources, columns, terms, relations or tools, without the closed ones.
+  [[nodiscard]] std::vector<Setting> open_entries(const Setting& parts) const;
   /// The callback that a builder set at this key, as a rule.
   [[nodiscard]] std::optional<Rule> callback_at(const Setting& setting) const;
 };
@@ -23,7 +25,6 @@ struct Loader {
 /// Puts the issues in the order of their places, and names their files.
 Error invalid_policy(const Document& document, std::vector<Issue> issues);
 
-Status merge_includes(Document& document);
 void load_named_scopes(Loader& loader, const Setting& scopes);
 void load_grant_sets(Loader& loader, const Setting& sets);
 void load_sources(Loader& loader, const Setting& root);
@@ -52,5 +53,11 @@ void guard_matches(Loader& loader, Relation& relation);
 void guard_term(Loader& loader, Column& column, const std::vector<ConcealedRead>& reads, const Setting& term);
 /// Reports at `place` when the table has no such column.
 const Field* find_field(const Resource& resource, const std::string& name, const Setting& place);
+/// Notes which of the table's columns are new, retyped or withheld.
+void recall_columns(Loader& loader, Resource& resource, const Setting& setting);
+/// Notes the kinds of type that the loaded policy works with.
+void settle_columns(Policy& policy);
+/// For a column that a scope, key, soft delete, relation or unit needs. Reports at `place` if it was retyped.
+const Field* depend_on(const Field* field, const Setting& place);
 
 }  // namespace querygate

@@ -17,7 +17,12 @@ void Column::add_note(std::string_view note) {
   description += note;
 }
 
+bool Resource::withholds(std::string_view column) const {
+  return std::ranges::any_of(withheld, [&](const std::string& each) { return same_ignoring_case(each, column); });
+}
+
 const Field* Resource::field(std::string_view column) const {
+  if (withholds(column)) return nullptr;
   const Field* similar = nullptr;
   for (const Field& each : fields) {
     if (!each.json_path.empty()) continue;

@@ -121,8 +121,13 @@ struct Resource {
   std::vector<const Relation*> all_relations;
   Visibility visibility;
   Position position;
+  /// The names of columns that have left the table, or whose entry in the policy is closed. What such a name meant is
+  /// lost, with its type, enum and mask, so it must not come to stand for anything else.
+  std::vector<std::string> withheld;
 
-  /// Finds a column of the table; failing that, one whose name differs only in case, as engines do.
+  [[nodiscard]] bool withholds(std::string_view column) const;
+  /// Finds a column of the table, unless it is withheld; failing that, one whose name differs only in case, as engines
+  /// do.
   [[nodiscard]] const Field* field(std::string_view column) const;
   [[nodiscard]] const Column* column(std::string_view exposed_name) const;
   [[nodiscard]] const Column* listing_of(const Field* field) const;
@@ -131,6 +136,21 @@ struct Resource {
   /// The column is listed as redacted, or is unlisted and has a secret's name.
   [[nodiscard]] bool is_secret(const Field* field) const;
 };
+
+/// A column of a resource's table, as the gate has known it since it started.
+struct KnownColumn {
+  std::string name;
+  /// Every numeric type counts as `number`.
+  Type kind = Type::string;
+  bool is_enum = false;
+  bool is_new = false;
+  /// The policy has worked with this kind, so another one is a change and no repair.
+  bool settled = false;
+};
+
+/// The resources, columns, terms, relations and tools that a policy leaves out because they do not fit the database.
+/// Each has its path in the policy, and the cause.
+using ClosedParts = std::map<std::string, Issue, std::less<>>;
 
 /// A checked policy. It points into itself, so it stays where it was made, and never changes after loading.
 struct Policy {
@@ -164,6 +184,9 @@ struct Policy {
   std::vector<Embedder> embedders;
   ServerSettings server;
   std::string fingerprint;
+  ClosedParts closed;
+  /// By resource, the closed ones included.
+  std::map<std::string, std::vector<KnownColumn>> known_columns;
 
   [[nodiscard]] const Resource* resource(std::string_view name) const;
   [[nodiscard]] const Attribute* attribute(std::string_view name) const;

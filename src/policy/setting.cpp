@@ -8,6 +8,17 @@
 #include "value/number.hpp"
 
 namespace querygate {
+namespace {
+
+/// The mistakes that turn on a table's columns and their types.
+bool turns_on_schema(std::string_view code) {
+  constexpr auto codes = std::to_array<std::string_view>(
+      {"unknown_table", "unknown_column", "type_does_not_fit", "grant_does_not_fit", "value_type_mismatch",
+       "value_not_in_enum", "operator_not_allowed", "invalid_arguments", "row_security"});
+  return std::ranges::count(codes, code) > 0;
+}
+
+}  // namespace
 
 Setting Setting::child(std::string_view key, const Json& value) const {
   Setting inner(value, *issues_);
@@ -36,10 +47,12 @@ Setting Setting::operator[](std::string_view key) const { return child(key, (*js
 
 void Setting::fail(std::string code, std::string message, std::string did_you_mean) const {
   issues_->push_back({path(), std::move(code), std::move(message), std::move(did_you_mean), position_});
+  if (turns_on_schema(issues_->back().code)) blame_schema();
 }
 
 void Setting::fail_at_key(std::string code, std::string message, std::string did_you_mean) const {
-  issues_->push_back({path(), std::move(code), std::move(message), std::move(did_you_mean), position()});
+  fail(std::move(code), std::move(message), std::move(did_you_mean));
+  issues_->back().position = position();
 }
 
 void Setting::adopt(Issue issue) const {

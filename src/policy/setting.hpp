@@ -29,6 +29,8 @@ class Setting {
 
   void fail(std::string code, std::string message, std::string did_you_mean = {}) const;
   void fail_at_key(std::string code, std::string message, std::string did_you_mean = {}) const;
+  /// Marks the issue that was just recorded as `of_schema`, where its code does not say so.
+  void blame_schema() const { issues_->back().of_schema = true; }
   /// Records an issue whose path starts here, at the position of the value that it names.
   void adopt(Issue issue) const;
   template <typename Range>

@@ -11,7 +11,8 @@
 namespace querygate {
 
 Result<std::vector<ResourceSummary>> Gate::resources(const Caller& caller) const {
-  const auto view = pipeline_->view(caller);
+  const auto current = pipeline();
+  const auto view = current->view(caller);
   if (!view) return view.error();
   std::vector<ResourceSummary> summaries;
   for (const Resource* root : (*view)->roots()) summaries.push_back({root->name, root->description});
@@ -19,7 +20,8 @@ Result<std::vector<ResourceSummary>> Gate::resources(const Caller& caller) const
 }
 
 Result<Contract> Gate::contract(std::string_view resource, const Caller& caller) const {
-  const auto view = pipeline_->view(caller);
+  const auto current = pipeline();
+  const auto view = current->view(caller);
   if (!view) return view.error();
   const Resource* root = (*view)->root(resource);
   if (!root) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gate/live_pipeline.hpp"
 #include "tools/reply.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
@@ -54,18 +55,21 @@ Error no_such_tool(const Toolbox& box, std::string_view name) {
 
 }  // namespace
 
-Toolset::Toolset(Gate gate) : gate_(std::move(gate)), options_(gate_.pipeline().policy().toolset) {}
+Toolset::Toolset(Gate gate) : gate_(std::move(gate)), options_(gate_.live().current()->policy().toolset) {}
 
 Result<Toolset> Toolset::create(Gate gate, ToolsetOptions options) {
-  const Policy& policy = gate.pipeline().policy();
+  const auto pipeline = gate.live().current();
+  const Policy& policy = pipeline->policy();
   std::vector<Issue> issues;
   for (const std::string& name : options.resources.value_or(std::vector<std::string>())) {
-    if (const Resource* resource = policy.resource(name); resource && resource->root) continue;
+    if (const Resource* resource = policy.resource(name);
+        resource ? resource->root : policy.closed.contains("resources." + name))
+      continue;
     issues.push_back({"resources", "unknown_name", fmt::format("There is no root resource named {}.", quote(name)),
                       suggest(name, names_of(View::complete(policy).roots()))});
   }
   for (const std::string& name : options.tools.value_or(std::vector<std::string>())) {
-    if (find_named(policy.tools, name)) continue;
+    if (find_named(policy.tools, name) || policy.closed.contains("tools." + name)) continue;
     issues.push_back({"tools", "unknown_name", fmt::format("There is no tool named {}.", quote(name)),
                       suggest(name, names_of(policy.tools))});
   }
@@ -79,9 +83,10 @@ Result<Toolset> Toolset::create(Gate gate, ToolsetOptions options) {
 }
 
 Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool strict) const {
-  const auto view = gate_.pipeline().view(caller);
+  const auto pipeline = gate_.pipeline();
+  const auto view = pipeline->view(caller);
   if (!view) return view.error();
-  const Toolbox box{gate_.pipeline(), **view, options_, offered(**view, options_.resources)};
+  const Toolbox box{*pipeline, **view, options_, offered(**view, options_.resources)};
   std::vector<Tool> tools;
   for (std::string& name : style_tool_names(box))
     tools.push_back(style_tool(box, tools.size(), std::move(name), strict));
@@ -93,7 +98,8 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
 
 ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, const Caller& caller,
                         const RunOptions& options) const {
-  const Pipeline& pipeline = gate_.pipeline();
+  const auto current = gate_.pipeline();
+  const Pipeline& pipeline = *current;
   const std::string audited_name = clip(tool);
   const ToolCall call{audited_name, arguments_json, caller, options};
   const auto refuse = [&](Error error) {

@@ -30,6 +30,8 @@ class Zone {
   [[nodiscard]] Instant instant_of(const Timestamp& stored) const;
   /// The changes of offset after `from` and before `to`.
   [[nodiscard]] std::vector<Transition> transitions(Instant from, Instant to) const;
+  /// Holds for copies of one zone.
+  bool operator==(const Zone&) const = default;
 
  private:
   struct Rules;

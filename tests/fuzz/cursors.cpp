@@ -44,7 +44,7 @@ void fuzz_cursors(const Input& input) {
   const World& world = World::at(input.world % 2);
   const Caller caller = Caller("ann").set("tenant_id", 1);
   Json plan = paged_plan(input.variant / 2);
-  const CursorOwner owner{plan, caller, world.gate.pipeline().policy().cursor_secret};
+  const CursorOwner owner{plan, caller, world.gate.pipeline()->policy().cursor_secret};
   require(tagged("[1,null]", owner) == write_cursor({.position = 1}, owner), "this target tags as the gate does");
 
   const std::string cursor = input.variant % 2 == 0 ? tagged(input.text, owner) : std::string(input.text);

@@ -28,7 +28,7 @@ World load_world(const Json& entry) {
   };
   Gate gate = loaded(Gate::load(file, {.observe = require_auditable, .embed = embed}));
   const auto connection =
-      loaded(connect(gate.pipeline().policy().sources.front(), Deadline::in(std::chrono::seconds(10))));
+      loaded(connect(gate.pipeline()->policy().sources.front(), Deadline::in(std::chrono::seconds(10))));
   return {loaded(Document::read(file)), loaded(Caller::from(entry["caller"])), gate,
           loaded(connection->read_catalog({}))};
 }

@@ -148,8 +148,10 @@ Result<Catalog> read_sqlite_catalog(Connection& connection, const std::vector<st
       pin_missing_collations(connection, table);
     if (read && !table.is_view) read = read_sqlite_keys(connection, table, has_rowid[i]);
     // A view of a dropped table, or a virtual table without its module, matters only to a policy that names it.
-    if (!read && (has_rowid[i] || !tables.empty())) return read.error();
-    if (!read) broken.insert(table.name.text());
+    if (read) continue;
+    if (has_rowid[i] || (!tables.empty() && !contains(read.error().detail, "no such "))) return read.error();
+    table.fields.clear();
+    if (tables.empty()) broken.insert(table.name.text());
   }
   std::erase_if(catalog.tables, [&](const CatalogTable& table) { return broken.contains(table.name.text()); });
   drop_unreadable_keys(catalog);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "mcp/message.hpp"
+
+namespace querygate {
+
+/// Who on one stream is to hear that the tools changed: a client that has had its handshake, and in the stateless
+/// revisions each `subscriptions/listen` that asked. Thread-safe.
+class Subscriptions {
+ public:
+  explicit Subscriptions(std::function<void(std::string)> send) : send_(std::move(send)) {}
+
+  static bool is_request(const McpMessage& message);
+  /// Acknowledges the request, which stays unanswered for as long as it lasts.
+  void listen(const McpMessage& request);
+  void cancel(const Json& id);
+  void note_handshake();
+  void announce_tools();
+  /// Answers the requests that are still open.
+  void close();
+
+ private:
+  struct Listener {
+    Json id;
+    bool wants_tools = false;
+  };
+
+  std::function<void(std::string)> send_;
+  std::mutex mutex_;
+  bool had_handshake_ = false;
+  std::vector<Listener> listeners_;
+};
+
+}  // namespace querygate
