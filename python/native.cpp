@@ -154,6 +154,12 @@ Result<Json> contract(const Asked& asked) {
 
 Result<Json> fingerprint(const Asked& asked) { return Json(asked.gate.fingerprint()); }
 
+Result<Json> degraded(const Asked& asked) {
+  Json causes = Json::object();
+  for (const Issue& part : asked.gate.degraded()) causes.set(part.path, part.message);
+  return causes;
+}
+
 Result<Json> check_toolset(const Asked& asked) {
   const auto toolset = toolset_of(asked.gate, asked.given["toolset"]);
   if (!toolset) return toolset.error();
@@ -180,12 +186,13 @@ Result<Json> call(const Asked& asked) {
 class Handle {
  public:
   /// `policy` is a file's name, or a policy as JSON.
-  std::string open(const nb::bytes& policy, bool is_file, bool approve, bool observe, bool embed) {
+  std::string open(const nb::bytes& policy, bool is_file, bool partial, bool approve, bool observe, bool embed) {
     const std::string given(policy.c_str(), policy.size());
     std::shared_ptr<const Gate> opened;
     std::string outcome = without_gil([&]() -> Result<Json> {
       const Hooks hooks = hooks_for(approve, observe, embed);
-      const auto gate = is_file ? Gate::load(given, hooks) : Gate::open(builder_of(read_json(given)), hooks);
+      const SchemaFit fit = partial ? SchemaFit::partial : SchemaFit::whole;
+      const auto gate = is_file ? Gate::load(given, hooks, fit) : Gate::open(builder_of(read_json(given)), hooks, fit);
       if (!gate) return gate.error();
       // A forked child that closed the connections would end its parent's sessions, and join threads that it lacks.
       opened.reset(std::make_unique<Gate>(*gate).release(), [owner = owner_](const Gate* kept) {
@@ -249,6 +256,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
       .def("resources", &Handle::ask<resources>)
       .def("contract", &Handle::ask<contract>)
       .def("fingerprint", &Handle::ask<fingerprint>)
+      .def("degraded", &Handle::ask<degraded>)
       .def("check_toolset", &Handle::ask<check_toolset>)
       .def("definitions", &Handle::ask<definitions>)
       .def("call", &Handle::ask<call>);

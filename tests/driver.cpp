@@ -87,7 +87,8 @@ std::string serve(std::optional<Gate>& gate, const Json& request) {
   if (op == "memory") return peak_memory();
   if (op == "load") {
     gate.reset();
-    auto loaded = Gate::load(request["policy"].text(), {}, request["partial"].is_true() ? Fit::partial : Fit::whole);
+    auto loaded =
+        Gate::load(request["policy"].text(), {}, request["partial"].is_true() ? SchemaFit::partial : SchemaFit::whole);
     if (!loaded) return refusal(loaded.error());
     gate = *loaded;
     return R"({"ok":true})";

@@ -29,5 +29,9 @@ def test_12_a_retyped_column_never_widens_a_scope(holds):
     holds("12-retyped", 0.1, least=1)
 
 
+def test_12_a_dropped_or_renamed_column_never_widens_a_scope(holds):
+    holds("12-lost", 0.07, least=1)
+
+
 def test_14_a_long_list_owes_nothing_to_the_last(holds):
     holds("14-lists", 0.3)

@@ -219,6 +219,15 @@ def test_whatever_an_agent_sends_is_refused_and_observed(invoices, plan):
     assert [event.stage for event in events] == ["rejected"]
 
 
+def test_a_gate_may_open_without_what_does_not_fit(new_database):
+    database = new_database()
+    items = add_items(database)
+    database.execute("ALTER TABLE items DROP COLUMN name")
+    with qg.Gate.open(policy(database.url, items), partial=True) as gate:
+        assert list(gate.degraded) == ["resources.items.columns.name"]
+        assert gate.run(select("items", "id")).rows == [{"id": 1}, {"id": 2}]
+
+
 def test_the_cause_of_a_failure_is_in_detail_alone(new_database):
     database = new_database()
     with qg.Gate.open(policy(database.url, {"things": add_items(database)["items"] | {"table": "items"}})) as gate:

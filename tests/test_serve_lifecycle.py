@@ -50,10 +50,11 @@ def test_sighup_reloads_an_unchanged_file(serve, new_database):
     server = serve(shop_policy(database))
     edited = shop_policy(database)
     edited["resources"]["invoices"]["columns"]["region"] = {}
-    assert "region" in server.edit(edited, "reload_failed")["cause"]
+    assert "region" in server.edit(edited, "degraded")["parts"][0]["cause"]
     database.execute("ALTER TABLE tbl_billing ADD region TEXT")
     server.process.send_signal(signal.SIGHUP)
-    assert soon(lambda: server.query({"select": [{"column": "region"}]}).status == 200)
+    assert soon(lambda: len(server.log("policy_reloaded")) == 2)
+    assert server.query({"select": [{"column": "region"}]}).status == 200
 
 
 def test_a_broken_edit_is_reported_and_the_old_policy_stays(serve, shop):

@@ -50,7 +50,7 @@ struct ResourceSummary {
 };
 
 /// How much of a policy must fit its database for it to load.
-enum class Fit : std::uint8_t {
+enum class SchemaFit : std::uint8_t {
   whole,
   /// What does not fit is closed, as in a running gate whose schema has changed. Any other mistake still fails.
   partial,
@@ -61,8 +61,8 @@ enum class Fit : std::uint8_t {
 class Gate {
  public:
   /// Reads the policy and checks it against the catalog of each source. Every mistake is reported at once.
-  static Result<Gate> load(const std::string& policy_file, Hooks hooks = {}, Fit fit = Fit::whole);
-  static Result<Gate> open(const PolicyBuilder& policy, Hooks hooks = {}, Fit fit = Fit::whole);
+  static Result<Gate> load(const std::string& policy_file, Hooks hooks = {}, SchemaFit fit = SchemaFit::whole);
+  static Result<Gate> open(const PolicyBuilder& policy, Hooks hooks = {}, SchemaFit fit = SchemaFit::whole);
 
   /// Checks the plan, runs it with the caller's scopes, and audits the outcome.
   [[nodiscard]] Result<Answer> run(std::string_view plan_json, const Caller& caller,

@@ -21,19 +21,26 @@ class Gate:
         self._runner = runner
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, threads: int = 16, **hooks: Unpack[Hooks]) -> Self:
-        """Reads a policy file and checks it against its databases. `threads` awaited requests run at once."""
+    def load(
+        cls, path: str | os.PathLike[str], *, partial: bool = False, threads: int = 16, **hooks: Unpack[Hooks]
+    ) -> Self:
+        """Reads a policy file and checks it against its databases. `threads` awaited requests run at once.
+
+        With `partial`, what does not fit the schema is closed, and is no error.
+        """
         name = os.fsencode(path)
         if b"\0" in name:
             raise ValueError("The policy's path holds a NUL character.")
-        return cls(Runner(name, True, threads, hooks))
+        return cls(Runner(name, True, partial, threads, hooks))
 
     @classmethod
-    def open(cls, policy: Mapping[str, Any], *, threads: int = 16, **hooks: Unpack[Hooks]) -> Self:
+    def open(
+        cls, policy: Mapping[str, Any], *, partial: bool = False, threads: int = 16, **hooks: Unpack[Hooks]
+    ) -> Self:
         """Like `load`, from what the file would hold. Relative paths start at the working directory."""
         if not isinstance(policy, Mapping):
             raise TypeError("Gate.open takes a policy as a dict. Gate.load takes a file.")
-        return cls(Runner(_json.write(policy).encode(), False, threads, hooks))
+        return cls(Runner(_json.write(policy).encode(), False, partial, threads, hooks))
 
     def run(self, plan: Plan, caller: Caller | None = None, **options: Unpack[RunOptions]) -> Answer:
         """Checks the plan, runs it with the caller's scopes, and audits the outcome. Raises `Refused` or `Failed`."""
@@ -72,6 +79,11 @@ class Gate:
     def fingerprint(self) -> str:
         """SHA-256 of the policy's content, in hex."""
         return str(self._runner.ask(Handle.fingerprint, request_fields(None)))
+
+    @property
+    def degraded(self) -> dict[str, str]:
+        """For the operator: why each closed part of the policy does not fit the schema, by its path in the policy."""
+        return dict(self._runner.ask(Handle.degraded, request_fields(None)))
 
     def close(self) -> None:
         """Closes the connections once the running requests have ended. Later ones raise `RuntimeError`."""

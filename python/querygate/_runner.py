@@ -17,14 +17,14 @@ Operation = Callable[[Handle, str, bytes, Stop], str]
 
 
 class Runner:
-    def __init__(self, policy: bytes, is_file: bool, threads: int, hooks: Hooks) -> None:
+    def __init__(self, policy: bytes, is_file: bool, in_part: bool, threads: int, hooks: Hooks) -> None:
         self._hooks = checked(hooks)
         # With the loop's own threads, a hook that needs one, if only to resolve a host name, could wait for ever.
         self._threads = ThreadPoolExecutor(threads, "querygate")
         self._handle = Handle()
         approve, observe, embed = (name in self._hooks for name in ("approve", "observe", "embed"))
         try:
-            Request({}).perform(lambda _: self._handle.open(policy, is_file, approve, observe, embed))
+            Request({}).perform(lambda _: self._handle.open(policy, is_file, in_part, approve, observe, embed))
         except Error as error:
             # No agent is there yet, and a traceback without the cause would be of no use.
             if error.detail:

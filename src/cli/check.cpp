@@ -167,7 +167,7 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
 }  // namespace
 
 int run_check(const Invocation& invocation, const CheckOptions& options) {
-  const auto session = CallerSession::open(invocation, Fit::whole);
+  const auto session = CallerSession::open(invocation, SchemaFit::whole);
   if (!session) return report(session.error());
   std::vector<Result<std::size_t>> outcomes{check_policy(invocation, *session, options)};
   if (!options.plans.empty()) outcomes.push_back(check_plans(*session, !invocation.caller_json.empty(), options.plans));

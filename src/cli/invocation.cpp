@@ -9,7 +9,7 @@
 
 namespace querygate {
 
-Result<Gate> Invocation::load(Hooks hooks, Fit fit) const {
+Result<Gate> Invocation::load(Hooks hooks, SchemaFit fit) const {
   auto gate = Gate::load(policy_file, std::move(hooks), fit);
   if (!gate) return with_advice(gate.error());
   print_degraded(gate->degraded());

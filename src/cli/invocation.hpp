@@ -11,7 +11,7 @@ struct Invocation {
   std::string now;
 
   /// Names what is degraded on standard error.
-  [[nodiscard]] Result<Gate> load(Hooks hooks = {}, Fit fit = Fit::partial) const;
+  [[nodiscard]] Result<Gate> load(Hooks hooks = {}, SchemaFit fit = SchemaFit::partial) const;
   /// Says how to name or draft a policy, if the failure to load one is that there is none.
   [[nodiscard]] Error with_advice(Error failure) const;
   [[nodiscard]] Result<Caller> caller() const;

@@ -46,7 +46,7 @@ class FollowedToolset {
   void follow_files(PolicyWatch& watch) {
     std::shared_ptr<const Toolset> fresh;
     const auto outcome = watch.poll(false, [&]() -> Status {
-      const auto gate = Gate::load(file_, {.observe = print_cause}, Fit::partial);
+      const auto gate = Gate::load(file_, {.observe = print_cause}, SchemaFit::partial);
       if (!gate) return gate.error();
       fresh = std::make_shared<const Toolset>(*gate);
       return Done{};

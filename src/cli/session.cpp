@@ -5,7 +5,7 @@
 
 namespace querygate {
 
-Result<CallerSession> CallerSession::open(const Invocation& invocation, Fit fit) {
+Result<CallerSession> CallerSession::open(const Invocation& invocation, SchemaFit fit) {
   auto caller = invocation.caller();
   if (!caller) return caller.error();
   auto options = invocation.run_options();

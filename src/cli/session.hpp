@@ -11,7 +11,7 @@ struct CallerSession {
   RunOptions options;
 
   /// Checks the options first, so that a slip in them is reported without touching the database.
-  static Result<CallerSession> open(const Invocation& invocation, Fit fit = Fit::partial);
+  static Result<CallerSession> open(const Invocation& invocation, SchemaFit fit = SchemaFit::partial);
 };
 
 /// A refusal is a result, and goes to standard output as an agent would get it. Any other error is reported.

@@ -8,7 +8,7 @@
 namespace querygate {
 
 int run_test(const Invocation& invocation, const std::string& file) {
-  const auto session = CallerSession::open(invocation, Fit::whole);
+  const auto session = CallerSession::open(invocation, SchemaFit::whole);
   if (!session) return report(session.error());
   const auto assertions = read_assertions(file, session->caller, session->options);
   if (!assertions) return report(assertions.error());

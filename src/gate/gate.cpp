@@ -10,7 +10,7 @@ namespace querygate {
 
 std::string_view version() { return QUERYGATE_VERSION; }
 
-Result<Gate> Gate::load(const std::string& policy_file, Hooks hooks, Fit fit) {
+Result<Gate> Gate::load(const std::string& policy_file, Hooks hooks, SchemaFit fit) {
   auto document = Document::read(policy_file);
   if (!document) return document.error();
   auto live = LivePipeline::open(*std::move(document), std::move(hooks), fit);
@@ -18,7 +18,7 @@ Result<Gate> Gate::load(const std::string& policy_file, Hooks hooks, Fit fit) {
   return Gate(*std::move(live));
 }
 
-Result<Gate> Gate::open(const PolicyBuilder& policy, Hooks hooks, Fit fit) {
+Result<Gate> Gate::open(const PolicyBuilder& policy, Hooks hooks, SchemaFit fit) {
   Document document{.root = policy.document(),
                     .directory = std::filesystem::current_path().string(),
                     .name = "The policy",

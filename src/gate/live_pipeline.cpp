@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds longest_wait_for_reading{500};
 
 }  // namespace
 
-Result<std::shared_ptr<LivePipeline>> LivePipeline::open(Document document, Hooks hooks, Fit fit) {
+Result<std::shared_ptr<LivePipeline>> LivePipeline::open(Document document, Hooks hooks, SchemaFit fit) {
   auto first = Pipeline::open(document, hooks, fit);
   if (!first) return first.error();
   return std::make_shared<LivePipeline>(std::move(document), std::move(hooks), *std::move(first));
@@ -62,7 +62,7 @@ void LivePipeline::read_schema(const std::stop_token& stop) {
     const bool changed = old->schema_has_changed(stop);
     took = Clock::now() - started;
     if (!changed || stop.stop_requested()) return Done{};
-    auto fresh = Pipeline::open(document_, hooks_, Fit::partial, &old->policy());
+    auto fresh = Pipeline::open(document_, hooks_, SchemaFit::partial, &old->policy());
     if (!fresh) return fresh.error();
     const std::scoped_lock lock(mutex_);
     current_ = *std::move(fresh);

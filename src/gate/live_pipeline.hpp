@@ -13,7 +13,7 @@ namespace querygate {
 /// use, on a thread that lasts for that one reading. Thread-safe.
 class LivePipeline {
  public:
-  static Result<std::shared_ptr<LivePipeline>> open(Document document, Hooks hooks, Fit fit);
+  static Result<std::shared_ptr<LivePipeline>> open(Document document, Hooks hooks, SchemaFit fit);
   LivePipeline(Document document, Hooks hooks, std::shared_ptr<const Pipeline> first);
 
   /// Never waits.

@@ -30,7 +30,7 @@ PlanReader plan_from_text(std::string_view text, std::string_view resource = {})
 class Pipeline {
  public:
   /// `earlier` is what the same document gave before the schema changed.
-  static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks, Fit fit,
+  static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks, SchemaFit fit,
                                                       const Policy* earlier = nullptr);
   /// By source. The connection that read a catalog serves the first request.
   using OpenConnections = std::map<std::string, std::unique_ptr<Connection>>;

@@ -18,6 +18,10 @@ constexpr std::chrono::seconds time_to_connect_at_load{10};
 /// From each end of a table. Every command that loads a policy pays for them.
 constexpr std::int64_t rows_to_sample = 100;
 
+Status ping(Connection& connection, const Deadline& deadline) {
+  return connection.query({"SELECT 1"}, deadline, [](std::span<const Cell>) { return true; });
+}
+
 /// Other tables come and go without concern to the policy.
 std::vector<const CatalogTable*> tables_named(const Catalog& catalog, const std::vector<std::string>& names) {
   std::set<std::string> wanted;
@@ -31,7 +35,7 @@ std::vector<const CatalogTable*> tables_named(const Catalog& catalog, const std:
 
 }  // namespace
 
-Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document, Hooks hooks, Fit fit,
+Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document, Hooks hooks, SchemaFit fit,
                                                        const Policy* earlier) {
   return contained([&]() -> Result<std::shared_ptr<const Pipeline>> {
     OpenConnections opened;
@@ -46,7 +50,8 @@ Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document,
     };
     const auto sampler_of = [&](const Source& source) { return sampler(source, opened[source.name], rows_to_sample); };
     const LoadServices services{read_catalog, check_term, check_tool, sampler_of};
-    auto policy = fit == Fit::whole ? load_policy(document, services) : load_what_fits(document, services, earlier);
+    auto policy =
+        fit == SchemaFit::whole ? load_policy(document, services) : load_what_fits(document, services, earlier);
     if (!policy) return policy.error();
     return std::make_shared<const Pipeline>(*std::move(policy), std::move(hooks), std::move(opened),
                                             std::move(catalogs));
@@ -72,13 +77,11 @@ Result<std::shared_ptr<const View>> Pipeline::view(const Caller& caller) const {
 
 Status Pipeline::ready(std::chrono::milliseconds timeout) const {
   const Deadline deadline = Deadline::in(timeout);
-  const auto ping = [&](Connection& connection) {
-    return connection.query({"SELECT 1"}, deadline, [](std::span<const Cell>) { return true; });
-  };
+  const auto answers = [&](Connection& connection) { return ping(connection, deadline); };
   for (const auto& pool : pools_) {
     // A source whose every connection is at work is busy, and not down.
     if (pool->is_full()) continue;
-    if (Status answered = pool->lend(deadline, ping); !answered) return answered;
+    if (Status answered = pool->lend(deadline, answers); !answered) return answered;
   }
   return audit_ ? audit_->ready() : Done{};
 }
@@ -98,7 +101,10 @@ bool Pipeline::schema_has_changed(const std::stop_token& stop) const {
   for (std::size_t i = 0; i < pools_.size() && !changed; ++i) {
     const auto known = catalogs_.find(policy_->sources[i].name);
     if (known == catalogs_.end()) continue;
+    const Deadline deadline = Deadline::in(time_to_connect_at_load, stop);
     const auto compare = [&](Connection& connection) -> Status {
+      // Unlike the reading of a catalog, this can be stopped, so a server that hangs does not hold up an exit.
+      if (Status answered = ping(connection, deadline); !answered) return answered;
       const auto& [names, earlier] = known->second;
       const auto catalog = connection.read_catalog(names);
       if (!catalog) return catalog.error();
@@ -106,7 +112,7 @@ bool Pipeline::schema_has_changed(const std::stop_token& stop) const {
                                     [](const CatalogTable* one, const CatalogTable* other) { return *one == *other; });
       return Done{};
     };
-    static_cast<void>(pools_[i]->lend(Deadline::in(time_to_connect_at_load, stop), compare));
+    static_cast<void>(pools_[i]->lend(deadline, compare));
   }
   return changed;
 }

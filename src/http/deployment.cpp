@@ -52,7 +52,7 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const Site& site, con
     if (!*unaudited || event.stage != Stage::failed || event.error->detail.empty()) return;
     log->write("query_failed", Json::object({{"request_id", event.request_id}, {"cause", event.error->detail}}));
   };
-  const auto gate = Gate::load(site.policy_file, {.observe = log_cause}, Fit::partial);
+  const auto gate = Gate::load(site.policy_file, {.observe = log_cause}, SchemaFit::partial);
   if (!gate) return gate.error();
   const auto pipeline = gate->pipeline();
   *unaudited = pipeline->policy().audit.file.empty();

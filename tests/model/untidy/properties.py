@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from support.workloads import eventually
+
 from ..campaign import Property, Violation, accepted, require
 from ..check_rows import is_foreseen, require_right
 from ..tree import nodes
@@ -13,6 +15,8 @@ from .report import shrunk_series, written_series
 from .rig import UntidyRig
 from .schema import NAMES
 from .trials import Theme, repeated_plans, worlds
+
+RETYPED = "turned into text"
 
 
 def fullest(replies):
@@ -74,8 +78,36 @@ def retyped_columns(seed, engine):
             for row in world.tidy[name]
         ]
         requests = [(listing(each, "serial"), caller) for each in NAMES for caller in callers[:2]]
-        world = replace(world, retyped=(name, column)).asking(random.sample(requests, len(requests)))
+        world = replace(world, changed=(name, column, RETYPED)).asking(random.sample(requests, len(requests)))
         yield world.over(world.layout, world.tidy, world.tidy | {name: rows})
+
+
+def lost_columns(seed, engine):
+    """A column that a scope or a soft delete reads is dropped or renamed."""
+    for world, callers, _ in worlds(Theme(plain_scopes=0.15, policies=1), seed, engine):
+        random, resources = world.random(), world.policy["resources"]
+        read = [found for name in NAMES for found in columns_read(world.policy, name, resources[name]["scope"])]
+        read += [(name, resources[name]["soft_delete"]) for name in NAMES if "soft_delete" in resources[name]]
+        if read:
+            requests = [(listing(each, "serial"), caller) for each in NAMES for caller in callers[:2]]
+            changed = (*random.choice(read), random.choice(["dropped", "renamed"]))
+            yield replace(world, changed=changed).asking(random.sample(requests, len(requests)))
+
+
+def require_no_more_rows(singles, rig, has_noticed):
+    """Until the gate has noticed, a plan may fail. From then on its resource is either closed or answers."""
+    for single in singles:
+        reply = rig.send("run", single)
+        if reply.get("error") == "unavailable" and not has_noticed:
+            continue
+        if "error" in reply:
+            closed = f"resources.{single.plan['resource']}" in rig.driver.request("degraded")
+            require(closed and reply["error"] != "unavailable", "a resource that is not closed was refused", reply)
+            continue
+        admitted = {row["serial"] for row in single.access().rows(single.plan["resource"])}
+        shown = {row["serial"] for row in reply["rows"]}
+        require(shown <= admitted, "a changed column widened a scope", single.plan, single.caller, [*shown - admitted])
+        require(shown == admitted or not has_noticed, "an open resource lost rows", single.plan, single.caller)
 
 
 def never_widened(trial, rig, _other):
@@ -84,14 +116,14 @@ def never_widened(trial, rig, _other):
     rig.load(trial)
     before = [rig.send("run", single) for single in singles[: len(singles) // 2 + 1]]
     require(all(map(accepted, before)), "a granted plan was refused", before)
-    rig.retype(trial)
-    for single in singles * 2:
-        reply = rig.send("run", single)
-        if reply.get("error") != "unavailable":
-            require(accepted(reply), "a granted plan was refused", reply)
-            admitted = {row["serial"] for row in single.access().rows(single.plan["resource"])}
-            beyond = [row["serial"] for row in reply["rows"] if row["serial"] not in admitted]
-            require(not beyond, "a retyped column widened a scope", single.plan, single.caller, beyond)
+    rig.alter(trial)
+    require_no_more_rows(singles * 2, rig, has_noticed=False)
+    require(eventually(lambda: rig.driver.request("degraded"), 60), "the change went unnoticed")
+    require_no_more_rows(singles, rig, has_noticed=True)
+    # A gate that starts after a change of type takes the new one for granted, and the model knows only the old.
+    if trial.changed[2] != RETYPED:
+        require(rig.restart() == {"ok": True}, "a gate did not start")
+        require_no_more_rows(singles, rig, has_noticed=True)
     return fullest(before)
 
 
@@ -122,5 +154,6 @@ UNTIDY_PROPERTIES = {
     ),
     "12-cells": themed(doubtful=True, policies=8),
     "12-retyped": untidy(retyped_columns, never_widened),
+    "12-lost": untidy(lost_columns, never_widened),
     "14-lists": themed(scope_columns=("account", "account", "serial"), plain_scopes=0.5, long_lists=True, policies=2),
 }

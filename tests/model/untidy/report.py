@@ -96,8 +96,8 @@ def written_series(trial, notes):
     ]
     lines.append(f"policy: {flow(loadable(trial))}")
     lines += [f"scope of {name}: {flow(each['scope'])}" for name, each in trial.policy["resources"].items()]
-    if trial.retyped:
-        lines.append("once it has loaded, {} has its {} turned into text".format(*trial.retyped))
+    if trial.changed:
+        lines.append("once it has loaded, {} has its {} {}".format(*trial.changed))
     lines += [f"once it has loaded: {sql}" for name in NAMES for sql in cell_statements(name, trial.stored[name])]
     lines.append(f"now: {flow(trial.now)}")
     for plan, caller in trial.requests():

@@ -52,15 +52,20 @@ def cell_statements(name, rows):
         yield f"UPDATE {table_of(name)} SET {column} = {sql} WHERE serial IN ({', '.join(listed)})"
 
 
-def retyping(engine, name, column, types):
+def altering(engine, name, column, how, types):
     table = table_of(name)
+    if how == "renamed":
+        return [f"ALTER TABLE {table} RENAME COLUMN {column} TO renamed"]
+    if how == "dropped" and engine != "sqlite":
+        return [f"ALTER TABLE {table} DROP COLUMN {column}"]
     if engine == "postgres":
         return [f"ALTER TABLE {table} ALTER COLUMN {column} TYPE text"]
     if engine != "sqlite":
         return [f"ALTER TABLE {table} MODIFY {column} varchar(40)"]
     # SQLite's migrations copy the table.
-    columns = ", ".join(f"{each} {'TEXT' if each == column else kind}" for each, kind in types.items())
-    copy = [f"CREATE TABLE copied ({columns}, PRIMARY KEY (id))", f"INSERT INTO copied SELECT * FROM {table}"]
+    kept = {each: kind for each, kind in (types | {column: "TEXT"}).items() if how != "dropped" or each != column}
+    columns = ", ".join([*(f"{each} {kind}" for each, kind in kept.items()), *["PRIMARY KEY (id)"] * ("id" in kept)])
+    copy = [f"CREATE TABLE copied ({columns})", f"INSERT INTO copied SELECT {', '.join(kept)} FROM {table}"]
     return [*copy, f"DROP TABLE {table}", f"ALTER TABLE copied RENAME TO {table}"]
 
 
@@ -118,11 +123,14 @@ class UntidyRig:
             self.database.execute(*(sql for name in NAMES for sql in cell_statements(name, trial.stored[name])))
             self.stored = trial.stored
 
-    def retype(self, trial):
-        (name, column), self.tidy = trial.retyped, None
+    def alter(self, trial):
+        (name, column, how), self.tidy = trial.changed, None
         types = {each: self.database.native_type(kind) for each, kind in trial.layout[name].types.items()}
-        self.database.execute(*retyping(self.engine, name, column, types))
+        self.database.execute(*altering(self.engine, name, column, how, types))
         self.put_cells(trial)
+
+    def restart(self):
+        return self.driver.request("load", policy=str(self.driver.policy_path), partial=True)
 
     def send(self, op, trial):
         request = {"plan": trial.plan, "caller": trial.caller, "now": trial.now.isoformat(), "timeout_ms": 30_000}

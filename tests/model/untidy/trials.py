@@ -39,7 +39,7 @@ class Series(Trial):
     tidy: dict | None = None
     stored: dict | None = None
     earlier: tuple = ()  # the plans and callers that the connection serves first
-    retyped: tuple = ()  # a table and its column, which becomes text after the earlier requests
+    changed: tuple = ()  # a table, its column, and what befalls that after the earlier requests
     alone: bool = False  # whether the connection must have served nothing else
 
     def over(self, layout, tidy, stored):
