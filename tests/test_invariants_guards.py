@@ -184,6 +184,8 @@ def without_table(rig, name, trials):
         return [rig.run(trial) for trial in trials]
     finally:
         rig.database.execute(f"ALTER TABLE elsewhere RENAME TO {table}")
+        # The gate may have closed the resource meanwhile.
+        rig.policy = None
 
 
 def test_13_a_failure_in_the_database_discloses_nothing(rig, world):

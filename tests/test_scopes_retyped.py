@@ -27,7 +27,8 @@ def assert_not_widened(driver, ids):
     """Twice, since a server may answer a prepared statement otherwise than a new one."""
     for _ in range(2):
         reply = driver.run(IDS, CALLER)
-        assert reply.get("error") == "unavailable" or [row["id"] for row in reply["rows"]] in (ids, []), reply
+        refused = reply.get("error") == "unavailable" or "resources.notes" in driver.request("degraded")
+        assert (refused and "rows" not in reply) or [row["id"] for row in reply["rows"]] in (ids, []), reply
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,12 @@ bool names_a_part(const Issue& issue) {
   return issue.code == "unknown_name" || issue.code == "unknown_resource" || issue.code == "unknown_relation";
 }
 
+/// Then the source is most likely the wrong database, and nothing could be served.
+bool finds_no_table(const std::vector<Issue>& issues, const Json& root) {
+  const auto missing = std::ranges::count(issues, "unknown_table", &Issue::code);
+  return missing == std::ssize(root["resources"].members());
+}
+
 /// False if nothing more can close.
 bool close_parts(ClosedParts& closed, const std::vector<Issue>& issues, const Json& root, bool has_loaded) {
   const std::size_t before = closed.size();
@@ -63,7 +69,8 @@ Result<std::shared_ptr<const Policy>> load_what_fits(const Document& document, c
   ClosedParts closed;
   while (true) {
     auto policy = load_policy(document, services, closed, earlier);
-    if (policy || !close_parts(closed, policy.error().issues, document.root, earlier != nullptr)) return policy;
+    if (policy || (!earlier && finds_no_table(policy.error().issues, document.root))) return policy;
+    if (!close_parts(closed, policy.error().issues, document.root, earlier != nullptr)) return policy;
   }
 }
 

@@ -22,6 +22,9 @@ src/policy/load_degraded.cpp:
   any mistake is put down to the schema:
     change: {"!issue.of_schema": "false"}
     tests: [test_a_mistake_that_no_schema_explains_still_stops_a_start]
+  a gate starts on the wrong database:
+    change: {"finds_no_table(policy.error().issues, document.root)": "false"}
+    tests: [test_an_empty_database_file]
 
 src/bind/path.cpp:
   a term may read a retyped column:
