@@ -12,7 +12,8 @@ const Pipeline* writer_for(const World& world, EngineKind engine) {
   const auto [entry, fresh] = writers.try_emplace({&world, engine});
   if (fresh) {
     if (auto policy = load_for(engine, world.document, world.catalog))
-      entry->second = std::make_unique<Pipeline>(*std::move(policy), Hooks());
+      entry->second =
+          std::make_unique<Pipeline>(*std::move(policy), Hooks(), Pipeline::OpenConnections(), Pipeline::Catalogs());
   }
   return entry->second.get();
 }
