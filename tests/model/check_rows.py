@@ -1,8 +1,10 @@
 """The properties about right answers: invariants 6, 7, 8, 9, 11 and 14."""
 
+import copy
 import json
 from collections import Counter
 from dataclasses import replace
+from random import Random
 
 from .campaign import accepted, require
 from .compare import difference, same_rows
@@ -145,15 +147,19 @@ class Branches(PlanGenerator):
 
 
 def doubled_branches(seed, _engine):
-    """The twin has each row of one branch twice."""
+    """The twin has each row of one branch twice. Some policies wrongly declare that branch to-one."""
     for world in worlds(seed):
         tables = {"lines": "lines", "tags": "invoice_tags", "comments": "comments"}
         branch = world.random().choice(
             [name for name in tables if name in world.view()["resources"]["invoices"]["relations"]]
         )
+        policy = copy.deepcopy(world.policy)
+        if Random(f"{world.seed}/to-one").random() < 0.4:
+            policy["resources"]["invoices"]["relations"][branch]["many"] = False
         rows = world.data[tables[branch]]
         twin = world.data | {tables[branch]: rows + [row | {"id": row["id"] + 100} for row in rows]}
-        yield from with_plans(replace(world, twin=twin), generator=type("OneBranch", (Branches,), {"branch": branch}))
+        generator = type("OneBranch", (Branches,), {"branch": branch})
+        yield from with_plans(replace(world, policy=policy, twin=twin), generator=generator)
 
 
 def never_inflated(trial, rig, other):

@@ -19,7 +19,7 @@ src/bind/filter_relations.cpp:
 src/bind/groups.cpp:
   a to-one relation is taken at its word:
     change: {"return «!row->multiplies()»; });": "!row->many"}
-    tests: ["meaning: a to-one relation with two matches inflates no group"]
+    tests: ["meaning: a to-one relation with two matches inflates no group", test_9_relations_never_inflate_an_aggregate]
 
 src/bind/alias.cpp:
   a default alias hides a column:
