@@ -45,8 +45,7 @@ Expr uuid_text_test(const Expr& column, Operator op, const std::vector<Span>& uu
 Expr untyped_test(const Expr& column, Operator op, const std::vector<Span>& spans, Stance stance) {
   const auto is_text = [](const Span& span) { return std::holds_alternative<std::string>(span.first); };
   const bool of_texts = std::ranges::any_of(spans, is_text);
-  const Expr test =
-      test_of_reading(column, call(of_texts ? "untyped_to_text" : "stored_number", column), op, spans, stance);
+  Expr test = test_of_reading(column, call(of_texts ? "untyped_to_text" : "stored_number", column), op, spans, stance);
   if (!is_match(op) || stance.hides || stance.negated) return test;
   // This adds nothing, but an index can serve it.
   std::vector<Span> stored = spans;

@@ -11,6 +11,7 @@ void draft_soft_deletes(Draft& draft) {
   std::vector<std::string> unreadable;
   for (DraftResource& resource : draft.resources) {
     std::vector<const Field*> fields;
+    fields.reserve(resource.table->fields.size());
     for (const Field& field : resource.table->fields) fields.push_back(&field);
     const Field* mark = find_deletion_mark(fields);
     if (!mark) continue;
