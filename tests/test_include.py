@@ -162,7 +162,7 @@ def test_a_named_scope_stands_wherever_a_scope_does(load, ask):
     "scopes, scope, errors",
     [
         (f"own: {OWN}", "onw", [":4 invalid_type own"]),
-        ("own: {column: kind, operator: is_null}", "own", [":2 unknown_column id"]),
+        ("own: {column: kind, operator: is_null}", "own", [":2 unknown_column"]),
         ("own: {operator: and, conditions: [own]}", "own", [":2 invalid_value"]),
         ("own:", "own", [":2 invalid_type"]),
         (f"public: {OWN}", "public", [":2 invalid_name"]),

@@ -80,11 +80,19 @@ cases:
   its conditions mean one related row:
     plan: {select: [{column: id}], filters: {operator: and, conditions: [*big, {column: lines.product.type, operator: "=", value: service}]}}
     rows: []
-  a row without partners meets nulls: {plan: {select: [{column: id}], filters: {column: lines.id, operator: is_null}}, rows: [4, 5, 6], unsupported: [trino]}
+  a row without partners meets nulls: {plan: {select: [{column: id}], filters: {column: lines.id, operator: is_null}}, rows: [4, 5, 6]}
+  so does a negation:
+    plan: {select: [{column: id}], filters: {operator: not, conditions: [{column: lines.id, operator: is_not_null}]}}
+    rows: [4, 5, 6]
+  but a negated comparison needs a partner:
+    plan: {select: [{column: id}], filters: {operator: not, conditions: [*big]}}
+    rows: [1, 3]
+  an or of two relations:
+    plan: {select: [{column: id}], filters: {operator: or, conditions: [*big, {column: payments.amount, operator: ">", value: 1}]}}
+    rows: [1, 2, 3, 4]
   an or with the row's own column:
     plan: {select: [{column: id}], filters: {operator: or, conditions: [*big, {column: status, operator: "=", value: void}]}}
     rows: [1, 2, 3, 6]
-    unsupported: [trino]
   two relations in the filters:
     plan: {select: [{column: id}], filters: {operator: and, conditions: [*big, {column: payments.amount, operator: ">", value: 1}, {column: tags.name, operator: "!=", value: x}]}}
     rows: [1, 2]

@@ -42,13 +42,13 @@ src/sql/write_cut.cpp:
 src/engine/mysql/session_mark.cpp:
   KILL is tried once:
     change: {"i < «most_tries_for_server»": "1"}
-    tests: [test_the_kill_is_tried_again_until_it_reaches_the_server]
+    tests: ["test_the_kill_is_tried_again_until_it_reaches_the_server[mariadb]"]
     engine: mariadb
   KILL goes by the number in the greeting:
     change:
       "fmt::format(\"KILL CONNECTION coalesce(IS_USED_LOCK('{}'), 0)\", lock_)":
         "fmt::format(\"KILL CONNECTION {}\", mysql_thread_id(other->handle()))"
-    tests: [test_a_stranger_with_the_sessions_number_is_left_alone]
+    tests: ["test_a_stranger_with_the_sessions_number_is_left_alone[mariadb]"]
     engine: mariadb
 
 src/auth/identity.cpp:

@@ -60,7 +60,7 @@ src/bind/path.cpp:
     tests: ["grants: secret names are redacted", test_15_restricted_columns_stay_restricted]
   a plan reads unlisted columns:
     change: {"if («place.binder.trusted > 0») return read_trusted": "true"}
-    tests: ["grants: a hidden column is unknown in every clause"]
+    tests: ["errors: an unlisted column is neither found nor suggested"]
   a plan follows hidden relations:
     change: {"if («place.binder.trusted == 0») return place.binder.view()": "false"}
     tests: ["grants: a hidden relation"]

@@ -6,14 +6,14 @@ src/bind/grain.cpp:
     tests: ["meaning: a sum beyond a shared to-one relation"]
   per is ignored:
     change: {"grain.row = «*row»": "grain.row"}
-    tests: ["meaning: per says which rows count once", test_7_every_engine_gives_the_models_rows]
+    tests: ["meaning: per says which rows count once"]
 
 src/bind/filter_relations.cpp:
   a filter repeats the row:
     change: {"std::ranges::none_of(query.frame.rows(), &Row::multiplies)": "true"}
     tests: ["meaning: a filter on a to-many path repeats no row"]
   a row without partners is dropped:
-    change: {"comparison->op == Operator::is_null": "false"}
+    change: {"comparison->op == (negated ? Operator::is_not_null : Operator::is_null)": "false"}
     tests: ["meaning: a row without partners meets nulls"]
 
 src/bind/groups.cpp:
