@@ -58,7 +58,7 @@ def test_2_rows_outside_the_scope_affect_nothing(holds):
 
 
 def test_2_no_term_fails_on_an_extreme_row(holds):
-    holds("2-terms", 0.25)
+    holds("2-terms", 0.25, least=200)
 
 
 def test_3_hidden_is_absent_in_replies(holds):
