@@ -94,7 +94,7 @@ Expr test_each_case(const Place& place, Rows tops, const Expr& condition, std::s
 }
 
 Expr test_branch(const Place& place, const Branch& branch) {
-  const Expr condition = all_of(branch.conditions);
+  Expr condition = all_of(branch.conditions);
   if (place.binder.engine != EngineKind::trino) return test_existence(place, branch.tops, condition, false);
   std::vector<const Row*> optional;
   for (const Row* row : place.query.frame.rows()) {
