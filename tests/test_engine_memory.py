@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.capped import SMALL_QUARANTINE, Cap, CappedDriver
+from support.cli import is_sanitized
 from support.driver import Driver
 from support.proxy import Proxy
 from support.serving import fill_shop, shop_policy, token
@@ -76,11 +77,13 @@ def test_eight_greedy_requests_at_once(serve, new_database, monkeypatch):
     server = serve(served)
     before = resident_megabytes(server.process)
     call_of = {"by": token(), "path": "/ai-query/tools/query_data/call", "body": GREEDY}
-    with Cap(server.process, megabytes=450, seconds=60).holding():
+    # A sanitizer keeps several bytes of its own for each of the program's.
+    shadow = 6 if is_sanitized() else 1
+    with Cap(server.process, megabytes=450 * shadow, seconds=60).holding():
         replies = [server.background.submit(server.post, **call_of) for _ in range(8)]
         assert [reply.result().status for reply in replies] == [422] * 8
     assert {record["error"]["error"] for record in server.audit()} == {"too_costly"}
-    assert resident_megabytes(server.process) - before < 60
+    assert resident_megabytes(server.process) - before < 60 * shadow
 
 
 NUMBER = {"column": "n"}
