@@ -2,6 +2,10 @@ add_executable(querygate_driver driver.cpp)
 querygate_internal(querygate_driver)
 target_link_libraries(querygate_driver PRIVATE querygate SQLite::SQLite3)
 
+add_executable(querygate_compile golden/compile.cpp)
+querygate_internal(querygate_compile)
+target_link_libraries(querygate_compile PRIVATE querygate)
+
 find_package(GTest REQUIRED)
 file(GLOB library_tests CONFIGURE_DEPENDS library/*.cpp)
 if(library_tests)

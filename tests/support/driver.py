@@ -10,8 +10,6 @@ import yaml
 
 from support.cli import BUILD
 
-PROGRAM = BUILD / "tests" / "querygate_driver"
-
 
 class _PolicyDumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):
     def ignore_aliases(self, data):
@@ -28,12 +26,14 @@ def policy_text(policy):
 class Driver:
     """One process with one gate. Every method returns the reply, which on a refusal has `error` and `detail`."""
 
+    program = BUILD / "tests" / "querygate_driver"
+
     def __init__(self, folder, env=None, timeout=60):
         self.folder = Path(folder)
         self.policy_path = self.folder / "querygate.yaml"
         self.timeout = timeout
         self.process = subprocess.Popen(
-            [PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, env=os.environ | (env or {})
+            [self.program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, env=os.environ | (env or {})
         )
 
     def load(self, policy, check=False):
