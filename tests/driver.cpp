@@ -6,6 +6,7 @@
 #include <iostream>
 #include <thread>
 
+#include "engine/registry.hpp"
 #include "gate/pipeline.hpp"
 #include "querygate/querygate.hpp"
 

@@ -26,7 +26,7 @@ def some_worlds(name, hiding):
 
 
 def test_the_model_knows_every_function():
-    table = (ROOT / "src/bind/function_table.cpp").read_text()
+    table = (ROOT / "src/functions/table.hpp").read_text()
     assert set(re.findall(r'"(\w+)",\s+(?:scalar|aggregate|window),', table)) == FUNCTIONS
 
 

@@ -42,70 +42,58 @@ Exprs expressions_of(const std::vector<Term>& terms) {
   return list;
 }
 
-bool is_empty_window(const Json& over) {
-  return over["partition_by"].is_null() && over["sort"].is_null() && over["preceding"].is_null();
-}
-
 /// Whether a window's call would also be a plain aggregate, were its `over` left out.
-bool reads_plain_rows(const Place& place, const Json& json, const std::vector<Term>& arguments) {
+bool reads_plain_rows(const Place& place, const syntax::Call& written, const std::vector<Term>& arguments) {
   if (arguments.empty() || !arguments[0].aggregated) return true;
-  const Json& argument = json["args"].is_null() ? json : json["args"].items()[0];
-  if (&argument != &json && !argument["function"].is_null()) return false;
-  const std::string& name = argument["column"].text();
+  const std::string_view name = written.args.given ? written.args.items[0].node->path() : written.column.node->text;
   const Resource* resource = place.start ? place.start->resource : nullptr;
   return names_own_column(place, name) && !(resource && place.binder.view().column(*resource, name)->is_measure);
 }
 
-std::optional<WindowCall> bind_over(const Place& place, const Json& over, Term& term, Exprs& keys) {
+std::optional<WindowCall> bind_over(const Place& place, const syntax::Call& written, Term& term, Exprs& keys) {
   Binder& binder = place.binder;
   const std::size_t before = binder.mistakes;
-  if (!binder.expect_object(over, {"partition_by", "sort", "preceding", "all"})) return std::nullopt;
-  if (const Json& all = over["all"]; !all.is_null() && (!all.is_bool() || (all.is_true() && !is_empty_window(over))))
-    return binder.fail(over, "all", "invalid_value_shape",
-                       R"("all": true is a window over all rows, and stands alone.)");
+  const syntax::Window* over = binder.accept(written.over);
+  if (!over) return std::nullopt;
   Place inner = place;
   inner.allows_windows = false;
   if (inner.aliases != Aliases::none) inner.aliases = Aliases::before_columns;
   WindowCall window{};
   // The keys only arrange the rows, so the clause around the window needs no grant on them.
-  const auto add = [&](const MaybeTerm& key, Clause clause, const Json& entry) {
-    if (!key || !permit(inner, *key, clause, entry) || key->expr->as<Constant>()) return false;
+  const auto add = [&](const syntax::Term& entry, Clause clause) {
+    const MaybeTerm key = bind_grouped_term(inner, entry);
+    if (!key || !permit(inner, *key, clause, entry.at) || key->expr->as<Constant>()) return false;
     term.aggregated = term.aggregated || key->aggregated;
     keys.push_back(clause == Clause::sort ? key->sort_key() : key->expr);
     return true;
   };
-  for (const Json& entry : binder.list_at(over, "partition_by"))
-    add(bind_grouped_term(inner, entry), Clause::compute, entry);
+  for (const auto& parsed : binder.accept(over->partitions)) {
+    if (const syntax::Term* entry = binder.accept(parsed)) add(*entry, Clause::compute);
+  }
   window.partitions = keys.size();
-  for (const Json& entry : binder.list_at(over, "sort")) {
-    const auto direction = bind_direction(binder, entry);
-    if (direction && add(bind_grouped_term(inner, entry, {"direction", "nulls"}), Clause::sort, entry))
-      window.order.push_back(*direction);
+  for (const auto& parsed : binder.accept(over->sort)) {
+    if (parsed.node && !binder.accept(parsed.node->direction)) continue;
+    const syntax::SortKey* entry = binder.accept(parsed);
+    if (entry && add(entry->term, Clause::sort)) window.order.push_back(*entry->direction.node);
   }
-  if (!over["preceding"].is_null()) {
-    window.preceding = over["preceding"].integer();
-    if (window.preceding < 0 || window.preceding > 1'000'000 || over["sort"].is_null()) {
-      binder.fail(over, "preceding", "invalid_value_shape",
-                  "preceding is a number of rows from 0, and needs sort beside it.");
-    }
-  }
+  if (const std::int64_t* rows = binder.accept(over->preceding)) window.preceding = *rows;
   return binder.mistakes > before ? std::nullopt : std::optional(window);
 }
 
 }  // namespace
 
-MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function,
+MaybeTerm bind_aggregate(const Place& place, const syntax::Call& written, const Function& function,
                          const std::vector<Term>& arguments) {
   Binder& binder = place.binder;
   if (!place.allows_aggregates || !place.start) {
-    return binder.fail(json, "function", "misplaced_term",
+    return binder.fail(written.at, "function", "misplaced_term",
                        "An aggregate stands in select, having or sort, and not inside another. To go on from one, "
                        "compute it in a step (with) or a subplan.");
   }
-  const MaybeTerm filter = bind_filters(place.per_row(), json, "filters");
+  const MaybeTerm filter = bind_filters(place.per_row(), written.filters);
   if (!filter) return std::nullopt;
   Exprs args = expressions_of(arguments);
-  const auto found = bind_grain(place, json, function, args.empty() ? nullptr : args[0]);
+  const auto found = bind_grain(place, written, function, args.empty() ? nullptr : args[0]);
   if (!found) return std::nullopt;
   const Row* grain = found->row;
   // A parent without children yields one row of nulls, which is no row of the relation.
@@ -120,13 +108,14 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   if (!grain && !null_there && !place.start->parent && !place.start->join.inner) {
     const auto key = place.start->key();
     if (!key)
-      return binder.fail(json, "column", "invalid_join", "A measure of a left join needs the resource to have a key.");
+      return binder.fail(written.at, "column", "invalid_join",
+                         "A measure of a left join needs the resource to have a key.");
     present.push_back(
         compare(Operator::is_not_null, {place.start->key_backstop() ? place.start->key_backstop() : key->front()}));
   }
   const Function& applied = *restrict_rows(function, args, all_of({all_of(present), filter->expr}));
   if (!args.empty() && !tables_in(args[0]).empty() && place.frame.rows_in(args[0]).empty() && place.frame.correlated) {
-    return binder.fail(json, "function", "misplaced_term",
+    return binder.fail(written.at, "function", "misplaced_term",
                        "An aggregate in a subplan must read a column of that subplan.");
   }
 
@@ -140,7 +129,7 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
              return test && test->op == Operator::equal && same(part->args[0], unit) && part->args[1]->as<Constant>();
            });
   });
-  for (const Expr& unit : term.units) place.query.unit_uses.push_back({&json, unit, std::nullopt});
+  for (const Expr& unit : term.units) place.query.unit_uses.push_back({written.at, unit, std::nullopt});
 
   // Within its plan an aggregate needs no further grant. Beyond it, it may be read, filtered and sorted, and the rest
   // follows its inputs.
@@ -149,48 +138,49 @@ MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& f
   passed_on.selectable = passed_on.any_operator = true;
   passed_on.sortable = full.sortable;
   passed_on.operators = full.operators;
-  term.inputs = {{function.name, &json, full, passed_on}};
+  term.inputs = {{function.name, written.at, written.column.given() ? "column" : "function", full, passed_on}};
   term.aggregated = true;
   const Row& ranged = grain ? *grain : *place.frame.root();
   term.shown.per = ranged.resource ? ranged.resource->name : ranged.step->name;
-  place.query.aggregates.emplace_back(&json, term.expr);
+  place.query.aggregates.emplace_back(written.at, term.expr);
   return term;
 }
 
-MaybeTerm bind_window(const Place& place, const Json& json, const Function& function,
+MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Function& function,
                       const std::vector<Term>& arguments) {
   Binder& binder = place.binder;
   if (!place.allows_windows) {
     return binder.fail(
-        json, "over", "misplaced_term",
+        written.at, "over", "misplaced_term",
         "A window stands in select or sort. To filter by one, compute it in a step (with), and filter the step.");
   }
   const auto base = parse_word<Aggregate>(function.name);
   if (function.kind == FunctionKind::aggregate && (!base || base == Aggregate::count_distinct)) {
-    return binder.fail(json, "over", "invalid_arguments",
+    return binder.fail(written.at, "over", "invalid_arguments",
                        "Among aggregates, only sum, avg, min, max and count take over.");
   }
   Term term;
   for (const Term& argument : arguments) term.absorb(argument);
   Place of_rows = place;
   of_rows.allows_windows = false;
-  const MaybeTerm filter = bind_filters(of_rows, json, "filters");
+  const MaybeTerm filter = bind_filters(of_rows, written.filters);
   Exprs keys;
-  auto window = bind_over(place, json["over"], term, keys);
+  auto window = bind_over(place, written, term, keys);
   if (!filter || !window) return std::nullopt;
-  if (function.kind == FunctionKind::window && (json["over"]["sort"].is_null() || window->preceding)) {
-    return binder.fail(json["over"], window->preceding ? "preceding" : "sort", "invalid_arguments",
+  const syntax::Window& over = *written.over.node;
+  if (function.kind == FunctionKind::window && (!over.sort.given || window->preceding)) {
+    return binder.fail(over.at, window->preceding ? "preceding" : "sort", "invalid_arguments",
                        fmt::format("{} needs sort in over, and takes no preceding.", function.name));
   }
-  if (binder.may_ask() && is_empty_window(json["over"]) && !json["over"]["all"].is_true() && !filter->aggregated &&
-      reads_plain_rows(place, json, arguments))
-    place.query.doubtful_windows.push_back(&json);
+  if (written.at.by_agent() && over.is_empty() && !over.all && !filter->aggregated &&
+      reads_plain_rows(place, written, arguments))
+    place.query.doubtful_windows.push_back(written.at);
   Exprs args = expressions_of(arguments);
   window->function = restrict_rows(function, args, filter->expr);
   keep_traits(term, function, arguments);
   for (const Expr& unit : term.units) {
     place.query.unit_uses.push_back(
-        {&json, unit, Exprs(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(window->partitions))});
+        {written.at, unit, Exprs(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(window->partitions))});
   }
   term.expr = recast(*window->function, std::move(args), *window, keys);
   term.aggregated = term.aggregated || filter->aggregated;

@@ -8,16 +8,16 @@ namespace {
 
 /// Whether the rows that the plan gives still have this column of its first table.
 bool outlives_grouping(const Query& query, const Row& root, std::string_view name) {
-  const auto lists = [&](const char* clause, std::string_view column) {
-    return std::ranges::any_of(query.json[clause].items(), [&](const Json& entry) {
-      return entry["function"].is_null() && entry["column"].text() == column;
-    });
+  const syntax::Plan& plan = query.plan;
+  const auto lists = [](const auto& clause, std::string_view column) {
+    return std::ranges::any_of(clause.items,
+                               [&](const auto& entry) { return entry.node && entry.node->term.path() == column; });
   };
-  if (query.combined || query.json["distinct"].is_true()) return lists("select", name);
-  if (query.json["group_by"].is_null()) return !query.aggregated;
-  if (lists("group_by", name)) return true;
+  if (query.combined || plan.distinct.node) return lists(plan.select, name);
+  if (!plan.group_by.given) return !query.aggregated;
+  if (lists(plan.group_by, name)) return true;
   return root.resource && std::ranges::any_of(root.resource->columns, [&](const Column& column) {
-           return std::ranges::count(root.resource->key, column.field) > 0 && lists("group_by", column.name);
+           return std::ranges::count(root.resource->key, column.field) > 0 && lists(plan.group_by, column.name);
          });
 }
 
@@ -30,26 +30,28 @@ bool names_own_column(const Place& place, std::string_view name) {
   return std::ranges::any_of(root->step->plan.columns, [&](const Term& column) { return column.shown.name == name; });
 }
 
-std::optional<MaybeTerm> find_alias(const Place& place, const Json& at, std::string_view key) {
+std::optional<MaybeTerm> find_alias(const Place& place, std::string_view name, Location at) {
   const Query& query = place.query;
-  const std::string& name = at[key].text();
   const auto found = std::ranges::find_if(query.columns, [&](const Term& column) { return column.shown.name == name; });
   if (found == query.columns.end()) return std::nullopt;
-  const Json& entry = *query.entries[static_cast<std::size_t>(found - query.columns.begin())];
-  const bool by_chance = entry["as"].is_null() && (!entry["function"].is_null() || entry["column"].text() != name);
-  if (by_chance && place.binder.may_ask() && names_own_column(place, name)) {
+  const syntax::Output& entry = *query.entries[static_cast<std::size_t>(found - query.columns.begin())];
+  const bool by_chance = !entry.alias.given && entry.term.path() != name;
+  if (by_chance && at.by_agent() && names_own_column(place, name)) {
     const Row& root = *query.frame.root();
     const bool is_measure = root.resource && place.binder.view().column(*root.resource, name)->is_measure;
     if (is_measure || outlives_grouping(query, root, name)) {
       return MaybeTerm(place.binder.fail(
-          at, key, "ambiguous_alias",
+          at, "column", "ambiguous_alias",
           fmt::format("{} is a column, and also the default alias of an entry of select. Give that entry another name "
                       "with as, and name the one that you mean.",
                       quote(name))));
     }
   }
   Term term = *found;
-  for (Input& input : term.inputs) input.at = &at;
+  for (Input& input : term.inputs) {
+    input.at = at;
+    input.key = "column";
+  }
   term.literal = nullptr;
   return MaybeTerm(std::move(term));
 }

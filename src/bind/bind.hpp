@@ -1,8 +1,8 @@
 #pragma once
 
-#include "bind/bound.hpp"
 #include "policy/load.hpp"
 #include "policy/view.hpp"
+#include "tree/tree.hpp"
 
 namespace querygate {
 
@@ -24,14 +24,13 @@ struct BindRequest {
   Instant now;
   std::size_t max_rows = 1;
   std::optional<Page> page;
-  /// The operator wrote the plan. Where an agent would be asked which of two things it means, it keeps one meaning.
-  bool authored = false;
 };
 
-/// Checks a tidied plan against the view. It needs no connection. Callbacks that throw are the caller's to catch.
-Result<BoundPlan> bind_plan(const Json& plan, const BindRequest& request);
+/// Checks a plan against the view. It needs no connection. Callbacks that throw are the caller's to catch.
+Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest& request);
 
 /// Checks a computed column or a measure as the policy loads.
-Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource, const Json& term);
+Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource,
+                                                 const syntax::PolicyTerm& term);
 
 }  // namespace querygate

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "plan/syntax.hpp"
-
 namespace querygate {
 namespace {
 
@@ -11,20 +9,23 @@ constexpr std::size_t max_issues = 100;
 
 }  // namespace
 
-Binder::Binder(const Json& root, const BindRequest& request)
-    : request(request), scopes(request.policy, request.caller, request.now), root_(&root) {}
+Binder::Binder(Location root, const BindRequest& request)
+    : request(request),
+      scopes(request.policy, request.caller, request.now),
+      engine(request.policy.sources.empty() ? &no_engine : request.policy.sources.front().engine),
+      root_(root) {}
 
-std::nullopt_t Binder::fail(const Json& at, std::string_view key, std::string code, std::string message,
+std::nullopt_t Binder::fail(Location at, std::string_view key, std::string code, std::string message,
                             std::string did_you_mean) {
   return fail(at, key,
               {.code = std::move(code), .message = std::move(message), .did_you_mean = std::move(did_you_mean)});
 }
 
-std::nullopt_t Binder::fail(const Json& at, std::string_view key, Issue issue) {
+std::nullopt_t Binder::fail(Location at, std::string_view key, Issue issue) {
   ++mistakes;
   if (issues.size() >= max_issues) return std::nullopt;
-  if (const auto path = locate(*root_, at)) {
-    issue.path = *path + (path->empty() || key.empty() ? "" : ".") + clip(key);
+  if (auto path = at.path_from(root_, key)) {
+    issue.path = *std::move(path);
   } else {
     // The place is inside a term of the policy, whose names the caller may not know.
     issue = {.code = issue.code, .message = "A computed column or measure in this plan cannot be used this way."};
@@ -33,34 +34,7 @@ std::nullopt_t Binder::fail(const Json& at, std::string_view key, Issue issue) {
   return std::nullopt;
 }
 
-bool Binder::expect_object(const Json& value, std::initializer_list<std::string_view> keys,
-                           std::span<const std::string_view> more) {
-  if (!value.is_object()) {
-    const std::string_view example = more.empty() ? *keys.begin() : more[0];
-    fail(value, "", "invalid_type",
-         fmt::format("Expected an object, such as {{\"{}\": {}}}.", example,
-                     value.is_string() ? quote(value.text()) : "…"));
-    return false;
-  }
-  for (const auto& [key, member] : value.members()) {
-    if (std::ranges::count(keys, key) > 0 || std::ranges::count(more, key) > 0) continue;
-    std::vector<std::string_view> allowed(more.begin(), more.end());
-    allowed.insert(allowed.begin() + (more.empty() ? 0 : 1), keys);
-    fail(value, key, "unknown_key",
-         fmt::format("Unknown key {}. The keys here are: {}.", quote(key), join(allowed, ", ")),
-         suggest_keyword(key, allowed));
-  }
-  return true;
-}
-
-const Json::Array& Binder::list_at(const Json& parent, std::string_view key) {
-  const Json& list = parent[key];
-  if (!list.is_null() && !list.is_array())
-    fail(parent, key, "invalid_type", fmt::format("{} is a list of objects.", key));
-  return list.items();
-}
-
-bool Binder::count_tables(const Json& at, std::size_t count) {
+bool Binder::count_tables(Location at, std::size_t count) {
   tables += count;
   if (tables > max_plan_tables && !std::exchange(too_large_, true)) {
     fail(at, "", "plan_too_large",
@@ -70,7 +44,7 @@ bool Binder::count_tables(const Json& at, std::size_t count) {
   return !too_large_;
 }
 
-bool Binder::weigh(const Json& at, std::size_t weight) {
+bool Binder::weigh(Location at, std::size_t weight) {
   // Counting the calls also bounds the work on computed columns that expand into each other.
   if ((weight > max_plan_weight || ++weighed_ > max_plan_weight) && !std::exchange(too_large_, true)) {
     fail(at, "", "plan_too_large",
@@ -110,22 +84,22 @@ Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
   return BoundPlan(std::move(parts));
 }
 
-Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource, const Json& term) {
+Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource,
+                                                 const syntax::PolicyTerm& term) {
   const View view = View::complete(policy);
   const Offer everything;
   const BindRequest request{policy, view, nullptr, everything, {}};
-  Binder binder(term, request);
+  Binder binder(term.root, request);
   TermFacts facts;
   binder.facts = &facts;
-  binder.trusted = 1;
   binder.source = resource.source;
-  binder.engine = policy.engine_of(resource);
-  const Json no_plan;
+  binder.engine = &policy.engine_of(resource);
+  const syntax::Plan no_plan;
   Query query{no_plan, Frame(binder.scopes, nullptr, nullptr)};
   const Row& root = query.frame.add({.join = {binder.scopes.visible(resource)}, .resource = &resource});
-  const MaybeTerm bound = bind_term({binder, query, query.frame, &root, Aliases::none, true}, term);
+  const MaybeTerm bound = bind_term({binder, query, query.frame, &root, Aliases::none, true}, term.term);
   if (bound && !bound->aggregated && std::ranges::any_of(query.frame.rows(), &Row::many)) {
-    binder.fail(term, "", "invalid_value",
+    binder.fail(term.root, "", "invalid_value",
                 "A computed column cannot follow a to-many relation. Use a measure or a subplan.");
   }
   if (!bound || binder.mistakes > 0) return binder.issues;

@@ -19,26 +19,31 @@ inline constexpr std::size_t max_plan_outputs = 500;
 /// The state of one request.
 class Binder {
  public:
-  Binder(const Json& root, const BindRequest& request);
+  Binder(Location root, const BindRequest& request);
 
   /// Records a mistake at a key of a plan's value; an empty key means the value itself.
-  std::nullopt_t fail(const Json& at, std::string_view key, std::string code, std::string message,
+  std::nullopt_t fail(Location at, std::string_view key, std::string code, std::string message,
                       std::string did_you_mean = {});
-  std::nullopt_t fail(const Json& at, std::string_view key, Issue issue);
-  /// Reports unknown keys. False if the value is not an object.
-  bool expect_object(const Json& value, std::initializer_list<std::string_view> keys,
-                     std::span<const std::string_view> more = {});
-  /// The items under a key; none if it is absent, or is not a list, which is reported.
-  const Json::Array& list_at(const Json& parent, std::string_view key);
+  std::nullopt_t fail(Location at, std::string_view key, Issue issue);
+  std::nullopt_t fail(const syntax::Fault& fault) { return fail(fault.at, fault.key, fault.issue); }
+  /// These report a part's mistakes of form, and give what can be bound of it.
+  template <typename Node>
+  const Node* accept(const syntax::Parsed<Node>& part) {
+    for (const syntax::Fault& fault : part.faults) fail(fault);
+    return part.node.get();
+  }
+  template <typename Node>
+  const std::vector<syntax::Parsed<Node>>& accept(const syntax::List<Node>& list) {
+    for (const syntax::Fault& fault : list.faults) fail(fault);
+    return list.items;
+  }
   /// False, and reported, once the plan reads too many tables or has grown too heavy.
-  bool count_tables(const Json& at, std::size_t count);
-  bool weigh(const Json& at, std::size_t weight);
+  bool count_tables(Location at, std::size_t count);
+  bool weigh(Location at, std::size_t weight);
 
   /// The plan's clock and zone. `for_window` marks the plan as depending on the clock.
   Calendar calendar(bool for_window);
   [[nodiscard]] const View& view() const { return request.view; }
-  /// Whether the agent wrote what is being bound, and so can be asked what it meant.
-  [[nodiscard]] bool may_ask() const { return trusted == 0 && !request.authored; }
   [[nodiscard]] const Step* step(std::string_view name) const;
 
   Result<BoundPlan> finish(BoundPlan::Parts parts);
@@ -51,19 +56,16 @@ class Binder {
   /// Mistakes so far, counting those that follow from an earlier one and are not reported.
   std::size_t mistakes = 0;
   std::optional<std::size_t> source;
-  EngineKind engine = EngineKind::sqlite;
+  const Capabilities* engine;
   std::deque<Step> steps;
   std::vector<const Step*> visible_steps;
   bool recursive = false;
   std::size_t tables = 0;
-  /// Above zero inside a computed column or a measure, which the operator wrote: names then come from the policy
-  /// and need no grant.
-  int trusted = 0;
-  /// Collects what such a term reads, while the policy loads.
+  /// Collects what a computed column or a measure reads, while the policy loads.
   TermFacts* facts = nullptr;
 
  private:
-  const Json* root_;
+  Location root_;
   bool uses_clock_ = false;
   bool too_large_ = false;
   std::size_t weighed_ = 0;
@@ -73,32 +75,40 @@ enum class Aliases : std::uint8_t { none, after_columns, before_columns };
 
 /// An aggregate of a column whose unit differs by row. It is checked once the groups are known.
 struct UnitUse {
-  const Json* at;
+  Location at;
   Expr unit;
   /// Set for a window.
   std::optional<Exprs> partitions;
 };
 
+/// Something that is read after grouping, and so must be grouped or aggregated.
+struct GroupedUse {
+  Location at;
+  /// What a message can call it, if anything.
+  std::string_view column;
+  Expr expr;
+};
+
 /// One plan while its clauses are bound.
 struct Query {
-  const Json& json;
+  const syntax::Plan& plan;
   Frame frame;
   std::vector<Term> columns;
   /// The select entry of each column.
-  std::vector<const Json*> entries;
+  std::vector<const syntax::Output*> entries;
   Select select;
   /// The entries of `having` and `sort`, for the check on grouping.
-  std::vector<std::pair<const Json*, Expr>> later_terms;
+  std::vector<GroupedUse> later_terms;
   /// The entry of each aggregate.
-  std::vector<std::pair<const Json*, Expr>> aggregates;
+  std::vector<std::pair<Location, Expr>> aggregates;
   std::vector<UnitUse> unit_uses;
   /// Aggregates with an empty `over` that would also make sense without it.
-  std::vector<const Json*> doubtful_windows;
+  std::vector<Location> doubtful_windows;
   bool aggregated = false;
   bool windowed = false;
   /// The key that `fill` completes.
   struct Fill {
-    const Json* at;
+    Location at;
     Expr key;
     Expr source;
     Bucket bucket;
@@ -137,53 +147,48 @@ struct Place {
 
 // path.cpp
 /// A column, computed column or measure, named at `key` of `at`.
-MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key);
-
-/// The row at the end of the relations named at `key` of `at`.
-const Row* bind_relation_path(const Place& place, const Json& at, std::string_view key);
-
-const Relation* find_relation(const Place& place, const Row& from, std::string_view name);
+MaybeTerm bind_path(const Place& place, std::string_view path, Location at, std::string_view key = "column");
+/// The row at the end of the relations that `per` names.
+const Row* bind_relation_path(const Place& place, std::string_view path, Location at);
+const Relation* find_relation(const Place& place, const Row& from, std::string_view name, Location at);
 /// The nearest visible path to one that does not exist.
 std::string suggest_path(const Place& place, std::string_view path, bool of_relation);
 
 // alias.cpp
 /// Whether the plan's first table shows a column of this name.
 bool names_own_column(const Place& place, std::string_view name);
-/// Empty if the name at `key` of `at` is no alias; an empty term, reported, if it could as well mean a column.
-std::optional<MaybeTerm> find_alias(const Place& place, const Json& at, std::string_view key);
+/// Empty if the name is no alias; an empty term, reported, if it could as well mean a column.
+std::optional<MaybeTerm> find_alias(const Place& place, std::string_view name, Location at);
 
-// permit.cpp
+// permit.cpp. `at` says who asks: a term of the policy needs no grant.
 enum class Clause : std::uint8_t { select, group, sort, compute };
-bool permit(const Place& place, const Term& term, Clause clause, const Json& at);
-std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition,
+bool permit(const Place& place, const Term& term, Clause clause, Location at);
+std::optional<Operator> permit_operator(const Place& place, const Term& term, std::string_view written, Location at,
                                         WordSet<Operator> possible);
-/// Checks the `value` of `holder`, which the term is tested against.
-bool permit_values(const Place& place, const Term& term, Operator op, const Json& holder);
-bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at);
-std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping);
+/// For the right side of a comparison, which needs one of these operators.
+bool permit_right_side(const Place& place, const Term& term, WordSet<Operator> needed, Location at);
+bool permit_period(const Place& place, const Term& term, const syntax::Term& written, Location at);
+bool permit_values(const Place& place, const Term& term, Operator op, const syntax::Literal& literal);
+bool permit_arguments(const Place& place, const syntax::Call& call, const Function& function,
+                      const std::vector<Term>& arguments);
+std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const syntax::Term& entry, bool for_grouping);
+/// For `with`, `join`, `combine` and subplans.
+bool require_open(Binder& binder, const Resource& resource, Location at, std::string_view key);
 
 // term.cpp
-inline constexpr auto term_keys =
-    std::to_array<std::string_view>({"column", "function", "bucket", "value", "args", "filters", "per", "over", "cases",
-                                     "else", "plan", "outer", "levels"});
-/// A term in an object of its own. `more_keys` are those that its clause adds.
-MaybeTerm bind_term(const Place& place, const Json& json, std::initializer_list<std::string_view> more_keys = {});
-MaybeTerm bind_term_at(const Place& place, const Json& parent, std::string_view key);
-/// A term whose object has been checked for unknown keys.
-MaybeTerm bind_checked_term(const Place& place, const Json& json);
+MaybeTerm bind_term(const Place& place, const syntax::Term& written);
+MaybeTerm bind_term(const Place& place, const syntax::Parsed<syntax::Term>& written);
 /// The same, without its bucket.
-MaybeTerm bind_term_body(const Place& place, const Json& json);
+MaybeTerm bind_term_body(const Place& place, const syntax::Term& written);
 /// A term that reads groups, where a plain path takes the bucket that `group_by` gives it.
-MaybeTerm bind_grouped_term(const Place& place, const Json& json,
-                            std::initializer_list<std::string_view> more_keys = {});
-MaybeTerm as_grouped(const Place& place, const Json& json, MaybeTerm term);
+MaybeTerm bind_grouped_term(const Place& place, const syntax::Term& written);
 Term with_bucket(const Place& place, Term term, Bucket bucket);
 
 // coerce.cpp
 /// Reads a literal as a type. Other terms are left as they are.
 bool retype_literal(const Place& place, Term& term, const Domain& domain);
 /// Brings terms to one type, or reports at `at` that they have none in common.
-bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key);
+bool unify(const Place& place, std::vector<Term*> terms, Location at, std::string_view key);
 /// The servers refuse to bring together texts of different collations, so such terms must take the database's.
 bool mixes_collations(const Place& place, const std::vector<Term*>& terms);
 /// A labelled enum as its labels' text.
@@ -192,10 +197,10 @@ Expr local_date(Binder& binder, const Expr& date_or_instant);
 Expr instant_of(Binder& binder, const Expr& date_or_instant);
 
 // call.cpp, aggregate.cpp
-MaybeTerm bind_call(const Place& place, const Json& json);
-MaybeTerm bind_aggregate(const Place& place, const Json& json, const Function& function,
+MaybeTerm bind_call(const Place& place, const syntax::Call& written);
+MaybeTerm bind_aggregate(const Place& place, const syntax::Call& written, const Function& function,
                          const std::vector<Term>& arguments);
-MaybeTerm bind_window(const Place& place, const Json& json, const Function& function,
+MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Function& function,
                       const std::vector<Term>& arguments);
 
 // grain.cpp
@@ -207,33 +212,32 @@ struct Grain {
   /// The rows that must have been found for a value to count.
   std::vector<const Row*> required;
 };
-std::optional<Grain> bind_grain(const Place& place, const Json& json, const Function& function, const Expr& value);
+std::optional<Grain> bind_grain(const Place& place, const syntax::Call& written, const Function& function,
+                                const Expr& value);
 
 // condition.cpp, relation_test.cpp
-/// A group, or a lone condition, under a key. An absent one gives a term without an expression.
-MaybeTerm bind_filters(const Place& place, const Json& parent, std::string_view key);
-MaybeTerm bind_having(const Place& place, const Json& plan);
-MaybeTerm bind_relation_test(const Place& place, const Json& json);
+/// An absent condition gives a term without an expression.
+MaybeTerm bind_filters(const Place& place, const syntax::Parsed<syntax::Condition>& filters);
+MaybeTerm bind_having(const Place& place);
+MaybeTerm bind_relation_test(const Place& place, const syntax::RelationTest& test, Location at);
 
 // subplan.cpp
-MaybeTerm bind_subplan_value(const Place& place, const Json& json);
-MaybeTerm bind_exists(const Place& place, const Json& condition, bool negated);
-MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, bool negated);
+MaybeTerm bind_subplan_value(const Place& place, const syntax::Subplan& written);
+MaybeTerm bind_exists(const Place& place, const syntax::Existence& test);
+MaybeTerm bind_membership(const Place& place, Term left, const syntax::Subplan& written, Location at, bool negated);
 /// Wraps a select as a derived table, unless it reads outer rows and the engine cannot do that.
-std::optional<Select> derive(Binder& binder, Select inner, const Json& at);
+std::optional<Select> derive(Binder& binder, Select inner, Location at);
 
 // The clauses, in the order that plan.cpp binds them.
 enum class Nesting : std::uint8_t { top, step, subplan, existence };
-std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame,
-                                        const Row* outer);
-bool require_open(Binder& binder, const Resource& resource, const Json& at, std::string_view key);
-void bind_steps(Binder& binder, const Json& plan);
+std::optional<Subplan> bind_nested_plan(Binder& binder, const syntax::Subplan& written, Nesting nesting,
+                                        Frame* outer_frame, const Row* outer);
+void bind_steps(Binder& binder, const syntax::Plan& plan);
 bool bind_root(const Place& place, Nesting nesting);
 bool bind_joins(const Place& place);
 void bind_select(const Place& place, Nesting nesting);
 void bind_group_by(const Place& place);
 void bind_combine(const Place& place);
-std::optional<Direction> bind_direction(Binder& binder, const Json& entry);
 void bind_sort(const Place& place);
 std::optional<Similarity> bind_similar(const Place& place);
 /// Checks that whatever is read after grouping is grouped, and that no aggregate mixes units.

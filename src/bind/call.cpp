@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
-#include "bind/enum_order.hpp"
+#include "tree/enum_order.hpp"
 
 namespace querygate {
 namespace {
@@ -9,13 +9,12 @@ namespace {
 constexpr int widest_safe_digits = 30;
 
 char parameter_at(const Function& function, std::size_t index) {
-  const std::string_view letters = function.parameters;
-  return letters.ends_with('+') ? letters[std::min(index, letters.size() - 2)] : letters[index];
+  return function.parameters[function.parameter_for(index)];
 }
 
 bool accepts(char letter, const Term& term) {
   const Type type = term.labelled() ? Type::string : term.type();
-  const Json& written = term.literal ? (*term.literal)["value"] : Json::object();
+  const Json& written = term.literal ? *term.literal->value : Json::object();
   const auto stamp = parse_timestamp(written.text());
   switch (letter) {
     case 'n':
@@ -55,8 +54,8 @@ bool fits(const Function& function, const std::vector<Term>& arguments) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!accepts(parameter_at(function, i), arguments[i])) return false;
   }
-  if (function.name == "round" && letters == 2) return (*arguments[1].literal)["value"].integer() <= 15;
-  if (function.name == "ntile") return (*arguments[0].literal)["value"].integer() > 0;
+  if (function.name == "round" && letters == 2) return arguments[1].literal->value->integer() <= 15;
+  if (function.name == "ntile") return arguments[0].literal->value->integer() > 0;
   const bool extreme = function.name == "min" || function.name == "max";
   return !extreme || Grants::fitting(arguments[0].type()).aggregates.has(Aggregate::min);
 }
@@ -67,7 +66,7 @@ bool convert_argument(const Place& place, Term& term, char letter) {
   if (letter == 'a' || letter == 'x') return true;
   spell_labels(term);
   if (term.literal && contains("dDwt", {&letter, 1})) {
-    const auto stamp = parse_timestamp((*term.literal)["value"].text());
+    const auto stamp = parse_timestamp(term.literal->value->text());
     if (!retype_literal(place, term, {stamp && stamp->has_time ? Type::datetime : Type::date})) return false;
   }
   Expr& expr = term.expr;
@@ -77,9 +76,9 @@ bool convert_argument(const Place& place, Term& term, char letter) {
   } else if (letter == 'i') {
     expr = call("small_integer", expr);
   } else if (letter == 'k') {
-    expr = make({.kind = Count{(*term.literal)["value"].integer().value_or(0)}, .type = Type::integer});
+    expr = make({.kind = Count{term.literal->value->integer().value_or(0)}, .type = Type::integer});
   } else if (letter == 'p') {
-    expr = constant((*term.literal)["value"].real().value_or(0), Type::number);
+    expr = constant(term.literal->value->real().value_or(0), Type::number);
   } else if (letter == 's' && expr->type == Type::untyped) {
     expr = call("untyped_to_text", expr);
   } else if (letter == 'd') {
@@ -92,8 +91,8 @@ bool convert_argument(const Place& place, Term& term, char letter) {
   return true;
 }
 
-std::optional<std::vector<Term>> bind_arguments(const Place& place, const Json& json, bool aggregates_rows) {
-  const bool windowed = !json["over"].is_null();
+std::optional<std::vector<Term>> bind_arguments(const Place& place, const syntax::Call& written, bool aggregates_rows) {
+  const bool windowed = written.over.given();
   Place inner = aggregates_rows ? place.per_row() : place;
   if (windowed) {
     inner.allows_windows = false;
@@ -103,41 +102,43 @@ std::optional<std::vector<Term>> bind_arguments(const Place& place, const Json& 
   std::vector<Term> arguments;
   const auto add = [&](MaybeTerm term) {
     if (term && (term->windowed && windowed)) {
-      place.binder.fail(json, "over", "misplaced_term",
+      place.binder.fail(written.at, "over", "misplaced_term",
                         "A window cannot wrap another. Compute the first in a step (with).");
     } else if (term) {
       arguments.push_back(*std::move(term));
     }
   };
-  if (!json["column"].is_null() && !json["args"].is_null())
-    return place.binder.fail(json, "args", "invalid_arguments", "Give column or args, not both.");
-  if (!json["column"].is_null()) add(bind_path(inner, json, "column"));
-  for (const Json& argument : place.binder.list_at(json, "args"))
-    add(windowed ? bind_grouped_term(inner, argument) : bind_term(inner, argument));
+  if (written.column.given() && written.args.given)
+    return place.binder.fail(written.at, "args", "invalid_arguments", "Give column or args, not both.");
+  if (const syntax::Path* column = place.binder.accept(written.column)) add(bind_path(inner, column->text, written.at));
+  for (const auto& parsed : place.binder.accept(written.args)) {
+    if (const syntax::Term* argument = place.binder.accept(parsed))
+      add(windowed ? bind_grouped_term(inner, *argument) : bind_term(inner, *argument));
+  }
   if (place.binder.mistakes > before) return std::nullopt;
   return arguments;
 }
 
-std::nullopt_t refuse_name(const Place& place, const Json& json, const std::vector<Term>& arguments) {
+std::nullopt_t refuse_name(const Place& place, const syntax::Call& written, const std::vector<Term>& arguments) {
   std::vector<std::string_view> names{"count"};
   if (arguments.size() == 1 && arguments[0].bare) names = arguments[0].inputs[0].grants.aggregates.spelled();
   const std::string granted = names.empty() ? "" : fmt::format(" Aggregates allowed here: {}.", join(names, ", "));
   const auto computable = [](const Term& term) { return term.passed_on().computable; };
   const bool computing = std::ranges::all_of(arguments, computable);
   for (const Function& function : functions()) {
-    if (computing && function.kind != FunctionKind::internal && function.runs_on(place.binder.engine) &&
+    if (computing && function.kind != FunctionKind::internal && place.binder.engine->runs(function) &&
         std::ranges::count(names, function.name) == 0) {
       names.push_back(function.name);
     }
   }
-  const std::string& name = json["function"].text();
-  return place.binder.fail(json, "function", "function_not_allowed",
+  const std::string_view name = written.function;
+  return place.binder.fail(written.at, "function", "function_not_allowed",
                            fmt::format("There is no function {}.{}", quote(name),
                                        computing ? " The functions are: " + join(names, ", ") + '.' : granted),
                            suggest_keyword(name, names));
 }
 
-std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<const Function> candidates,
+std::nullopt_t refuse_arguments(const Place& place, const syntax::Call& written, std::span<const Function> candidates,
                                 const std::vector<Term>& arguments) {
   std::vector<std::string> signatures;
   for (const Function& candidate : candidates) signatures.push_back(candidate.signature());
@@ -149,25 +150,10 @@ std::nullopt_t refuse_arguments(const Place& place, const Json& json, std::span<
   const std::string message =
       fmt::format("Expected {}, but got ({}).{}", join(signatures, " or "), join(given, ", "),
                   has_constants ? R"( A count or a fraction is a constant in its range, such as {"value": 1}.)" : "");
-  if (arguments.empty()) return place.binder.fail(json, "column", "invalid_type", message + " Give column or args.");
-  return place.binder.fail(json, json["args"].is_null() ? "function" : "args",
-                           json["args"].is_null() ? "function_not_allowed" : "invalid_arguments", message);
-}
-
-bool permit_arguments(const Place& place, const Json& json, const Function& function,
-                      const std::vector<Term>& arguments) {
-  const bool aggregates = function.kind == FunctionKind::aggregate;
-  for (const Term& argument : arguments) {
-    if (aggregates && !permit_aggregate(place, argument, function, json)) return false;
-    if (aggregates && json["over"].is_null()) continue;
-    if (json["args"].is_null() && place.binder.trusted == 0 && argument.bare && !argument.inputs[0].grants.computable) {
-      place.binder.fail(json, "function", "function_not_allowed",
-                        fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
-      return false;
-    }
-    if (!permit(place, argument, Clause::compute, json)) return false;
-  }
-  return true;
+  if (arguments.empty())
+    return place.binder.fail(written.at, "column", "invalid_type", message + " Give column or args.");
+  return place.binder.fail(written.at, written.args.given ? "args" : "function",
+                           written.args.given ? "invalid_arguments" : "function_not_allowed", message);
 }
 
 bool picks_by_order(const Function& function) {
@@ -203,31 +189,31 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
 
 }  // namespace
 
-MaybeTerm bind_call(const Place& place, const Json& json) {
+MaybeTerm bind_call(const Place& place, const syntax::Call& written) {
   Binder& binder = place.binder;
-  const std::span<const Function> candidates = overloads(json["function"].text());
+  const std::span<const Function> candidates = overloads(written.function);
   const FunctionKind kind = candidates.empty() ? FunctionKind::aggregate : candidates[0].kind;
-  const bool windowed = !json["over"].is_null();
-  auto arguments = bind_arguments(place, json, kind == FunctionKind::aggregate && !windowed);
+  const bool windowed = written.over.given();
+  auto arguments = bind_arguments(place, written, kind == FunctionKind::aggregate && !windowed);
   if (!arguments) return std::nullopt;
-  if (candidates.empty()) return refuse_name(place, json, *arguments);
-  if (kind != FunctionKind::aggregate && !json["filters"].is_null())
-    return binder.fail(json, "filters", "unknown_key", "Only an aggregate takes filters.");
-  if ((kind != FunctionKind::aggregate || windowed) && !json["per"].is_null())
-    return binder.fail(json, "per", "unknown_key", "Only an aggregate without over takes per.");
+  if (candidates.empty()) return refuse_name(place, written, *arguments);
+  if (kind != FunctionKind::aggregate && written.filters.given())
+    return binder.fail(written.at, "filters", "unknown_key", "Only an aggregate takes filters.");
+  if ((kind != FunctionKind::aggregate || windowed) && written.per.given())
+    return binder.fail(written.at, "per", "unknown_key", "Only an aggregate without over takes per.");
   if (kind == FunctionKind::scalar && windowed)
-    return binder.fail(json, "over", "unknown_key", "Only an aggregate or a window function takes over.");
+    return binder.fail(written.at, "over", "unknown_key", "Only an aggregate or a window function takes over.");
   if (kind == FunctionKind::window && !windowed) {
-    return binder.fail(json, "over", "invalid_type",
+    return binder.fail(written.at, "over", "invalid_type",
                        R"(This function needs "over": {"partition_by": [...], "sort": [...]}.)");
   }
-  if (!permit_arguments(place, json, candidates[0], *arguments)) return std::nullopt;
+  if (!permit_arguments(place, written, candidates[0], *arguments)) return std::nullopt;
 
   const auto function =
       std::ranges::find_if(candidates, [&](const Function& candidate) { return fits(candidate, *arguments); });
-  if (function == candidates.end()) return refuse_arguments(place, json, candidates, *arguments);
-  if (!function->runs_on(binder.engine)) {
-    return binder.fail(json, "function", "unsupported_on_engine",
+  if (function == candidates.end()) return refuse_arguments(place, written, candidates, *arguments);
+  if (!binder.engine->runs(*function)) {
+    return binder.fail(written.at, "function", "unsupported_on_engine",
                        fmt::format("This database cannot compute {}.", function->name));
   }
   std::vector<Term*> alike;
@@ -235,7 +221,7 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
     if (parameter_at(*function, i) == 'a') alike.push_back(&(*arguments)[i]);
     if (!convert_argument(place, (*arguments)[i], parameter_at(*function, i))) return std::nullopt;
   }
-  if (alike.size() > 1 && !unify(place, alike, json, "args")) return std::nullopt;
+  if (alike.size() > 1 && !unify(place, alike, written.at, "args")) return std::nullopt;
 
   std::vector<Term*> texts;
   for (std::size_t i = 0; i < arguments->size(); ++i) {
@@ -254,7 +240,7 @@ MaybeTerm bind_call(const Place& place, const Json& json) {
   if (kind == FunctionKind::scalar) {
     term = call_scalar(place, *function, *arguments);
   } else {
-    term = (windowed ? bind_window : bind_aggregate)(place, json, *function, *arguments);
+    term = (windowed ? bind_window : bind_aggregate)(place, written, *function, *arguments);
   }
   if (term && by_declared_order) term->expr = member_of(term->expr);
   if (term) term->shown.name = std::move(alias);

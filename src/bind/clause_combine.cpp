@@ -4,15 +4,14 @@ namespace querygate {
 namespace {
 
 /// Brings one column of both sides to a common type, and keeps only what is true of both.
-bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output,
-                  const Json& entry) {
+bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output, Location at) {
   left.expr = left_output;
   right.expr = right_output;
   const Grants grants = left.passed_on().shared_with(right.passed_on());
-  if (!unify(place, {&left, &right}, entry, "plan")) return false;
+  if (!unify(place, {&left, &right}, at, "plan")) return false;
   left_output = left.expr;
   right_output = right.expr;
-  left.inputs = {{"combine", &entry, grants, grants}};
+  left.inputs = {{"combine", at, "plan", grants, grants}};
   left.bare = true;
   left.aggregated = left.windowed = false;
   if (!left.units.empty() || !right.units.empty()) left.units = {nullptr};
@@ -35,29 +34,30 @@ void bind_combine(const Place& place) {
   query.combined = true;
   // A run of one operator stays flat, since engines limit nesting.
   std::optional<Select> run;
-  for (const Json& entry : binder.list_at(query.json, "combine")) {
-    if (!binder.expect_object(entry, {"operator", "plan"})) continue;
-    const auto op = parse_word<SetOperator>(entry["operator"].text());
-    if (!op) binder.fail(entry, "operator", "invalid_combine", "operator is union, union_all, intersect or except.");
-    auto other = bind_nested_plan(binder, entry, Nesting::subplan, query.frame.outer_frame, query.frame.outer);
+  for (const auto& parsed : binder.accept(query.plan.combine)) {
+    const syntax::Combination* entry = binder.accept(parsed);
+    if (!entry) continue;
+    const Location at = entry->subplan.at;
+    const SetOperator* op = binder.accept(entry->op);
+    auto other = bind_nested_plan(binder, entry->subplan, Nesting::subplan, query.frame.outer_frame, query.frame.outer);
     if (!op || !other || binder.mistakes > 0) continue;
     if (other->columns.size() != query.columns.size()) {
-      binder.fail(entry["plan"], "select", "invalid_combine",
+      binder.fail(entry->subplan.plan.node->at, "select", "invalid_combine",
                   fmt::format("Both plans must select {} columns.", query.columns.size()));
       continue;
     }
-    auto left = derive(binder, std::move(query.select), entry);
-    auto right = left ? derive(binder, std::move(other->select), entry) : std::nullopt;
+    auto left = derive(binder, std::move(query.select), at);
+    auto right = left ? derive(binder, std::move(other->select), at) : std::nullopt;
     if (!left || !right) return;
     const Exprs unmerged = left->outputs;
     for (std::size_t i = 0; i < query.columns.size(); ++i) {
-      if (!merge_column(place, query.columns[i], other->columns[i], left->outputs[i], right->outputs[i], entry)) return;
+      if (!merge_column(place, query.columns[i], other->columns[i], left->outputs[i], right->outputs[i], at)) return;
     }
     const Exprs merged = left->outputs;
     const Exprs merged_right = right->outputs;
     if (run && run->set_operator == *op && merged == unmerged) left = run;
     // MySQL lets a null match a value if the column cannot be null on the other side. A case always can.
-    if (binder.engine == EngineKind::mysql && (op == SetOperator::intersect || op == SetOperator::except)) {
+    if (binder.engine->name == "MySQL" && (*op == SetOperator::intersect || *op == SetOperator::except)) {
       if (left->combined.empty()) allow_nulls(*left);
       allow_nulls(*right);
     }
@@ -70,7 +70,7 @@ void bind_combine(const Place& place) {
       query.columns[i].expr = query.select.outputs[i] =
           output_ref(id, i, call(builtin("coalesce"), {merged[i], merged_right[i]}));
     }
-    query.row_key = op == SetOperator::append ? std::nullopt : std::optional(query.select.outputs);
+    query.row_key = *op == SetOperator::append ? std::nullopt : std::optional(query.select.outputs);
   }
 }
 

@@ -7,20 +7,19 @@
 namespace querygate {
 namespace {
 
-std::nullopt_t refuse_resource(Binder& binder, const Json& entry) {
+std::nullopt_t refuse_resource(Binder& binder, std::string_view name, Location at) {
   auto names = names_of(offered(binder.view(), binder.request.offer));
   for (const Step* step : binder.visible_steps) names.emplace_back(step->name);
-  const std::string& name = entry["resource"].text();
   return binder.fail(
-      entry, "resource", "unknown_resource",
+      at, "resource", "unknown_resource",
       fmt::format("{} The resources are: {}.",
                   name.empty() ? "resource is required." : fmt::format("There is no resource {}.", quote(name)),
                   clip(join(names, ", "), 600)),
       suggest(name, names));
 }
 
-const Resource* find_resource(Binder& binder, std::string_view name) {
-  if (binder.trusted == 0) return find_offered(binder.view(), binder.request.offer, name);
+const Resource* find_resource(Binder& binder, std::string_view name, Location at) {
+  if (!at.in_policy_term()) return find_offered(binder.view(), binder.request.offer, name);
   const Resource* resource = binder.request.policy.resource(name);
   if (resource && binder.facts)
     binder.facts->visibility.insert(binder.facts->visibility.end(), resource->visibility.begin(),
@@ -28,23 +27,22 @@ const Resource* find_resource(Binder& binder, std::string_view name) {
   return resource;
 }
 
-std::optional<Row> open_table(Binder& binder, const Json& entry, bool must_be_open) {
-  const std::string& name = entry["resource"].text();
-  if (const Step* step = binder.trusted == 0 ? binder.step(name) : nullptr) {
+std::optional<Row> open_table(Binder& binder, const syntax::Word& name, Location at, bool must_be_open) {
+  if (const Step* step = at.in_policy_term() ? nullptr : binder.step(name.text)) {
     binder.mistakes += step->failed ? 1 : 0;
-    if (step->failed || !binder.count_tables(entry, step->tables)) return std::nullopt;
+    if (step->failed || !binder.count_tables(at, step->tables)) return std::nullopt;
     return Row{.join = {{binder.scopes.next_id(), StepRef{step->index}}}, .step = step};
   }
-  const Resource* resource = entry["resource"].is_string() ? find_resource(binder, name) : nullptr;
-  if (!resource) return refuse_resource(binder, entry);
-  if ((must_be_open && !require_open(binder, *resource, entry, "resource")) || !binder.count_tables(entry, 1))
+  const Resource* resource = name.is_string ? find_resource(binder, name.text, at) : nullptr;
+  if (!resource) return refuse_resource(binder, name.text, at);
+  if ((must_be_open && !require_open(binder, *resource, at, "resource")) || !binder.count_tables(at, 1))
     return std::nullopt;
   if (binder.source && binder.source != resource->source) {
-    return binder.fail(entry, "resource", "invalid_join",
+    return binder.fail(at, "resource", "invalid_join",
                        fmt::format("{} is in another database than the rest of this plan.", resource->name));
   }
   binder.source = resource->source;
-  binder.engine = binder.view().engine_of(*resource);
+  binder.engine = &binder.view().engine_of(*resource);
   return Row{.join = {binder.scopes.visible(*resource)}, .resource = resource};
 }
 
@@ -61,13 +59,13 @@ bool compares_sides(const Frame& frame, const Row& joined, const Expr& condition
   return own > 0 && own < std::ssize(rows);
 }
 
-bool bind_on(const Place& place, const Row& joined, const Json& entry) {
+bool bind_on(const Place& place, const Row& joined, const syntax::Join& entry) {
   Binder& binder = place.binder;
   const auto single = [](const Row* row) { return row->step && row->step->plan.single_row; };
   const bool one_side_single = single(&joined) || std::ranges::all_of(place.frame.rows(), [&](const Row* row) {
                                  return row == &joined || single(row);
                                });
-  const MaybeTerm on = bind_filters(place, entry, "on");
+  const MaybeTerm on = bind_filters(place, entry.on);
   if (!on) return false;
   const auto rows = place.frame.rows_in(on->expr);
   const bool follows_own_relation =
@@ -82,7 +80,7 @@ bool bind_on(const Place& place, const Row& joined, const Json& entry) {
     problem = "In a left join, on cannot follow the joined resource's own relations. Filter it in a step (with) first.";
   }
   if (!problem.empty()) {
-    binder.fail(entry, "on", "invalid_join", std::string(problem));
+    binder.fail(entry.at, "on", "invalid_join", std::string(problem));
     return false;
   }
   if (follows_own_relation) place.query.select.where = all_of({place.query.select.where, on->expr});
@@ -90,25 +88,22 @@ bool bind_on(const Place& place, const Row& joined, const Json& entry) {
   return true;
 }
 
-bool bind_join(const Place& place, const Json& entry) {
+bool bind_join(const Place& place, const syntax::Parsed<syntax::Join>& parsed) {
   Binder& binder = place.binder;
-  if (!binder.expect_object(entry, {"resource", "as", "type", "on"})) return false;
-  auto row = open_table(binder, entry, true);
+  const syntax::Join* entry = binder.accept(parsed);
+  auto row = entry ? open_table(binder, entry->resource, entry->at, true) : std::nullopt;
   if (!row) return false;
-  const std::string& name = (entry["as"].is_null() ? entry["resource"] : entry["as"]).text();
-  const std::string& type = entry["type"].text();
+  const std::string_view name = entry->name;
   if (!is_resource_name(name) || name == "pivot") {
-    binder.fail(entry, "as", "invalid_value_shape", "as is a name of letters, digits and _.");
-  } else if (place.frame.joined_as(name) || find_relation(place, *place.start, name)) {
+    binder.fail(entry->at, "as", "invalid_value_shape", "as is a name of letters, digits and _.");
+  } else if (place.frame.joined_as(name) || find_relation(place, *place.start, name, entry->at)) {
     binder.fail(
-        entry, "as", "duplicate_alias",
+        entry->at, "as", "duplicate_alias",
         fmt::format("A relation or another join is already named {}. Choose another name with as.", quote(name)));
-  } else if (!entry["type"].is_null() && type != "inner" && type != "left") {
-    binder.fail(entry, "type", "invalid_value_shape", R"(type is "inner" or "left".)");
-  } else {
+  } else if (const bool* is_left = binder.accept(entry->is_left)) {
     row->name = name;
-    row->join.inner = type != "left";
-    return bind_on(place, place.frame.add(*std::move(row)), entry);
+    row->join.inner = !*is_left;
+    return bind_on(place, place.frame.add(*std::move(row)), *entry);
   }
   return false;
 }
@@ -126,23 +121,14 @@ void keep_constants_apart(Select& select) {
 
 }  // namespace
 
-bool require_open(Binder& binder, const Resource& resource, const Json& at, std::string_view key) {
-  if (resource.open || binder.trusted > 0) return true;
-  binder.fail(
-      at, key, "resource_not_open",
-      fmt::format(
-          "{} cannot take part in with, join, combine or a subplan. Use its relations: paths, and any, none or all.",
-          resource.name));
-  return false;
-}
-
-void bind_steps(Binder& binder, const Json& plan) {
-  for (const Json& entry : binder.list_at(plan, "with")) {
-    if (!binder.expect_object(entry, {"as", "plan"})) continue;
-    const std::string& name = entry["as"].text();
+void bind_steps(Binder& binder, const syntax::Plan& plan) {
+  for (const auto& parsed : binder.accept(plan.steps)) {
+    const syntax::Step* entry = binder.accept(parsed);
+    if (!entry) continue;
+    const std::string name(entry->name);
     if (binder.steps.size() >= max_plan_steps) {
       if (binder.steps.empty() || !binder.steps.back().failed) {
-        binder.fail(entry, "", "plan_too_large", fmt::format("A plan may have {} steps.", max_plan_steps));
+        binder.fail(entry->subplan.at, "", "plan_too_large", fmt::format("A plan may have {} steps.", max_plan_steps));
       }
       ++binder.mistakes;
       // Uses of the steps that are left out report nothing more.
@@ -151,20 +137,21 @@ void bind_steps(Binder& binder, const Json& plan) {
       continue;
     }
     if (!is_word(name)) {
-      binder.fail(entry, "as", "invalid_value_shape", "as is required, and is a name of letters, digits and _.");
+      binder.fail(entry->subplan.at, "as", "invalid_value_shape",
+                  "as is required, and is a name of letters, digits and _.");
       continue;
     }
     if (binder.step(name) || binder.view().root(name)) {
-      binder.fail(entry, "as", "duplicate_alias",
+      binder.fail(entry->subplan.at, "as", "duplicate_alias",
                   fmt::format("A resource or another step is already named {}.", quote(name)));
       continue;
     }
     const std::size_t tables_before = binder.tables;
-    auto bound = bind_nested_plan(binder, entry, Nesting::step, nullptr, nullptr);
+    auto bound = bind_nested_plan(binder, entry->subplan, Nesting::step, nullptr, nullptr);
     // A step's tables count at each use, where an engine may write them out.
     const std::size_t tables = std::exchange(binder.tables, tables_before) - tables_before;
     const bool failed = !bound;
-    if (bound && binder.engine == EngineKind::mysql) keep_constants_apart(bound->select);
+    if (bound && binder.engine->name == "MySQL") keep_constants_apart(bound->select);
     binder.steps.push_back(
         {name, binder.steps.size(), std::move(bound).value_or(Subplan()), std::max<std::size_t>(tables, 1), failed});
     binder.visible_steps.push_back(&binder.steps.back());
@@ -172,29 +159,21 @@ void bind_steps(Binder& binder, const Json& plan) {
 }
 
 bool bind_root(const Place& place, Nesting nesting) {
-  const Json& plan = place.query.json;
-  if (plan["resource"].is_null() && plan["join"].is_null()) {
-    const std::function<bool(const Json&)> has_plan = [&](const Json& json) {
-      return !json["plan"].is_null() || std::ranges::any_of(json["args"].items(), has_plan) ||
-             std::ranges::any_of(json["cases"].items(), has_plan) ||
-             std::ranges::any_of(json.members(), [&](const Json::Member& member) {
-               return member.value.is_object() && has_plan(member.value);
-             });
-    };
-    if (std::ranges::any_of(plan["select"].items(), has_plan)) return true;
-  }
-  auto row = open_table(place.binder, plan, nesting != Nesting::top);
+  const syntax::Plan& plan = place.query.plan;
+  if (plan.stands_alone) return true;
+  auto row = open_table(place.binder, plan.resource, plan.at, nesting != Nesting::top);
   if (!row) return false;
-  for (const char* key : {"with", "join", "combine"}) {
-    if (row->resource && !plan[key].is_null() && !require_open(place.binder, *row->resource, plan, key)) return false;
+  for (const auto& [key, given] :
+       {std::pair("with", plan.steps.given), {"join", plan.joins.given}, {"combine", plan.combine.given}}) {
+    if (row->resource && given && !require_open(place.binder, *row->resource, plan.at, key)) return false;
   }
   place.frame.add(*std::move(row));
   return true;
 }
 
 bool bind_joins(const Place& place) {
-  return std::ranges::all_of(place.binder.list_at(place.query.json, "join"),
-                             [&](const Json& entry) { return bind_join(place, entry); });
+  return std::ranges::all_of(place.binder.accept(place.query.plan.joins),
+                             [&](const auto& entry) { return bind_join(place, entry); });
 }
 
 }  // namespace querygate

@@ -5,16 +5,16 @@
 namespace querygate {
 namespace {
 
-void bind_fill(const Place& place, const Json& entry, const Term& key, const Expr& source) {
-  const Json& fill = entry["fill"];
-  if (fill.is_null() || fill == Json(false)) return;
-  if (!fill.is_bool() || !key.period || place.query.fill) {
-    place.binder.fail(entry, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
+void bind_fill(const Place& place, const syntax::GroupKey& entry, const Term& key, const Expr& source) {
+  if (!place.binder.accept(entry.fill)) return;
+  const Location at = entry.term.at;
+  if (!key.period || place.query.fill) {
+    place.binder.fail(at, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
     return;
   }
   // The empty rows would show how far apart the values are.
-  if (!permit(place, key, Clause::select, entry)) return;
-  place.query.fill = {&entry, key.expr, source, *key.period};
+  if (!permit(place, key, Clause::select, at)) return;
+  place.query.fill = {at, key.expr, source, *key.period};
 }
 
 /// Whether the groups hold a row's whole key, or that of a row that leads to it by to-one relations.
@@ -48,7 +48,7 @@ Expr over_groups(const Place& place, const Expr& expr, bool& ungrouped) {
     if (!row) return nullptr;
     const bool determined = is_determined(query, *row);
     // Without group_by there is one row even over no rows, and a key would take it away.
-    if (determined && query.json["group_by"].is_null() && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
+    if (determined && !query.plan.group_by.given && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
       Node greatest = *node;
       greatest.kind = AggregateCall{&builtin("max"), query.frame.root()->id()};
       greatest.args = {node};
@@ -75,7 +75,7 @@ void check_units(const Place& place) {
     const Column* listed = unit && !rows.empty() ? rows[0]->resource->listing_of(unit->field) : nullptr;
     const Column* seen = listed ? place.binder.view().form_of(*listed) : nullptr;
     const bool nameable = seen && !seen->mask;
-    place.binder.fail(*use.at, "column", "mixed_units",
+    place.binder.fail(use.at, "column", "mixed_units",
                       fmt::format("The unit of this column differs by row. {} by {}, or fix it with = in filters.",
                                   use.partitions ? "Partition" : "Group",
                                   nameable ? quote(listed->name) : "the column that gives the unit"));
@@ -99,17 +99,17 @@ void bind_group_by(const Place& place) {
   Binder& binder = place.binder;
   Query& query = place.query;
   Exprs bucketed;
-  for (const Json& entry : binder.list_at(query.json, "group_by")) {
+  for (const auto& parsed : binder.accept(query.plan.group_by)) {
     query.aggregated = true;
-    if (!binder.expect_object(entry, {"fill"}, term_keys)) continue;
-    MaybeTerm key = bind_term_body(place, entry);
-    if (!key || !permit(place, *key, Clause::group, entry)) continue;
+    const syntax::GroupKey* entry = binder.accept(parsed);
+    MaybeTerm key = entry ? bind_term_body(place, entry->term) : std::nullopt;
+    if (!key || !permit(place, *key, Clause::group, entry->term.at)) continue;
     Expr source = key->expr;
-    if (!entry["bucket"].is_null()) {
-      const auto bucket = permit_bucket(place, *key, entry, true);
+    if (entry->term.bucket.given) {
+      const auto bucket = permit_bucket(place, *key, entry->term, true);
       if (!bucket) continue;
       if (index_of(bucketed, source)) {
-        binder.fail(entry, "bucket", "bucket_not_allowed", "This column already has a bucket. Keep one.");
+        binder.fail(entry->term.at, "bucket", "bucket_not_allowed", "This column already has a bucket. Keep one.");
         continue;
       }
       bucketed.push_back(source);
@@ -120,7 +120,7 @@ void bind_group_by(const Place& place) {
              source->args.size() == 1)
         source = source->args[0];
     }
-    bind_fill(place, entry, *key, source);
+    bind_fill(place, *entry, *key, source);
     intern(query.select.group_by, key->expr);
   }
 }
@@ -129,34 +129,35 @@ void check_grouping(const Place& place) {
   Query& query = place.query;
   check_units(place);
   if (!query.aggregated) return;
-  for (const Json* entry : query.doubtful_windows) {
+  for (const Location at : query.doubtful_windows) {
     place.binder.fail(
-        *entry, "over", "ambiguous_window",
+        at, "over", "ambiguous_window",
         R"(An empty over could mean two things here. To aggregate the rows of each group, leave over out. )"
         R"(To go over all the groups, write "over": {"all": true}.)");
   }
   if (!query.doubtful_windows.empty()) return;
   // A failed entry of group_by would make the columns that it was meant for look ungrouped.
-  const auto in_group_by = [&](const Json& entry) {
-    return std::ranges::any_of(query.json["group_by"].items(),
-                               [&](const Json& key) { return key["column"] == entry["column"]; });
+  const auto in_group_by = [&](std::string_view column) {
+    return std::ranges::any_of(query.plan.group_by.items,
+                               [&](const auto& key) { return (key.node ? key.node->term.column : "") == column; });
   };
-  const auto check = [&](const Json& entry, const Expr& expr) {
+  const auto check = [&](const GroupedUse& use) {
     bool ungrouped = false;
-    Expr grouped = over_groups(place, expr, ungrouped);
-    if (ungrouped && (place.binder.mistakes == 0 || !in_group_by(entry))) {
-      place.binder.fail(
-          entry, "column", "ungrouped_column",
-          fmt::format("{} is neither in group_by nor inside an aggregate.",
-                      entry["column"].is_string() ? quote(entry["column"].text()) : "A column of this term"));
+    Expr grouped = over_groups(place, use.expr, ungrouped);
+    if (ungrouped && (place.binder.mistakes == 0 || !in_group_by(use.column))) {
+      place.binder.fail(use.at, "column", "ungrouped_column",
+                        fmt::format("{} is neither in group_by nor inside an aggregate.",
+                                    use.column.empty() ? "A column of this term" : quote(use.column)));
     }
     return grouped;
   };
   Select& select = query.select;
   const Exprs before = select.outputs;
-  for (std::size_t i = 0; i < query.entries.size(); ++i)
-    select.outputs[i] = query.columns[i].expr = check(*query.entries[i], select.outputs[i]);
-  for (const auto& [entry, expr] : query.later_terms) check(*entry, expr);
+  for (std::size_t i = 0; i < query.entries.size(); ++i) {
+    const syntax::Term& written = query.entries[i]->term;
+    select.outputs[i] = query.columns[i].expr = check({written.at, written.column, select.outputs[i]});
+  }
+  for (const GroupedUse& use : query.later_terms) check(use);
   bool reported = false;
   select.having = over_groups(place, select.having, reported);
   for (Order& order : select.order) {

@@ -15,7 +15,7 @@ void retype(Term& term, Type type) {
 bool fits_enum(const Term& term, const Enumeration* enumeration) {
   if (!enumeration || !enumeration->has_own_order()) return !term.literal && term.enumeration == enumeration;
   const auto& entries = enumeration->entries;
-  if (term.literal) return std::ranges::count(entries, (*term.literal)["value"], &Enumeration::Entry::label) > 0;
+  if (term.literal) return std::ranges::count(entries, *term.literal->value, &Enumeration::Entry::label) > 0;
   const auto alike = [](const Enumeration::Entry& a, const Enumeration::Entry& b) {
     return a.label == b.label && a.stored == b.stored;
   };
@@ -56,23 +56,22 @@ void spell_labels(Term& term) {
 }
 
 bool mixes_collations(const Place& place, const std::vector<Term*>& terms) {
-  if (place.binder.engine == EngineKind::sqlite || place.binder.engine == EngineKind::trino) return false;
+  if (place.binder.engine->collations == Collations::mix) return false;
   std::set<std::string_view> collations;
   for (const Term* term : terms) {
     if (term->expr->collation) collations.insert(*term->expr->collation);
   }
-  // On PostgreSQL the default collation gives way to any other.
-  if (place.binder.engine == EngineKind::postgres) collations.erase("");
+  if (place.binder.engine->collations == Collations::default_gives_way) collations.erase("");
   return collations.size() > 1;
 }
 
 bool retype_literal(const Place& place, Term& term, const Domain& domain) {
   if (!term.literal || domain.type == Type::untyped) return true;
-  const Json& value = (*term.literal)["value"];
+  const Json& value = *term.literal->value;
   auto spans = read_operand(domain, Operator::equal, value,
                             is_calendar(domain.type) ? place.binder.calendar(false) : Calendar());
   if (!spans) {
-    place.binder.fail(*term.literal, "value", std::move(spans.error()));
+    place.binder.fail(term.literal->at, "value", std::move(spans.error()));
     return false;
   }
   const bool whole = domain.type == Type::number && std::holds_alternative<std::int64_t>(spans->front().first);
@@ -82,7 +81,7 @@ bool retype_literal(const Place& place, Term& term, const Domain& domain) {
   return true;
 }
 
-bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::string_view key) {
+bool unify(const Place& place, std::vector<Term*> terms, Location at, std::string_view key) {
   // Literals follow the other terms; among literals alone, each keeps the type that it was written with.
   const auto literals =
       std::stable_partition(terms.begin(), terms.end(), [](const Term* term) { return !term->literal; });
@@ -118,7 +117,7 @@ bool unify(const Place& place, std::vector<Term*> terms, const Json& at, std::st
   if (mixes_collations(place, terms)) {
     for (Term* term : terms) term->expr = call("recollated", term->expr);
   }
-  if (place.binder.engine != EngineKind::trino) return true;
+  if (!place.binder.engine->has_fixed_decimals) return true;
   Exprs numbers;
   for (const Term* term : terms) numbers.push_back(term->expr);
   if (!outgrow_one_decimal(numbers)) return true;

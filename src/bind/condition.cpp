@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
-#include "bind/enum_order.hpp"
+#include "tree/enum_order.hpp"
 
 namespace querygate {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 /// Which clause a tree of conditions belongs to. `having` keeps the base format's rules for a bare `column`.
 enum class Role : std::uint8_t { filter, having };
 
-MaybeTerm bind_condition(const Place& place, const Json& json, Role role);
+MaybeTerm bind_condition(const Place& place, const syntax::Parsed<syntax::Condition>& parsed, Role role);
 
 Operator mirrored(Operator op) {
   if (op == Operator::greater) return Operator::less;
@@ -33,15 +33,15 @@ bool orders_text_by_number(const Term& left, Operator op, const Json& value) {
          (value.is_array() ? std::ranges::all_of(value.items(), &Json::is_number) : value.is_number());
 }
 
-MaybeTerm test_value(const Place& place, Term left, Operator op, const Json& holder) {
-  if (orders_text_by_number(left, op, holder["value"])) left.expr = call(builtin("to_number", "s"), {left.expr});
+MaybeTerm test_value(const Place& place, Term left, Operator op, const syntax::Literal& literal) {
+  if (orders_text_by_number(left, op, *literal.value)) left.expr = call(builtin("to_number", "s"), {left.expr});
   const Domain domain{left.type(), left.enumeration, left.period,
                       left.bare && left.inputs[0].grants.operators.has(Operator::within)};
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
-  auto spans = read_operand(domain, op, holder["value"],
-                            needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
-  if (!spans) return place.binder.fail(holder, "value", std::move(spans.error()));
-  if (!permit_values(place, left, op, holder)) return std::nullopt;
+  auto spans =
+      read_operand(domain, op, *literal.value, needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
+  if (!spans) return place.binder.fail(literal.at, "value", std::move(spans.error()));
+  if (!permit_values(place, left, op, literal)) return std::nullopt;
   if (const auto* order = order_tests.has(op) ? left.declared_order() : nullptr) {
     if (const auto places = places_in(*order, *spans))
       return outcome(test_spans(place_in(*order, left.expr), op, *places), left);
@@ -55,62 +55,50 @@ Expr compare_days(Binder& binder, Operator op, const Expr& instant, const Expr& 
   return compare(op, {local_date(binder, instant), date});
 }
 
-/// A period is less than its column says, and testing it would get round the operators granted on the column.
-bool permit_period(const Place& place, const Term& term, const Json& written, const Json& condition) {
-  const bool readable = written["bucket"].is_null() &&
-                        std::ranges::all_of(term.inputs, [](const Input& input) { return input.grants.selectable; });
-  return !term.period || readable || permit(place, term, Clause::compute, condition);
-}
-
-MaybeTerm test_terms(const Place& place, Term left, const Json& json) {
+MaybeTerm test_terms(const Place& place, Term left, const syntax::Comparison& test, Location at) {
   constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
                                 Operator::less,  Operator::at_least,  Operator::at_most};
-  const auto written = parse_word<Operator>(json["operator"].text());
+  const auto written = parse_word<Operator>(test.op);
   if (written && !comparisons.has(*written) && left.literal == nullptr) {
-    if (!permit_operator(place, left, json, WordSet<Operator>::all())) return std::nullopt;
-    if ((written == Operator::in || written == Operator::not_in) && !json["right"]["plan"].is_null()) {
-      return bind_membership(place, std::move(left), json, written == Operator::not_in);
-    }
+    if (!permit_operator(place, left, test.op, at, WordSet<Operator>::all())) return std::nullopt;
+    if (const auto* subplan = std::get_if<syntax::Parsed<syntax::Subplan>>(&test.right))
+      return bind_membership(place, std::move(left), *place.binder.accept(*subplan), at, written == Operator::not_in);
     return place.binder.fail(
-        json, "right", "invalid_value_shape",
+        at, "right", "invalid_value_shape",
         fmt::format(R"({} takes "value"{}. Between two terms, use =, !=, <, <=, > or >=.)", spell(*written),
                     equality_tests.has(*written) ? R"(, or "right": {"plan": …})" : ""));
   }
-  const auto op = permit_operator(place, left, json, comparisons);
-  MaybeTerm right = op ? bind_term(place, json["right"]) : std::nullopt;
-  if (!op || !right || !permit_period(place, *right, json["right"], json)) return std::nullopt;
+  const auto op = permit_operator(place, left, test.op, at, comparisons);
+  if (!op) return std::nullopt;
+  const auto& other = std::get<syntax::Parsed<syntax::Term>>(test.right);
+  MaybeTerm right = bind_term(place, other);
   // The right side is filtered too, by the operator as it reads from there.
-  const auto lacks = [&](const Input& input) {
-    return !input.grants.operators.has(mirrored(*op)) && (right->bare || !input.grants.any_operator);
-  };
-  if (const auto input = std::ranges::find_if(right->inputs, lacks);
-      input != right->inputs.end() && place.binder.trusted == 0) {
-    return place.binder.fail(json, "operator", "operator_not_allowed",
-                             fmt::format("{} cannot be compared this way.", quote(input->name)));
-  }
+  if (!right || !permit_period(place, *right, *other.node, at) ||
+      !permit_right_side(place, *right, {mirrored(*op)}, at))
+    return std::nullopt;
   if (left.literal && !right->literal) return test_value(place, *right, mirrored(*op), *left.literal);
-  if (!permit(place, left, Clause::compute, json) || !permit(place, *right, Clause::compute, json)) return std::nullopt;
+  if (!permit(place, left, Clause::compute, at) || !permit(place, *right, Clause::compute, at)) return std::nullopt;
   if (left.type() == Type::datetime && right->type() == Type::date)
     return outcome(compare_days(place.binder, *op, left.expr, right->expr), left, *right);
   if (left.type() == Type::date && right->type() == Type::datetime) {
     return outcome(compare_days(place.binder, mirrored(*op), right->expr, left.expr), left, *right);
   }
   const bool had_own_order = left.has_own_order() || right->has_own_order();
-  if (!unify(place, {&left, &*right}, json, "right")) return std::nullopt;
+  if (!unify(place, {&left, &*right}, at, "right")) return std::nullopt;
   if (had_own_order && !left.has_own_order() && order_tests.has(*op)) {
-    return place.binder.fail(json, "operator", "operator_not_allowed",
+    return place.binder.fail(at, "operator", "operator_not_allowed",
                              "An enum has an order only among its own values. Use = or !=.");
   }
   if (order_tests.has(*op)) return outcome(compare(*op, {left.sort_key(), right->sort_key()}), left, *right);
   return outcome(compare(*op, {left.expr, right->expr}), left, *right);
 }
 
-MaybeTerm bind_having_alias(const Place& place, const Json& json) {
+MaybeTerm bind_having_alias(const Place& place, const syntax::Term& written) {
   std::vector<std::string_view> aliases;
   for (const Term& column : place.query.columns) {
     if (column.aggregated) aliases.push_back(column.shown.name);
   }
-  const std::string& name = json["column"].text();
+  const std::string_view name = written.path();
   const Resource* resource = place.start ? place.start->resource : nullptr;
   const auto steps = split(name, '.');
   for (const std::string_view step : std::span(steps).first(steps.size() - 1)) {
@@ -118,144 +106,100 @@ MaybeTerm bind_having_alias(const Place& place, const Json& json) {
     resource = relation ? &relation->target() : nullptr;
   }
   const Column* column = resource ? place.binder.view().column(*resource, steps.back()) : nullptr;
-  if (std::ranges::count(aliases, name) > 0 || (column && column->is_measure)) return bind_checked_term(place, json);
+  if (std::ranges::count(aliases, name) > 0 || (column && column->is_measure)) return bind_term(place, written);
   return place.binder.fail(
-      json, "column", "unknown_alias",
+      written.at, "column", "unknown_alias",
       fmt::format(
           R"({} is not the alias of an aggregate in select{}{}. Add "function" to test one that is not selected, or test rows in filters.)",
           quote(name), aliases.empty() ? "" : ": ", clip(join(aliases, ", "), 400)),
       suggest(name, aliases));
 }
 
-MaybeTerm bind_left(const Place& place, const Json& json, Role role) {
-  if (!json["left"].is_null()) {
-    for (const char* key : {"column", "function", "args", "filters", "per", "bucket", "outer"}) {
-      if (!json[key].is_null())
-        return place.binder.fail(json, key, "unknown_key",
-                                 fmt::format("{} does not go with left; put it inside.", key));
-    }
-    return role == Role::having ? bind_grouped_term(place, json["left"]) : bind_term(place, json["left"]);
-  }
-  if (json["function"].is_null() && json["outer"].is_null() &&
-      (!json["column"].is_string() || json["operator"].is_null()))
-    return bind_path(place, json, "column");
-  const bool names_alias = role == Role::having && json["function"].is_null() && json["outer"].is_null();
-  return names_alias ? bind_having_alias(place, json) : bind_checked_term(place, json);
+MaybeTerm bind_left(const Place& place, const syntax::Term& written, const syntax::Comparison& test, Role role) {
+  if (role == Role::filter) return bind_term(place, written);
+  if (!test.is_inline) return bind_grouped_term(place, written);
+  return !written.path().empty() && !test.op.empty() ? bind_having_alias(place, written) : bind_term(place, written);
 }
 
-MaybeTerm bind_comparison(const Place& place, const Json& json, Role role) {
-  Binder& binder = place.binder;
-  if (!binder.expect_object(json, {"column", "operator", "value", "left", "right", "function", "args", "filters", "per",
-                                   "bucket", "outer"}))
-    return std::nullopt;
-  MaybeTerm left = bind_left(place, json, role);
-  if (!left) return std::nullopt;
-  if (!permit_period(place, *left, json["left"].is_null() ? json : json["left"], json)) return std::nullopt;
-  const Json& right = json["right"];
-  if (!right.is_null() && !json["value"].is_null())
-    return binder.fail(json, "right", "invalid_value_shape", "Give value or right, not both.");
-  const bool right_is_value = right.members().size() == 1 && right.find("value") && !left->literal;
-  if (!right.is_null() && !right_is_value) return test_terms(place, *std::move(left), json);
+MaybeTerm bind_comparison(const Place& place, const syntax::Comparison& test, Location at, Role role) {
+  const syntax::Term* written = place.binder.accept(test.left);
+  MaybeTerm left = written ? bind_left(place, *written, test, role) : std::nullopt;
+  if (!left || !permit_period(place, *left, *written, at)) return std::nullopt;
+  if (const auto* fault = std::get_if<syntax::Fault>(&test.right)) return place.binder.fail(*fault);
+  const auto* literal = std::get_if<syntax::Literal>(&test.right);
+  if (!literal) return test_terms(place, *std::move(left), test, at);
 
   auto possible = WordSet<Operator>::all();
-  if (role == Role::having && json["left"].is_null())
+  if (role == Role::having && test.is_inline)
     possible = possible - pattern_tests - WordSet{Operator::in, Operator::not_in, Operator::within};
-  const auto op = permit_operator(place, *left, json, possible);
+  const auto op = permit_operator(place, *left, test.op, at, possible);
   if (!op) return std::nullopt;
-  if (json["value"].is_object()) {
-    return binder.fail(
-        json, "value", "invalid_value_shape",
+  if (literal->at == at && literal->value->is_object()) {
+    return place.binder.fail(
+        at, "value", "invalid_value_shape",
         R"(value holds constants only. To compare with a column, a function or a plan, write "right" in its place.)");
   }
-  return test_value(place, *left, *op, right_is_value ? right : json);
+  return test_value(place, *std::move(left), *op, *literal);
 }
 
-MaybeTerm bind_each(const Place& place, const Json& group, const Json::Array& conditions, Connective connective,
-                    Role role) {
-  const std::size_t before = place.binder.mistakes;
-  const std::int64_t most = place.binder.view().limits().filter_nodes;
+MaybeTerm bind_group(Place place, const syntax::Group& group, Location at, Role role) {
+  Binder& binder = place.binder;
+  const Limits& limits = binder.view().limits();
+  const std::size_t before = binder.mistakes;
+  if (++place.depth > limits.filter_depth && !at.in_policy_term())
+    return binder.fail(at, "", "filter_too_complex", fmt::format("Groups may nest {} deep.", limits.filter_depth));
+  for (const syntax::Fault& fault : group.faults) binder.fail(fault);
   Term term;
   Exprs parts;
-  for (const Json& condition : conditions) {
-    if (place.binder.trusted == 0 && ++place.budget->nodes > most) {
-      if (!std::exchange(place.budget->exceeded, true)) {
-        place.binder.fail(
-            group, "", "filter_too_complex",
-            fmt::format("Filters may hold {} conditions and groups. Use in for many values of one column.", most));
-      }
-      return std::nullopt;
+  for (const auto& condition : group.conditions) {
+    if (!at.in_policy_term() && ++place.budget->nodes > limits.filter_nodes) {
+      if (std::exchange(place.budget->exceeded, true)) return std::nullopt;
+      return binder.fail(at, "", "filter_too_complex",
+                         fmt::format("Filters may hold {} conditions and groups. Use in for many values of one column.",
+                                     limits.filter_nodes));
     }
     if (const MaybeTerm part = bind_condition(place, condition, role)) {
       term.absorb(*part);
       parts.push_back(part->expr);
-      if (role == Role::having && condition["conditions"].is_null())
-        place.query.later_terms.emplace_back(&condition, part->expr);
     }
   }
-  if (place.binder.mistakes > before) return std::nullopt;
-  term.expr = connective == Connective::any ? any_of(parts) : all_of(parts);
-  if (connective == Connective::negation) term.expr = negate(term.expr);
+  if (binder.mistakes > before) return std::nullopt;
+  term.expr = group.connective == Connective::any ? any_of(parts) : all_of(parts);
+  if (group.connective == Connective::negation) term.expr = negate(term.expr);
   return term;
 }
 
-MaybeTerm bind_group(Place place, const Json& json, Role role, bool is_root) {
-  Binder& binder = place.binder;
-  const std::size_t before = binder.mistakes;
-  if (++place.depth > binder.view().limits().filter_depth && binder.trusted == 0) {
-    return binder.fail(json, "", "filter_too_complex",
-                       fmt::format("Groups may nest {} deep.", binder.view().limits().filter_depth));
+MaybeTerm bind_condition(const Place& place, const syntax::Parsed<syntax::Condition>& parsed, Role role) {
+  const syntax::Condition* condition = place.binder.accept(parsed);
+  if (!condition) return std::nullopt;
+  const Location at = condition->at;
+  MaybeTerm term =
+      std::visit(Overloaded{
+                     [&](const syntax::Group& group) { return bind_group(place, group, at, role); },
+                     [&](const syntax::Comparison& test) { return bind_comparison(place, test, at, role); },
+                     [&](const syntax::RelationTest& test) { return bind_relation_test(place, test, at); },
+                     [&](const syntax::Existence& test) { return bind_exists(place, test); },
+                 },
+                 condition->form);
+  if (term && role == Role::having && !std::holds_alternative<syntax::Group>(condition->form)) {
+    const auto* test = std::get_if<syntax::Comparison>(&condition->form);
+    place.query.later_terms.push_back({at, test && test->is_inline ? test->left.node->column : "", term->expr});
   }
-  binder.expect_object(json, {"operator", "conditions"});
-  const auto connective = parse_word<Connective>(json["operator"].text());
-  if (!connective) {
-    binder.fail(json, "operator", "invalid_value_shape", R"(A group's operator is "and", "or" or "not".)",
-                suggest(json["operator"].text(), Spelling<Connective>::words));
-  }
-  const Json& conditions = json["conditions"];
-  if (conditions.items().empty() && !(is_root && connective == Connective::all && conditions.is_array())) {
-    return binder.fail(json, "conditions", "invalid_type", "conditions is a list of one or more conditions.");
-  }
-  MaybeTerm term = bind_each(place, json, conditions.items(), connective.value_or(Connective::all), role);
-  return binder.mistakes > before ? std::nullopt : term;
+  return term;
 }
 
-bool is_group(const Json& json) {
-  return json.find("conditions") || (json["column"].is_null() && parse_word<Connective>(json["operator"].text()));
-}
-
-MaybeTerm bind_condition(const Place& place, const Json& json, Role role) {
-  if (json.find("conditions")) return bind_group(place, json, role, false);
-  if (!json["relation"].is_null()) return bind_relation_test(place, json);
-  const std::string& op = json["operator"].text();
-  if (op == "exists" || op == "not_exists") return bind_exists(place, json, op == "not_exists");
-  return bind_comparison(place, json, role);
-}
-
-MaybeTerm bind_tree(Place place, const Json& json, Role role) {
+MaybeTerm bind_tree(Place place, const syntax::Parsed<syntax::Condition>& parsed, Role role) {
   FilterBudget own;
   if (!place.budget) place.budget = &own;
-  if (is_group(json)) return bind_group(place, json, role, true);
-  if (json.is_array() && role == Role::having) {
-    ++place.depth;
-    return bind_each(place, json, json.items(), Connective::all, role);
-  }
-  if (!json.is_object()) {
-    return place.binder.fail(json, "", "invalid_type",
-                             R"(Expected a condition, or a group: {"operator": "and", "conditions": [...]}.)");
-  }
-  MaybeTerm term = bind_condition(place, json, role);
-  if (term && role == Role::having) place.query.later_terms.emplace_back(&json, term->expr);
-  return term;
+  return parsed.given() ? bind_condition(place, parsed, role) : Term();
 }
 
 }  // namespace
 
-MaybeTerm bind_filters(const Place& place, const Json& parent, std::string_view key) {
-  return parent[key].is_null() ? Term() : bind_tree(place, parent[key], Role::filter);
+MaybeTerm bind_filters(const Place& place, const syntax::Parsed<syntax::Condition>& filters) {
+  return bind_tree(place, filters, Role::filter);
 }
 
-MaybeTerm bind_having(const Place& place, const Json& plan) {
-  return plan["having"].is_null() ? Term() : bind_tree(place, plan["having"], Role::having);
-}
+MaybeTerm bind_having(const Place& place) { return bind_tree(place, place.query.plan.having, Role::having); }
 
 }  // namespace querygate

@@ -73,7 +73,7 @@ std::size_t add_series(const Place& place, const Query::Fill& fill, std::size_t 
   }
   Select series = select_from(std::move(seed), binder.scopes.next_id());
   series.where = compare(Operator::at_most, series.outputs);
-  if (binder.engine == EngineKind::trino) {
+  if (!binder.engine->has_recursion) {
     series.periods = fill.bucket;
     return add_step(binder, std::move(series));
   }
@@ -92,7 +92,7 @@ std::optional<Select> fill_periods(const Place& place, Select groups, std::size_
   if (!place.query.fill) return groups;
   const Query::Fill& fill = *place.query.fill;
   if (place.query.frame.correlated)
-    return binder.fail(*fill.at, "fill", "invalid_fill", "fill cannot be used in a plan that uses outer.");
+    return binder.fail(fill.at, "fill", "invalid_fill", "fill cannot be used in a plan that uses outer.");
   const std::size_t key = index_of(place.query.select.group_by, fill.key).value_or(0);
   const Exprs outputs = groups.outputs;
   const std::size_t groups_step = add_step(binder, std::move(groups));

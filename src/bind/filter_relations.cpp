@@ -9,7 +9,7 @@ namespace {
 
 using Rows = std::set<const Row*>;
 
-/// Each doubles the statement on Trino.
+/// Each doubles the statement in `test_each_case`.
 constexpr std::size_t most_optional_relations = 3;
 
 /// Relations that move together, and the conditions that tie them.
@@ -77,8 +77,8 @@ Expr test_existence(const Place& place, const Rows& tops, const Expr& condition,
   return subquery(Subquery::Use::exists, std::move(select));
 }
 
-/// Trino cannot left join to the outer row. So each relation that the condition can do without is tested twice: as
-/// found, and as missing.
+/// For an engine that cannot left join to the outer row. Each relation that the condition can do without is tested
+/// twice: as found, and as missing.
 Expr test_each_case(const Place& place, Rows tops, const Expr& condition, std::span<const Row* const> optional) {
   if (optional.empty()) return test_existence(place, tops, condition, true);
   const Row& top = *optional[0];
@@ -95,13 +95,13 @@ Expr test_each_case(const Place& place, Rows tops, const Expr& condition, std::s
 
 Expr test_branch(const Place& place, const Branch& branch) {
   Expr condition = all_of(branch.conditions);
-  if (place.binder.engine != EngineKind::trino) return test_existence(place, branch.tops, condition, false);
+  if (place.binder.engine->left_joins_read_outer) return test_existence(place, branch.tops, condition, false);
   std::vector<const Row*> optional;
   for (const Row* row : place.query.frame.rows()) {
     if (branch.tops.contains(row) && !needs_row(place.query.frame, *row, condition)) optional.push_back(row);
   }
   if (optional.size() <= most_optional_relations) return test_each_case(place, branch.tops, condition, optional);
-  place.binder.fail(place.query.json, "filters", "unsupported_on_engine",
+  place.binder.fail(place.query.plan.at, "filters", "unsupported_on_engine",
                     "On this database, so many relations cannot share one condition. Use any, none or all.");
   return condition;
 }

@@ -1,7 +1,7 @@
 #include "bind/frame.hpp"
 
 #include <algorithm>
-#include "bind/enum_order.hpp"
+#include "tree/enum_order.hpp"
 
 namespace querygate {
 

@@ -60,34 +60,34 @@ std::string path_of(const Row& row) {
   return fmt::format("{}{}{}{}", before, before.empty() ? "" : ".", row.relation->name, row.is_link() ? ".pivot" : "");
 }
 
-std::nullopt_t ask_for_per(const Place& place, const Json& json, const Row* grain, const Row& shared) {
+std::nullopt_t ask_for_per(const Place& place, const syntax::Call& written, const Row* grain, const Row& shared) {
   const Row& many = grain ? *grain : *place.frame.root();
   const auto mended = [&](const std::string& per) {
-    Json form = Json::object({{"function", json["function"]}});
-    if (json["args"].is_null()) form.set("column", json["column"]);
+    Json form = Json::object({{"function", written.function}});
+    if (written.column.node) form.set("column", written.column.node->text);
     return form.set("per", per).dump();
   };
   return place.binder.fail(
-      json, "per", "ambiguous_aggregate",
+      written.at, "per", "ambiguous_aggregate",
       fmt::format("Several rows of {0} can share one row of {1}, so say which rows count once each{2}. For each row of "
                   "{1} once: {3}. For its value again with every row of {0}: {4}.",
-                  name_of(many), name_of(shared), json["args"].is_null() ? "" : ", beside args",
-                  mended(path_of(shared)), mended(grain ? path_of(*grain) : name_of(many))));
+                  name_of(many), name_of(shared), written.args.given ? ", beside args" : "", mended(path_of(shared)),
+                  mended(grain ? path_of(*grain) : name_of(many))));
 }
 
 /// Null stands for the plan's own rows.
-std::optional<const Row*> bind_per(const Place& place, const Json& json, const RowList& read) {
-  if (!json["per"].is_string())
-    return place.binder.fail(json, "per", "invalid_type", "per is the plan's resource or a path of relations.");
-  const std::string& per = json["per"].text();
+std::optional<const Row*> bind_per(const Place& place, const syntax::Call& written, const RowList& read) {
+  const syntax::Path* path = place.binder.accept(written.per);
+  if (!path) return std::nullopt;
+  const std::string per(path->text);
   // A relation may have its resource's name. It is meant only where the aggregate reads through it.
   const auto through_it = [&](const Row* row) { return (path_of(*row) + '.').starts_with(per + '.'); };
   const bool own_rows = per == name_of(*place.start) && std::ranges::none_of(read, through_it);
-  const Row* row = own_rows ? place.start : bind_relation_path(place, json, "per");
+  const Row* row = own_rows ? place.start : bind_relation_path(place, per, written.at);
   if (!row) return std::nullopt;
   const auto has_many = [&](const Row* each) { return each->grain() && !row->descends_from(*each->grain()); };
   if (const auto beyond = std::ranges::find_if(read, has_many); beyond != read.end()) {
-    return place.binder.fail(json, "per", "invalid_arguments",
+    return place.binder.fail(written.at, "per", "invalid_arguments",
                              fmt::format("One row of {} has many of {}, which this aggregate reads. Leave per out.",
                                          name_of(*row), name_of(**beyond)));
   }
@@ -100,23 +100,24 @@ bool repeats_matter(const Function& aggregate) {
   return aggregate.name != "min" && aggregate.name != "max" && aggregate.name != "count_distinct";
 }
 
-std::optional<Grain> bind_grain(const Place& place, const Json& json, const Function& function, const Expr& value) {
+std::optional<Grain> bind_grain(const Place& place, const syntax::Call& written, const Function& function,
+                                const Expr& value) {
   const RowList read = place.frame.rows_in(value);
   auto row = read.empty() ? std::optional(place.start->grain()) : last_to_many(read);
   if (!row && repeats_matter(function)) {
     return place.binder.fail(
-        json, "column", "fan_out_aggregate",
+        written.at, "column", "fan_out_aggregate",
         "This aggregate would count rows more than once: its columns lie on different to-many relations, or its path "
         "returns the way it came. Aggregate each column by its shortest path.");
   }
   Grain grain{row.value_or(nullptr)};
-  if (!json["per"].is_null()) {
-    row = bind_per(place, json, read);
+  if (written.per.given()) {
+    row = bind_per(place, written, read);
     if (!row) return std::nullopt;
     grain.row = *row;
   } else if (const Row* shared = shared_row(read, grain.row);
-             shared && repeats_matter(function) && place.binder.may_ask() && is_in_view(place.binder.view(), *shared)) {
-    return ask_for_per(place, json, grain.row, *shared);
+             shared && repeats_matter(function) && written.at.by_agent() && is_in_view(place.binder.view(), *shared)) {
+    return ask_for_per(place, written, grain.row, *shared);
   }
   if (grain.row) grain.required.push_back(grain.row);
   for (const Row* each : row ? RowList() : read) {

@@ -119,7 +119,7 @@ class Planner {
   [[nodiscard]] bool refuse(const Expr& aggregate, std::string_view reason) const {
     const auto& known = place_.query.aggregates;
     const auto entry = std::ranges::find_if(known, [&](const auto& each) { return same(each.second, aggregate); });
-    place_.binder.fail(entry == known.end() ? place_.query.json : *entry->first, "column", "fan_out_aggregate",
+    place_.binder.fail(entry == known.end() ? place_.query.plan.at : entry->first, "column", "fan_out_aggregate",
                        fmt::format("The relations in this plan repeat the rows of this aggregate, and {}", reason));
     return false;
   }
@@ -161,7 +161,7 @@ std::optional<Select> build_leg(const Place& place, const Leg& leg, const Exprs&
         value = cases({compare(Operator::is_not_null, {value}), one});
       select.outputs.push_back(greatest(value));
     }
-    auto outer = derive(place.binder, std::move(select), place.query.json);
+    auto outer = derive(place.binder, std::move(select), place.query.plan.at);
     if (!outer) return std::nullopt;
     select = *std::move(outer);
     for (std::size_t i = 0; i < computed.size(); ++i) {
@@ -196,7 +196,7 @@ bool joins_whole_tables(const Select& leg) {
 /// MySQL and MariaDB look up each parent's children, which takes up to three times as long as one pass over them all.
 /// So where every parent is read, the children are summed before the join.
 void sum_children_first(Binder& binder, Select& leg) {
-  if ((binder.engine != EngineKind::mysql && binder.engine != EngineKind::mariadb) || !joins_whole_tables(leg)) return;
+  if (binder.engine->scheme != "mysql" || !joins_whole_tables(leg)) return;
   Join& join = leg.tables[1];
   const int child = join.table.id;
   const auto sums_child = [&](const Expr& output) {
@@ -222,7 +222,7 @@ void sum_children_first(Binder& binder, Select& leg) {
 /// Turns stacked legs into one row for each group.
 std::optional<Select> regroup(const Place& place, Select stacked, std::size_t keys, const Exprs& aggregates,
                               bool filled) {
-  auto select = derive(place.binder, std::move(stacked), place.query.json);
+  auto select = derive(place.binder, std::move(stacked), place.query.plan.at);
   if (!select) return std::nullopt;
   select->group_by.assign(select->outputs.begin(), select->outputs.begin() + static_cast<std::ptrdiff_t>(keys));
   for (std::size_t i = 0; i < aggregates.size(); ++i) {
@@ -295,7 +295,7 @@ void assemble_groups(const Place& place) {
   Exprs parts = select.group_by;
   parts.insert(parts.end(), aggregates.begin(), aggregates.end());
   auto groups = build_groups(place, *legs, aggregates);
-  auto outer = groups ? derive(place.binder, *std::move(groups), query.json) : std::nullopt;
+  auto outer = groups ? derive(place.binder, *std::move(groups), query.plan.at) : std::nullopt;
   if (!outer) return;
   const int id = outer->tables[0].table.id;
   Exprs columns;

@@ -77,8 +77,7 @@ void apply_paging(const Place& place, BoundPlan::Parts& parts) {
       std::ranges::all_of(select.order, [&](const Order& order) { return round_trips(order, query.frame); });
   for (const Order& order : by_keyset ? select.order : std::vector<Order>()) {
     select.outputs.push_back(order.expr);
-    parts.keys.push_back(
-        {.type = order.expr->type, .inexact = order.expr->inexact || binder.engine == EngineKind::sqlite});
+    parts.keys.push_back({.type = order.expr->type, .inexact = order.expr->inexact || binder.engine->has_loose_types});
   }
   parts.position = select.offset;
   const auto& page = binder.request.page;
@@ -89,7 +88,8 @@ void apply_paging(const Place& place, BoundPlan::Parts& parts) {
     select.where = all_of({select.where, resume});
     select.offset = 0;
   } else if (select.offset > binder.view().limits().max_offset) {
-    binder.fail(query.json, "cursor", "offset_out_of_range", "Paging cannot go further. Narrow the plan with filters.");
+    binder.fail(query.plan.at, "cursor", "offset_out_of_range",
+                "Paging cannot go further. Narrow the plan with filters.");
   }
 }
 

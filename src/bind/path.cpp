@@ -23,7 +23,7 @@ void take_column_traits(Term& term, const Row& row, const Column& column) {
   term.shown = {.unit = column.unit, .description = column.description, .per = term.shown.per};
 }
 
-MaybeTerm read_computed(const Place& place, const Row& row, const Column& column, const Json& at) {
+MaybeTerm read_computed(const Place& place, const Row& row, const Column& column, Location at) {
   if (column.is_measure && !place.allows_aggregates) {
     return place.binder.fail(
         at, "column", "misplaced_term",
@@ -36,10 +36,8 @@ MaybeTerm read_computed(const Place& place, const Row& row, const Column& column
   }
   const std::size_t earlier_uses = place.query.unit_uses.size();
   const std::size_t earlier_aggregates = place.query.aggregates.size();
-  ++place.binder.trusted;
   MaybeTerm term =
-      bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term);
-  --place.binder.trusted;
+      bind_term({place.binder, place.query, place.frame, &row, Aliases::none, column.is_measure}, column.term->term);
   if (!term) return std::nullopt;
   term->literal = nullptr;
   // A row that a left join did not find has nulls in all its columns, whatever the term would make of them.
@@ -53,26 +51,26 @@ MaybeTerm read_computed(const Place& place, const Row& row, const Column& column
     term->expr = cases({compare(Operator::is_not_null, {mark}), term->expr});
   }
   // Errors that are found later belong at the plan's own entry.
-  for (UnitUse& use : std::span(place.query.unit_uses).subspan(earlier_uses)) use.at = &at;
-  for (auto& aggregate : std::span(place.query.aggregates).subspan(earlier_aggregates)) aggregate.first = &at;
+  for (UnitUse& use : std::span(place.query.unit_uses).subspan(earlier_uses)) use.at = at;
+  for (auto& aggregate : std::span(place.query.aggregates).subspan(earlier_aggregates)) aggregate.first = at;
   return term;
 }
 
 /// Every clause gets the column from here, so none can reach what lies under the mask.
-Term masked(const Place& place, Term term, Mask mask) {
+Term masked(const Place& place, Term term, Mask mask, Location at) {
   if (mask != Mask::year) {
     term.expr = call(mask == Mask::email ? "mask_email" : "mask_last_4", term.expr);
     return term;
   }
   const Type type = term.type();
   term = with_bucket(place, std::move(term), Bucket::year);
-  if (place.binder.trusted == 0) return term;
+  if (!at.in_policy_term()) return term;
   // A term of the policy was written for the column's own type.
   return {.expr = type == Type::datetime ? instant_of(place.binder, term.expr) : term.expr};
 }
 
 /// Without a caller, only the plan's form is being checked.
-bool refuse_if_misread(const Place& place, const Field* field, const Json& at, std::string_view path) {
+bool refuse_if_misread(const Place& place, const Field* field, Location at, std::string_view path) {
   if (!field || field->misreading.empty() || !place.binder.request.caller) return false;
   place.binder.detail = field->misreading;
   place.binder.fail(at, "column", "column_unreadable",
@@ -80,7 +78,7 @@ bool refuse_if_misread(const Place& place, const Field* field, const Json& at, s
   return true;
 }
 
-MaybeTerm read_column(const Place& place, const Row& row, const Column& column, const Json& at, std::string_view path) {
+MaybeTerm read_column(const Place& place, const Row& row, const Column& column, Location at, std::string_view path) {
   note_visibility(place.binder, column.visibility);
   if (!column.redacted && refuse_if_misread(place, column.field, at, path)) return std::nullopt;
   if (column.unit_field) place.binder.scopes.require_readable(*column.unit_field);
@@ -92,19 +90,19 @@ MaybeTerm read_column(const Place& place, const Row& row, const Column& column, 
     term->expr = column.redacted ? constant("[REDACTED]", Type::string) : row.column(*column.field);
   }
   if (!term) return std::nullopt;
-  if (column.mask) term = masked(place, *std::move(term), *column.mask);
+  if (column.mask) term = masked(place, *std::move(term), *column.mask, at);
   take_column_traits(*term, row, column);
   if (column.redacted) term->enumeration = nullptr;
   const Grants grants = column.is_measure ? Grants::fitting(column.type) : column.grants;
-  term->inputs = {{path, &at, grants, grants, column.filter_values}};
+  term->inputs = {{path, at, "column", grants, grants, column.filter_values}};
   return term;
 }
 
-MaybeTerm read_output(const Row& row, std::size_t index, const Json& at, std::string_view path) {
+MaybeTerm read_output(const Row& row, std::size_t index, Location at, std::string_view path) {
   const Term& source = row.step->plan.columns[index];
   const Grants grants = source.passed_on();
   Term term{.expr = row.output(index),
-            .inputs = {{path, &at, grants, grants}},
+            .inputs = {{path, at, "column", grants, grants}},
             .enumeration = source.enumeration,
             .period = source.period};
   term.shown = {.unit = source.shown.unit, .description = source.shown.description};
@@ -118,8 +116,8 @@ MaybeTerm read_output(const Row& row, std::size_t index, const Json& at, std::st
 }
 
 /// In a term of the policy, a column need not be listed.
-std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::string_view name, const Json& at,
-                                      std::string_view path) {
+std::optional<MaybeTerm> read_for_policy(const Place& place, const Row& row, std::string_view name, Location at,
+                                         std::string_view path) {
   const Column* column = row.resource->column(name);
   const Field* field = column ? column->field : row.resource->field(name);
   if (!column && field) column = row.resource->listing_of(field);
@@ -132,8 +130,7 @@ std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::s
                                        fmt::format("{} is redacted, so no term may read it.", quote(name))));
   }
   if (column) {
-    if (place.binder.facts && column->conceals_from_some())
-      place.binder.facts->concealed_reads.push_back({column, &at});
+    if (place.binder.facts && column->conceals_from_some()) place.binder.facts->concealed_reads.push_back({column, at});
     const Column* form = place.binder.view().form_of(*column);
     if (!form)
       return MaybeTerm(place.binder.fail(at, "column", "unknown_column", "The caller cannot see this column."));
@@ -143,11 +140,11 @@ std::optional<MaybeTerm> read_trusted(const Place& place, const Row& row, std::s
   if (refuse_if_misread(place, field, at, path)) return std::optional<MaybeTerm>(std::in_place);
   if (place.binder.facts) place.binder.facts->unlisted_inputs.push_back(row.resource->name + '.' + field->name.text());
   const Grants grants = Grants::fitting(field->type);
-  return MaybeTerm(Term{.expr = row.column(*field), .inputs = {{path, &at, grants, grants}}});
+  return MaybeTerm(Term{.expr = row.column(*field), .inputs = {{path, at, "column", grants, grants}}});
 }
 
 /// Empty if the row has no such name; an empty term if it has, and reading it failed.
-std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::string_view name, const Json& at,
+std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::string_view name, Location at,
                                    std::string_view path) {
   if (row.step) {
     const auto& columns = row.step->plan.columns;
@@ -155,7 +152,7 @@ std::optional<MaybeTerm> read_name(const Place& place, const Row& row, std::stri
     if (found == columns.end()) return std::nullopt;
     return read_output(row, static_cast<std::size_t>(found - columns.begin()), at, path);
   }
-  if (place.binder.trusted > 0) return read_trusted(place, row, name, at, path);
+  if (at.in_policy_term()) return read_for_policy(place, row, name, at, path);
   const Column* column = place.binder.view().column(*row.resource, name);
   if (!column) return std::nullopt;
   return std::optional<MaybeTerm>(std::in_place, read_column(place, row, *column, at, path));
@@ -177,20 +174,20 @@ std::string offer_of(const Place& place, const Row& row) {
   return offer;
 }
 
-struct Route {
+struct PathEnd {
   /// The last row that the names lead to.
   const Row* reached;
   bool complete = true;
 };
 
 /// Follows a join's name, then relations. Empty, and reported, past a limit.
-std::optional<Route> follow_steps(const Place& place, const Json& at, std::string_view key,
-                                  std::span<const std::string_view> steps) {
+std::optional<PathEnd> follow_steps(const Place& place, Location at, std::string_view key,
+                                    std::span<const std::string_view> steps) {
   Binder& binder = place.binder;
-  const Row* joined = !steps.empty() && binder.trusted == 0 ? place.frame.joined_as(steps[0]) : nullptr;
+  const Row* joined = !steps.empty() && !at.in_policy_term() ? place.frame.joined_as(steps[0]) : nullptr;
   const auto hops = steps.subspan(joined ? 1 : 0);
   const std::int64_t most = binder.view().limits().relation_depth;
-  if (std::ssize(hops) - std::ranges::count(hops, "pivot") + place.frame.depth > most && binder.trusted == 0) {
+  if (std::ssize(hops) - std::ranges::count(hops, "pivot") + place.frame.depth > most && !at.in_policy_term()) {
     return binder.fail(at, key, "relation_depth_exceeded",
                        fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
   }
@@ -199,19 +196,19 @@ std::optional<Route> follow_steps(const Place& place, const Json& at, std::strin
     if (!row) break;
     const std::size_t before = place.frame.rows().size();
     const Row* next = hop == "pivot" ? link_of(*row) : nullptr;
-    if (const Relation* relation = find_relation(place, *row, hop)) next = &place.frame.follow(*row, *relation);
+    if (const Relation* relation = find_relation(place, *row, hop, at)) next = &place.frame.follow(*row, *relation);
     if (!binder.count_tables(at, place.frame.rows().size() - before)) return std::nullopt;
-    if (!next) return Route{row, false};
+    if (!next) return PathEnd{row, false};
     row = next;
   }
-  return Route{row};
+  return PathEnd{row};
 }
 
 }  // namespace
 
-const Relation* find_relation(const Place& place, const Row& from, std::string_view name) {
+const Relation* find_relation(const Place& place, const Row& from, std::string_view name, Location at) {
   if (!from.resource || from.is_link()) return nullptr;
-  if (place.binder.trusted == 0) return place.binder.view().relation(*from.resource, name);
+  if (!at.in_policy_term()) return place.binder.view().relation(*from.resource, name);
   const Relation* relation = from.resource->relation(name);
   if (!relation) return nullptr;
   for (const Visibility* needed :
@@ -258,48 +255,44 @@ std::string suggest_path(const Place& place, std::string_view path, bool of_rela
   return suggester.best();
 }
 
-const Row* bind_relation_path(const Place& place, const Json& at, std::string_view key) {
-  const std::string& path = at[key].text();
-  const auto route = follow_steps(place, at, key, split(path, '.'));
-  if (!route) return nullptr;
-  if (route->complete && route->reached && route->reached->parent) return route->reached;
-  place.binder.fail(
-      at, key, "unknown_relation",
-      fmt::format("{} is the plan's resource or a path of relations, and {} is neither.", key, quote(path)),
-      suggest_path(place, path, true));
+const Row* bind_relation_path(const Place& place, std::string_view path, Location at) {
+  const auto end = follow_steps(place, at, "per", split(path, '.'));
+  if (!end) return nullptr;
+  if (end->complete && end->reached && end->reached->parent) return end->reached;
+  place.binder.fail(at, "per", "unknown_relation",
+                    fmt::format("per is the plan's resource or a path of relations, and {} is neither.", quote(path)),
+                    suggest_path(place, path, true));
   return nullptr;
 }
 
-MaybeTerm bind_path(const Place& place, const Json& at, std::string_view key) {
+MaybeTerm bind_path(const Place& place, std::string_view path, Location at, std::string_view key) {
   Binder& binder = place.binder;
-  if (!at[key].is_string())
-    return binder.fail(at, key, "invalid_type", fmt::format("{} is required, and is a column's name or path.", key));
-  const std::string& path = at[key].text();
   if (place.aliases == Aliases::before_columns) {
-    if (auto alias = find_alias(place, at, key)) return *std::move(alias);
+    if (auto alias = find_alias(place, path, at)) return *std::move(alias);
   }
 
   const auto steps = split(path, '.');
-  const auto route = follow_steps(place, at, key, std::span(steps).first(steps.size() - 1));
-  if (!route) return std::nullopt;
-  const Row* row = route->complete ? route->reached : nullptr;
+  const auto end = follow_steps(place, at, key, std::span(steps).first(steps.size() - 1));
+  if (!end) return std::nullopt;
+  const Row* row = end->complete ? end->reached : nullptr;
   if (auto found = row ? read_name(place, *row, steps.back(), at, path) : std::optional<MaybeTerm>()) {
     if (!*found) return std::nullopt;
     Term& term = **found;
     term.bare = true;
+    for (Input& input : term.inputs) input.key = key;
     term.shown.name = path;
     std::ranges::replace(term.shown.name, '.', '_');
     return *std::move(found);
   }
   if (place.aliases == Aliases::after_columns) {
-    if (auto alias = find_alias(place, at, key)) return *std::move(alias);
+    if (auto alias = find_alias(place, path, at)) return *std::move(alias);
   }
   // The names of joins are the plan's, and must not change what a term of the policy means.
   if (binder.facts && steps.size() > 1 && place.frame.joined_as(steps[0])) {
     return binder.fail(at, key, "unknown_column",
                        "A computed column or measure cannot read a join. Use a relation, or a subplan with outer.");
   }
-  const Row* reached = route->reached;
+  const Row* reached = end->reached;
   return binder.fail(at, key, "unknown_column",
                      fmt::format("There is no column {}.{}", quote(path),
                                  reached ? offer_of(place, *reached) : " This plan has no resource."),

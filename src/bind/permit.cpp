@@ -6,23 +6,16 @@
 namespace querygate {
 namespace {
 
-std::string_view key_of(const Input& input) {
-  for (const char* key : {"column", "outer", "plan", "function"}) {
-    if (!(*input.at)[key].is_null()) return key;
-  }
-  return "";
-}
-
 bool refuse(const Place& place, const Input& input, std::string code, std::string_view what) {
-  place.binder.fail(*input.at, key_of(input), std::move(code), fmt::format("{} {}.", quote(input.name), what));
+  place.binder.fail(input.at, input.key, std::move(code), fmt::format("{} {}.", quote(input.name), what));
   return false;
 }
 
 std::string listed(const std::vector<std::string_view>& words) { return words.empty() ? "none" : join(words, ", "); }
 
 /// The inputs whose grants count. A term of the policy needs none.
-std::span<const Input> checked(const Place& place, const Term& term) {
-  return place.binder.trusted > 0 ? std::span<const Input>() : std::span(term.inputs);
+std::span<const Input> checked(const Term& term, Location at) {
+  return at.in_policy_term() ? std::span<const Input>() : std::span(term.inputs);
 }
 
 bool is_among(std::span<const Json> values, const Json& written) {
@@ -32,10 +25,26 @@ bool is_among(std::span<const Json> values, const Json& written) {
   });
 }
 
+bool permit_aggregate(const Place& place, const Term& argument, const Function& function, Location at) {
+  const auto granted_as = parse_word<Aggregate>(function.name);
+  for (const Input& input : checked(argument, at)) {
+    const Grants& grants = input.grants;
+    // The other aggregates can give back single values, so they are for columns that may be computed with.
+    const bool allowed = granted_as ? grants.aggregates.has(*granted_as) || (!argument.bare && grants.any_aggregate)
+                                    : grants.computable && grants.any_aggregate;
+    if (allowed) continue;
+    place.binder.fail(at, "function", "function_not_allowed",
+                      fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name),
+                                  listed(grants.aggregates.spelled())));
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-bool permit(const Place& place, const Term& term, Clause clause, const Json& at) {
-  for (const Input& input : checked(place, term)) {
+bool permit(const Place& place, const Term& term, Clause clause, Location at) {
+  for (const Input& input : checked(term, at)) {
     const Grants& grants = input.grants;
     if (clause == Clause::select && !grants.selectable)
       return refuse(place, input, "column_not_selectable", "cannot be selected");
@@ -53,22 +62,21 @@ bool permit(const Place& place, const Term& term, Clause clause, const Json& at)
   return false;
 }
 
-std::optional<Operator> permit_operator(const Place& place, const Term& term, const Json& condition,
+std::optional<Operator> permit_operator(const Place& place, const Term& term, std::string_view written, Location at,
                                         WordSet<Operator> possible) {
   WordSet<Operator> allowed = possible & operators_for(term.type());
   if (term.labelled()) allowed = allowed - pattern_tests;
-  for (const Input& input : checked(place, term)) {
+  for (const Input& input : checked(term, at)) {
     if (input.grants.operators.empty()) {
       refuse(place, input, "column_not_filterable", "cannot be filtered by");
       return std::nullopt;
     }
     if (term.bare || !input.grants.any_operator) allowed = allowed & input.grants.operators;
   }
-  const std::string& written = condition["operator"].text();
   const auto op = parse_word<Operator>(written);
   if (op && allowed.has(*op)) return op;
   const std::string suggestion = op ? "" : suggest_keyword(written, allowed.spelled());
-  return place.binder.fail(condition, "operator", "operator_not_allowed",
+  return place.binder.fail(at, "operator", "operator_not_allowed",
                            fmt::format("{} Allowed here: {}.",
                                        written.empty() ? "An operator is required."
                                                        : fmt::format("The operator {} is not allowed.", quote(written)),
@@ -77,47 +85,78 @@ std::optional<Operator> permit_operator(const Place& place, const Term& term, co
 }
 
 // A column with filter_values is neither selectable nor computable, so a test against values is all that can read it.
-bool permit_values(const Place& place, const Term& term, Operator op, const Json& holder) {
+bool permit_values(const Place& place, const Term& term, Operator op, const syntax::Literal& literal) {
   if (place.binder.facts && term.bare && op != Operator::within) {
     for (ConcealedRead& read : place.binder.facts->concealed_reads)
       read.against_constants = read.against_constants || read.at == term.inputs[0].at;
   }
-  const Json& value = holder["value"];
+  const Json& value = *literal.value;
+  const Location at = literal.at;
   const auto written = value.is_array() ? std::span(value.items()) : std::span(&value, 1);
-  for (const Input& input : checked(place, term)) {
+  for (const Input& input : checked(term, at)) {
     if (input.filter_values.empty() || null_tests.has(op)) continue;
     if (std::ranges::all_of(written, [&](const Json& item) { return is_among(input.filter_values, item); })) continue;
     const Json allowed(Json::Array(input.filter_values.begin(), input.filter_values.end()));
     place.binder.fail(
-        holder, "value", "value_not_allowed",
+        at, "value", "value_not_allowed",
         fmt::format("{} can be compared only with these values: {}.", quote(input.name), clip(allowed.dump(), 600)));
     return false;
   }
   return true;
 }
 
-bool permit_aggregate(const Place& place, const Term& argument, const Function& function, const Json& at) {
-  const auto granted_as = parse_word<Aggregate>(function.name);
-  for (const Input& input : checked(place, argument)) {
-    const Grants& grants = input.grants;
-    // The other aggregates can give back single values, so they are for columns that may be computed with.
-    const bool allowed = granted_as ? grants.aggregates.has(*granted_as) || (!argument.bare && grants.any_aggregate)
-                                    : grants.computable && grants.any_aggregate;
-    if (allowed) continue;
-    place.binder.fail(at, "function", "function_not_allowed",
-                      fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name),
-                                  listed(grants.aggregates.spelled())));
+bool permit_right_side(const Place& place, const Term& term, WordSet<Operator> needed, Location at) {
+  for (const Input& input : checked(term, at)) {
+    if (!(input.grants.operators & needed).empty() || (!term.bare && input.grants.any_operator)) continue;
+    place.binder.fail(at, "operator", "operator_not_allowed",
+                      fmt::format("{} cannot be compared this way.",
+                                  needed.has(Operator::in) ? "The subplan's column" : quote(input.name)));
     return false;
   }
   return true;
 }
 
-std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const Json& at, bool for_grouping) {
+// A period tells less than its column does, but a test of it would get round the operators granted on the column.
+bool permit_period(const Place& place, const Term& term, const syntax::Term& written, Location at) {
+  const bool readable = !written.bucket.given &&
+                        std::ranges::all_of(term.inputs, [](const Input& input) { return input.grants.selectable; });
+  return !term.period || readable || permit(place, term, Clause::compute, at);
+}
+
+bool permit_arguments(const Place& place, const syntax::Call& call, const Function& function,
+                      const std::vector<Term>& arguments) {
+  const bool aggregates = function.kind == FunctionKind::aggregate;
+  for (const Term& argument : arguments) {
+    if (aggregates && !permit_aggregate(place, argument, function, call.at)) return false;
+    if (aggregates && !call.over.given()) continue;
+    if (!call.args.given && !call.at.in_policy_term() && argument.bare && !argument.inputs[0].grants.computable) {
+      place.binder.fail(call.at, "function", "function_not_allowed",
+                        fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
+      return false;
+    }
+    if (!permit(place, argument, Clause::compute, call.at)) return false;
+  }
+  return true;
+}
+
+bool require_open(Binder& binder, const Resource& resource, Location at, std::string_view key) {
+  if (resource.open || at.in_policy_term()) return true;
+  binder.fail(
+      at, key, "resource_not_open",
+      fmt::format(
+          "{} cannot take part in with, join, combine or a subplan. Use its relations: paths, and any, none or all.",
+          resource.name));
+  return false;
+}
+
+std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const syntax::Term& entry,
+                                    bool for_grouping) {
+  const Location at = entry.at;
   WordSet<Bucket> allowed = is_calendar(term.type()) ? WordSet<Bucket>::all() : WordSet<Bucket>();
-  for (const Input& input : checked(place, term)) {
+  for (const Input& input : checked(term, at)) {
     if (!input.grants.computable || (for_grouping && term.bare)) allowed = allowed & input.grants.buckets;
   }
-  const std::string& written = at["bucket"].text();
+  const std::string_view written = entry.bucket.text;
   const auto bucket = parse_word<Bucket>(written);
   if (bucket && allowed.has(*bucket)) return bucket;
   return place.binder.fail(

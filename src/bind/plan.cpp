@@ -20,29 +20,27 @@ std::optional<Exprs> key_of_rows(const Frame& frame) {
 }
 
 void bind_limits(Binder& binder, Query& query, std::int64_t most) {
-  const Json& limit = query.json["limit"];
-  query.select.limit = limit.integer();
-  if (!limit.is_null() && (limit.integer() < 1 || limit.integer() > most)) {
-    binder.fail(query.json, "limit", "limit_out_of_range", fmt::format("limit is a JSON integer from 1 to {}.", most));
-  }
-  const Json& offset = query.json["offset"];
-  query.select.offset = offset.integer().value_or(0);
-  if (!offset.is_null() && (offset.integer() < 0 || offset.integer() > binder.view().limits().max_offset)) {
-    binder.fail(query.json, "offset", "offset_out_of_range",
-                fmt::format("offset is a JSON integer from 0 to {}.", binder.view().limits().max_offset));
-  }
+  const syntax::Plan& plan = query.plan;
+  query.select.limit = plan.limit.value;
+  if (plan.limit.given && (plan.limit.value < 1 || plan.limit.value > most))
+    binder.fail(plan.at, "limit", "limit_out_of_range", fmt::format("limit is a JSON integer from 1 to {}.", most));
+  query.select.offset = plan.offset.value.value_or(0);
+  const std::int64_t farthest = binder.view().limits().max_offset;
+  if (plan.offset.given && (plan.offset.value < 0 || plan.offset.value > farthest))
+    binder.fail(plan.at, "offset", "offset_out_of_range",
+                fmt::format("offset is a JSON integer from 0 to {}.", farthest));
 }
 
 /// Finishes the plan's own rows, before `combine` or after `sort`.
 void assemble(const Place& place) {
   Query& query = place.query;
   // Grouping rewrites every term in full, so their size is checked first.
-  if (!place.binder.weigh(query.json, weight_of(query.select))) return;
+  if (!place.binder.weigh(query.plan.at, weight_of(query.select))) return;
   check_grouping(place);
   if (place.binder.mistakes > 0) return;
   for (Term& column : query.columns) {
     std::erase_if(column.units,
-                  [&](const Expr& unit) { return unit && query.json["combine"].is_null() && is_fixed(query, unit); });
+                  [&](const Expr& unit) { return unit && !query.plan.combine.given && is_fixed(query, unit); });
     if (std::ranges::none_of(query.frame.rows(), &Row::parent)) column.shown.per.clear();
   }
   detach_filter_relations(place);
@@ -85,7 +83,7 @@ void defer_distinct(Binder& binder, Query& query) {
     return output->type == Type::string || output->type == Type::json || output->type == Type::binary ||
            output->type == Type::untyped;
   };
-  if (binder.engine != EngineKind::mariadb || !select.distinct || query.frame.correlated ||
+  if (binder.engine->name != "MariaDB" || !select.distinct || query.frame.correlated ||
       (select.group_by.empty() && !query.windowed) || std::ranges::none_of(select.outputs, may_be_long))
     return;
   Select rows = select;
@@ -108,7 +106,7 @@ void defer_distinct(Binder& binder, Query& query) {
 /// PostgreSQL and Trino sort distinct rows only by what is selected. An enum's sort key follows from its member, so
 /// selecting it too changes no row.
 void select_sort_keys(Binder& binder, Select& select, Nesting nesting) {
-  if (!select.distinct || (binder.engine != EngineKind::postgres && binder.engine != EngineKind::trino)) return;
+  if (!select.distinct || !binder.engine->sorts_distinct_by_outputs) return;
   const std::size_t width = select.outputs.size();
   for (const Order& order : select.order) intern(select.outputs, order.expr);
   if (select.outputs.size() == width || nesting == Nesting::top) return;
@@ -118,14 +116,8 @@ void select_sort_keys(Binder& binder, Select& select, Nesting nesting) {
 
 /// False if the plan is too broken for its other clauses to mean anything.
 bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
-  const Json& json = query.json;
-  constexpr auto inner_keys =
-      std::to_array<std::string_view>({"resource", "select", "filters", "group_by", "having", "sort", "limit", "offset",
-                                       "distinct", "with", "join", "combine"});
-  if (!(nesting == Nesting::top ? binder.expect_object(json, {"cursor", "similar"}, inner_keys)
-                                : binder.expect_object(json, {}, inner_keys)))
-    return false;
-  bind_steps(binder, json);
+  const syntax::Plan& plan = query.plan;
+  bind_steps(binder, plan);
   if (!bind_root({binder, query, query.frame, nullptr}, nesting)) return false;
   const auto at = [&](Aliases aliases, bool aggregates, bool windows) {
     return Place{binder, query, query.frame, query.frame.root(), aliases, aggregates, windows};
@@ -134,18 +126,18 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   if (!bind_joins(of_rows)) return false;
   bind_select(at(Aliases::after_columns, true, true), nesting);
   query.frame.filtering = true;
-  if (const MaybeTerm filters = bind_filters(of_rows, json, "filters"))
+  if (const MaybeTerm filters = bind_filters(of_rows, plan.filters))
     query.select.where = all_of({query.select.where, filters->expr});
   query.frame.filtering = false;
   bind_group_by(at(Aliases::after_columns, false, false));
-  if (const MaybeTerm having = bind_having(at(Aliases::before_columns, true, false), json);
+  if (const MaybeTerm having = bind_having(at(Aliases::before_columns, true, false));
       having && known_truth(having->expr) != true) {
     query.select.having = having->expr;
     query.aggregated = query.aggregated || having->aggregated;
     if (!query.aggregated)
-      binder.fail(json, "having", "misplaced_term", "having tests groups, and this plan has none. Use filters.");
+      binder.fail(plan.at, "having", "misplaced_term", "having tests groups, and this plan has none. Use filters.");
   }
-  if (!json["combine"].is_null()) {
+  if (plan.combine.given) {
     assemble(of_rows);
     if (binder.mistakes == 0) defer_distinct(binder, query);
     bind_combine(of_rows);
@@ -155,7 +147,7 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   const std::int64_t most = limits ? limits->max_limit : std::max<std::int64_t>(1000, binder.view().limits().max_rows);
   bind_limits(binder, query, nesting == Nesting::top ? most : max_inner_limit);
   if (!query.combined) assemble(of_rows);
-  return binder.mistakes == 0 && binder.weigh(json, weight_of(query.select));
+  return binder.mistakes == 0 && binder.weigh(plan.at, weight_of(query.select));
 }
 
 /// SQLite does not look for the outer row from ORDER BY or GROUP BY. A key that reads it becomes an output, which those
@@ -172,7 +164,7 @@ bool select_outer_keys(Binder& binder, Query& query) {
   }
   if (select.outputs.size() == width) return true;
   if (select.distinct || !select.combined.empty()) {
-    binder.fail(query.json, "group_by", "unsupported_on_engine",
+    binder.fail(query.plan.at, "group_by", "unsupported_on_engine",
                 "On this database, a subplan with distinct or combine must select each key that uses outer.");
     return false;
   }
@@ -190,13 +182,15 @@ OutputColumn output_column(const Term& term) {
 
 }  // namespace
 
-std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nesting nesting, Frame* outer_frame,
-                                        const Row* outer) {
-  if (parent["plan"].is_null())
-    return binder.fail(parent, "plan", "invalid_type", "plan is required, and is an object with resource and select.");
-  Query query{parent["plan"], Frame(binder.scopes, outer_frame, outer)};
+std::optional<Subplan> bind_nested_plan(Binder& binder, const syntax::Subplan& written, Nesting nesting,
+                                        Frame* outer_frame, const Row* outer) {
+  if (!written.plan.node) {
+    binder.accept(written.plan);
+    return std::nullopt;
+  }
   // Mistakes elsewhere must not stop this plan from being assembled, or its uses would go unchecked.
   const std::size_t earlier = std::exchange(binder.mistakes, 0);
+  Query query{*binder.accept(written.plan), Frame(binder.scopes, outer_frame, outer)};
   const std::size_t visible = binder.visible_steps.size();
   const bool bound = bind_clauses(binder, query, nesting);
   binder.visible_steps.resize(visible);
@@ -217,7 +211,7 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nest
     key.push_back(index_of(select.outputs, part).value_or(select.outputs.size()));
   if (query.row_key && std::ranges::count(key, select.outputs.size()) == 0) plan.key = std::move(key);
   if (plan.single_row) plan.key.emplace();
-  if (binder.engine == EngineKind::sqlite && query.frame.correlated && !select_outer_keys(binder, query))
+  if (!binder.engine->keys_read_outer && query.frame.correlated && !select_outer_keys(binder, query))
     return std::nullopt;
   select_sort_keys(binder, select, nesting);
   defer_distinct(binder, query);
@@ -226,9 +220,11 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const Json& parent, Nest
   return plan;
 }
 
-Result<BoundPlan> bind_plan(const Json& plan, const BindRequest& request) {
-  Binder binder(plan, request);
-  Query query{plan, Frame(binder.scopes, nullptr, nullptr)};
+Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest& request) {
+  Binder binder(parsed.root, request);
+  const syntax::Plan* plan = binder.accept(parsed.plan);
+  if (!plan) return binder.finish({});
+  Query query{*plan, Frame(binder.scopes, nullptr, nullptr)};
   BoundPlan::Parts parts;
   const bool bound = bind_clauses(binder, query, Nesting::top);
   const Place place{binder, query, query.frame, query.frame.root()};
@@ -236,7 +232,7 @@ Result<BoundPlan> bind_plan(const Json& plan, const BindRequest& request) {
   if (binder.mistakes > 0) return binder.finish({});
 
   const Resource* limits = limits_from(binder, query);
-  parts.resource = plan["resource"].text();
+  parts.resource = plan->resource.text;
   parts.rows = std::min(static_cast<std::size_t>(query.select.limit.value_or(limits ? limits->default_limit : 100)),
                         request.max_rows);
   query.select.limit = static_cast<std::int64_t>(parts.rows) + 1;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bind/enum_order.hpp"
+#include "tree/enum_order.hpp"
 
 namespace querygate {
 namespace {

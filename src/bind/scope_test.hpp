@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bind/expr.hpp"
+#include "tree/expr.hpp"
 
 // One test of a column inside a scope. It decides on the stored value, and fails closed: where that value cannot be
 // read as the column's type, the test takes whichever outcome admits fewer rows.

@@ -7,7 +7,7 @@
 
 #include "bind/bind.hpp"
 #include "bind/stored_argument.hpp"
-#include "plan/syntax.hpp"
+#include "syntax/tidy.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
@@ -199,8 +199,8 @@ std::vector<Issue> bind_filled(const Policy& policy, const View& view, const Nam
   Filling filling(tool, values);
   if (auto issue = tidy_plan(filling.plan)) return {*std::move(issue)};
   const Offer everything;
-  auto bound = bind_plan(filling.plan,
-                         {.policy = policy, .view = view, .caller = nullptr, .offer = everything, .authored = true});
+  auto bound = bind_plan(syntax::parse(filling.plan, true),
+                         {.policy = policy, .view = view, .caller = nullptr, .offer = everything});
   std::vector<Issue> issues = bound ? std::vector<Issue>() : std::move(bound.error().issues);
   // A parameter need not repeat its column's enum or filter_values. Its values are then checked with each call.
   std::erase_if(issues, [&](const Issue& issue) {

@@ -5,23 +5,23 @@
 namespace querygate {
 namespace {
 
-std::optional<Subplan> bind_inside(const Place& place, const Json& holder, Nesting nesting) {
+std::optional<Subplan> bind_inside(const Place& place, const syntax::Subplan& written, Nesting nesting) {
   const Row* root = place.query.frame.root();
-  if (root && root->resource && !require_open(place.binder, *root->resource, holder, "plan")) return std::nullopt;
-  return bind_nested_plan(place.binder, holder, nesting, &place.frame, place.start);
+  if (root && root->resource && !require_open(place.binder, *root->resource, written.at, "plan")) return std::nullopt;
+  return bind_nested_plan(place.binder, written, nesting, &place.frame, place.start);
 }
 
-/// Binds the plan under `holder`, which must select one column, and gives that column as a term of the outer plan.
-std::optional<std::pair<Subplan, Term>> bind_one_column(const Place& place, const Json& holder) {
-  auto plan = bind_inside(place, holder, Nesting::subplan);
+/// Binds a subplan that must select one column, and gives that column as a term of the outer plan.
+std::optional<std::pair<Subplan, Term>> bind_one_column(const Place& place, const syntax::Subplan& written) {
+  auto plan = bind_inside(place, written, Nesting::subplan);
   if (!plan) return std::nullopt;
   if (plan->columns.size() != 1)
-    return place.binder.fail(holder["plan"], "select", "invalid_subplan",
+    return place.binder.fail(written.plan.node->at, "select", "invalid_subplan",
                              "This subplan must select exactly one column.");
   const Term& column = plan->columns[0];
   const Grants grants = column.passed_on();
   Term term{.expr = plan->select.outputs[0],
-            .inputs = {{"plan", &holder, grants, grants}},
+            .inputs = {{"plan", written.at, "plan", grants, grants}},
             .bare = true,
             .enumeration = column.enumeration,
             .period = column.period};
@@ -51,8 +51,8 @@ bool reads_outside(const Select& select) {
 
 }  // namespace
 
-std::optional<Select> derive(Binder& binder, Select inner, const Json& at) {
-  if (binder.engine == EngineKind::mariadb && reads_outside(inner)) {
+std::optional<Select> derive(Binder& binder, Select inner, Location at) {
+  if (!binder.engine->derived_tables_read_outer && reads_outside(inner)) {
     return binder.fail(
         at, "", "unsupported_on_engine",
         "On this database, a subplan of this form cannot use outer. Compute it in a step (with), and join that.");
@@ -60,12 +60,12 @@ std::optional<Select> derive(Binder& binder, Select inner, const Json& at) {
   return select_from(std::move(inner), binder.scopes.next_id());
 }
 
-MaybeTerm bind_subplan_value(const Place& place, const Json& json) {
-  auto bound = bind_one_column(place, json);
+MaybeTerm bind_subplan_value(const Place& place, const syntax::Subplan& written) {
+  auto bound = bind_one_column(place, written);
   if (!bound) return std::nullopt;
   auto& [plan, term] = *bound;
   if (!plan.single_row) {
-    return place.binder.fail(json, "plan", "invalid_subplan",
+    return place.binder.fail(written.at, "plan", "invalid_subplan",
                              "A subplan used as a value must have one row: an aggregate without group_by, a filter on "
                              "the whole key, or limit 1. "
                              "To test against many rows, use in.");
@@ -74,39 +74,27 @@ MaybeTerm bind_subplan_value(const Place& place, const Json& json) {
   return term;
 }
 
-MaybeTerm bind_exists(const Place& place, const Json& condition, bool negated) {
-  place.binder.expect_object(condition, {"operator", "right"});
-  const Json& holder = condition["right"];
-  if (holder["plan"].is_null())
-    return place.binder.fail(condition, "right", "invalid_value_shape", R"(exists takes "right": {"plan": …}.)");
-  place.binder.expect_object(holder, {"plan"});
-  auto plan = bind_inside(place, holder, Nesting::existence);
+MaybeTerm bind_exists(const Place& place, const syntax::Existence& test) {
+  auto plan = bind_inside(place, test.right, Nesting::existence);
   if (!plan) return std::nullopt;
   const Expr found = subquery(Subquery::Use::exists, std::move(plan->select));
-  return Term{.expr = negated ? negate(found) : found};
+  return Term{.expr = test.negated ? negate(found) : found};
 }
 
-MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, bool negated) {
-  const Json& holder = condition["right"];
-  place.binder.expect_object(holder, {"plan"});
-  auto bound = bind_one_column(place, holder);
+MaybeTerm bind_membership(const Place& place, Term left, const syntax::Subplan& written, Location at, bool negated) {
+  auto bound = bind_one_column(place, written);
   if (!bound) return std::nullopt;
   auto& [plan, right] = *bound;
-  if (!permit(place, left, Clause::compute, condition) || !permit(place, right, Clause::compute, condition))
+  if (!permit(place, left, Clause::compute, at) || !permit(place, right, Clause::compute, at) ||
+      !permit_right_side(place, right, {Operator::in, Operator::equal}, at))
     return std::nullopt;
-
-  if (place.binder.trusted == 0 &&
-      (right.inputs[0].grants.operators & WordSet{Operator::in, Operator::equal}).empty()) {
-    return place.binder.fail(condition, "operator", "operator_not_allowed",
-                             "The subplan's column cannot be compared this way.");
-  }
 
   // Some engines refuse a limit directly under IN, and a conversion or a null test must come after grouping.
   const bool mixed = mixes_collations(place, {&left, &right});
   const bool converts = mixed || left.type() != right.type() || left.enumeration != right.enumeration;
   std::optional<Select> select = std::move(plan.select);
   if (!plan.plain && (negated || converts || select->limit || select->offset > 0))
-    select = derive(place.binder, *std::move(select), holder);
+    select = derive(place.binder, *std::move(select), written.at);
   if (!select) return std::nullopt;
   right.expr = select->outputs[0];
 
@@ -114,7 +102,7 @@ MaybeTerm bind_membership(const Place& place, Term left, const Json& condition, 
   if (is_calendar(left.type()) && is_calendar(right.type()) && left.type() != right.type()) {
     for (Term* side : {&left, &right}) side->expr = local_date(place.binder, side->expr);
   }
-  if (!unify(place, {&left, &right}, condition, "right")) return std::nullopt;
+  if (!unify(place, {&left, &right}, at, "right")) return std::nullopt;
   select->outputs[0] = right.expr;
   if (negated && right.expr->nullable)
     select->where = all_of({select->where, compare(Operator::is_not_null, {right.expr})});

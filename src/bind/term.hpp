@@ -1,14 +1,17 @@
 #pragma once
 
-#include "bind/expr.hpp"
+#include "tree/expr.hpp"
 
 namespace querygate {
+
+using syntax::Location;
 
 /// A column that a term is computed from. Clauses check grants on these, so wrapping a column earns nothing.
 struct Input {
   std::string_view name;
-  /// The entry of the plan that names it.
-  const Json* at = nullptr;
+  /// Where the plan names it.
+  Location at;
+  std::string_view key;
   Grants grants;
   /// What it passes on to a step's or a subplan's output. Less than `grants` for an aggregate.
   Grants passed_on;
@@ -23,7 +26,7 @@ struct Term {
   /// It is its one input, unchanged.
   bool bare = false;
   /// A `{"value": …}`, whose type follows from what it meets.
-  const Json* literal = nullptr;
+  const syntax::Literal* literal = nullptr;
   const Enumeration* enumeration = nullptr;
   std::optional<Bucket> period;
   bool aggregated = false;

@@ -6,13 +6,13 @@
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "gate/pipeline.hpp"
-#include "plan/syntax.hpp"
 #include "review/access.hpp"
 #include "review/inspection.hpp"
 #include "review/misreadings.hpp"
 #include "review/risks.hpp"
 #include "review/snapshot.hpp"
 #include "review/widening.hpp"
+#include "syntax/tidy.hpp"
 #include "value/file.hpp"
 #include "value/text.hpp"
 
@@ -57,7 +57,8 @@ std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, 
   if (const auto issue = plan ? tidy_plan(*plan) : plan.error()) {
     return Error{.failure = Failure::invalid_query_plan, .message = "The plan was refused.", .issues = {*issue}};
   }
-  const auto bound = bind_plan(*plan, {.policy = policy, .view = view, .caller = nullptr, .offer = std::nullopt});
+  const auto bound =
+      bind_plan(syntax::parse(*plan), {.policy = policy, .view = view, .caller = nullptr, .offer = std::nullopt});
   return bound ? std::nullopt : std::optional(bound.error());
 }
 

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "engine/connection.hpp"
+#include "engine/registry.hpp"
 #include "engine/sampler.hpp"
 #include "review/draft.hpp"
 #include "review/draft_source.hpp"

@@ -2,7 +2,7 @@
 #include "cli/interruption.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
-#include "plan/syntax.hpp"
+#include "syntax/tidy.hpp"
 #include "value/file.hpp"
 
 namespace querygate {

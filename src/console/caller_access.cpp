@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "bind/function.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
+#include "functions/function.hpp"
 #include "gate/pipeline.hpp"
 #include "review/wording.hpp"
 #include "value/text.hpp"

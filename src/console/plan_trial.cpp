@@ -4,8 +4,8 @@
 
 #include "console/plan_words.hpp"
 #include "gate/pipeline.hpp"
-#include "plan/syntax.hpp"
 #include "review/recurrence.hpp"
+#include "syntax/tidy.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
@@ -24,13 +24,12 @@ Result<Json> tidied_plan(std::string_view text) {
 }
 
 /// Whether the toolset takes whole plans, and offers every resource of this one.
-bool agent_could_send(const Trial& trial, const Json& plan) {
+bool agent_could_send(const Trial& trial, const std::string& root) {
   const auto current = trial.gate.pipeline();
   const Pipeline& pipeline = *current;
   const ToolsetOptions& toolset = pipeline.policy().toolset;
   Offer offer = toolset.resources;
   if (toolset.style == ToolStyle::per_resource) {
-    const std::string& root = plan["resource"].text();
     if (offer && std::ranges::count(*offer, root) == 0) return false;
     offer = std::vector{root};
   } else if (toolset.style != ToolStyle::two_tools) {
@@ -72,20 +71,21 @@ Json check_plan(const Trial& trial) {
   const Json plan = *tidied_plan(trial.plan);
   const auto view = *pipeline.view(trial.caller);
   const auto now = trial.options.now.value_or(std::chrono::system_clock::now()).time_since_epoch();
-  const auto bound = bind_plan(plan, {.policy = policy,
-                                      .view = *view,
-                                      .caller = &trial.caller,
-                                      .offer = std::nullopt,
-                                      .now = {std::chrono::floor<std::chrono::microseconds>(now).count()},
-                                      .max_rows = static_cast<std::size_t>(policy.limits.max_rows)});
+  const syntax::ParsedPlan parsed = syntax::parse(plan);
+  const auto bound = bind_plan(parsed, {.policy = policy,
+                                        .view = *view,
+                                        .caller = &trial.caller,
+                                        .offer = std::nullopt,
+                                        .now = {std::chrono::floor<std::chrono::microseconds>(now).count()},
+                                        .max_rows = static_cast<std::size_t>(policy.limits.max_rows)});
   if (!bound) return refusal(bound.error());
   Json bindings = Json::array();
   for (const Json& value : statement->bindings) bindings.push(value.dump());
-  return Json::object({{"words", plan_in_words(plan, *bound, trial.caller)},
+  return Json::object({{"words", plan_in_words(*parsed.plan.node, *bound, trial.caller)},
                        {"sql", statement->sql},
                        {"bindings", bindings},
-                       {"engine", spell((*bound)->engine)},
-                       {"offered", agent_could_send(trial, plan)}});
+                       {"engine", (*bound)->engine->name},
+                       {"offered", agent_could_send(trial, (*bound)->resource)}});
 }
 
 Json run_plan(const Trial& trial) {

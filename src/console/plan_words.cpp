@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "bind/expr.hpp"
 #include "console/caller_access.hpp"
+#include "tree/expr.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
@@ -19,40 +19,48 @@ struct Clause {
   std::string text;
 };
 
-std::string say_term(const Json& term);
-std::string say_condition(const Json& condition, bool nested = false);
-std::string say_inner_plan(const Json& plan);
+std::string say(const syntax::Term& term);
+std::string say(const syntax::Condition& condition, bool nested = false);
+std::string say(const syntax::Subplan& inner);
 
 /// A word that has no phrase stands for itself.
-std::string phrase_for(const Phrases& phrases, const Json& word) {
-  const auto found = phrases.find(word.text());
-  return found == phrases.end() ? word.text() : std::string(found->second);
+std::string_view phrase_for(const Phrases& phrases, std::string_view word) {
+  const auto found = phrases.find(word);
+  return found == phrases.end() ? word : found->second;
 }
 
-template <typename Say>
-std::string say_each(const Json& list, std::string_view separator, Say say) {
+std::string say(const syntax::SortKey& key) {
+  const Direction& direction = *key.direction.node;
+  return fmt::format("{} {}{}", say(key.term), direction.descending ? "descending" : "ascending",
+                     direction.nulls_first ? " with nulls first" : "");
+}
+
+std::string say(const syntax::Case& each) {
+  return fmt::format("{} if {}", say(*each.then.node), say(*each.when.node));
+}
+
+std::string say(const syntax::Output& entry) {
+  return entry.alias.given ? fmt::format("{} as {}", say(entry.term), entry.alias.text) : say(entry.term);
+}
+
+std::string say(const syntax::GroupKey& key) { return say(key.term) + (key.fill.node ? " (empty periods too)" : ""); }
+
+template <typename Node>
+std::string say_each(const syntax::List<Node>& list, std::string_view separator) {
   std::vector<std::string> parts;
-  parts.reserve(list.items().size());
-  for (const Json& item : list.items()) parts.push_back(say(item));
+  parts.reserve(list.items.size());
+  for (const auto& item : list.items) parts.push_back(say(*item.node));
   return join(parts, separator);
 }
 
-std::string say_order(const Json& sort) {
-  return say_each(sort, ", then ", [](const Json& entry) {
-    return fmt::format("{} {}{}", say_term(entry), entry["direction"].text() == "desc" ? "descending" : "ascending",
-                       entry["nulls"].text() == "first" ? " with nulls first" : "");
-  });
+std::string say_window(const syntax::Window& over) {
+  std::string words = over.sort.given ? "the rows so far" : "all rows";
+  if (over.preceding.node) words = fmt::format("this row and the {} before it", *over.preceding.node);
+  if (over.partitions.given) words += " with the same " + say_each(over.partitions, " and ");
+  return over.sort.given ? words + " by " + say_each(over.sort, ", then ") : words;
 }
 
-std::string say_window(const Json& over) {
-  std::string words =
-      over["preceding"].is_null() ? "" : fmt::format("this row and the {} before it", over["preceding"].text());
-  if (words.empty()) words = over["sort"].is_null() ? "all rows" : "the rows so far";
-  if (!over["partition_by"].is_null()) words += " with the same " + say_each(over["partition_by"], " and ", say_term);
-  return over["sort"].is_null() ? words : words + " by " + say_order(over["sort"]);
-}
-
-std::string say_call(const Json& term) {
+std::string say_call(const syntax::Call& call) {
   static const Phrases aggregates{{"sum", "the sum of"},
                                   {"avg", "the average of"},
                                   {"min", "the least"},
@@ -61,47 +69,45 @@ std::string say_call(const Json& term) {
                                   {"count_distinct", "the number of different values of"},
                                   {"count", "the number of values of"}};
   static const Phrases signs{{"add", " + "}, {"subtract", " − "}, {"multiply", " × "}, {"divide", " ÷ "}};
-  const std::string& name = term["function"].text();
-  const std::string arguments =
-      term["column"].text() + say_each(term["args"], signs.contains(name) ? signs.at(name) : ", ", say_term);
+  const std::string_view name = call.function;
+  const std::string arguments = call.column.node ? std::string(call.column.node->text)
+                                                 : say_each(call.args, signs.contains(name) ? signs.at(name) : ", ");
   std::string words = fmt::format("{}({})", signs.contains(name) ? "" : name, arguments);
   if (aggregates.contains(name))
     words = arguments.empty() ? "the number of rows" : fmt::format("{} {}", aggregates.at(name), arguments);
-  if (!term["per"].is_null()) words += fmt::format(" (each row of {} once)", term["per"].text());
-  if (!term["filters"].is_null()) words += fmt::format(" (only where {})", say_condition(term["filters"]));
-  if (const Json& over = term["over"]; !over.is_null()) {
-    // A ranking or an offset looks at its whole partition, and the sort only gives the order.
-    const bool runs = aggregates.contains(name);
-    const std::string within =
-        over["partition_by"].is_null() ? "" : ", for each " + say_each(over["partition_by"], " and ", say_term);
-    words +=
-        runs ? fmt::format(" (over {})", say_window(over)) : fmt::format(" (by {}{})", say_order(over["sort"]), within);
-  }
-  return words;
+  if (call.per.node) words += fmt::format(" (each row of {} once)", call.per.node->text);
+  if (call.filters.node) words += fmt::format(" (only where {})", say(*call.filters.node));
+  if (!call.over.node) return words;
+  const syntax::Window& over = *call.over.node;
+  if (aggregates.contains(name)) return fmt::format("{} (over {})", words, say_window(over));
+  // A ranking or an offset looks at its whole partition, and the sort only gives the order.
+  return fmt::format("{} (by {}{})", words, say_each(over.sort, ", then "),
+                     over.partitions.given ? ", for each " + say_each(over.partitions, " and ") : "");
 }
 
-std::string say_form(const Json& term) {
-  if (!term["function"].is_null()) return say_call(term);
-  if (!term["cases"].is_null()) {
-    const auto say_case = [](const Json& each) {
-      return fmt::format("{} if {}", say_term(each["then"]), say_condition(each["when"]));
-    };
-    return fmt::format("({}, else {})", say_each(term["cases"], ", else ", say_case), say_term(term["else"]));
-  }
-  if (!term["plan"].is_null()) return say_inner_plan(term["plan"]);
-  if (!term["outer"].is_null()) {
-    const std::int64_t levels = term["levels"].integer().value_or(1);
-    return levels == 1 ? "the outer row's " + term["outer"].text()
-                       : fmt::format("the {} of the row {} levels out", term["outer"].text(), levels);
-  }
-  return term["column"].is_null() ? term["value"].dump() : term["column"].text();
+std::string say(const syntax::Term& term) {
+  const std::string words =
+      std::visit(Overloaded{
+                     [](const syntax::Fault& fault) { return fault.issue.message; },
+                     [](const syntax::Path& path) { return std::string(path.text); },
+                     [](const syntax::Literal& literal) { return literal.value->dump(); },
+                     [](const syntax::Call& call) { return say_call(call); },
+                     [](const syntax::Cases& cases) {
+                       return fmt::format("({}, else {})", say_each(cases.cases, ", else "),
+                                          cases.otherwise.node ? say(*cases.otherwise.node) : "null");
+                     },
+                     [](const syntax::Subplan& inner) { return say(inner); },
+                     [](const syntax::Outer& outer) {
+                       return outer.levels == 1
+                                  ? fmt::format("the outer row's {}", outer.path.node->text)
+                                  : fmt::format("the {} of the row {} levels out", outer.path.node->text, outer.levels);
+                     },
+                 },
+                 term.form);
+  return term.bucket.given ? fmt::format("the {} of {}", term.bucket.text, words) : words;
 }
 
-std::string say_term(const Json& term) {
-  return term["bucket"].is_null() ? say_form(term) : fmt::format("the {} of {}", term["bucket"].text(), say_form(term));
-}
-
-std::string say_comparison(const Json& condition) {
+std::string say_comparison(const syntax::Comparison& test) {
   static const Phrases verbs{{"=", "is"},
                              {"!=", "is not"},
                              {">", "is greater than"},
@@ -118,89 +124,88 @@ std::string say_comparison(const Json& condition) {
                              {"starts_with", "starts with"},
                              {"ends_with", "ends with"},
                              {"within", "is within"}};
-  const std::string& op = condition["operator"].text();
-  std::string start = fmt::format("{} {}", say_term(condition["left"].is_null() ? condition : condition["left"]),
-                                  phrase_for(verbs, condition["operator"]));
-  if (op == "is_null" || op == "is_not_null") return start;
-  const Json& right = condition["right"];
-  const Json& value = right.is_null() ? condition["value"] : right["value"];
-  if (op == "within") return start + ' ' + join(split(value.text(), '_'), " ");
-  const auto as_written = [](const Json& item) { return item.dump(); };
-  if (value.is_array()) return start + ' ' + say_each(value, op == "between" ? " to " : ", ", as_written);
-  return start + ' ' + (right.is_null() ? value.dump() : say_term(right));
+  std::string start = fmt::format("{} {}", say(*test.left.node), phrase_for(verbs, test.op));
+  if (test.op == "is_null" || test.op == "is_not_null") return start;
+  if (const auto* term = std::get_if<syntax::Parsed<syntax::Term>>(&test.right)) return start + ' ' + say(*term->node);
+  if (const auto* inner = std::get_if<syntax::Parsed<syntax::Subplan>>(&test.right))
+    return start + ' ' + say(*inner->node);
+  const Json& value = *std::get<syntax::Literal>(test.right).value;
+  if (test.op == "within") return start + ' ' + join(split(value.text(), '_'), " ");
+  std::vector<std::string> values;
+  for (const Json& item : value.is_array() ? std::span(value.items()) : std::span(&value, 1))
+    values.push_back(item.dump());
+  return start + ' ' + join(values, test.op == "between" ? " to " : ", ");
 }
 
-std::string say_condition(const Json& condition, bool nested) {
-  const std::string& op = condition["operator"].text();
-  if (const Json& parts = condition.is_array() ? condition : condition["conditions"]; parts.is_array()) {
-    const bool several = parts.items().size() > 1;
-    const std::string words = say_each(parts, op == "or" ? " or " : " and ", [&](const Json& part) {
-      return say_condition(part, several || (nested && op != "not"));
-    });
-    if (words.empty()) return "anything holds";
-    return op == "not" || (nested && several) ? fmt::format("{}({})", op == "not" ? "not " : "", words) : words;
-  }
-  if (!condition["relation"].is_null()) {
-    static const Phrases quantifiers{{"any", "some"}, {"none", "no"}, {"all", "every"}};
-    const Json& filters = condition["filters"];
-    return fmt::format("{} row of its {} {}", phrase_for(quantifiers, condition["operator"]),
-                       condition["relation"].text(),
-                       filters.is_null() ? "exists" : fmt::format("has ({})", say_condition(filters)));
-  }
-  if (op == "exists" || op == "not_exists")
-    return fmt::format("there is {} row in {}", op == "exists" ? "a" : "no", say_term(condition["right"]));
-  return say_comparison(condition);
+std::string say_group(const syntax::Group& group, bool nested) {
+  const bool several = group.conditions.size() > 1;
+  const bool negated = group.connective == Connective::negation;
+  std::vector<std::string> parts;
+  parts.reserve(group.conditions.size());
+  for (const auto& part : group.conditions) parts.push_back(say(*part.node, several || (nested && !negated)));
+  const std::string words =
+      parts.empty() ? "anything holds" : join(parts, group.connective == Connective::any ? " or " : " and ");
+  return negated || (nested && several) ? fmt::format("{}({})", negated ? "not " : "", words) : words;
 }
 
-std::string say_output(const Json& entry) {
-  return entry["as"].is_null() ? say_term(entry) : fmt::format("{} as {}", say_term(entry), entry["as"].text());
+std::string say(const syntax::Condition& condition, bool nested) {
+  static const Phrases quantifiers{{"any", "some"}, {"none", "no"}, {"all", "every"}};
+  return std::visit(Overloaded{
+                        [&](const syntax::Group& group) { return say_group(group, nested); },
+                        [](const syntax::Comparison& test) { return say_comparison(test); },
+                        [](const syntax::RelationTest& test) {
+                          return fmt::format(
+                              "{} row of its {} {}", quantifiers.at(spell(*test.quantifier.node)), test.relation,
+                              test.filters.node ? fmt::format("has ({})", say(*test.filters.node)) : "exists");
+                        },
+                        [](const syntax::Existence& test) {
+                          return fmt::format("there is {} row in {}", test.negated ? "no" : "a", say(test.right));
+                        },
+                    },
+                    condition.form);
 }
 
-std::string say_key(const Json& entry) {
-  return say_term(entry) + (entry["fill"].is_true() ? " (empty periods too)" : "");
+std::string say_join(const syntax::Join& entry) {
+  return fmt::format("{}{}{}{}", entry.resource.text,
+                     entry.name == entry.resource.text ? "" : fmt::format(" as {}", entry.name),
+                     entry.on.node ? " where " + say(*entry.on.node) : "",
+                     *entry.is_left.node ? ", keeping rows without a partner" : "");
 }
 
-std::string say_join(const Json& entry) {
-  return fmt::format("{}{}{}{}", entry["resource"].text(), entry["as"].is_null() ? "" : " as " + entry["as"].text(),
-                     entry["on"].is_null() ? "" : " where " + say_condition(entry["on"]),
-                     entry["type"].text() == "left" ? ", keeping rows without a partner" : "");
-}
-
-std::vector<Clause> clauses_of(const Json& plan) {
+std::vector<Clause> clauses_of(const syntax::Plan& plan) {
   static const Phrases set_verbs{{"union", "Add, without repeats"},
                                  {"union_all", "Add"},
                                  {"intersect", "Keep those also in"},
                                  {"except", "Leave out"}};
   std::vector<Clause> clauses;
-  for (const Json& step : plan["with"].items())
-    clauses.push_back({"Let", step["as"].text() + " be " + say_inner_plan(step["plan"])});
-  if (!plan["resource"].is_null()) clauses.push_back({"Read", plan["resource"].text()});
-  for (const Json& entry : plan["join"].items()) clauses.push_back({"Join", say_join(entry)});
-  if (!plan["filters"].is_null()) clauses.push_back({"Keep", "rows where " + say_condition(plan["filters"])});
-  if (!plan["group_by"].is_null()) clauses.push_back({"Group", "by " + say_each(plan["group_by"], " and ", say_key)});
-  if (!plan["having"].is_null()) clauses.push_back({"Keep", "groups where " + say_condition(plan["having"])});
-  if (!plan["select"].is_null()) {
-    clauses.push_back({"Show", say_each(plan["select"], ", ", say_output) +
-                                   (plan["distinct"].is_true() ? ", without repeated rows" : "")});
-  }
-  for (const Json& entry : plan["combine"].items())
-    clauses.push_back({phrase_for(set_verbs, entry["operator"]), say_inner_plan(entry["plan"])});
-  if (const Json& similar = plan["similar"]; !similar.is_null()) {
-    const Json& least = similar["min_similarity"];
+  for (const auto& step : plan.steps.items)
+    clauses.push_back({"Let", fmt::format("{} be {}", step.node->name, say(step.node->subplan))});
+  if (plan.resource.given) clauses.push_back({"Read", std::string(plan.resource.text)});
+  for (const auto& entry : plan.joins.items) clauses.push_back({"Join", say_join(*entry.node)});
+  if (plan.filters.node) clauses.push_back({"Keep", "rows where " + say(*plan.filters.node)});
+  if (plan.group_by.given) clauses.push_back({"Group", "by " + say_each(plan.group_by, " and ")});
+  if (plan.having.node) clauses.push_back({"Keep", "groups where " + say(*plan.having.node)});
+  if (plan.select.given)
+    clauses.push_back({"Show", say_each(plan.select, ", ") + (plan.distinct.node ? ", without repeated rows" : "")});
+  for (const auto& entry : plan.combine.items)
+    clauses.push_back({std::string(set_verbs.at(spell(*entry.node->op.node))), say(entry.node->subplan)});
+  if (const syntax::Similar* similar = plan.similar.node.get()) {
+    const double* least = similar->at_least.node.get();
     clauses.push_back(
-        {"Rank", fmt::format("by how near {} is in meaning to {}{}", similar["column"].text(), similar["text"].dump(),
-                             least.is_null() ? "" : ", from a similarity of " + least.text())});
+        {"Rank", fmt::format("by how near {} is in meaning to {}{}", similar->column, Json(*similar->text.node).dump(),
+                             least ? fmt::format(", from a similarity of {}", *least) : "")});
   }
-  if (!plan["sort"].is_null()) clauses.push_back({"Sort", "by " + say_order(plan["sort"])});
-  if (plan["offset"].integer() > 0) clauses.push_back({"Skip", "the first " + plan["offset"].text()});
-  if (!plan["cursor"].is_null()) clauses.push_back({"Resume", "after an earlier page"});
+  if (plan.sort.given) clauses.push_back({"Sort", "by " + say_each(plan.sort, ", then ")});
+  if (plan.offset.value > 0) clauses.push_back({"Skip", fmt::format("the first {}", plan.offset.value.value_or(0))});
+  if (plan.cursor.given) clauses.push_back({"Resume", "after an earlier page"});
   return clauses;
 }
 
-std::string say_inner_plan(const Json& plan) {
+std::string say(const syntax::Subplan& inner) {
+  const syntax::Plan& plan = *inner.plan.node;
   std::vector<std::string> parts;
   for (const auto& [label, text] : clauses_of(plan)) parts.push_back(lower(label) + ' ' + text);
-  if (!plan["limit"].is_null()) parts.push_back("take the first " + plan["limit"].text());
+  if (const auto limit = plan.limit.value) parts.push_back(fmt::format("take the first {}", *limit));
   return '[' + join(parts, "; ") + ']';
 }
 
@@ -230,7 +235,7 @@ std::vector<const Resource*> resources_read(const BoundPlan& plan) {
 
 }  // namespace
 
-Json plan_in_words(const Json& plan, const BoundPlan& bound, const Caller& caller) {
+Json plan_in_words(const syntax::Plan& plan, const BoundPlan& bound, const Caller& caller) {
   std::vector<Clause> clauses = clauses_of(plan);
   clauses.push_back({"Stop", fmt::format("after {} row{}", bound->rows, bound->rows == 1 ? "" : "s")});
   for (const Resource* resource : resources_read(bound)) {

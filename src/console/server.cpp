@@ -2,7 +2,7 @@
 
 #include "console/page.hpp"
 #include "http/origin.hpp"
-#include "plan/syntax.hpp"
+#include "syntax/tidy.hpp"
 
 namespace querygate::console {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bind/function.hpp"
 #include "contract/schema.hpp"
+#include "functions/function.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -167,10 +167,10 @@ class Grammar {
 
 }  // namespace
 
-std::vector<const Function*> functions_on(const std::vector<EngineKind>& engines) {
+std::vector<const Function*> functions_on(const std::vector<const Capabilities*>& engines) {
   std::vector<const Function*> usable;
   for (const Function& function : functions()) {
-    const bool runs = std::ranges::any_of(engines, [&](EngineKind engine) { return function.runs_on(engine); });
+    const bool runs = std::ranges::any_of(engines, [&](const Capabilities* engine) { return engine->runs(function); });
     const bool repeated = !usable.empty() && usable.back()->name == function.name;
     if (runs && !repeated && function.kind != FunctionKind::internal) usable.push_back(&function);
   }

@@ -7,7 +7,7 @@ namespace querygate {
 struct Function;
 
 /// The first row of each function that a plan can name and one of the engines can compute.
-std::vector<const Function*> functions_on(const std::vector<EngineKind>& engines);
+std::vector<const Function*> functions_on(const std::vector<const Capabilities*>& engines);
 
 /// `lenient` also admits what `tidy_plan` mends: blanks for absent keys, and lists and objects sent as JSON text.
 enum class Spellings : std::uint8_t { canonical, lenient };

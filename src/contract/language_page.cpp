@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "bind/function.hpp"
 #include "contract/grammar.hpp"
+#include "functions/function.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -125,7 +125,7 @@ std::string function_list(const Abilities& can) {
     for (const Function& overload : overloads(function->name))
       forms.push_back(overload.signature().substr(function->name.size()));
     const bool everywhere =
-        std::ranges::all_of(can.engines, [&](EngineKind engine) { return function->runs_on(engine); });
+        std::ranges::all_of(can.engines, [&](const Capabilities* engine) { return engine->runs(*function); });
     text += fmt::format("- {}{}: {}{}\n", function->name, join(forms, " or "), function->description,
                         everywhere ? "" : " Not on every resource.");
   }

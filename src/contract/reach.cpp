@@ -105,7 +105,7 @@ Abilities Abilities::of(const View& view, Roots roots) {
   Abilities can;
   for (const Resource* root : roots) {
     can.open = can.open || root->open;
-    add_once(can.engines, view.engine_of(*root));
+    add_once(can.engines, &view.engine_of(*root));
     for (const Column* column : view.columns(*root)) {
       if (column->type == Type::vector) add_once(can.vectors, column->name);
     }

@@ -55,7 +55,7 @@ struct Abilities {
   bool needs_per = false;
   /// The names of the roots' vector columns.
   std::vector<std::string> vectors;
-  std::vector<EngineKind> engines;
+  std::vector<const Capabilities*> engines;
 
   static Abilities of(const View& view, Roots roots);
   /// The policy opens something, so there is more to learn than the base format.

@@ -36,6 +36,8 @@ struct Deadline {
 
 /// The agent learns only that the source is unavailable; `cause` is for the operator.
 Error source_failure(std::string cause);
+/// The statement passes a limit of the engine, which the agent can mend and the operator cannot.
+Error too_large_for_engine(std::string cause);
 
 struct WriteAccess {
   bool can_write = false;
@@ -65,8 +67,5 @@ class Connection {
   /// As much of `usable` as is known without asking the system. Also false if closing it gives back much memory.
   [[nodiscard]] virtual bool ended_cleanly() const { return usable(); }
 };
-
-/// Never creates a database. A failure's detail names the cause and never the password.
-Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline);
 
 }  // namespace querygate

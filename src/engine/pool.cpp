@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <exception>
+#include "engine/registry.hpp"
 
 namespace querygate {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/catalog_rows.hpp"
+#include "engine/registry.hpp"
 #include "sql/write.hpp"
 #include "value/text.hpp"
 
@@ -12,11 +13,11 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr milliseconds time_for_all{10'000};
-/// Each gives two outputs, and PostgreSQL allows 1,664.
+/// Each gives two outputs, and no engine allows fewer than 1,664.
 constexpr std::size_t fields_per_statement = 500;
 
-milliseconds time_for(const CatalogTable& table, EngineKind engine) {
-  if (engine == EngineKind::trino) return milliseconds(3000);
+milliseconds time_for(const CatalogTable& table, const Capabilities& engine) {
+  if (engine.starts_slowly) return milliseconds(3000);
   return milliseconds(table.is_view ? 300 : 1000);
 }
 
@@ -43,19 +44,23 @@ class Sampler {
   TableSample operator()(const CatalogTable& table, const std::vector<const Field*>& fields) const {
     TableSample sample{.columns = std::vector<ColumnSample>(fields.size())};
     if (fields.empty() && !table.row_security.filters) return sample;
-    const Deadline deadline{std::min(end_, Deadline::in(time_for(table, source_.engine)).at)};
+    const Deadline deadline{std::min(end_, Deadline::in(time_for(table, *source_.engine)).at)};
     const std::vector<Identifier> key = key_of(table);
     for (std::size_t first = 0; first == 0 || first < fields.size(); first += fields_per_statement) {
       const auto some = std::span(fields).subspan(first, std::min(fields_per_statement, fields.size() - first));
       const auto into = std::span(sample.columns).subspan(first, some.size());
-      sample.rows = read(write_sample(source_, table, some, rows_, {}), deadline, into);
+      sample.rows = read(write_sample(*dialect(), table, some, rows_, {}), deadline, into);
       if (std::cmp_equal(sample.rows.value_or(0), rows_) && !key.empty())
-        read(write_sample(source_, table, some, rows_, key), deadline, into);
+        read(write_sample(*dialect(), table, some, rows_, key), deadline, into);
     }
     return sample;
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<Dialect> dialect() const {
+    return engine_of(*source_.engine).dialect(source_.encoding);
+  }
+
   /// Gives the number of rows, unless it fails.
   std::optional<std::size_t> read(const Statement& statement, const Deadline& deadline,
                                   std::span<ColumnSample> into) const {

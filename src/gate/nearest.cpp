@@ -90,8 +90,8 @@ Status find_nearest(Connection& connection, const BoundPlan& plan, Statement sta
                     const std::vector<float>& sought, const Deadline& deadline, Rows& rows) {
   Ranking ranking(plan, sought, rows);
   Status status = ranking.run(connection, statement, deadline);
-  // pgvector's index gives up after so many candidates, and may have missed the caller's rows.
-  if (status && !ranking.is_full() && plan->engine == EngineKind::postgres && !plan->similarity->ranked_by_gate) {
+  // An approximate index gives up after so many candidates, and may have missed the caller's rows.
+  if (status && !ranking.is_full() && plan->engine->has_approximate_search && !plan->similarity->ranked_by_gate) {
     statement.exact_search = true;
     status = ranking.run(connection, statement, deadline);
   }

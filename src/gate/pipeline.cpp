@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include "engine/pool.hpp"
+#include "engine/registry.hpp"
 #include "gate/audit_file.hpp"
 #include "gate/compiled.hpp"
 #include "gate/cursor.hpp"
 #include "gate/nearest.hpp"
 #include "gate/without_values.hpp"
-#include "plan/syntax.hpp"
 #include "sql/write.hpp"
+#include "syntax/tidy.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 #include "vector/embeddings.hpp"
@@ -34,13 +35,12 @@ Event event_for(const Request& request) {
 
 Result<std::size_t> chosen_source(const Policy& policy, const BoundPlan& plan, const std::string& name) {
   if (name.empty()) return plan->source;
-  const auto family = [](EngineKind engine) { return engine == EngineKind::mariadb ? EngineKind::mysql : engine; };
   const Source* source = find_named(policy.sources, name);
-  if (source && family(source->engine) == family(plan->engine))
+  if (source && source->engine->scheme == plan->engine->scheme)
     return static_cast<std::size_t>(source - policy.sources.data());
   return Error{.failure = Failure::invalid_usage,
                .message = "The run names a source that cannot serve this plan.",
-               .detail = source ? fmt::format("Source {} is not {}.", quote(name), spell(plan->engine))
+               .detail = source ? fmt::format("Source {} is not {}.", quote(name), plan->engine->name)
                                 : fmt::format("There is no source {}. The policy has: {}.", quote(name),
                                               join(names_of(policy.sources), ", "))};
 }
@@ -98,10 +98,11 @@ Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Reque
       std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
   BindRequest binding{*policy_,      *view, &request.caller,
                       request.offer, now,   options.max_rows.value_or(policy_->limits.max_rows)};
-  binding.authored = request.authored;
-  const bool continues = !plan["cursor"].is_null();
-  if (continues) binding.page = read_cursor(plan["cursor"].text(), {plan, request.caller, policy_->cursor_secret}, now);
-  auto bound = bind_plan(plan, binding);
+  const syntax::ParsedPlan parsed = syntax::parse(plan, request.authored);
+  const bool continues = parsed.plan.node && parsed.plan.node->cursor.given;
+  if (continues)
+    binding.page = read_cursor(parsed.plan.node->cursor.text, {plan, request.caller, policy_->cursor_secret}, now);
+  auto bound = bind_plan(parsed, binding);
   if (!bound) return std::move(bound.error());
   if (continues && !binding.page) {
     return refused_plan({"cursor", "invalid_cursor",
@@ -111,12 +112,10 @@ Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Reque
 
   const auto source = chosen_source(*policy_, *bound, options.source);
   if (!source) return source.error();
-  auto statement = write_statement(*bound, policy_->limits);
+  auto statement = write_statement(*bound, *engine_of(*(*bound)->engine).dialect((*bound)->encoding), policy_->limits);
   if (!statement) return statement.error();
-  if ((*bound)->engine == EngineKind::trino) {
-    statement->caller_id = request.caller.id();
-    statement->request_id = event.request_id;
-  }
+  statement->caller_id = request.caller.id();
+  statement->request_id = event.request_id;
   if (is_watched()) event.statement = statement->explained();
   return Compiled{*std::move(bound), *std::move(statement), *source,
                   binding.page ? binding.page->clock.value_or(now) : now};

@@ -18,7 +18,7 @@ struct Request {
   const Offer& offer;
   /// For the audit record.
   std::string_view tool;
-  /// See `BindRequest::authored`.
+  /// The plan is a named tool's. See `syntax::Origin`.
   bool authored = false;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bind/bound.hpp"
 #include "engine/connection.hpp"
+#include "tree/tree.hpp"
 
 namespace querygate {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "bind/bound.hpp"
-#include "bind/function.hpp"
+#include "functions/function.hpp"
+#include "tree/tree.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

@@ -3,18 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "policy/capabilities.hpp"
 #include "value/notation.hpp"
 #include "value/zone.hpp"
 
 namespace querygate {
-
-/// `mysql://` URLs reach both MySQL and MariaDB; the server says which it is.
-enum class EngineKind : std::uint8_t { sqlite, postgres, mysql, mariadb, trino };
-
-template <>
-struct Spelling<EngineKind> {
-  static constexpr auto words = std::to_array<std::string_view>({"SQLite", "PostgreSQL", "MySQL", "MariaDB", "Trino"});
-};
 
 /// A name as the database's own catalog spells it. It is the only run-time text that can become SQL.
 class Identifier {
@@ -78,7 +71,7 @@ struct Field {
   bool nullable = true;
   /// The most digits before the decimal point, where the type bounds them.
   int digits = 309;
-  /// Trino only: the digits after the point of a decimal. It keeps 38 digits in all, and raises an error past them.
+  /// The digits after the point of a decimal, on an engine with `has_fixed_decimals`.
   int scale = 0;
   StoredAs stored_as = StoredAs::iso;
   Zone stored_zone;
@@ -86,12 +79,12 @@ struct Field {
   std::vector<std::string> json_path;
   /// The labels of the database's own enum type.
   std::vector<std::string> members;
-  /// Empty on SQLite and Trino, and for the default one on PostgreSQL.
+  /// Empty where collations mix, or where this is a default one that gives way. See `Collations`.
   std::string collation;
   std::string comment;
-  /// SQLite's rowid: it can be a key, and is never drafted.
+  /// The engine's own row number. It can be a key, and is never drafted.
   bool implicit = false;
-  /// A MySQL geometry, which is read as well-known text.
+  /// A geometry, which is read as well-known text.
   bool spatial = false;
   /// Part of a foreign key. Only the fields of a resource say so.
   bool refers = false;
@@ -104,10 +97,10 @@ struct Field {
   Notation notation = Notation::none;
   /// A collation that the statement must name, because the column's own cannot be relied on.
   Identifier pinned_collation;
-  /// PostgreSQL only: the enum beneath a domain, which has no operators of its own.
+  /// The enum beneath a domain, which has no operators of its own.
   Identifier enum_schema;
   Identifier enum_name;
-  /// PostgreSQL only: the type is in a schema that this account may not use.
+  /// The type is in a schema that this account may not use.
   bool lacks_operators = false;
   /// For the operator, if most of a sample of its values do not fit the policy's reading: the cause and the remedy.
   std::string misreading;
@@ -140,7 +133,7 @@ struct ForeignKey {
   bool operator==(const ForeignKey&) const = default;
 };
 
-/// What PostgreSQL's own row security does to this account's view of a table.
+/// What the database's own row security does to this account's view of a table.
 struct RowSecurity {
   /// It is turned on, though it may not bind this account.
   bool enabled = false;
@@ -162,16 +155,17 @@ struct CatalogTable {
   std::vector<std::string> primary_key;
   std::vector<std::vector<std::string>> unique_keys;
   std::vector<ForeignKey> foreign_keys;
-  /// A PostgreSQL extension made it.
+  /// An extension of the database made it.
   bool of_extension = false;
   RowSecurity row_security;
   bool operator==(const CatalogTable&) const = default;
 };
 
 struct Catalog {
-  EngineKind engine = EngineKind::sqlite;
+  /// The server says which engine it is, which its URL may not.
+  const Capabilities* engine = &no_engine;
   std::vector<CatalogTable> tables;
-  /// PostgreSQL's name for the database's encoding, unless that is UTF-8.
+  /// The database's encoding as `can_encode` names it, or empty for UTF-8.
   std::string encoding;
 };
 

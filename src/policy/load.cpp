@@ -68,7 +68,7 @@ const CatalogTable* attach_table(Loader& loader, Resource& resource, const Setti
     return nullptr;
   }
   // Without its schema, a table is found afresh on a replica whose database has another name.
-  if (!schema.empty() || tables.catalog.engine == EngineKind::postgres) resource.schema = table->schema;
+  if (!schema.empty() || tables.catalog.engine->needs_schema) resource.schema = table->schema;
   resource.table = table->name;
   resource.is_view = table->is_view;
   resource.fields.assign(table->fields.begin(), table->fields.end());

@@ -24,7 +24,7 @@ struct Document {
 /// A place where a term reads a column that has a mask or `filter_values` for some caller.
 struct ConcealedRead {
   const Column* column = nullptr;
-  const Json* at = nullptr;
+  syntax::Location at;
   /// It is only compared with values that the policy fixes.
   bool against_constants = false;
 };
@@ -40,9 +40,12 @@ struct TermFacts {
 
 /// What loading needs from later stages, handed in so that dependencies point one way.
 struct LoadServices {
+  /// Relative paths start at `directory`.
+  std::function<Result<Source, std::string>(std::string_view url, const std::string& directory)> read_url;
   /// Tables other than those named may come without their columns.
   std::function<Result<Catalog>(const Source&, const std::vector<std::string>& tables)> read_catalog;
-  std::function<Result<TermFacts, std::vector<Issue>>(const Policy&, const Resource&, const Json& term)> check_term;
+  std::function<Result<TermFacts, std::vector<Issue>>(const Policy&, const Resource&, const syntax::PolicyTerm&)>
+      check_term;
   std::function<std::vector<Issue>(const Policy&, const NamedTool&)> check_tool;
   /// For a source whose catalog has been read. Without it, no rows are looked at.
   std::function<TakeSample(const Source&)> sampler_of;

@@ -21,15 +21,14 @@ bool can_read_as(const Field& field, Type type) {
                                    : native == Native::decimal && type == Type::integer;
 }
 
-void load_storage(Field& field, const Setting& setting, EngineKind engine) {
+void load_storage(Field& field, const Setting& setting, const Capabilities& engine) {
   const auto declared = setting["type"].word(WordSet<Type>::all() - WordSet{Type::binary, Type::untyped});
   const Type type = declared.value_or(field.type);
   field.stored_as = setting["stored_as"].word<StoredAs>().value_or(StoredAs::iso);
-  // SQLite's DATE and DATETIME hold numbers as readily as text.
-  if (engine == EngineKind::sqlite && is_calendar(field.type) && field.stored_as != StoredAs::iso)
+  // A loosely typed date column holds numbers as readily as text.
+  if (engine.has_loose_types && is_calendar(field.type) && field.stored_as != StoredAs::iso)
     field.native = Native::integer;
-  // Trino's cast of an object to text raises an error.
-  const bool raises = engine == EngineKind::trino && field.type == Type::json && type == Type::string;
+  const bool raises = !engine.reads_json_as_text && field.type == Type::json && type == Type::string;
   if (field.json_path.empty() ? raises || !can_read_as(field, type) : type == Type::vector || setting["stored_as"]) {
     setting[setting["stored_as"] ? "stored_as" : "type"].fail(
         "type_does_not_fit",
@@ -211,7 +210,8 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
       Column column = describe_column(loader, resource, setting);
       const Setting term = setting["term"];
       if (!term.required()) continue;
-      auto facts = loader.services.check_term(loader.policy, resource, term.json());
+      column.term = syntax::parse_policy_term(term.json());
+      auto facts = loader.services.check_term(loader.policy, resource, *column.term);
       if (!facts) {
         for (Issue& issue : facts.error()) term.adopt(std::move(issue));
         continue;
@@ -220,7 +220,6 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
         term.fail("invalid_value", measures ? "A measure is an aggregate. A term about one row goes under computed."
                                             : "A computed column is about one row. An aggregate goes under measures.");
       }
-      column.term = term.json();
       column.type = facts->type;
       column.is_measure = measures;
       column.unlisted_inputs = std::move(facts->unlisted_inputs);

@@ -22,7 +22,7 @@ std::optional<Hop> load_hop(const Loader& loader, const Resource& from, const Se
     const bool comparable = match.from->type == match.to->type ||
                             (is_numeric(match.from->type) && is_numeric(match.to->type)) ||
                             share_stored_text(*match.from, *match.to);
-    if (!comparable && policy.engine_of(from) != EngineKind::sqlite) {
+    if (!comparable && !policy.engine_of(from).has_loose_types) {
       pair.fail("type_does_not_fit",
                 fmt::format("A column of type {} cannot match one of type {}. Give one of them the other's type.",
                             spell(match.from->type), spell(match.to->type)));

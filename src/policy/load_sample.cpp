@@ -22,7 +22,7 @@ std::string describe_misreading(const Resource& resource, const Field& field, Re
                      may_count ? " (or stored_as, if the numbers count time)" : "");
 }
 
-/// Rows cannot be told apart by a key that reads as null. SQLite's rowid can stand in.
+/// Rows cannot be told apart by a key that reads as null. The engine's own row number can stand in.
 void drop_misread_key(Resource& resource) {
   if (std::ranges::all_of(resource.key, [](const Field* field) { return field->misreading.empty(); })) return;
   resource.key.clear();

@@ -69,7 +69,7 @@ void hide_terms_over_secrets(Loader& loader) {
   std::optional<std::size_t> nobody;
   for (Resource& resource : policy.resources) {
     for (Column& column : resource.columns) {
-      if (column.field || loader.services.check_term(policy, resource, column.term)) continue;
+      if (column.field || loader.services.check_term(policy, resource, *column.term)) continue;
       if (!nobody) {
         nobody = policy.visibility_rules.size();
         policy.visibility_rules.push_back({RuleGroup{.connective = Connective::any}});

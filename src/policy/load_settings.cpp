@@ -21,7 +21,7 @@ void add_source(Loader& loader, std::string name, const Setting& setting, std::o
   if (detailed) setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost", "max_scan_bytes"});
   const Setting url = detailed ? setting["url"] : setting;
   const std::string text = url.required("For example: source: sqlite:app.db").expanded();
-  auto parsed = Source::from_url(text, loader.document.directory);
+  auto parsed = loader.services.read_url(text, loader.document.directory);
   if (!parsed && url.json().is_scalar() && !url.secret().problem) url.fail("invalid_value", parsed.error());
   Source source = parsed ? *parsed : Source();
   source.name = std::move(name);
@@ -29,8 +29,9 @@ void add_source(Loader& loader, std::string name, const Setting& setting, std::o
   source.pool_wait = milliseconds(setting["pool_wait_ms"].count(2000, 0, 600'000));
   source.max_cost = load_cost(setting["max_cost"], max_cost);
   source.max_scan_bytes = setting["max_scan_bytes"].count(0, 1, 1LL << 62);
-  if (parsed && setting["max_scan_bytes"] && source.engine != EngineKind::trino) {
-    setting["max_scan_bytes"].fail_at_key("invalid_value", "Only Trino can limit the bytes that a statement scans.");
+  if (parsed && setting["max_scan_bytes"] && !source.engine->limits_scanned_bytes) {
+    setting["max_scan_bytes"].fail_at_key(
+        "invalid_value", fmt::format("{} cannot limit the bytes that a statement scans.", source.engine->name));
   }
   loader.policy.sources.push_back(std::move(source));
 }

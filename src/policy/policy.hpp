@@ -10,6 +10,7 @@
 #include "policy/secret_names.hpp"
 #include "policy/settings.hpp"
 #include "querygate/toolset.hpp"
+#include "syntax/parse.hpp"
 
 namespace querygate {
 
@@ -31,7 +32,7 @@ struct Column {
   Type type = Type::string;
   /// Null for a computed column or a measure, which has a `term`.
   const Field* field = nullptr;
-  Json term;
+  std::shared_ptr<const syntax::PolicyTerm> term;
   bool is_measure = false;
   /// The columns that the term reads and the policy does not list.
   std::vector<std::string> unlisted_inputs;
@@ -205,7 +206,9 @@ struct Policy {
   [[nodiscard]] const Attribute* attribute(std::string_view name) const;
   /// The included file that holds a position, or else `main_file`.
   [[nodiscard]] std::string file_of(Position position, const std::string& main_file) const;
-  [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return sources[resource.source].engine; }
+  [[nodiscard]] const Capabilities& engine_of(const Resource& resource) const {
+    return *sources[resource.source].engine;
+  }
 };
 
 std::vector<const Field*> sources_of(const Hop& hop);

@@ -110,7 +110,7 @@ std::string row_security_problem(const CatalogTable& table, const TableSample& s
     obstacle = fmt::format("the policies on {} admit this account to none of its rows", quote(table.name.text()));
   if (obstacle.empty()) return obstacle;
   return fmt::format(
-      "PostgreSQL's row security would hide rows from every answer: {}. Let the account read them all, with CREATE "
+      "The database's row security would hide rows from every answer: {}. Let the account read them all, with CREATE "
       "POLICY … FOR SELECT TO … USING (true) or with BYPASSRLS, and give the resource a scope. Or read a view whose "
       "owner sees the rows.",
       obstacle);

@@ -12,21 +12,18 @@ namespace querygate {
 
 struct Source {
   std::string name;
-  EngineKind engine = EngineKind::sqlite;
-  /// A file's path for SQLite; otherwise the whole URL, which may hold a password.
+  const Capabilities* engine = &no_engine;
+  /// A file's path, or else the whole URL, which may hold a password.
   std::string address;
-  /// PostgreSQL only: the schemas that the URL names in place of the account's `search_path`.
+  /// The schemas that the URL names in place of the account's `search_path`.
   std::vector<std::string> schemas;
   /// See `Catalog::encoding`.
   std::string encoding;
   std::size_t pool_size = 16;
   std::chrono::milliseconds pool_wait{2000};
   std::optional<double> max_cost;
-  /// Trino only. Zero means no limit.
+  /// Zero means no limit.
   std::int64_t max_scan_bytes = 0;
-
-  /// Tells the engine from the scheme. Relative paths start at `directory`.
-  static Result<Source, std::string> from_url(std::string_view url, const std::string& directory);
 };
 
 struct Limits {

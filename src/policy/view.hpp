@@ -21,7 +21,7 @@ class View {
 
   [[nodiscard]] const std::string& key() const { return outcomes_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
-  [[nodiscard]] EngineKind engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
+  [[nodiscard]] const Capabilities& engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
 
   [[nodiscard]] const std::vector<const Resource*>& roots() const;
   [[nodiscard]] const Resource* root(std::string_view name) const;

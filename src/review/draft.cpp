@@ -174,8 +174,8 @@ Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, 
     return Error{.failure = Failure::invalid_usage, .message = join(draft.notes, " ")};
   }
   name_resources(draft);
-  draft_relations(draft, catalog.engine);
-  if (options.samples) draft_readings(draft, catalog.engine, take_sample);
+  draft_relations(draft, *catalog.engine);
+  if (options.samples) draft_readings(draft, *catalog.engine, take_sample);
   draft_columns(draft);
   draft_soft_deletes(draft);
   if (!draft.open) guess_scopes(draft);

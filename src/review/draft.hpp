@@ -73,8 +73,8 @@ Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, 
 std::string write_draft(const Draft& draft, const std::string& source_url);
 
 // The passes of `draft_policy`.
-void draft_relations(Draft& draft, EngineKind engine);
-void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_sample);
+void draft_relations(Draft& draft, const Capabilities& engine);
+void draft_readings(Draft& draft, const Capabilities& engine, const TakeSample& take_sample);
 void draft_soft_deletes(Draft& draft);
 void guess_scopes(Draft& draft);
 void inherit_scopes(Draft& draft);

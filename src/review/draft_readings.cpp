@@ -16,7 +16,8 @@ bool is_plain_text(const Field& field) {
 
 /// What a text column holds. Digits alone may be a label. They count as numbers if all have decimals, as Entity
 /// Framework writes them, or if the table has nothing but text, as after an import.
-Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSample& sample, EngineKind engine) {
+Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSample& sample,
+                  const Capabilities& engine) {
   const Type spelled = type_spelled_by(sample);
   const auto all = [&](auto test) { return std::ranges::all_of(sample, test, &SampledValue::text); };
   // In its usual spelling, a uuid serves as well as text, and keeps the text operators.
@@ -24,7 +25,7 @@ Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSam
     return all([](const std::string& text) { return contains(text, "-") && text == lower(text); }) ? Type::string
                                                                                                    : spelled;
   // The servers read fewer spellings of a time than SQLite does.
-  if (!is_numeric(spelled)) return engine == EngineKind::sqlite ? spelled : Type::string;
+  if (!is_numeric(spelled)) return engine.has_loose_types ? spelled : Type::string;
   if (looks_like_label(field.name.text())) return Type::string;
   const bool is_import =
       std::ranges::all_of(table.fields, [](const Field& each) { return each.implicit || is_plain_text(each); });
@@ -48,7 +49,7 @@ Reading DraftResource::reading_of(const Field& field) const {
   return found == readings.end() ? Reading{field.type} : found->second;
 }
 
-void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_sample) {
+void draft_readings(Draft& draft, const Capabilities& engine, const TakeSample& take_sample) {
   std::vector<std::string> changes;
   for (DraftResource& resource : draft.resources) {
     const CatalogTable& table = *resource.table;
@@ -56,8 +57,8 @@ void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_samp
     std::vector<const Field*> fields;
     for (const Field& field : table.fields) {
       // On Trino every statement is slow, and types are chosen with more care.
-      const bool may_hold_more = is_plain_text(field) && engine != EngineKind::trino &&
-                                 finder.judge(field.name.text(), field.type) == Secrecy::none;
+      const bool may_hold_more =
+          is_plain_text(field) && !engine.starts_slowly && finder.judge(field.name.text(), field.type) == Secrecy::none;
       if (may_not_fit(field) || may_hold_more) fields.push_back(&field);
     }
     const TableSample sample = take_sample(table, fields);

@@ -20,20 +20,20 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
-DraftResource* find_parent(const DraftsByTable& drafted, const ForeignKey& key, EngineKind engine) {
+DraftResource* find_parent(const DraftsByTable& drafted, const ForeignKey& key, const Capabilities& engine) {
   for (auto [each, end] = drafted.equal_range(lower(key.target_table)); each != end; ++each) {
     const CatalogTable& table = *each->second->table;
     const bool in_schema =
         key.target_schema.empty() ? table.in_default_schema : table.schema.text() == key.target_schema;
     // SQLite reports the target as the key spelled it, in any case.
-    if (in_schema && (engine == EngineKind::sqlite || table.name.text() == key.target_table)) return each->second;
+    if (in_schema && (engine.ignores_case_of_names || table.name.text() == key.target_table)) return each->second;
   }
   return nullptr;
 }
 
 /// Empty if the loader would not accept the match.
 FieldPairs pair_columns(const CatalogTable& child, const CatalogTable& parent, const ForeignKey& key,
-                        EngineKind engine) {
+                        const Capabilities& engine) {
   const auto& targets = key.target_columns.empty() ? parent.primary_key : key.target_columns;
   if (targets.size() != key.columns.size()) return {};
   FieldPairs match;
@@ -41,7 +41,7 @@ FieldPairs pair_columns(const CatalogTable& child, const CatalogTable& parent, c
     const Field* from = column_of(child, key.columns[i]);
     const Field* to = column_of(parent, targets[i]);
     if (!from || !to || !is_spellable(from->name.text()) || !is_spellable(to->name.text())) return {};
-    if (engine != EngineKind::sqlite && from->type != to->type && !(is_numeric(from->type) && is_numeric(to->type)))
+    if (!engine.has_loose_types && from->type != to->type && !(is_numeric(from->type) && is_numeric(to->type)))
       return {};
     if (std::ranges::any_of(match, [&](const auto& pair) { return pair.first == from || pair.second == to; }))
       return {};
@@ -50,7 +50,7 @@ FieldPairs pair_columns(const CatalogTable& child, const CatalogTable& parent, c
   return match;
 }
 
-std::vector<Reference> references_of(DraftResource& child, const DraftsByTable& drafted, EngineKind engine,
+std::vector<Reference> references_of(DraftResource& child, const DraftsByTable& drafted, const Capabilities& engine,
                                      std::vector<std::string>& notes) {
   std::vector<Reference> references;
   for (const ForeignKey& key : child.table->foreign_keys) {
@@ -121,7 +121,7 @@ bool is_ambiguous(const Reference& reference, const std::vector<Reference>& sibl
 
 }  // namespace
 
-void draft_relations(Draft& draft, EngineKind engine) {
+void draft_relations(Draft& draft, const Capabilities& engine) {
   DraftsByTable drafted;
   for (DraftResource& resource : draft.resources) drafted.emplace(lower(resource.table->name.text()), &resource);
   std::vector<std::vector<Reference>> by_child;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/registry.hpp"
 #include "policy/setting.hpp"
 
 namespace querygate {
@@ -42,18 +43,18 @@ Result<DraftSource> DraftSource::from_url(const std::string& url, const std::str
   // A reference is written as it is, so its path must mean here what it will mean in the policy.
   const bool refers = expanded != url;
   const fs::path folder = fs::absolute(policy_file).parent_path();
-  auto source = Source::from_url(expanded, refers ? folder.string() : "");
+  auto source = source_from_url(expanded, refers ? folder.string() : "");
   if (!source) return Error{.failure = Failure::invalid_usage, .message = source.error()};
 
   DraftSource draft{.source = *std::move(source), .written = url};
-  if (draft.source.engine != EngineKind::sqlite) {
+  if (!draft.source.engine->is_file) {
     draft.withheld = holds_password(url);
     if (draft.withheld) draft.written = fmt::format("${{{}}}", url_variable);
   } else if (fs::path(draft.source.address).is_relative()) {
     const fs::path file = fs::absolute(draft.source.address);
     // The file's own name is kept, in case it is a link that will be pointed elsewhere.
-    draft.written =
-        "sqlite:" + (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal().string();
+    draft.written = std::string(draft.source.engine->scheme) + ':' +
+                    (fs::proximate(file.parent_path(), folder) / file.filename()).lexically_normal().string();
     draft.source.address = file.string();
   }
   return draft;

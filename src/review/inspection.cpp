@@ -9,6 +9,7 @@
 #include "bind/bind.hpp"
 #include "bind/stored_plan.hpp"
 #include "engine/connection.hpp"
+#include "engine/registry.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -61,9 +62,10 @@ Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspe
   const auto access = (*connection)->write_access(used);
   if (!access) return access.error();
   if (access->can_write) {
-    const char* advice = source.engine == EngineKind::trino
-                             ? "Trino has no read-only session, so only the server can forbid writes:"
-                             : "Its sessions are read-only, but an account that can only read is safer:";
+    const std::string advice =
+        !source.engine->has_read_only_sessions
+            ? fmt::format("{} has no read-only session, so only the server can forbid writes:", source.engine->name)
+            : "Its sessions are read-only, but an account that can only read is safer:";
     inspection.warnings.push_back({"account_can_write", "",
                                    fmt::format("The account of the source {} can write. {}\n{}", quote(source.name),
                                                advice, trim(access->read_only_grants))});
@@ -95,7 +97,7 @@ Result<std::shared_ptr<const Policy>> load_for_review(const Document& document) 
     if (!connection) return connection.error();
     return (*connection)->read_catalog(tables);
   };
-  return load_policy(document, {read_catalog, check_term, check_tool});
+  return load_policy(document, {source_from_url, read_catalog, check_term, check_tool});
 }
 
 }  // namespace querygate

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "plan/syntax.hpp"
 #include "review/comparison.hpp"
+#include "syntax/tidy.hpp"
 
 namespace querygate {
 namespace {

@@ -256,10 +256,10 @@ class RiskFinder {
       const auto scoped = [&](const Resource& resource) {
         return resource.source == index && depends_on_caller(resource.scope);
       };
-      if (source.max_cost && source.engine == EngineKind::sqlite) {
-        found_.push_back(
-            {"no_cost_estimate", "",
-             fmt::format("SQLite estimates no cost, so max_cost does nothing for the source {}.", quote(source.name))});
+      if (source.max_cost && !source.engine->estimates_cost) {
+        found_.push_back({"no_cost_estimate", "",
+                          fmt::format("{} estimates no cost, so max_cost does nothing for the source {}.",
+                                      source.engine->name, quote(source.name))});
       } else if (source.max_cost && std::ranges::any_of(policy_->resources, scoped)) {
         found_.push_back(
             {"cost_estimate", "",

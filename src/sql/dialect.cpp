@@ -55,21 +55,6 @@ const Function& conversion_to(Type type) {
 
 }  // namespace
 
-std::unique_ptr<Dialect> dialect_for(EngineKind engine, const std::string& encoding) {
-  switch (engine) {
-    case EngineKind::sqlite:
-      return sqlite_dialect();
-    case EngineKind::postgres:
-      return postgres_dialect(encoding);
-    case EngineKind::trino:
-      return trino_dialect();
-    case EngineKind::mysql:
-    case EngineKind::mariadb:
-      break;
-  }
-  return mysql_dialect();
-}
-
 Sql Dialect::table_name(const Identifier& schema, const Identifier& table) const {
   Sql name = Sql::name(table, traits.quote);
   return schema.text().empty() ? name : sql("$0.$1", Sql::name(schema, traits.quote), name);
@@ -85,12 +70,12 @@ Sql Dialect::read(const Field& field, const Sql& stored) {
   Sql value = read_native(field, stored);
   if (field.type == Type::boolean && field.native != Native::boolean) return sql(traits.as_boolean, value);
   if (field.type == Type::date && field.native == Native::timestamp)
-    return sql(builtin("date_of").on(traits.engine), value);
+    return sql(engine.sql_for(builtin("date_of")), value);
   return field.stored_zone.is_utc() ? value : shift(value, field.stored_zone, false);
 }
 
 Sql Dialect::read_text(const Field& field, const Sql& text) {
-  Sql value = sql(conversion_to(field.type).on(traits.engine), text);
+  Sql value = sql(engine.sql_for(conversion_to(field.type)), text);
   if (field.stored_zone.is_utc()) return value;
   return sql("CASE WHEN $0 THEN $1 ELSE $2 END", sql(traits.has_offset, text), value,
              shift(value, field.stored_zone, false));
@@ -99,10 +84,10 @@ Sql Dialect::read_text(const Field& field, const Sql& text) {
 // Where the column can hold text, a count may stand beside an ISO date, as when a SQL default wrote some rows.
 Sql Dialect::read_count(const Field& field, const Sql& stored) {
   const TimeCount& unit = time_count_of(field);
-  const Sql count = is_textual(field.native) ? sql(conversion_to(Type::number).on(traits.engine), stored) : stored;
+  const Sql count = is_textual(field.native) ? sql(engine.sql_for(conversion_to(Type::number)), stored) : stored;
   Sql value = sql("CASE WHEN $0 THEN $1 END", sql(unit.in_range, count),
                   sql(traits.instant_from_micros, sql(unit.to_micros, count)));
-  if (field.type == Type::date) value = sql(builtin("date_of").on(traits.engine), value);
+  if (field.type == Type::date) value = sql(engine.sql_for(builtin("date_of")), value);
   return field.loose || is_textual(field.native) ? sql("coalesce($0, $1)", value, read_text(field, stored)) : value;
 }
 
@@ -115,9 +100,7 @@ Sql Dialect::stored_date(const Field& field, Date date) {
 }
 
 Sql Dialect::is_document(const Field& field, const Sql& stored) const {
-  const bool is_checked =
-      field.native == Native::json && traits.engine != EngineKind::sqlite && traits.engine != EngineKind::mysql;
-  return is_checked ? sql("1 = 1") : sql(traits.is_json, stored);
+  return field.native == Native::json && traits.validates_json ? sql("1 = 1") : sql(traits.is_json, stored);
 }
 
 Sql Dialect::is_absent(const Field& field, const Sql& stored) {
@@ -131,8 +114,8 @@ Sql Dialect::is_misfit(const Field& field, const Sql& stored) {
 
 Sql Dialect::is_unreadable(const Field& field, const Sql& stored) {
   // Where a boolean is a number, a plan gets any other number as it is.
-  const bool counts = traits.engine == EngineKind::sqlite || traits.engine == EngineKind::mysql;
-  return sql(counts && field.type == Type::boolean ? Pattern("coalesce($0, 2) NOT IN (0, 1)") : Pattern("($0) IS NULL"),
+  return sql(traits.has_numeric_booleans && field.type == Type::boolean ? Pattern("coalesce($0, 2) NOT IN (0, 1)")
+                                                                        : Pattern("($0) IS NULL"),
              read(field, stored));
 }
 
@@ -141,7 +124,7 @@ Sql Dialect::same_stored(const Field& /*field*/, const Field& /*other*/, const S
 }
 
 Sql Dialect::apply(const Function& function, const Node& /*node*/, std::span<const Sql> arguments) {
-  return Sql::fill(function.on(traits.engine), arguments);
+  return Sql::fill(engine.sql_for(function), arguments);
 }
 
 Sql Dialect::test(Operator op, const Node& /*node*/, std::span<const Sql> operands) { return test_of(op, operands); }

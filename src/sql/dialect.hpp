@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bind/bound.hpp"
 #include "sql/fragment.hpp"
+#include "tree/tree.hpp"
 
 namespace querygate {
 
@@ -14,7 +14,6 @@ enum class Fit : std::uint8_t { none, superset, exact };
 class Dialect {
  public:
   struct Traits {
-    EngineKind engine;
     char quote;
     Placeholder placeholder;
     /// It has NULLS FIRST and NULLS LAST. Otherwise null sorts below every value.
@@ -33,9 +32,21 @@ class Dialect {
     Pattern is_json;
     /// A subquery in the ON of a left join may read the joined table.
     bool correlates_in_left_joins = true;
+    /// A column of a JSON type holds only valid documents.
+    bool validates_json = true;
+    /// A boolean is stored as a number, and so may be any number.
+    bool has_numeric_booleans = false;
+    /// `like` ignores the case of every letter, and not only of ASCII ones.
+    bool like_folds_case = false;
+    /// The driver can look up a column's type for nothing, so a statement need not select it. See `TypeCheck`.
+    bool driver_knows_types = false;
+    /// A subquery inside an aggregate may name a step. Otherwise the step is written out there.
+    bool names_steps_in_aggregates = true;
+    /// If set, a first partition key that keeps the windows of one select from sharing a sort.
+    Pattern window_separator = {};
   };
 
-  explicit Dialect(const Traits& traits) : traits(traits) {}
+  Dialect(const Capabilities& engine, const Traits& traits) : engine(engine), traits(traits) {}
   Dialect(const Dialect&) = delete;
   Dialect(Dialect&&) = delete;
   Dialect& operator=(const Dialect&) = delete;
@@ -77,9 +88,16 @@ class Dialect {
   virtual Sql test(Operator op, const Node& node, std::span<const Sql> operands);
   /// Whether a test of the column would still run, under other rules, if its type were changed. See `TypeCheck`.
   [[nodiscard]] virtual bool coerces(const Field& field) const;
+  /// What a key of groups, partitions or a window's order is compared by, if that is not the key itself.
+  [[nodiscard]] virtual std::optional<Sql> stand_in(const Node& /*key*/, const Sql& /*text*/) const { return {}; }
+  /// A further key that tells apart long texts with the same start, where the engine would not.
+  [[nodiscard]] virtual std::optional<Sql> digest(const Node& /*key*/, const Sql& /*text*/) const { return {}; }
+  /// The first `length` characters or bytes of an output, where the engine should send no more.
+  [[nodiscard]] virtual Sql cut(const Node& /*output*/, Sql value, std::int64_t /*length*/) const { return value; }
   /// Adds to a select's text what follows its order.
   virtual void finish(const Select& select, Sql& text);
 
+  const Capabilities& engine;
   const Traits& traits;
   Parameters parameters;
 
@@ -107,12 +125,5 @@ class Dialect {
 };
 
 Sql test_of(Operator op, std::span<const Sql> operands);
-
-/// `encoding` is the catalog's.
-std::unique_ptr<Dialect> dialect_for(EngineKind engine, const std::string& encoding);
-std::unique_ptr<Dialect> sqlite_dialect();
-std::unique_ptr<Dialect> postgres_dialect(std::string encoding);
-std::unique_ptr<Dialect> mysql_dialect();
-std::unique_ptr<Dialect> trino_dialect();
 
 }  // namespace querygate

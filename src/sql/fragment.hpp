@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "functions/pattern.hpp"
 #include "policy/catalog.hpp"
 #include "sql/statement.hpp"
-#include "value/pattern.hpp"
 
 namespace querygate {
 

@@ -10,7 +10,7 @@
 namespace querygate {
 namespace {
 
-/// SQLite limits the depth of an expression, and counts a flat chain as deep.
+/// An engine may limit the depth of an expression, and count a flat chain as deep.
 constexpr std::size_t longest_chain = 64;
 
 const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
@@ -129,7 +129,7 @@ Sql Writer::collated_test(const Node& node, Operator op, bool selects) {
   if (column && other && op == Operator::equal && stored_alike(*column->field, *other->field)) {
     const Field& a = *column->field;
     const Field& b = *other->field;
-    // Without a foreign key between them, nothing makes two tables of SQLite spell a uuid alike.
+    // Without a foreign key between them, nothing makes two loosely typed tables spell a uuid alike.
     if (!a.loose || a.type != Type::uuid || b.type != Type::uuid || a.refers || b.refers)
       return dialect_->same_stored(a, b, stored(*column), stored(*other));
     if (selects) return same_uuid(*column, *other);
@@ -153,11 +153,11 @@ std::vector<Sql> Writer::bare_terms(std::span<const Expr> operands, Sql& guards)
 }
 
 // The engines agree on the case of ASCII letters only. So each other letter of the pattern gets one spelling, in the
-// pattern and in the text. SQLite's `qg_like` does that by itself.
+// pattern and in the text.
 Sql Writer::like(const Node& node, bool bytewise) {
   Sql text = term(node.args[0]);
   std::string pattern = std::get<std::string>(value_in(node.args[1]));
-  if (!bytewise && !is_ascii(pattern) && plan_->engine != EngineKind::sqlite) {
+  if (!bytewise && !is_ascii(pattern) && !dialect_->traits.like_folds_case) {
     const std::string folded = fold_beyond_ascii(std::exchange(pattern, {}));
     std::map<std::string_view, std::string> spellings;
     text = dialect_->exact_text(text);

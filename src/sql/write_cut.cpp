@@ -7,7 +7,7 @@
 namespace querygate {
 namespace {
 
-/// No server holds a longer value, and PostgreSQL takes a length as 32 bits.
+/// No server holds a longer value, and some take a length as 32 bits.
 constexpr std::int64_t longest_server_value = std::int64_t{1} << 30U;
 
 bool may_be_longer(const Field& field, std::int64_t length) {
@@ -33,22 +33,14 @@ Sql Writer::cut(std::size_t place, Sql value) const {
   const Expr& output = plan_->select.outputs[place];
   const Type type = output->type;
   const std::int64_t length = telling_bytes(type, max_result_bytes_);
-  const bool on_mysql = plan_->engine == EngineKind::mysql || plan_->engine == EngineKind::mariadb;
-  // Without an encoding, PostgreSQL would cut inside a character.
-  const bool on_postgres = plan_->engine == EngineKind::postgres && plan_->encoding != "SQL_ASCII";
   const bool is_ranked = plan_->similarity && place + 1 == plan_->columns.size();
   const auto* column = output->as<ColumnRef>();
-  if ((!on_mysql && !on_postgres) || (type != Type::string && type != Type::json && type != Type::binary) ||
-      length > longest_server_value || is_ranked || output->as<Constant>() ||
-      (column && !may_be_longer(*column->field, length)) || is_compared(plan_->select, output)) {
+  if ((type != Type::string && type != Type::json && type != Type::binary) || length > longest_server_value ||
+      is_ranked || output->as<Constant>() || (column && !may_be_longer(*column->field, length)) ||
+      is_compared(plan_->select, output)) {
     return value;
   }
-  if (on_postgres && type != Type::binary) value = sql("CAST($0 AS text)", value);
-  // PostgreSQL computes outputs before it sorts. It knows a stored value's size without unpacking the value.
-  const bool is_stored = type != Type::json && (column || output->as<OutputRef>());
-  return sql(on_postgres && is_stored ? Pattern("CASE WHEN octet_length($0) > $1 THEN substr($0, 1, $1) ELSE $0 END")
-                                      : Pattern("substr($0, 1, $1)"),
-             value, Sql::digits(length));
+  return dialect_->cut(*output, std::move(value), length);
 }
 
 }  // namespace querygate

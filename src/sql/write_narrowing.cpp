@@ -44,8 +44,9 @@ Sql Writer::uuid_narrowing(std::span<const Expr> values, const ColumnRef& column
 Sql Writer::same_uuid(const ColumnRef& column, const ColumnRef& other) {
   const auto among_forms = [&](const ColumnRef& sought, const ColumnRef& known) {
     const Sql uuid = dialect_->read(*known.field, stored(known));
-    return sql("$0 IN ($1, upper($1), $2, upper($2), $3)", stored(sought), uuid, sql("replace($0, '-', '')", uuid),
-               sql("CASE WHEN $0 NOTNULL THEN qg_unhex(replace($0, '-', '')) END", uuid));
+    const Sql digits = sql("replace($0, '-', '')", uuid);
+    return sql("$0 IN ($1, upper($1), $2, upper($2), $3)", stored(sought), uuid, digits,
+               sql("CASE WHEN $0 NOTNULL THEN $1 END", uuid, sql(dialect_->traits.from_hex, digits)));
   };
   return sql("$0 AND $1", among_forms(column, other), among_forms(other, column));
 }

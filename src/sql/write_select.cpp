@@ -76,8 +76,8 @@ std::size_t count_windows(const Select& select) {
 
 }  // namespace
 
-Result<Statement> write_statement(const BoundPlan& plan, const Limits& limits) {
-  Statement statement = Writer(plan, limits.max_result_bytes).write();
+Result<Statement> write_statement(const BoundPlan& plan, Dialect& dialect, const Limits& limits) {
+  Statement statement = Writer(plan, dialect, limits.max_result_bytes).write();
   statement.max_memory_bytes = limits.max_memory_bytes;
   statement.max_temp_bytes = limits.max_temp_bytes;
   statement.width = plan->select.outputs.size();
@@ -94,16 +94,16 @@ Result<Statement> write_statement(const BoundPlan& plan, const Limits& limits) {
                            "with =, !=, in, not_in and the text operators.");
 }
 
-Writer::Writer(const BoundPlan& plan, std::int64_t max_result_bytes)
-    : plan_(plan), max_result_bytes_(max_result_bytes), dialect_(dialect_for(plan->engine, plan->encoding)) {}
+Writer::Writer(const BoundPlan& plan, Dialect& dialect, std::int64_t max_result_bytes)
+    : plan_(plan), max_result_bytes_(max_result_bytes), dialect_(&dialect) {}
 
 Statement Writer::write() {
-  if (plan_->engine == EngineKind::mysql) add_root_scope_subqueries(plan_->select, semijoins_);
+  if (plan_->engine->name == "MySQL") add_root_scope_subqueries(plan_->select, semijoins_);
   Sql text = select(plan_->select);
   // Last to first, so that every use of a step is known when it is written.
   std::vector<Sql> steps(plan_->steps.size());
   for (std::size_t i = steps.size(); i-- > 0;) {
-    // No index serves a lookup by the reading of a loose number. SQLite makes one for a step that it has stored.
+    // No index serves a lookup by the reading of a loose number. The engine makes one for a stored step.
     const bool stores = inner_steps_.contains(i) && std::ranges::any_of(plan_->steps[i]->outputs, is_loose_column);
     steps[i] = sql(stores ? Pattern("qg_step_$0 AS MATERIALIZED ($1)") : Pattern("qg_step_$0 AS ($1)"), numeral(i),
                    select(*plan_->steps[i]));
@@ -120,7 +120,7 @@ Statement Writer::write() {
 Sql Writer::select(const Select& select) {
   Groups outer = std::exchange(groups_, {});
   const bool outer_separation =
-      std::exchange(separate_windows_, plan_->engine == EngineKind::mariadb && count_windows(select) > 1);
+      std::exchange(separate_windows_, !dialect_->traits.window_separator.text().empty() && count_windows(select) > 1);
   Exprs conditions;
   Sql rows = from(select, conditions);
   conditions.push_back(select.where);
@@ -146,9 +146,9 @@ Sql Writer::outputs(const Select& select) {
   for (std::size_t i = 0; i < select.outputs.size(); ++i) {
     const Expr& output = select.outputs[i];
     Sql value = term(output);
-    // SQLite lets a column hold anything. What does not fit is shown as it is stored, and not as null.
+    // Where a column can hold anything, what does not fit its type is shown as it is stored, and not as null.
     const ColumnRef* column = stored_column(output);
-    if (final && plan_->engine == EngineKind::sqlite && !select.distinct && i < plan_->columns.size() && column) {
+    if (final && plan_->engine->has_loose_types && !select.distinct && i < plan_->columns.size() && column) {
       if (is_loose_number(*column->field)) value = stored(*column);
       if (is_converted(*column->field) && !is_numeric(output->type) && output->type != Type::boolean)
         value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
@@ -165,8 +165,7 @@ Sql Writer::type_checks() {
   for (const auto& [resource, field] : plan_->scope_columns) {
     if (!dialect_->coerces(*field)) continue;
     type_checks_.push_back({&resource->table, field});
-    // SQLite's driver can ask its catalog at no cost.
-    if (plan_->engine == EngineKind::sqlite) continue;
+    if (dialect_->traits.driver_knows_types) continue;
     text.add(", (SELECT t.$0 FROM $1 AS t WHERE 1 = 0)", Sql::name(field->name, dialect_->traits.quote),
              dialect_->table_name(resource->schema, resource->table));
   }
@@ -196,22 +195,22 @@ Sql Writer::from(const Select& select, Exprs& conditions) {
 }
 
 Sql Writer::table(const Table& table) {
-  Sql source = std::visit(Overloaded{
-                              [&](const ScopedResource& scoped) {
-                                return dialect_->table_name(scoped.resource().schema, scoped.resource().table);
-                              },
-                              [&](StepRef step) {
-                                // Inside an aggregate, MariaDB takes the aggregates of a named step for nested ones.
-                                if (open_aggregates_ > 0 && plan_->engine == EngineKind::mariadb && !plan_->recursive) {
-                                  return sql("($0)", select(*plan_->steps[step.index]));
-                                }
-                                if (plan_->select.tables.empty() || &table != &plan_->select.tables[0].table)
-                                  inner_steps_.insert(step.index);
-                                return sql("qg_step_$0", numeral(step.index));
-                              },
-                              [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
-                          },
-                          table.source);
+  Sql source =
+      std::visit(Overloaded{
+                     [&](const ScopedResource& scoped) {
+                       return dialect_->table_name(scoped.resource().schema, scoped.resource().table);
+                     },
+                     [&](StepRef step) {
+                       if (open_aggregates_ > 0 && !dialect_->traits.names_steps_in_aggregates && !plan_->recursive) {
+                         return sql("($0)", select(*plan_->steps[step.index]));
+                       }
+                       if (plan_->select.tables.empty() || &table != &plan_->select.tables[0].table)
+                         inner_steps_.insert(step.index);
+                       return sql("qg_step_$0", numeral(step.index));
+                     },
+                     [&](const SelectPtr& derived) { return sql("($0)", select(*derived)); },
+                 },
+                 table.source);
   source.add(" AS t$0", Sql::digits(table.id));
   return source;
 }
@@ -232,35 +231,23 @@ Sql Writer::visible_rows(const Select& select, const Table& scoped, const Expr& 
 
 Sql Writer::group_by(const Select& select) const {
   std::vector<Sql> keys = groups_.written;
-  // SQLite finds the outer row only through an output.
-  const bool may_read_outer = plan_->engine == EngineKind::sqlite && &select != &plan_->select;
+  // Some engines find the outer row only through an output.
+  const bool may_read_outer = !plan_->engine->keys_read_outer && &select != &plan_->select;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const auto output =
         may_read_outer || keys[i].has_parameters() ? index_of(select.outputs, select.group_by[i]) : std::nullopt;
-    const auto rest = digest(select.group_by[i], keys[i]);
-    keys[i] = stand_in(select.group_by[i], keys[i]).value_or(output ? numeral(*output + 1) : keys[i]);
+    const auto rest = dialect_->digest(*select.group_by[i], keys[i]);
+    keys[i] = dialect_->stand_in(*select.group_by[i], keys[i]).value_or(output ? numeral(*output + 1) : keys[i]);
     if (rest) keys[i].add(", $0", *rest);
   }
   return Sql::joined(keys, ", ");
-}
-
-// MySQL 9 takes each null TIME for a new value. As a number, a time keeps its order.
-std::optional<Sql> Writer::stand_in(const Expr& key, const Sql& text) const {
-  if (plan_->engine != EngineKind::mysql || key->type != Type::time) return std::nullopt;
-  return sql("($0 + 0)", text);
-}
-
-// MariaDB sorts, and then groups, by the first 4,096 bytes. Texts that its collation calls equal have one digest.
-std::optional<Sql> Writer::digest(const Expr& key, const Sql& text) const {
-  if (plan_->engine != EngineKind::mariadb || !key->long_text) return std::nullopt;
-  return sql("sha2(weight_string(CASE WHEN $0 = rtrim($0) THEN rtrim($0) ELSE $0 END), 256)", text);
 }
 
 Sql Writer::order_by(const Select& select) {
   std::vector<Sql> keys;
   keys.reserve(select.order.size());
   for (const Order& order : select.order) {
-    // In the order of the stored key, SQLite can follow its index. A cursor needs the order of the values.
+    // In the order of the stored key, the engine can follow its index. A cursor needs the order of the values.
     const bool any_order = order.breaks_ties && plan_->keys.empty() && !select.distinct;
     if (const ColumnRef* key = any_order && is_loose_column(order.expr) ? stored_column(order.expr) : nullptr) {
       keys.push_back(sql(order.direction.descending ? Pattern("$0 DESC") : Pattern("$0"), stored(*key)));

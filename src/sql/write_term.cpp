@@ -25,7 +25,8 @@ Sql Writer::term(const Expr& expr) {
           [&](const StoredTest& test) { return sql("($0)", stored_test(node, test)); },
           [&](const Logic&) { return sql("($0)", condition(expr, false)); },
           [&](const Call& call) {
-            // SQLite puts text and blobs above every number, so the bounds also do the work of the column's reading.
+            // In a loose column, text and blobs sort above every number, so the bounds also do the work of the column's
+            // reading.
             const ColumnRef* column = call.function->name == "bounded" ? stored_column(node.args[0]) : nullptr;
             if (!column || !is_loose_number(*column->field)) return apply(call.function);
             return dialect_->apply(*call.function, node, std::array{stored(*column)});
@@ -62,15 +63,13 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   std::vector<Sql> clauses;
   const auto key_term = [&](const Expr& key) {
     const Sql text = term(key);
-    return stand_in(key, text).value_or(text);
+    return dialect_->stand_in(*key, text).value_or(text);
   };
   std::vector<Sql> keys;
-  // MariaDB lets windows share a sort, and among two or more it can pick one that does not fit. It shares none
-  // between windows that start with a key that it cannot see to be constant. One made with `rand()` is not enough.
-  if (separate_windows_) keys.push_back(sql("(length(uuid()) = 0)"));
+  if (separate_windows_) keys.push_back(sql(dialect_->traits.window_separator));
   for (const Expr& key : args.subspan(own, call.partitions)) {
     keys.push_back(key_term(key));
-    if (auto rest = digest(key, keys.back())) keys.push_back(*std::move(rest));
+    if (auto rest = dialect_->digest(*key, keys.back())) keys.push_back(*std::move(rest));
   }
   if (!keys.empty()) clauses.push_back(sql("PARTITION BY $0", Sql::joined(keys, ", ")));
   keys.clear();
@@ -78,9 +77,9 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
     const Expr& key = args[own + call.partitions + keys.size()];
     const Sql text = key_term(key);
     keys.push_back(directed(key, text, direction));
-    if (const auto rest = digest(key, text)) keys.back().add(", $0", *rest);
+    if (const auto rest = dialect_->digest(*key, text)) keys.back().add(", $0", *rest);
   }
-  // A sort by constants leaves no key, and MariaDB and Trino want one for a function that depends on the order.
+  // A sort by constants leaves no key, and some engines want one for a function that depends on the order.
   if (keys.empty() && call.function->kind == FunctionKind::window) keys.push_back(sql("NULL"));
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));

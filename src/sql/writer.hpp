@@ -2,15 +2,15 @@
 
 #include <set>
 
-#include "bind/expr.hpp"
 #include "sql/dialect.hpp"
+#include "tree/expr.hpp"
 
 namespace querygate {
 
 /// Writes one statement. Tables are `tN`, outputs `cN` and steps `qg_step_N`, so no name comes from the plan.
 class Writer {
  public:
-  Writer(const BoundPlan& plan, std::int64_t max_result_bytes);
+  Writer(const BoundPlan& plan, Dialect& dialect, std::int64_t max_result_bytes);
   Statement write();
 
  private:
@@ -22,10 +22,6 @@ class Writer {
   Sql table(const Table& table);
   Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
   [[nodiscard]] Sql group_by(const Select& select) const;
-  /// What a key of groups, partitions or a window's order is compared by, if that is not the key itself.
-  [[nodiscard]] std::optional<Sql> stand_in(const Expr& key, const Sql& text) const;
-  /// A further key that tells apart long texts with the same start, where the engine would not.
-  [[nodiscard]] std::optional<Sql> digest(const Expr& key, const Sql& text) const;
   Sql order_by(const Select& select);
   /// The key is written as the number of an output, if one has it.
   [[nodiscard]] static bool sorts_by_output(const Select& select, const Order& order);
@@ -70,7 +66,7 @@ class Writer {
   Sql same_uuid(const ColumnRef& column, const ColumnRef& other);
   Sql date_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column);
 
-  /// The keys of the select whose grouped clauses are being written. PostgreSQL knows a key again only by the same
+  /// The keys of the select whose grouped clauses are being written. Some engines know a key again only by the same
   /// text, parameter numbers included.
   struct Groups {
     const Exprs* keys = nullptr;
@@ -79,7 +75,7 @@ class Writer {
 
   const BoundPlan& plan_;
   std::int64_t max_result_bytes_;
-  std::unique_ptr<Dialect> dialect_;
+  Dialect* dialect_;
   Groups groups_;
   std::vector<TypeCheck> type_checks_;
   /// The steps that are read anywhere but as the root of the whole plan.

@@ -6,7 +6,7 @@
 #include "contract/grammar.hpp"
 #include "contract/schema.hpp"
 #include "contract/tool_schema.hpp"
-#include "plan/syntax.hpp"
+#include "syntax/tidy.hpp"
 #include "tools/reply.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"

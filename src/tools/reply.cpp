@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "plan/syntax.hpp"
+#include "syntax/tidy.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 

@@ -50,6 +50,13 @@ enum class Aggregate : std::uint8_t { sum, avg, min, max, count, count_distinct 
 enum class Bucket : std::uint8_t { day, week, month, quarter, year };
 enum class Connective : std::uint8_t { all, any, negation };
 enum class Quantifier : std::uint8_t { any, none, all };
+enum class SetOperator : std::uint8_t { merge, append, intersect, except };
+
+struct Direction {
+  bool descending = false;
+  bool nulls_first = false;
+  bool operator==(const Direction&) const = default;
+};
 
 template <typename Word>
 struct Spelling;
@@ -82,6 +89,11 @@ struct Spelling<Connective> {
 template <>
 struct Spelling<Quantifier> {
   static constexpr auto words = std::to_array<std::string_view>({"any", "none", "all"});
+};
+
+template <>
+struct Spelling<SetOperator> {
+  static constexpr auto words = std::to_array<std::string_view>({"union", "union_all", "intersect", "except"});
 };
 
 template <typename Word>

@@ -7,9 +7,9 @@ namespace querygate::fuzz {
 namespace {
 
 /// Null where the engine refuses the world's policy.
-const Pipeline* writer_for(const World& world, EngineKind engine) {
-  static std::map<std::pair<const World*, EngineKind>, std::unique_ptr<Pipeline>> writers;
-  const auto [entry, fresh] = writers.try_emplace({&world, engine});
+const Pipeline* writer_for(const World& world, const Engine& engine) {
+  static std::map<std::pair<const World*, const Engine*>, std::unique_ptr<Pipeline>> writers;
+  const auto [entry, fresh] = writers.try_emplace({&world, &engine});
   if (fresh) {
     if (auto policy = load_for(engine, world.document, world.catalog))
       entry->second =

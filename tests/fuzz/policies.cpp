@@ -18,8 +18,9 @@ void describe_and_compile(const Policy& policy, const Caller& caller, std::size_
   for (const Column* column : view->columns(root)) {
     const Json plan =
         Json::object({{"resource", root.name}, {"select", Json::array({Json::object({{"column", column->name}})})}});
-    const auto bound = bind_plan(plan, {policy, *view, &caller, Offer(), Instant()});
-    const auto statement = bound ? write_statement(*bound, Limits()) : bound.error();
+    const auto bound = bind_plan(syntax::parse(plan), {policy, *view, &caller, Offer(), Instant()});
+    const auto statement =
+        bound ? write_statement(*bound, *engine_of(*(*bound)->engine).dialect(""), Limits()) : bound.error();
     if (!statement) require_sound(statement.error());
   }
 }

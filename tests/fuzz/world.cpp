@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bind/stored_plan.hpp"
+#include "engine/registry.hpp"
 #include "value/file.hpp"
 
 namespace querygate::fuzz {
@@ -43,15 +44,13 @@ const World& World::at(std::size_t number) {
   return worlds.at(number);
 }
 
-Result<std::shared_ptr<const Policy>> load_for(EngineKind engine, const Document& document, Catalog catalog) {
-  catalog.engine = engine;
+Result<std::shared_ptr<const Policy>> load_for(const Engine& engine, const Document& document, Catalog catalog) {
+  catalog.engine = &engine.capabilities;
   const auto read_catalog = [&](const Source&, const std::vector<std::string>&) -> Result<Catalog> { return catalog; };
-  return load_policy(document, {read_catalog, check_term, check_tool});
+  return load_policy(document, {source_from_url, read_catalog, check_term, check_tool});
 }
 
-EngineKind engine_at(std::size_t number) {
-  return static_cast<EngineKind>(number % Spelling<EngineKind>::words.size());
-}
+const Engine& engine_at(std::size_t number) { return *engines()[number % engines().size()]; }
 
 RunOptions run_options() {
   using namespace std::chrono;

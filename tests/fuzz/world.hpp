@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/registry.hpp"
 #include "gate/pipeline.hpp"
 #include "target.hpp"
 
@@ -17,8 +18,8 @@ struct World {
 };
 
 /// Checks a policy against a catalog as if the engine had given it, and connects to nothing.
-Result<std::shared_ptr<const Policy>> load_for(EngineKind engine, const Document& document, Catalog catalog);
-EngineKind engine_at(std::size_t number);
+Result<std::shared_ptr<const Policy>> load_for(const Engine& engine, const Document& document, Catalog catalog);
+const Engine& engine_at(std::size_t number);
 
 /// A fixed clock, so that an input does the same on every run, and a short timeout.
 RunOptions run_options();

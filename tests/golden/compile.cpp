@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "bind/stored_plan.hpp"
+#include "engine/registry.hpp"
 #include "gate/pipeline.hpp"
 
 namespace querygate {
@@ -34,8 +35,8 @@ template <typename T>
 Json saved(T value) {
   if constexpr (std::is_same_v<T, Identifier>) {
     return value.text();
-  } else if constexpr (std::is_same_v<T, EngineKind>) {
-    return spell(value);
+  } else if constexpr (std::is_same_v<T, const Capabilities*>) {
+    return value->name;
   } else if constexpr (std::is_enum_v<T>) {
     return static_cast<int>(value);
   } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, std::string>) {
@@ -49,7 +50,7 @@ Json saved(T value) {
     T blank{};
     members(value, [&](std::string_view key, const auto& member) { object.set(key, saved(member)); });
     members(blank, [&](std::string_view key, const auto& member) {
-      if (key != "engine" && object[key] == saved(member)) object.erase(key);
+      if (object[key] == saved(member)) object.erase(key);
     });
     return object;
   }
@@ -60,8 +61,10 @@ void restore(T& value, const Json& json) {
   if (json.is_null()) return;
   if constexpr (std::is_same_v<T, Identifier>) {
     value = Identifier::from_catalog(json.text());
-  } else if constexpr (std::is_same_v<T, EngineKind>) {
-    value = *parse_word<EngineKind>(json.text());
+  } else if constexpr (std::is_same_v<T, const Capabilities*>) {
+    for (const Engine* engine : engines()) {
+      if (engine->capabilities.name == json.text()) value = &engine->capabilities;
+    }
   } else if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
     value = static_cast<T>(json.integer().value_or(json.is_true() ? 1 : 0));
   } else if constexpr (std::is_same_v<T, std::string>) {
@@ -83,7 +86,7 @@ Result<Json> read_catalog(const Json& request) {
     if (catalog) found = saved(*catalog);
     return catalog;
   };
-  const auto policy = load_policy(*document, {read, check_term, check_tool});
+  const auto policy = load_policy(*document, {source_from_url, read, check_term, check_tool});
   return found.is_null() && !policy ? Result<Json>(policy.error()) : found;
 }
 
@@ -94,7 +97,7 @@ Result<Json> load(std::optional<Pipeline>& pipeline, const Json& request) {
   const auto document = Document::read(request["policy"].text());
   if (!document) return document.error();
   const auto read = [&](const Source&, const std::vector<std::string>&) -> Result<Catalog> { return catalog; };
-  auto policy = load_policy(*document, {read, check_term, check_tool});
+  auto policy = load_policy(*document, {source_from_url, read, check_term, check_tool});
   if (!policy) return policy.error();
   pipeline.emplace(*std::move(policy), Hooks(), Pipeline::OpenConnections(), Pipeline::Catalogs());
   return Json::object({{"ok", true}});

@@ -10,7 +10,7 @@
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 namespace {
 
 struct MysqlType {
@@ -93,7 +93,8 @@ Field mysql_field(const TextRow& row, bool of_view) {
 /// Reads views of `information_schema` whose first two columns name a table.
 class MysqlCatalogReader {
  public:
-  MysqlCatalogReader(Connection& connection, EngineKind engine) : catalog{.engine = engine}, connection_(&connection) {}
+  MysqlCatalogReader(Connection& connection, const Capabilities& server)
+      : catalog{.engine = &server}, connection_(&connection) {}
 
   void list_tables() {
     const Statement all{
@@ -139,8 +140,9 @@ class MysqlCatalogReader {
 
 }  // namespace
 
-Result<Catalog> read_mysql_catalog(Connection& connection, EngineKind engine, const std::vector<std::string>& tables) {
-  MysqlCatalogReader reader(connection, engine);
+Result<Catalog> read_mysql_catalog(Connection& connection, const Capabilities& server,
+                                   const std::vector<std::string>& tables) {
+  MysqlCatalogReader reader(connection, server);
   reader.list_tables();
   reader.want(tables);
   reader.add("table_schema",
@@ -224,4 +226,4 @@ Result<WriteAccess> mysql_write_access(Connection& connection, const std::vector
   return access;
 }
 
-}  // namespace querygate
+}  // namespace querygate::mysql

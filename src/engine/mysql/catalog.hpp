@@ -2,12 +2,13 @@
 
 #include "engine/mysql/session.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 
-Result<Catalog> read_mysql_catalog(Connection& connection, EngineKind engine, const std::vector<std::string>& tables);
+Result<Catalog> read_mysql_catalog(Connection& connection, const Capabilities& server,
+                                   const std::vector<std::string>& tables);
 /// MariaDB's JSON is a text with a check, which the catalog hides from an account that can only read. The description
 /// of a prepared statement shows it to all.
 Status mark_mariadb_json(MysqlSession& session, Catalog& catalog);
 Result<WriteAccess> mysql_write_access(Connection& connection, const std::vector<const CatalogTable*>& tables);
 
-}  // namespace querygate
+}  // namespace querygate::mysql

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/engines.hpp"
 #include "engine/mysql/catalog.hpp"
+#include "engine/mysql/engine.hpp"
 #include "engine/mysql/session.hpp"
 #include "engine/mysql/session_mark.hpp"
 #include "engine/socket.hpp"
@@ -14,7 +14,7 @@
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 namespace {
 
 /// Where the connector puts the values of one row.
@@ -215,7 +215,7 @@ class MysqlConnection final : public Connection {
   }
 
   Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
-    auto catalog = read_mysql_catalog(*this, is_mariadb_ ? EngineKind::mariadb : EngineKind::mysql, tables);
+    auto catalog = read_mysql_catalog(*this, (is_mariadb_ ? mariadb : engine).capabilities, tables);
     if (!catalog || !is_mariadb_) return catalog;
     if (const Status marked = mark_mariadb_json(session_, *catalog); !marked) return marked.error();
     return catalog;
@@ -311,7 +311,7 @@ class MysqlConnection final : public Connection {
 
 }  // namespace
 
-Result<std::unique_ptr<Connection>> connect_mysql(const Source& source, const Deadline& deadline) {
+Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
   auto address = MysqlAddress::parse(source.address);
   if (!address) return address.error();
   auto session = MysqlSession::open(*address, deadline);
@@ -321,4 +321,4 @@ Result<std::unique_ptr<Connection>> connect_mysql(const Source& source, const De
   return std::unique_ptr<Connection>(std::move(connection));
 }
 
-}  // namespace querygate
+}  // namespace querygate::mysql

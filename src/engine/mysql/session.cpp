@@ -9,19 +9,14 @@
 #include <algorithm>
 
 #include "engine/socket.hpp"
+#include "engine/url.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 namespace {
 
 using CurlText = std::unique_ptr<char, Closer<curl_free>>;
-
-std::string unescaped(std::string_view text) {
-  int size = 0;
-  const CurlText decoded(curl_easy_unescape(nullptr, std::string(text).c_str(), 0, &size));
-  return decoded ? std::string(decoded.get(), static_cast<std::size_t>(size)) : std::string();
-}
 
 /// Reads ahead of the connector, which would send the login in the clear to a server that offers no TLS. A greeting is
 /// a header of 4 bytes, the protocol's number, a version that ends in NUL, 13 bytes, and the first capability flags.
@@ -55,9 +50,9 @@ Result<MysqlAddress> MysqlAddress::parse(const std::string& url) {
   }
   MysqlAddress address{.host = part(CURLUPART_HOST),
                        .port = static_cast<unsigned>(parse_integer(part(CURLUPART_PORT)).value_or(3306)),
-                       .user = unescaped(part(CURLUPART_USER)),
-                       .password = unescaped(part(CURLUPART_PASSWORD)),
-                       .database = unescaped(part(CURLUPART_PATH).erase(0, 1))};
+                       .user = percent_decoded(part(CURLUPART_USER)),
+                       .password = percent_decoded(part(CURLUPART_PASSWORD)),
+                       .database = percent_decoded(part(CURLUPART_PATH).erase(0, 1))};
   std::erase_if(address.host, [](char c) { return c == '[' || c == ']'; });
   if (address.database.empty())
     return source_failure("The URL names no database: mysql://user:password@host/database.");
@@ -66,7 +61,7 @@ Result<MysqlAddress> MysqlAddress::parse(const std::string& url) {
   const std::string options = part(CURLUPART_QUERY);
   for (const std::string_view option : split(options, '&')) {
     const std::string_view key = option.substr(0, option.find('='));
-    const std::string value = unescaped(option.substr(std::min(option.size(), key.size() + 1)));
+    const std::string value = percent_decoded(option.substr(std::min(option.size(), key.size() + 1)));
     if (key == "ssl-mode") {
       mode = parse_word<Tls>(lower(value));
       if (!mode) return source_failure("ssl-mode is DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY.");
@@ -167,4 +162,4 @@ std::optional<std::string> MysqlSession::value(const std::string& sql, const Dea
   return *row;
 }
 
-}  // namespace querygate
+}  // namespace querygate::mysql

@@ -5,7 +5,7 @@
 #include "engine/mysql/watchdog.hpp"
 #include "value/closer.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 
 /// `mysql://user:password@host:port/database?ssl-mode=…&ssl-ca=…&socket=…`, taken apart.
 struct MysqlAddress {
@@ -20,12 +20,6 @@ struct MysqlAddress {
   std::string ca_file;
 
   static Result<MysqlAddress> parse(const std::string& url);
-};
-
-template <>
-struct Spelling<MysqlAddress::Tls> {
-  static constexpr auto words =
-      std::to_array<std::string_view>({"disabled", "preferred", "required", "verify_ca", "verify_identity"});
 };
 
 using MysqlStatement = std::unique_ptr<MYSQL_STMT, Closer<mysql_stmt_close>>;
@@ -54,4 +48,10 @@ class MysqlSession {
   std::unique_ptr<MYSQL, Closer<mysql_close>> handle_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::mysql
+
+template <>
+struct querygate::Spelling<querygate::mysql::MysqlAddress::Tls> {
+  static constexpr auto words =
+      std::to_array<std::string_view>({"disabled", "preferred", "required", "verify_ca", "verify_identity"});
+};

@@ -4,7 +4,7 @@
 
 #include <random>
 
-namespace querygate {
+namespace querygate::mysql {
 namespace {
 
 constexpr int most_tries_for_server = 8;
@@ -35,4 +35,4 @@ void SessionMark::end_session(const MysqlAddress& address, const Deadline& deadl
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::mysql

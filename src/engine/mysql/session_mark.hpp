@@ -2,7 +2,7 @@
 
 #include "engine/mysql/session.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 
 /// Lets one session be ended from another. A session's number will not do for that: behind a balancer, or after a
 /// restart, the other reaches a server on which the number is a stranger's. So the session holds a lock with a random
@@ -20,4 +20,4 @@ class SessionMark {
   std::string server_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::mysql

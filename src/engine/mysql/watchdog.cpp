@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
-namespace querygate {
+namespace querygate::mysql {
 
 Watchdog::Watch::Watch(Watchdog& watchdog, const Deadline& deadline)
     : watchdog_(&watchdog), on_stop_(deadline.stop, [&watchdog] { watchdog.shut(); }) {
@@ -68,4 +68,4 @@ void Watchdog::keep_time(const std::stop_token& finished) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::mysql

@@ -6,7 +6,7 @@
 
 #include "engine/connection.hpp"
 
-namespace querygate {
+namespace querygate::mysql {
 
 /// Shuts a socket at a deadline, which ends any call that waits on it. The connector's own non-blocking calls will not
 /// do: over TLS, they block.
@@ -55,4 +55,4 @@ class Watchdog {
   std::jthread thread_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::mysql

@@ -7,10 +7,11 @@
 #include <set>
 
 #include "engine/catalog_rows.hpp"
+#include "engine/postgres/engine.hpp"
 #include "engine/postgres/row_security.hpp"
 #include "value/number.hpp"
 
-namespace querygate {
+namespace querygate::postgres {
 namespace {
 
 /// $1 is a JSON list of names, or an empty one for all. A partition is wanted only by name.
@@ -147,7 +148,7 @@ Field postgres_field(const TextRow& row) {
 }  // namespace
 
 Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<std::string>& tables) {
-  Catalog catalog{.engine = EngineKind::postgres};
+  Catalog catalog{.engine = &engine.capabilities};
   std::map<std::string, std::size_t> by_oid;
   const auto about_readable = [&](std::string_view query) {
     return Statement{std::string(readable_tables).append(query), {Json::list(tables).dump()}};
@@ -210,4 +211,4 @@ Result<WriteAccess> postgres_write_access(Connection& connection, const std::vec
   return access;
 }
 
-}  // namespace querygate
+}  // namespace querygate::postgres

@@ -2,7 +2,7 @@
 
 #include "engine/connection.hpp"
 
-namespace querygate {
+namespace querygate::postgres {
 
 /// Where the extensions are installed whose operators our statements use.
 inline constexpr std::string_view schemas_with_operators = R"(
@@ -12,4 +12,4 @@ inline constexpr std::string_view schemas_with_operators = R"(
 Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<std::string>& tables);
 Result<WriteAccess> postgres_write_access(Connection& connection, const std::vector<const CatalogTable*>& tables);
 
-}  // namespace querygate
+}  // namespace querygate::postgres

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "engine/catalog_rows.hpp"
-#include "engine/engines.hpp"
 #include "engine/postgres/catalog.hpp"
+#include "engine/postgres/engine.hpp"
 #include "engine/socket.hpp"
 #include "engine/type_checks.hpp"
 #include "value/closer.hpp"
@@ -18,7 +18,7 @@
 #include "value/text.hpp"
 
 // A query and the settings that it needs go out in one pipeline, which is one round trip and one transaction.
-namespace querygate {
+namespace querygate::postgres {
 namespace {
 
 using PostgresHandle = std::unique_ptr<PGconn, Closer<PQfinish>>;
@@ -314,7 +314,7 @@ std::optional<Error> check_postgres_url(const std::string& url) {
 
 }  // namespace
 
-Result<std::unique_ptr<Connection>> connect_postgres(const Source& source, const Deadline& deadline) {
+Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
   if (auto malformed = check_postgres_url(source.address)) return *std::move(malformed);
   // The URL overrides the keys that come before it.
   const auto keys = std::to_array<const char*>(
@@ -339,4 +339,4 @@ Result<std::unique_ptr<Connection>> connect_postgres(const Source& source, const
   return std::unique_ptr<Connection>(std::move(connection));
 }
 
-}  // namespace querygate
+}  // namespace querygate::postgres

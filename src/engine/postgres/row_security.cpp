@@ -9,7 +9,7 @@
 #include "engine/catalog_rows.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::postgres {
 namespace {
 
 /// For each relation in $1, the tables beneath it whose row security binds whoever reads them, each with the policies
@@ -153,4 +153,4 @@ Status read_row_security(Connection& connection, const std::map<std::string, Cat
   return Done{};
 }
 
-}  // namespace querygate
+}  // namespace querygate::postgres

@@ -4,9 +4,9 @@
 
 #include "engine/connection.hpp"
 
-namespace querygate {
+namespace querygate::postgres {
 
 /// Works out what row security leaves this account of some tables and views, given by oid.
 Status read_row_security(Connection& connection, const std::map<std::string, CatalogTable*>& tables);
 
-}  // namespace querygate
+}  // namespace querygate::postgres

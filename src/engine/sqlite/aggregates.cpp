@@ -9,7 +9,7 @@
 #include "value/text.hpp"
 
 // Each state takes rows in, lets the oldest out again for a moving window, and gives its value at any time.
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 template <bool mean>
@@ -206,4 +206,4 @@ bool add_aggregates(sqlite3* handle) {
          add_aggregate<JoinedText>(handle, "qg_join_text", 1);
 }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

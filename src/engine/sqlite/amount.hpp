@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/sqlite/functions.hpp"
+#include "engine/sqlite/extension.hpp"
 
-namespace querygate {
+namespace querygate::sqlite {
 
 /// A number as SQLite's functions compute with it. SQLite stores decimals as doubles, in which 0.1 + 0.2 is not 0.3, so
 /// a double that has six decimals or fewer is taken as exactly that decimal.
@@ -24,4 +24,4 @@ double quotient(Amount::Wide count, std::int64_t divisor);
 /// An integer where 64 bits hold it.
 Returned whole_number(Amount::Wide number);
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

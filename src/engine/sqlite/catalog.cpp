@@ -6,10 +6,11 @@
 
 #include <fmt/core.h>
 #include "engine/catalog_rows.hpp"
+#include "engine/sqlite/engine.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 /// SQLite takes any words as a type. These follow its rules of affinity, after the names that people use for more.
@@ -118,7 +119,7 @@ Native sqlite_native_of(Connection& connection, const Identifier& table, const I
 }
 
 Result<Catalog> read_sqlite_catalog(Connection& connection, const std::vector<std::string>& tables) {
-  Catalog catalog{.engine = EngineKind::sqlite};
+  Catalog catalog{.engine = &engine.capabilities};
   std::vector<bool> has_rowid;
   std::vector<bool> is_strict;
   const Status listed =
@@ -158,4 +159,4 @@ Result<Catalog> read_sqlite_catalog(Connection& connection, const std::vector<st
   return catalog;
 }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

@@ -10,13 +10,13 @@
 #include <thread>
 
 #include <set>
-#include "engine/engines.hpp"
 #include "engine/sqlite/catalog.hpp"
-#include "engine/sqlite/functions.hpp"
+#include "engine/sqlite/engine.hpp"
+#include "engine/sqlite/extension.hpp"
 #include "engine/type_checks.hpp"
 #include "value/lru.hpp"
 
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 using SqliteHandle = std::unique_ptr<sqlite3, Closer<sqlite3_close_v2>>;
@@ -226,7 +226,7 @@ class SqliteConnection final : public Connection {
 
 }  // namespace
 
-Result<std::unique_ptr<Connection>> connect_sqlite(const Source& source, const Deadline& /*deadline*/) {
+Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& /*deadline*/) {
   std::error_code cause;
   const std::string path = std::filesystem::absolute(source.address, cause).lexically_normal().string();
   if (!std::filesystem::is_regular_file(source.address, cause)) {
@@ -251,4 +251,4 @@ Result<std::unique_ptr<Connection>> connect_sqlite(const Source& source, const D
   return std::unique_ptr<Connection>(std::move(connection));
 }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

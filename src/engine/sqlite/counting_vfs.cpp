@@ -6,7 +6,7 @@
 #include "engine/sqlite/quota.hpp"
 
 // A database's own files are opened by the default VFS and never pass through here again.
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 /// The default VFS's own file follows this in memory.
@@ -117,4 +117,4 @@ const char* counting_vfs() {
   return "querygate";
 }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

@@ -1,91 +1,63 @@
-#include "engine/sqlite/functions.hpp"
+#include "engine/sqlite/engine.hpp"
+#include "sql/shared_patterns.hpp"
 
-#include <algorithm>
+// The `qg_` functions are our own, and extension.hpp lists them.
+namespace querygate::sqlite {
 
-namespace querygate {
-namespace {
+// clang-format off
+constexpr FunctionSql function_sql = spell_functions({
+  {"count", "count(*)", ""}, {"count", "count($0)", "x"}, {"count_distinct", "count(DISTINCT $0)"},
+  {"sum", "qg_sum($0)"}, {"avg", "qg_avg($0)"}, {"min", "min($0)"}, {"max", "max($0)"},
+  {"median", "qg_percentile($0, 0.5)"}, {"percentile", "qg_percentile($0, $1)"}, {"stddev", "qg_stddev($0)"},
+  {"join_text", "qg_join_text($0)"},
 
-struct AddedScalar {
-  const ScalarFunction* function;
-  const Deadline* deadline;
-};
+  {"row_number", "row_number()"}, {"rank", "rank()"}, {"dense_rank", "dense_rank()"},
+  {"percent_rank", "percent_rank()"}, {"ntile", "ntile($0)"}, {"lag", "lag($0)", "a"}, {"lag", "lag($0, $1)", "ak"},
+  {"lead", "lead($0)", "a"}, {"lead", "lead($0, $1)", "ak"}, {"first_value", "first_value($0)"},
 
-void call_scalar(sqlite3_context* context, int count, sqlite3_value** values) {
-  const auto* scalar = static_cast<const AddedScalar*>(sqlite3_user_data(context));
-  within_sqlite(context, [&] {
-    const Arguments arguments(context, count, values);
-    const Returned value = scalar->function->compute(arguments);
-    if (const auto* text = std::get_if<std::string>(&value); text && text->size() > long_text_bytes)
-      arguments.mind_deadline();
-    give(context, value);
-  });
-}
+  {"add", "qg_add($0, $1)"}, {"subtract", "qg_subtract($0, $1)"}, {"multiply", "qg_multiply($0, $1)"},
+  {"divide", "qg_divide($0, $1)"}, {"modulo", "qg_modulo($0, $1)"}, {"abs", "qg_abs($0)"},
+  {"round", "qg_round($0, 0)", "n"}, {"round", "qg_round($0, $1)", "nk"}, {"floor", "floor($0)"}, {"ceil", "ceil($0)"},
+  {"power", QG_POWER}, {"sqrt", "CASE WHEN $0 >= 0 THEN sqrt($0) END"}, {"ln", "CASE WHEN $0 > 0 THEN ln($0) END"},
+  {"exp", "CASE WHEN $0 > -69 AND $0 < 69 THEN exp($0) END"},
 
-}  // namespace
+  {"coalesce", "coalesce($*)"}, {"nullif", "nullif($0, $1)"}, {"greatest", "max($0, $1)"}, {"least", "min($0, $1)"},
 
-Cell cell_of(sqlite3_value* value) {
-  const auto bytes = [&](const void* start) {
-    // Null stands for an empty blob, or for memory that was denied, which fails the statement.
-    if (!start) return std::string_view("");
-    return std::string_view(static_cast<const char*>(start), static_cast<std::size_t>(sqlite3_value_bytes(value)));
-  };
-  switch (sqlite3_value_type(value)) {
-    case SQLITE_INTEGER:
-      return static_cast<std::int64_t>(sqlite3_value_int64(value));
-    case SQLITE_FLOAT:
-      return sqlite3_value_double(value);
-    case SQLITE_TEXT:
-      return bytes(sqlite3_value_text(value));
-    case SQLITE_BLOB:
-      return Blob{bytes(sqlite3_value_blob(value))};
-    default:
-      return {};
-  }
-}
+  {"concat", "qg_concat($*)"}, {"length", "length($0)"}, {"lower", "qg_lower($0)"}, {"upper", "qg_upper($0)"},
+  {"trim", "trim($0)"}, {"substring", "CASE WHEN $1 >= 1 THEN substr($0, $1) END", "si"},
+  {"substring", "CASE WHEN $1 >= 1 AND $2 >= 0 THEN substr($0, $1, $2) END", "sii"},
+  {"position", "qg_position($0, $1)"},
+  {"replace", "CASE WHEN length($0) * length($2) <= 1000000 THEN qg_replace($0, $1, $2) END"},
 
-std::string_view Arguments::text(std::size_t i) const {
-  const Cell cell = (*this)[i];
-  const auto* text = std::get_if<std::string_view>(&cell);
-  return text ? *text : std::string_view();
-}
+  {"now", "$0"}, {"today", "$0"}, {"year", "CAST(substr($0, 1, 4) AS INTEGER)"},
+  {"quarter", "((substr($0, 6, 2) + 2) / 3)"}, {"month", "CAST(substr($0, 6, 2) AS INTEGER)"}, {"week", "qg_week($0)"},
+  {"day", "CAST(substr($0, 9, 2) AS INTEGER)"}, {"day_of_week", "(qg_days_between(qg_start_of($0, 1), $0) + 1)"},
+  {"day_of_year", "(qg_days_between(qg_start_of($0, 4), $0) + 1)"}, {"hour", "(qg_time_of_day($0) / 3600000000)", "w"},
+  {"hour", "CAST(substr($0, 1, 2) AS INTEGER)", "T"}, {"minute", "(qg_time_of_day($0) / 60000000 % 60)", "w"},
+  {"minute", "CAST(substr($0, 4, 2) AS INTEGER)", "T"}, {"second", "(qg_time_of_day($0) / 1000000 % 60)", "w"},
+  {"second", "CAST(substr($0, 7, 2) AS INTEGER)", "T"}, {"start_of_hour", "($0 - qg_time_of_day($0) % 3600000000)"},
+  {"start_of_week", "qg_start_of($0, 1)"}, {"start_of_month", "qg_start_of($0, 2)"},
+  {"start_of_quarter", "qg_start_of($0, 3)"}, {"start_of_year", "qg_start_of($0, 4)"},
+  {"days_between", "qg_days_between($0, $1)"}, {"months_between", "qg_months_between($0, $1)"},
+  {"years_between", "(qg_months_between($0, $1) / 12)"}, {"seconds_between", "(($1 - $0) / 1000000.0)"},
+  {"add_days", "qg_add_days($0, $1)"}, {"add_months", "qg_add_months($0, $1)"}, {"add_seconds", "($0 + $1 * 1000000)"},
+  {"from_unix", "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN CAST($0 AS INTEGER) * 1000000 END"},
 
-std::optional<std::int64_t> Arguments::integer(std::size_t i) const {
-  if (sqlite3_value_type(values_[i]) != SQLITE_INTEGER) return std::nullopt;
-  return sqlite3_value_int64(values_[i]);
-}
+  {"to_integer", "trunc($0)", "n"}, {"to_integer", "qg_integer($0)", "s"}, {"to_number", "$0", "N"},
+  {"to_number", "qg_number($0)", "s"}, {"to_string", "$0", "s"}, {"to_string", "qg_concat($0)", "I"},
+  {"to_string", "$0", "u"}, {"to_string", "$0", "d"}, {"to_date", "qg_date($0)", "s"}, {"to_date", "$0", "d"},
+  {"to_datetime", "qg_instant($0)", "s"}, {"to_datetime", "$0", "t"},
 
-void Arguments::mind_deadline() const {
-  if (static_cast<const AddedScalar*>(sqlite3_user_data(context_))->deadline->over())
-    throw std::runtime_error("interrupted");
-}
+  {"text_to_boolean", "qg_boolean($0)"}, {"text_to_time", "qg_time($0)"}, {"text_to_uuid", "qg_uuid($0)"},
+  // On SQLite every number sorts before every text. The plus keeps an index from serving this test.
+  {"stored_number", "CASE WHEN +$0 < '' THEN $0 END"},
+  {"untyped_to_text", "CAST($0 AS TEXT)"}, {"date_of", "qg_date_of($0)"}, {"midnight", "qg_instant($0)"},
+  {"in_calendar", "qg_in_calendar($0)"}, {"bounded", "CASE WHEN $0 BETWEEN -1e30 AND 1e30 THEN $0 END"},
+  {"wide_integer", "$0"}, {"wide_number", "$0"},
+  {"small_integer", "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS INTEGER) END"},
+  {"mask_email", "qg_mask_email(CAST($0 AS TEXT))"}, {"mask_last_4", "qg_mask_last_4(CAST($0 AS TEXT))"},
+  {"recollated", declined}, {"as_double", declined}, {"distance", "qg_distance($0, $1)"},
+});
+// clang-format on
 
-void give(sqlite3_context* context, const Returned& value) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite spells this constant as a cast.
-  const auto copied = SQLITE_TRANSIENT;
-  std::visit(
-      Overloaded{
-          [&](std::monostate) { sqlite3_result_null(context); },
-          [&](std::int64_t number) { sqlite3_result_int64(context, number); },
-          [&](double number) { sqlite3_result_double(context, number); },
-          [&](const std::string& text) {
-            const HeldMemory held(text.size());
-            sqlite3_result_text64(context, text.data(), text.size(), copied, SQLITE_UTF8);
-          },
-          [&](const OwnedBlob& blob) { sqlite3_result_blob64(context, blob.bytes.data(), blob.bytes.size(), copied); },
-      },
-      value);
-}
-
-bool add_scalars(sqlite3* handle, const Deadline& deadline) {
-  const auto add = [&](const ScalarFunction& function) {
-    return sqlite3_create_function_v2(handle, function.name, function.arguments, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                                      std::make_unique<AddedScalar>(AddedScalar{&function, &deadline}).release(),
-                                      &call_scalar, nullptr, nullptr, [](void* kept) {
-                                        std::default_delete<AddedScalar>()(static_cast<AddedScalar*>(kept));
-                                      }) == SQLITE_OK;
-  };
-  return std::ranges::all_of(number_functions(), add) && std::ranges::all_of(time_functions(), add) &&
-         std::ranges::all_of(text_functions(), add);
-}
-
-}  // namespace querygate
+}  // namespace querygate::sqlite

@@ -1,11 +1,11 @@
 // SQLite's own LIKE cannot be interrupted, and a match may take the text's length times the pattern's.
 #include <algorithm>
 
-#include "engine/sqlite/functions.hpp"
+#include "engine/sqlite/extension.hpp"
 #include "value/letters.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 std::string_view after_first_character(std::string_view text) {
@@ -71,4 +71,4 @@ Returned matches_like(const Arguments& arguments) {
   return std::int64_t{is_like(folds ? folded : *text, pattern, arguments) ? 1 : 0};
 }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

@@ -4,7 +4,7 @@
 #include "engine/sqlite/amount.hpp"
 #include "value/number.hpp"
 
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 using Wide = Amount::Wide;
@@ -128,4 +128,4 @@ Returned whole_number(Wide number) {
 
 std::span<const ScalarFunction> number_functions() { return number_scalars; }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

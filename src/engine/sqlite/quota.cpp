@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <new>
 
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 // SQLite passes its allocator no context, so these two are how the allocator finds its way.
@@ -89,4 +89,4 @@ bool count_sqlite_allocations() {
   return wrapped;
 }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

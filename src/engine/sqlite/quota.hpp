@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace querygate {
+namespace querygate::sqlite {
 
 /// The memory and temporary space that one statement may take. While a quota lives, it counts what its thread takes.
 /// Other threads, and so a host's own use of SQLite, are not counted.
@@ -65,4 +65,4 @@ bool count_sqlite_allocations();
 /// The name of a VFS that is the default one, except that its temporary files count towards a quota.
 const char* counting_vfs();
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

@@ -6,14 +6,14 @@
 #include <cmath>
 #include <cstring>
 
-#include "engine/sqlite/functions.hpp"
+#include "engine/sqlite/extension.hpp"
 #include "value/digest.hpp"
 #include "value/letters.hpp"
 #include "value/text.hpp"
 #include "value/value.hpp"
 #include "vector/heading.hpp"
 
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 /// SQLite cannot interrupt a function, so each here takes time in proportion to its text, and makes none longer than
@@ -163,4 +163,4 @@ constexpr auto text_scalars = std::to_array<ScalarFunction>({
 
 std::span<const ScalarFunction> text_functions() { return text_scalars; }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

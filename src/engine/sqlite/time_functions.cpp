@@ -1,8 +1,8 @@
-#include "engine/sqlite/functions.hpp"
+#include "engine/sqlite/extension.hpp"
 #include "value/zone.hpp"
 
 // A date is its ISO text, and an instant or a wall-clock reading is microseconds since 1970.
-namespace querygate {
+namespace querygate::sqlite {
 namespace {
 
 std::optional<Date> date_at(const Arguments& arguments, std::size_t i) {
@@ -117,4 +117,4 @@ constexpr auto time_scalars = std::to_array<ScalarFunction>({
 
 std::span<const ScalarFunction> time_functions() { return time_scalars; }
 
-}  // namespace querygate
+}  // namespace querygate::sqlite

@@ -6,10 +6,11 @@
 #include <map>
 #include <memory>
 
+#include "engine/url.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 namespace {
 
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
@@ -19,13 +20,6 @@ std::string url_part(CURLU* url, CURLUPart part) {
   curl_url_get(url, part, &text, 0);
   const CurlText owned(text, curl_free);
   return text ? text : "";
-}
-
-std::string unescaped(std::string_view text) {
-  int length = 0;
-  const CurlText plain(curl_easy_unescape(nullptr, std::string(text).c_str(), 0, &length), curl_free);
-  if (!plain) throw std::bad_alloc();
-  return {plain.get(), static_cast<std::size_t>(length)};
 }
 
 }  // namespace
@@ -42,7 +36,7 @@ Result<TrinoAddress, std::string> TrinoAddress::parse(const std::string& url) {
     if (option.empty()) continue;
     const std::string_view name = option.substr(0, option.find('='));
     const bool known = (name == "ssl" || name == "ssl-ca" || name == "token") && name.size() + 1 < option.size();
-    if (!known || !options.emplace(name, unescaped(option.substr(name.size() + 1))).second) {
+    if (!known || !options.emplace(name, percent_decoded(option.substr(name.size() + 1))).second) {
       return std::string("The options of a Trino URL are ssl, ssl-ca and token, each once and with a value.");
     }
   }
@@ -50,13 +44,13 @@ Result<TrinoAddress, std::string> TrinoAddress::parse(const std::string& url) {
   const std::string path = part(CURLUPART_PATH);
   std::vector<std::string_view> steps = split(path, '/');
   std::erase(steps, "");
-  const std::string password = unescaped(part(CURLUPART_PASSWORD));
+  const std::string password = percent_decoded(part(CURLUPART_PASSWORD));
   const std::string& token = options["token"];
-  TrinoAddress address{.user = unescaped(part(CURLUPART_USER)), .ca_file = options["ssl-ca"]};
+  TrinoAddress address{.user = percent_decoded(part(CURLUPART_USER)), .ca_file = options["ssl-ca"]};
   if (steps.size() != 2 || (address.user.empty() && token.empty())) return form;
   // Trino keeps names in lower case.
-  address.catalog = lower(unescaped(steps[0]));
-  address.schema = lower(unescaped(steps[1]));
+  address.catalog = lower(percent_decoded(steps[0]));
+  address.schema = lower(percent_decoded(steps[1]));
 
   if (!password.empty() && !token.empty()) return std::string("A Trino URL takes a password or a token, not both.");
   if (!password.empty()) address.authorization = "Basic " + base64(address.user + ':' + password);
@@ -73,4 +67,4 @@ Result<TrinoAddress, std::string> TrinoAddress::parse(const std::string& url) {
   return address;
 }
 
-}  // namespace querygate
+}  // namespace querygate::trino

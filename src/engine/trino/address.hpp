@@ -5,7 +5,7 @@
 
 #include "querygate/error.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 
 /// What `trino://user:password@host:port/catalog/schema?options` says.
 struct TrinoAddress {
@@ -22,4 +22,4 @@ struct TrinoAddress {
   static Result<TrinoAddress, std::string> parse(const std::string& url);
 };
 
-}  // namespace querygate
+}  // namespace querygate::trino

@@ -7,10 +7,11 @@
 #include <set>
 
 #include "engine/catalog_rows.hpp"
+#include "engine/trino/engine.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 namespace {
 
 /// Each table takes three statements, so a large policy is sampled.
@@ -127,7 +128,7 @@ Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& a
                           with_table([](CatalogTable& table, TextRow& row) { table.comment = row[2]; }));
   }
   if (!status) return status.error();
-  Catalog catalog{.engine = EngineKind::trino};
+  Catalog catalog{.engine = &engine.capabilities};
   for (auto& [name, table] : found) catalog.tables.push_back(std::move(table));
   return catalog;
 }
@@ -156,4 +157,4 @@ Result<WriteAccess> trino_write_access(Connection& connection, const TrinoAddres
   return access;
 }
 
-}  // namespace querygate
+}  // namespace querygate::trino

@@ -3,7 +3,7 @@
 #include "engine/connection.hpp"
 #include "engine/trino/address.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 
 /// Reads a type such as `decimal(18,4)` or `timestamp(3) with time zone`.
 void set_trino_type(Field& field, std::string_view spelled);
@@ -16,4 +16,4 @@ Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& a
 Result<WriteAccess> trino_write_access(Connection& connection, const TrinoAddress& address,
                                        const std::vector<const CatalogTable*>& tables);
 
-}  // namespace querygate
+}  // namespace querygate::trino

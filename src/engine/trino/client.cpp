@@ -10,7 +10,7 @@
 #include "value/json_parse.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 namespace {
 
 /// A page's statistics nest two levels for each stage, and a query may have 150.
@@ -161,4 +161,4 @@ Status TrinoClient::run(const Statement& statement, const Deadline& deadline, co
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::trino

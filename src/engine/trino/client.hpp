@@ -3,7 +3,7 @@
 #include "engine/connection.hpp"
 #include "engine/trino/address.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 
 /// Takes one page's rows, with the result's `columns`. Returning false cancels the rest.
 using PageSink = std::function<Result<bool>(const Json& columns, const Json::Array& rows)>;
@@ -27,4 +27,4 @@ class TrinoClient {
   std::int64_t max_scan_bytes_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::trino

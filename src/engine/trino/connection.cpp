@@ -3,11 +3,11 @@
 #include "engine/catalog_rows.hpp"
 #include "engine/trino/catalog.hpp"
 #include "engine/trino/client.hpp"
-#include "engine/trino/trino.hpp"
+#include "engine/trino/engine.hpp"
 #include "engine/type_checks.hpp"
 #include "value/digest.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 namespace {
 
 /// What is not finite comes as a string.
@@ -105,11 +105,11 @@ class TrinoConnection final : public Connection {
 
 }  // namespace
 
-Result<std::unique_ptr<Connection>> connect_trino(const Source& source, const Deadline& /*deadline*/) {
+Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& /*deadline*/) {
   auto address = TrinoAddress::parse(source.address);
   if (!address) return source_failure(address.error());
   return std::unique_ptr<Connection>(
       std::make_unique<TrinoConnection>(TrinoClient(*std::move(address), source.max_scan_bytes)));
 }
 
-}  // namespace querygate
+}  // namespace querygate::trino

@@ -9,7 +9,7 @@
 #include "value/text.hpp"
 #include "value/vocabulary.hpp"
 
-namespace querygate {
+namespace querygate::trino {
 namespace {
 
 std::string text_literal(const std::string& text) {
@@ -66,4 +66,4 @@ std::optional<std::string> with_literals(const Statement& statement) {
   return sql;
 }
 
-}  // namespace querygate
+}  // namespace querygate::trino

@@ -4,7 +4,7 @@ src/value/json_parse.cpp:
     change: {"key = «repeated_key(members)»": "nullptr"}
     tests: [test_5_unknown_and_repeated_keys_are_refused_anywhere]
 
-src/plan/syntax.cpp:
+src/syntax/tidy.cpp:
   a plan may have any size:
     change: {"text.size() > max_plan_bytes": "false"}
     tests: [test_at_and_past_a_limit]
@@ -20,7 +20,7 @@ src/bind/binder.cpp:
     change: {"tables > max_plan_tables": "false"}
     tests: [test_at_and_past_a_limit]
 
-src/bind/expr.cpp:
+src/tree/expr.cpp:
   a long text weighs as a short one:
     change: {"node.weight += «node.text_bytes» /": "std::size_t{0}"}
     tests: [test_a_long_value_counts_each_time_that_it_is_written_out, test_a_text_that_grows_from_step_to_step]
@@ -38,7 +38,7 @@ src/bind/plan.cpp:
     change: {"limit.integer() > most": "false"}
     tests: ["limits: the resource's largest limit"]
 
-src/sql/dialect_sqlite.cpp:
+src/engine/sqlite/dialect.cpp:
   a number is written into the statement:
     change: {"return «bind(value)»;": "std::holds_alternative<std::int64_t>(value) ? Sql::digits(std::get<std::int64_t>(value)) : @"}
     tests: [test_4_plan_text_never_becomes_sql_text]
@@ -48,7 +48,7 @@ src/engine/sqlite/like.cpp:
     change: {"tries % tries_per_look == 0": "false"}
     tests: ["test_sqlite_stops_within_a_row[timeout_ms-timeout-a pattern on a column]"]
 
-src/engine/sqlite/functions.cpp:
+src/engine/sqlite/extension.cpp:
   long texts on SQLite are made past the deadline:
     change: {"text->size() > long_text_bytes": "false"}
     tests: ["test_sqlite_stops_within_a_row[timeout_ms-timeout-functions in one row]"]

@@ -89,8 +89,8 @@ src/sql/write_condition.cpp:
 
 src/sql/dialect.cpp:
   a term fails on a row:
-    change: {"Sql::fill(«function.on(traits.engine)», arguments)": "function.name == \"abs\" ? Pattern(\"abs($0)\") : @"}
+    change: {"Sql::fill(«engine.sql_for(function)», arguments)": "function.name == \"abs\" ? Pattern(\"abs($0)\") : @"}
     tests: [test_2_no_term_fails_on_an_extreme_row]
   a function computes another:
-    change: {"Sql::fill(«function.on(traits.engine)», arguments)": "function.name == \"ceil\" ? Pattern(\"floor($0)\") : @"}
+    change: {"Sql::fill(«engine.sql_for(function)», arguments)": "function.name == \"ceil\" ? Pattern(\"floor($0)\") : @"}
     tests: [test_7_every_function_gives_the_models_values]

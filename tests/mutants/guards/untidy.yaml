@@ -84,7 +84,7 @@ src/policy/load_sample.cpp:
     tests: [test_a_table_whose_rows_row_security_withholds_does_not_load]
     engine: postgres
 
-src/sql/dialect_sqlite.cpp:
+src/engine/sqlite/dialect.cpp:
   text in a number column counts as a number:
     change: {"return «is_loose_number(field)» ?": "false"}
     tests: [test_7_untidy_tables_give_the_models_rows]

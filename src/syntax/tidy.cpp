@@ -1,0 +1,92 @@
+#include "syntax/tidy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "value/text.hpp"
+
+namespace querygate {
+namespace {
+
+template <std::size_t N>
+bool among(std::string_view key, const std::array<std::string_view, N>& keys) {
+  return std::ranges::find(keys, key) != keys.end();
+}
+
+constexpr auto structured_keys = std::to_array<std::string_view>(
+    {"select", "filters", "conditions", "group_by", "having", "sort", "args", "over", "partition_by", "cases",  "when",
+     "then",   "else",    "left",       "right",    "plan",   "with", "join", "on",   "combine",      "similar"});
+/// `over: {}` is a window over all rows, and an empty `conditions` or `value` has a meaning of its own.
+constexpr auto keys_with_meaningful_empty =
+    std::to_array<std::string_view>({"over", "conditions", "value", "plan", "text"});
+
+Issue too_large(std::string message) { return {.code = "plan_too_large", .message = std::move(message)}; }
+
+class Tidier {
+ public:
+  std::optional<Issue> issue;
+
+  void tidy(Json& json, int depth, bool structured) {
+    if (structured) unwrap(json);
+    if (++values_ > max_plan_values || (json.is_object() && ++objects_ > max_plan_objects) || depth > Json::max_depth) {
+      issue = too_large(fmt::format("A plan may hold {} objects and {} values, {} levels deep.", max_plan_objects,
+                                    max_plan_values, Json::max_depth));
+    }
+    if (issue) return;
+    if (json.is_array()) {
+      for (Json& item : json.edit_items()) tidy(item, depth + 1, structured);
+    } else if (json.is_object()) {
+      for (auto& [key, value] : json.edit_members()) {
+        if (key == "value" && value.is_string() && takes_list(json["operator"].text())) unwrap(value);
+        tidy(value, depth + 1, among(key, structured_keys));
+        const bool empty = value.text().empty() && value.items().empty() && value.members().empty();
+        const bool no_window = key == "over" && (!value.is_object() || json["function"].text().empty());
+        if (empty && (!among(key, keys_with_meaningful_empty) || no_window)) value = Json();
+      }
+    }
+  }
+
+ private:
+  static bool takes_list(std::string_view op) { return op == "in" || op == "not_in" || op == "between"; }
+
+  /// Text that does not parse stays text, and is refused where a list or object was expected.
+  static void unwrap(Json& json) {
+    const std::string_view text = json.is_string() ? trim(json.text()) : std::string_view();
+    if (!text.starts_with('[') && !text.starts_with('{')) return;
+    if (auto parsed = Json::parse(text)) json = *std::move(parsed);
+  }
+
+  std::size_t objects_ = 0;
+  std::size_t values_ = 0;
+};
+
+}  // namespace
+
+Result<Json, Issue> parse_arguments(std::string_view text) {
+  if (text.size() > max_plan_bytes) return too_large(fmt::format("A plan may have {} bytes at most.", max_plan_bytes));
+  auto parsed = Json::parse(text);
+  if (parsed && parsed->is_string() && trim(parsed->text()).starts_with('{')) parsed = Json::parse(parsed->text());
+  if (parsed && !parsed->is_object()) return Issue{.code = "invalid_type", .message = "Expected a JSON object."};
+  return parsed;
+}
+
+std::optional<Issue> tidy_plan(Json& plan) {
+  Tidier tidier;
+  tidier.tidy(plan, 0, false);
+  return tidier.issue;
+}
+
+Json shape_of(const Json& plan) {
+  if (!plan.is_array() && !plan.is_object()) return plan;
+  Json shape = plan.is_array() ? Json::array() : Json::object();
+  for (const Json& item : plan.items()) shape.push(shape_of(item));
+  for (const auto& [key, value] : plan.members()) {
+    if (value.is_null() || key == "cursor") continue;
+    shape.edit_members().push_back({key, key == "value" || key == "text" ? Json("?") : shape_of(value)});
+  }
+  return shape;
+}
+
+}  // namespace querygate

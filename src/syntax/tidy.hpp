@@ -1,0 +1,22 @@
+#pragma once
+
+#include "querygate/json.hpp"
+
+// A plan as JSON, before it is parsed. Tidied, it is what the audit file records and what a cursor is tied to.
+namespace querygate {
+
+inline constexpr std::size_t max_plan_bytes = 262'144;
+inline constexpr std::size_t max_plan_objects = 2000;
+inline constexpr std::size_t max_plan_values = 20'000;
+
+/// Reads an object from an agent's text. An object sent as a JSON string is unwrapped.
+Result<Json, Issue> parse_arguments(std::string_view text);
+
+/// Mends what models send where the meaning is certain: an empty optional key becomes null, and a list or object sent
+/// as a JSON string is parsed. No key is dropped, so an unknown one is still refused. Reports a plan past its limits.
+std::optional<Issue> tidy_plan(Json& plan);
+
+/// The plan with "?" for each value, so that plans which differ only in values compare equal.
+Json shape_of(const Json& plan);
+
+}  // namespace querygate

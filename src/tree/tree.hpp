@@ -1,0 +1,237 @@
+#pragma once
+
+#include <memory>
+
+#include "functions/function.hpp"
+#include "policy/policy.hpp"
+
+// The bound tree: typed, immutable, and free of any text from the plan except constants, which become parameters.
+namespace querygate {
+
+struct Node;
+struct Select;
+using Expr = std::shared_ptr<const Node>;
+using Exprs = std::vector<Expr>;
+using SelectPtr = std::shared_ptr<const Select>;
+
+struct ColumnRef {
+  int table;
+  const Field* field;
+  bool operator==(const ColumnRef&) const = default;
+};
+/// A column of a step or a derived table.
+struct OutputRef {
+  int table;
+  std::size_t index;
+  bool operator==(const OutputRef&) const = default;
+};
+struct Constant {
+  Value value;
+  bool operator==(const Constant&) const = default;
+};
+/// A small number that engines accept only as digits, such as the offset of `lag`.
+struct Count {
+  std::int64_t value;
+  bool operator==(const Count&) const = default;
+};
+/// The embedding of a `similar` text, which the gate fills in after approval.
+struct QueryVector {
+  bool operator==(const QueryVector&) const = default;
+};
+/// The first argument against the rest. Patterns arrive as `like`, and windows as `between`.
+struct Comparison {
+  Operator op;
+  /// Text compares byte for byte, whatever the collation.
+  bool bytewise = false;
+  bool operator==(const Comparison&) const = default;
+};
+/// For scopes: a test of what its argument, a column, stores. It is never unknown.
+struct StoredTest {
+  enum class Kind : std::uint8_t {
+    /// There is no value.
+    absent,
+    /// There is something, and it cannot be read as the column's type.
+    misfit
+  };
+  Kind kind;
+  bool operator==(const StoredTest&) const = default;
+};
+/// With no arguments, `all` is true and `any` is false.
+struct Logic {
+  Connective connective;
+  bool operator==(const Logic&) const = default;
+};
+struct Call {
+  const Function* function;
+  bool operator==(const Call&) const = default;
+};
+struct AggregateCall {
+  const Function* function;
+  /// The table whose rows it ranges over, each once.
+  int grain;
+  bool operator==(const AggregateCall&) const = default;
+};
+/// The arguments are the function's own, then the partitions, then one for each direction.
+struct WindowCall {
+  const Function* function;
+  std::size_t partitions = 0;
+  std::vector<Direction> order;
+  std::optional<std::int64_t> preceding;
+  bool operator==(const WindowCall&) const = default;
+};
+/// The arguments are pairs of condition and result, then an optional last result.
+struct Cases {
+  bool operator==(const Cases&) const = default;
+};
+/// Between an instant and a zone's wall clock.
+struct ZoneShift {
+  Zone zone;
+  bool to_wall;
+  bool operator==(const ZoneShift& other) const { return to_wall == other.to_wall; }
+};
+struct Subquery {
+  enum class Use : std::uint8_t { value, exists, in };
+  Use use;
+  SelectPtr select;
+  bool operator==(const Subquery&) const = default;
+};
+
+struct Node {
+  using Kind = std::variant<ColumnRef, OutputRef, Constant, Count, QueryVector, Comparison, StoredTest, Logic, Call,
+                            AggregateCall, WindowCall, Cases, ZoneShift, Subquery>;
+  Kind kind;
+  Exprs args;
+  Type type = Type::boolean;
+  bool nullable = true;
+  /// A double, as opposed to an exact decimal.
+  bool inexact = false;
+  /// A bound on the digits before the decimal point, so that arithmetic is guarded only where it could overflow.
+  int digits = 309;
+  /// The digits after the point of an exact number, on an engine whose types fix them. See `Field::scale`.
+  int scale = 0;
+  /// For a text, how long the plan can make it, if no stored text is longer than a kilobyte.
+  std::size_t text_bytes = 0;
+  /// For a text that comes from a column, its `Field::collation`. Empty once it has been given the database's.
+  std::optional<std::string_view> collation;
+  /// It may be longer than the part by which some engines sort.
+  bool long_text = false;
+  /// The nodes that an engine would see once every repeated argument and step is written out. A long text counts as
+  /// many, so that this also bounds the memory that one row takes.
+  std::size_t weight = 1;
+
+  template <typename T>
+  [[nodiscard]] const T* as() const {
+    return std::get_if<T>(&kind);
+  }
+};
+
+/// A resource together with the caller's scope on it. Only `Scopes` can pair the two.
+class ScopedResource {
+ public:
+  [[nodiscard]] const Resource& resource() const { return *resource_; }
+  [[nodiscard]] const Expr& scope() const { return scope_; }
+
+ private:
+  friend class Scopes;
+  ScopedResource(const Resource& resource, Expr scope) : resource_(&resource), scope_(std::move(scope)) {}
+  const Resource* resource_;
+  Expr scope_;
+};
+
+struct StepRef {
+  std::size_t index;
+};
+
+struct Table {
+  int id;
+  std::variant<ScopedResource, StepRef, SelectPtr> source;
+};
+
+/// The first of a select's tables is its root, and has no `on`.
+struct Join {
+  Table table;
+  bool inner = true;
+  Expr on;
+};
+
+struct Order {
+  Expr expr;
+  Direction direction;
+  /// The plan did not ask for it, so any order of its values will do.
+  bool breaks_ties = false;
+};
+
+struct Select {
+  Exprs outputs;
+  bool distinct = false;
+  std::vector<Join> tables;
+  Expr where;
+  Exprs group_by;
+  Expr having;
+  /// Further selects under one operator. None of them, nor this one, then has an order or a limit.
+  std::vector<SelectPtr> combined;
+  SetOperator set_operator = SetOperator::append;
+  std::vector<Order> order;
+  std::optional<std::int64_t> limit;
+  std::int64_t offset = 0;
+  /// The select gives a first and a last period, and stands for a row per period. For an engine without recursion.
+  std::optional<Bucket> periods;
+};
+
+/// How the gate turns one of the statement's columns into a value.
+struct OutputColumn {
+  AnswerColumn shown;
+  Type type = Type::string;
+  bool inexact = false;
+  std::optional<Bucket> period;
+  const Enumeration* labels = nullptr;
+};
+
+struct Similarity {
+  std::string text;
+  const Column* column = nullptr;
+  std::optional<double> at_least;
+  /// The last output is the stored vector and the gate ranks the rows; otherwise it is the cosine distance.
+  bool ranked_by_gate = false;
+};
+
+/// A column whose type decides what a scope admits.
+struct ScopeColumn {
+  const Resource* resource;
+  const Field* field;
+  bool operator==(const ScopeColumn&) const = default;
+};
+
+/// What the binder made of a plan. Nothing else can make one, and the SQL writer takes nothing else.
+class BoundPlan {
+ public:
+  struct Parts {
+    std::string resource;
+    std::size_t source = 0;
+    const Capabilities* engine = nullptr;
+    /// See `Catalog::encoding`.
+    std::string encoding;
+    std::vector<SelectPtr> steps;
+    bool recursive = false;
+    Select select;
+    std::vector<OutputColumn> columns;
+    /// Outputs after the columns: the sort keys of a row, for a cursor.
+    std::vector<OutputColumn> keys;
+    /// The most rows to deliver. The statement asks for one more.
+    std::size_t rows = 0;
+    /// The rows that earlier pages and `offset` have passed.
+    std::int64_t position = 0;
+    bool uses_clock = false;
+    Zone zone;
+    std::optional<Similarity> similarity;
+    std::vector<ScopeColumn> scope_columns;
+  };
+  const Parts* operator->() const { return &parts_; }
+
+ private:
+  friend class Binder;
+  explicit BoundPlan(Parts parts) : parts_(std::move(parts)) {}
+  Parts parts_;
+};
+
+}  // namespace querygate
