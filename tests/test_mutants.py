@@ -39,3 +39,14 @@ def test_switches_nest_and_ignore_white_space():
     )
     with pytest.raises(LookupError, match="not 2 times"):
         with_switches("a && b; a&&b", [outer])
+
+
+def test_no_two_headers_define_a_type_of_one_name():
+    """The linker would silently keep the members of only one of them."""
+    defined = []
+    for header in [*(ROOT / "src").rglob("*.hpp"), *(ROOT / "include").rglob("*.hpp")]:
+        for namespace, body in re.findall(
+            r"^namespace ([\w:]+) \{(.*?)^\}  // namespace \1$", header.read_text(), re.M | re.S
+        ):
+            defined += [f"{namespace}::{name}" for name in re.findall(r"^(?:struct|class) (\w+) [:{]", body, re.M)]
+    assert defined and {name for name in defined if defined.count(name) > 1} == set()

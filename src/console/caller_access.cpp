@@ -88,10 +88,10 @@ Json resource_entry(const Resource& resource, const View& view, const Caller& ca
 /// The roots, what their relations lead to within the policy's depth, and the link tables on the way.
 std::set<const Resource*> resources_in_reach(const View& view) {
   std::set<const Resource*> found;
-  for (const auto& [resource, routes] : reach(view, view.roots())) {
+  for (const auto& [resource, paths] : reach(view, view.roots())) {
     found.insert(resource);
-    for (const Route& route : routes) {
-      if (route.last) found.insert(route.last->first().target);
+    for (const RelationPath& path : paths) {
+      if (path.last) found.insert(path.last->first().target);
     }
   }
   return found;

@@ -72,12 +72,12 @@ std::string titled(const Resource& resource) {
   return resource.name + (resource.description.empty() ? "" : ": " + one_line(resource.description));
 }
 
-std::string spelled_routes(const std::vector<Route>& routes) {
+std::string spelled_paths(const std::vector<RelationPath>& paths) {
   std::vector<std::string> parts;
-  for (const Route& route : routes) {
-    const bool described = route.last && !route.last->description.empty();
-    parts.push_back(fmt::format("{}.* ({}{})", route.path, route.many ? "many" : "one",
-                                described ? "; " + one_line(route.last->description) : ""));
+  for (const RelationPath& path : paths) {
+    const bool described = path.last && !path.last->description.empty();
+    parts.push_back(fmt::format("{}.* ({}{})", path.text, path.many ? "many" : "one",
+                                described ? "; " + one_line(path.last->description) : ""));
   }
   return join(parts, ", ");
 }
@@ -139,11 +139,11 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
   const std::array roots{&root};
   const std::vector<Reached> reached = reach(view, roots);
   std::vector<Line> lines;
-  for (const auto& [resource, routes] : reached) {
+  for (const auto& [resource, paths] : reached) {
     if (resource != &root) {
       const bool named_only = lines.size() > max_related_columns && find_offered(view, describable, resource->name);
       lines.push_back(
-          {fmt::format("{} is {}", spelled_routes(routes),
+          {fmt::format("{} is {}", spelled_paths(paths),
                        named_only ? resource->name + ", which has its own dictionary" : titled(*resource))});
       if (named_only) continue;
     }
@@ -151,8 +151,8 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
       if (column->type != Type::vector || resource == &root)
         lines.push_back(column_line(view, *resource, *column, false));
     }
-    if (resource == &root && !routes.empty())
-      lines.push_back({fmt::format("{} is {} again", spelled_routes(routes), root.name)});
+    if (resource == &root && !paths.empty())
+      lines.push_back({fmt::format("{} is {} again", spelled_paths(paths), root.name)});
   }
 
   const Abilities can = Abilities::of(view, roots);
@@ -167,7 +167,7 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
   if (root.open) text += "Open to with, join, combine and subplans.\n";
   const std::int64_t most = std::min(root.max_limit, view.limits().max_rows);
   text += fmt::format("Rows: {} by default, {} at most.", std::min(root.default_limit, most), most);
-  if (reached.size() > 1 || !reached[0].routes.empty())
+  if (reached.size() > 1 || !reached[0].paths.empty())
     text += fmt::format(" Relations chain {} deep.", view.limits().relation_depth);
   return text + '\n';
 }

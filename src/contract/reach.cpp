@@ -37,7 +37,7 @@ void add_once(std::vector<T>& list, const T& item) {
 std::vector<Reached> reach(const View& view, Roots roots) {
   struct Pending {
     const Resource* resource;
-    Route route;
+    RelationPath path;
     std::int64_t depth;
   };
   std::vector<Reached> reached;
@@ -57,11 +57,12 @@ std::vector<Reached> reach(const View& view, Roots roots) {
     if (depth >= view.limits().relation_depth || std::exchange(followed[resource], true)) continue;
     for (const Relation* relation : view.relations(*resource)) {
       if (only_returns(from.last, *relation)) continue;
-      const Route route{(depth == 0 ? "" : from.path + '.') + relation->name, relation, from.many || relation->many};
-      entry(&relation->target()).routes.push_back(route);
-      pending.push_back({&relation->target(), route, depth + 1});
+      const RelationPath path{(depth == 0 ? "" : from.text + '.') + relation->name, relation,
+                              from.many || relation->many};
+      entry(&relation->target()).paths.push_back(path);
+      pending.push_back({&relation->target(), path, depth + 1});
       if (relation->link && !view.columns(*relation->link->target).empty()) {
-        entry(relation->link->target).routes.push_back({route.path + ".pivot", nullptr, route.many});
+        entry(relation->link->target).paths.push_back({path.text + ".pivot", nullptr, path.many});
       }
     }
   }
@@ -71,9 +72,9 @@ std::vector<Reached> reach(const View& view, Roots roots) {
 PathList distinct_paths(const View& view, Roots roots) {
   PathList list;
   for (const Resource* root : roots) {
-    for (const auto& [resource, routes] : reach(view, {&root, 1})) {
-      if (routes.size() > (resource == root ? 0 : 1)) return own_paths(view, roots);
-      add_columns(view, *resource, routes.empty() ? "" : routes[0].path + '.', list.paths);
+    for (const auto& [resource, paths] : reach(view, {&root, 1})) {
+      if (paths.size() > (resource == root ? 0 : 1)) return own_paths(view, roots);
+      add_columns(view, *resource, paths.empty() ? "" : paths[0].text + '.', list.paths);
     }
     if (list.paths.size() > max_distinct_paths) return own_paths(view, roots);
   }
@@ -111,10 +112,10 @@ Abilities Abilities::of(const View& view, Roots roots) {
     }
   }
   Grants& all = can.grants;
-  for (const auto& [resource, routes] : reach(view, roots)) {
+  for (const auto& [resource, paths] : reach(view, roots)) {
     const bool by_to_one =
-        std::ranges::any_of(routes, [](const Route& route) { return route.last && !route.last->many; });
-    can.to_many = can.to_many || std::ranges::any_of(routes, &Route::many);
+        std::ranges::any_of(paths, [](const RelationPath& path) { return path.last && !path.last->many; });
+    can.to_many = can.to_many || std::ranges::any_of(paths, &RelationPath::many);
     for (const Column* column : view.columns(*resource)) {
       if (column->is_measure) continue;
       const Grants& own = column->grants;

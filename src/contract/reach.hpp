@@ -9,8 +9,8 @@ namespace querygate {
 using Roots = std::span<const Resource* const>;
 
 /// A path of relations from a root.
-struct Route {
-  std::string path;
+struct RelationPath {
+  std::string text;
   const Relation* last = nullptr;
   /// Some relation on the path is to-many.
   bool many = false;
@@ -19,7 +19,7 @@ struct Route {
 struct Reached {
   const Resource* resource = nullptr;
   /// One for each relation that leads here, by the shortest path to that relation. Only a root can have none.
-  std::vector<Route> routes;
+  std::vector<RelationPath> paths;
 };
 
 /// The roots, then every resource within the view's relation depth, nearest first and each once.
@@ -37,7 +37,7 @@ struct PathList {
   bool complete = true;
 };
 
-/// The paths that the dictionary spells out. Incomplete where several routes lead to one resource.
+/// The paths that the dictionary spells out. Incomplete where several paths lead to one resource.
 PathList distinct_paths(const View& view, Roots roots);
 /// Every path that the binder accepts. Incomplete where they run into hundreds.
 PathList all_paths(const View& view, const Resource& root);
