@@ -1,5 +1,6 @@
 """The mutants keep in step with the source and the tests. `make mutants` runs them."""
 
+import graphlib
 import re
 
 import pytest
@@ -50,3 +51,12 @@ def test_no_two_headers_define_a_type_of_one_name():
         ):
             defined += [f"{namespace}::{name}" for name in re.findall(r"^(?:struct|class) (\w+) [:{]", body, re.M)]
     assert defined and {name for name in defined if defined.count(name) > 1} == set()
+
+
+def test_includes_between_folders_form_no_cycle():
+    folders = {folder.name: set() for folder in (ROOT / "src").iterdir()}
+    for name, included in folders.items():
+        for source in (ROOT / "src" / name).rglob("*.?pp"):
+            included |= set(re.findall(r'^#include "(\w+)/', source.read_text(), re.M)) - {name, "querygate"}
+    order = list(graphlib.TopologicalSorter(folders).static_order())
+    assert (order[0], order[-1]) == ("value", "cli")

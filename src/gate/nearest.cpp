@@ -5,7 +5,7 @@
 #include <map>
 
 #include "value/number.hpp"
-#include "vector/heading.hpp"
+#include "value/unit_vector.hpp"
 
 namespace querygate {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 class Ranking {
  public:
   Ranking(const BoundPlan& plan, const std::vector<float>& sought, Rows& rows)
-      : plan_(plan), heading_(sought), rows_(rows) {}
+      : plan_(plan), sought_(sought), rows_(rows) {}
 
   Status run(Connection& connection, const Statement& statement, const Deadline& deadline) {
     best_.clear();
@@ -41,8 +41,8 @@ class Ranking {
  private:
   [[nodiscard]] Result<double, std::string> distance_in(const Cell& cell) const {
     const auto* text = std::get_if<std::string_view>(&cell);
-    if (const auto* blob = std::get_if<Blob>(&cell)) return heading_.distance_to_bytes(blob->bytes);
-    if (text && plan_->similarity->ranked_by_gate) return heading_.distance_to_text(*text);
+    if (const auto* blob = std::get_if<Blob>(&cell)) return sought_.distance_to_bytes(blob->bytes);
+    if (text && plan_->similarity->ranked_by_gate) return sought_.distance_to_text(*text);
     if (text) return parse_real(*text).value_or(std::nan(""));
     return std::holds_alternative<double>(cell) ? std::get<double>(cell) : std::nan("");
   }
@@ -76,7 +76,7 @@ class Ranking {
   }
 
   const BoundPlan& plan_;
-  Heading heading_;
+  UnitVector sought_;
   Rows& rows_;
   std::multimap<double, Json::Array> best_;
   std::size_t bytes_ = 0;

@@ -12,8 +12,8 @@
 #include "sql/write.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
+#include "value/unit_vector.hpp"
 #include "vector/embeddings.hpp"
-#include "vector/heading.hpp"
 
 // The path of a request, from top to bottom.
 namespace querygate {

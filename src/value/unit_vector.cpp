@@ -1,4 +1,4 @@
-#include "vector/heading.hpp"
+#include "value/unit_vector.hpp"
 
 #include <fmt/format.h>
 
@@ -42,13 +42,13 @@ std::vector<float> parse_vector(std::string_view text) {
 
 std::string spell_vector(const std::vector<float>& vector) { return fmt::format("[{}]", fmt::join(vector, ",")); }
 
-Heading::Heading(std::vector<float> vector) : unit_(std::move(vector)) {
+UnitVector::UnitVector(std::vector<float> vector) : unit_(std::move(vector)) {
   double squares = 0;
   for (const double part : unit_) squares += part * part;
   for (float& part : unit_) part = static_cast<float>(part / std::sqrt(squares));
 }
 
-Result<double, std::string> Heading::distance_to_bytes(std::string_view bytes) const {
+Result<double, std::string> UnitVector::distance_to_bytes(std::string_view bytes) const {
   const std::size_t size = unit_.size();
   if (bytes.size() != size * sizeof(float)) {
     return fmt::format("A stored vector has {} dimensions, and the policy says {}.",
@@ -82,7 +82,7 @@ Result<double, std::string> Heading::distance_to_bytes(std::string_view bytes) c
   return squares > 0 && std::isfinite(squares) ? 1 - (dot / std::sqrt(squares)) : std::nan("");
 }
 
-Result<double, std::string> Heading::distance_to_text(std::string_view json) const {
+Result<double, std::string> UnitVector::distance_to_text(std::string_view json) const {
   const std::vector<float> stored = parse_vector(json);
   if (stored.empty()) return std::string("A stored vector is neither float32 bytes nor a JSON array of numbers.");
   return distance_to_bytes({reinterpret_cast<const char*>(stored.data()), stored.size() * sizeof(float)});

@@ -12,17 +12,16 @@ namespace querygate {
 std::vector<float> parse_vector(std::string_view text);
 std::string spell_vector(const std::vector<float>& vector);
 
-/// The direction of a search's vector, against which stored vectors are measured.
-class Heading {
+/// A search's vector scaled to length 1, against which stored vectors are measured.
+class UnitVector {
  public:
-  explicit Heading(std::vector<float> vector);
+  explicit UnitVector(std::vector<float> vector);
 
-  /// The cosine distance to little-endian float32s; NaN if they have no direction. The error is for the operator.
+  /// The cosine distance to little-endian float32s; NaN if they are all zero or not finite. Errors are for operators.
   [[nodiscard]] Result<double, std::string> distance_to_bytes(std::string_view bytes) const;
   [[nodiscard]] Result<double, std::string> distance_to_text(std::string_view json) const;
 
  private:
-  /// Of length 1.
   std::vector<float> unit_;
 };
 

@@ -10,8 +10,8 @@
 #include "value/digest.hpp"
 #include "value/letters.hpp"
 #include "value/text.hpp"
+#include "value/unit_vector.hpp"
 #include "value/value.hpp"
-#include "vector/heading.hpp"
 
 namespace querygate {
 namespace {
@@ -136,7 +136,7 @@ Returned from_hex(const Arguments& arguments) {
 
 /// Only ever an output of the whole statement, so it sees no row that is out of scope, and may raise an error.
 Returned vector_distance(const Arguments& arguments) {
-  const auto& sought = arguments.once<Heading>(1, [&] { return Heading(parse_vector(arguments.text(1))); });
+  const auto& sought = arguments.once<UnitVector>(1, [&] { return UnitVector(parse_vector(arguments.text(1))); });
   const Cell cell = arguments[0];
   const auto* blob = std::get_if<Blob>(&cell);
   const auto distance = blob ? sought.distance_to_bytes(blob->bytes) : sought.distance_to_text(arguments.text(0));
