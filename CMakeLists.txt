@@ -93,7 +93,7 @@ target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
   PkgConfig::QUERYGATE_UTF8PROC OpenSSL::Crypto CURL::libcurl ${CMAKE_DL_LIBS} ${engine_libraries})
 
 if(QUERYGATE_PROGRAM)
-  querygate_sources(program_sources review mcp auth http console cli)
+  querygate_sources(program_sources draft check audit_report assertions mcp auth http console cli)
   add_executable(querygate_cli ${program_sources})
   querygate_internal(querygate_cli)
   set_target_properties(querygate_cli PROPERTIES OUTPUT_NAME querygate)

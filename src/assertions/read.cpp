@@ -1,7 +1,7 @@
+#include "assertions/assertions.hpp"
 #include "policy/setting.hpp"
 #include "policy/yaml.hpp"
-#include "review/assertions.hpp"
-#include "review/clock.hpp"
+#include "value/clock.hpp"
 #include "value/file.hpp"
 
 namespace querygate {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "assertions/assertions.hpp"
 #include "policy/yaml.hpp"
-#include "review/assertions.hpp"
-#include "review/comparison.hpp"
+#include "value/json_compare.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -36,8 +36,8 @@ std::optional<std::string> compare_rows(const Assertion& assertion, const Json& 
   Json::Array got;
   for (const Json& row : result["rows"].items())
     got.push_back(row_in_form(row, result["columns"], expected.empty() || expected[0].is_object()));
-  const Json::Array wanted = canonical(expected).items();
-  const Json::Array found = canonical(got).items();
+  const Json::Array wanted = comparable(expected).items();
+  const Json::Array found = comparable(got).items();
   if (assertion.any_order ? std::ranges::is_permutation(wanted, found) : wanted == found) return std::nullopt;
   if (!assertion.any_order && wanted.size() == found.size()) {
     const auto index = static_cast<std::size_t>(std::ranges::mismatch(wanted, found).in1 - wanted.begin());

@@ -1,11 +1,11 @@
-#include "review/recurrence.hpp"
+#include "audit_report/recurrence.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "plan/syntax.hpp"
-#include "review/comparison.hpp"
+#include "value/json_compare.hpp"
 
 namespace querygate {
 namespace {
@@ -53,7 +53,7 @@ void note_values(const Json& part, const std::string& path, std::map<std::string
 void RecurrenceCounter::add(const Json& plan) {
   // Counted as JSON text. As values they take some tens of times more.
   constexpr std::size_t most_bytes = std::size_t{1} << 20U;
-  std::string shape = canonical(shape_of(plan)).dump();
+  std::string shape = comparable(shape_of(plan)).dump();
   if (!by_shape_.contains(shape)) {
     if (bytes_ > most_bytes) {
       const auto ranked = commonest(by_shape_.size(), 0);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "audit_report/recurrence.hpp"
 #include "bind/stored_plan.hpp"
+#include "draft/naming.hpp"
 #include "policy/yaml.hpp"
-#include "review/naming.hpp"
-#include "review/recurrence.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

@@ -1,11 +1,11 @@
-#include "review/audit_summary.hpp"
+#include "audit_report/summary.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
 
-#include "review/naming.hpp"
+#include "draft/naming.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

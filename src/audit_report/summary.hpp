@@ -2,7 +2,7 @@
 
 #include <istream>
 
-#include "review/recurrence.hpp"
+#include "audit_report/recurrence.hpp"
 
 namespace querygate {
 

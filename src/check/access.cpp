@@ -1,9 +1,9 @@
-#include "review/access.hpp"
+#include "check/access.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "review/wording.hpp"
+#include "check/wording.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

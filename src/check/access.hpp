@@ -1,7 +1,7 @@
 #pragma once
 
+#include "check/finding.hpp"
 #include "policy/view.hpp"
-#include "review/finding.hpp"
 
 namespace querygate {
 

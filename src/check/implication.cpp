@@ -1,8 +1,8 @@
-#include "review/implication.hpp"
+#include "check/implication.hpp"
 
 #include <algorithm>
 
-#include "review/comparison.hpp"
+#include "value/json_compare.hpp"
 
 namespace querygate {
 namespace {
@@ -49,7 +49,7 @@ bool test_implies(const RelationTest& test, const RelationTest& wider) {
 
 bool test_implies(const FieldTest& test, const FieldTest& wider) {
   return same_field(test.field, wider.field) && test.op == wider.op &&
-         canonical(test.value) == canonical(wider.value) && same_codes(test.enumeration, wider.enumeration);
+         comparable(test.value) == comparable(wider.value) && same_codes(test.enumeration, wider.enumeration);
 }
 
 bool test_implies(const CallerTest& test, const CallerTest& wider) {

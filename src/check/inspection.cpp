@@ -1,4 +1,4 @@
-#include "review/inspection.hpp"
+#include "check/inspection.hpp"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "check/finding.hpp"
 #include "policy/load.hpp"
-#include "review/finding.hpp"
 
 // What `check` asks the databases themselves.
 namespace querygate {

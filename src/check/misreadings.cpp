@@ -1,8 +1,8 @@
-#include "review/misreadings.hpp"
+#include "check/misreadings.hpp"
 
 #include <set>
 
-#include "review/deletion_marks.hpp"
+#include "draft/deletion_marks.hpp"
 
 namespace querygate {
 namespace {

@@ -1,9 +1,9 @@
-#include "review/risks.hpp"
+#include "check/risks.hpp"
 
 #include <algorithm>
 
-#include "review/deletion_marks.hpp"
-#include "review/naming.hpp"
+#include "draft/deletion_marks.hpp"
+#include "draft/naming.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

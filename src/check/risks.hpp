@@ -1,6 +1,6 @@
 #pragma once
 
-#include "review/finding.hpp"
+#include "check/finding.hpp"
 
 namespace querygate {
 

@@ -1,4 +1,4 @@
-#include "review/snapshot.hpp"
+#include "check/snapshot.hpp"
 
 #include <algorithm>
 #include <cerrno>

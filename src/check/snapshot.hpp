@@ -1,6 +1,6 @@
 #pragma once
 
-#include "review/finding.hpp"
+#include "check/finding.hpp"
 
 // The columns that each resource's table had on some day, listed in the policy or not.
 namespace querygate {

@@ -1,12 +1,12 @@
-#include "review/widening.hpp"
+#include "check/widening.hpp"
 
 #include <algorithm>
 #include <set>
 
+#include "check/implication.hpp"
+#include "check/wording.hpp"
 #include "policy/variants.hpp"
-#include "review/comparison.hpp"
-#include "review/implication.hpp"
-#include "review/wording.hpp"
+#include "value/json_compare.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -22,7 +22,7 @@ std::vector<std::string> gains(const Column& before, const Column& after) {
   if (before.filter_values.empty() || after.grants.operators.empty()) return found;
   Json::Array added = after.filter_values;
   std::erase_if(added, [&](const Json& value) {
-    return std::ranges::count(before.filter_values, canonical(value), canonical) > 0;
+    return std::ranges::count(before.filter_values, comparable(value), comparable) > 0;
   });
   if (after.filter_values.empty()) found.emplace_back("Filters may now compare it with any value.");
   if (!added.empty()) found.push_back(fmt::format("New filter values: {}.", Json(added).dump()));
@@ -72,7 +72,7 @@ class WideningFinder {
       for (const Json::Member& member : mapping->members()) keys.insert(member.key);
     }
     for (const std::string& key : keys) {
-      if (std::ranges::count(settled, key) > 0 || canonical(before[key]) == canonical(after[key])) continue;
+      if (std::ranges::count(settled, key) > 0 || comparable(before[key]) == comparable(after[key])) continue;
       add(fmt::format("{} was {}, which may allow more.", key, after[key].is_null() ? "removed" : "changed"));
     }
   }

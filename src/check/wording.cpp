@@ -1,4 +1,4 @@
-#include "review/wording.hpp"
+#include "check/wording.hpp"
 
 #include <fmt/core.h>
 

@@ -2,11 +2,11 @@
 #include <fstream>
 #include <iostream>
 
+#include "audit_report/summary.hpp"
+#include "check/inspection.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "policy/setting.hpp"
-#include "review/audit_summary.hpp"
-#include "review/inspection.hpp"
 
 namespace querygate {
 namespace {

@@ -2,17 +2,17 @@
 #include <filesystem>
 #include <set>
 
+#include "check/access.hpp"
+#include "check/inspection.hpp"
+#include "check/misreadings.hpp"
+#include "check/risks.hpp"
+#include "check/snapshot.hpp"
+#include "check/widening.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "gate/pipeline.hpp"
 #include "plan/syntax.hpp"
-#include "review/access.hpp"
-#include "review/inspection.hpp"
-#include "review/misreadings.hpp"
-#include "review/risks.hpp"
-#include "review/snapshot.hpp"
-#include "review/widening.hpp"
 #include "value/file.hpp"
 #include "value/text.hpp"
 

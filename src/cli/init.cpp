@@ -6,10 +6,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "draft/draft.hpp"
+#include "draft/source.hpp"
 #include "engine/connection.hpp"
 #include "engine/sampler.hpp"
-#include "review/draft.hpp"
-#include "review/draft_source.hpp"
 
 namespace querygate {
 namespace {

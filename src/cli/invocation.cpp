@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "review/clock.hpp"
+#include "value/clock.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

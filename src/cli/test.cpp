@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "assertions/assertions.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
-#include "review/assertions.hpp"
 
 namespace querygate {
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "bind/function.hpp"
+#include "check/wording.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
 #include "gate/pipeline.hpp"
-#include "review/wording.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {

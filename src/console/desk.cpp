@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
+#include "check/risks.hpp"
 #include "console/audit_pages.hpp"
 #include "console/caller_access.hpp"
 #include "console/plan_trial.hpp"
 #include "gate/pipeline.hpp"
-#include "review/risks.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "audit_report/recurrence.hpp"
 #include "console/plan_words.hpp"
 #include "gate/pipeline.hpp"
 #include "plan/syntax.hpp"
-#include "review/recurrence.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "review/deletion_marks.hpp"
-#include "review/draft.hpp"
+#include "draft/deletion_marks.hpp"
+#include "draft/draft.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

@@ -1,4 +1,4 @@
-#include "review/deletion_marks.hpp"
+#include "draft/deletion_marks.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "review/draft.hpp"
+#include "draft/draft.hpp"
 
 #include <fmt/core.h>
 #include <fnmatch.h>

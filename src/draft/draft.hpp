@@ -3,10 +3,10 @@
 #include <deque>
 
 #include <map>
+#include "draft/naming.hpp"
 #include "policy/catalog.hpp"
 #include "policy/sample.hpp"
 #include "querygate/json.hpp"
-#include "review/naming.hpp"
 
 // The first policy for a database. Whatever the catalog holds, the draft loads.
 namespace querygate {

@@ -1,4 +1,4 @@
-#include "review/naming.hpp"
+#include "draft/naming.hpp"
 
 #include <algorithm>
 #include <array>

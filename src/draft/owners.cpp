@@ -2,8 +2,8 @@
 #include <map>
 #include <set>
 
+#include "draft/draft.hpp"
 #include "querygate/policy_builder.hpp"
-#include "review/draft.hpp"
 
 // The scopes of tables that name no tenant, and belong to rows that do.
 namespace querygate {

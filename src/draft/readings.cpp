@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "draft/draft.hpp"
 #include "policy/secret_names.hpp"
-#include "review/draft.hpp"
 #include "value/text.hpp"
 
 // How to read the columns whose declared type says too little, or the wrong thing.

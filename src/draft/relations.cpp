@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "review/draft.hpp"
+#include "draft/draft.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include "draft/draft.hpp"
 #include "querygate/policy_builder.hpp"
-#include "review/draft.hpp"
 
 namespace querygate {
 namespace {

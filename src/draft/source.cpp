@@ -1,4 +1,4 @@
-#include "review/draft_source.hpp"
+#include "draft/source.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "draft/draft.hpp"
 #include "policy/yaml.hpp"
-#include "review/draft.hpp"
 #include "value/text.hpp"
 
 namespace querygate {

@@ -1,4 +1,4 @@
-#include "review/comparison.hpp"
+#include "value/json_compare.hpp"
 
 #include <algorithm>
 
@@ -6,19 +6,19 @@
 
 namespace querygate {
 
-Json canonical(const Json& value) {
+Json comparable(const Json& value) {
   if (value.is_number()) {
     const auto exact = Decimal::parse(value.text());
     return exact ? Json::number(exact->digits) : value;
   }
   if (value.is_array()) {
     Json items = Json::array();
-    for (const Json& item : value.items()) items.push(canonical(item));
+    for (const Json& item : value.items()) items.push(comparable(item));
     return items;
   }
   if (!value.is_object()) return value;
   Json::Object members;
-  for (const auto& [key, member] : value.members()) members.push_back({key, canonical(member)});
+  for (const auto& [key, member] : value.members()) members.push_back({key, comparable(member)});
   std::ranges::stable_sort(members, {}, &Json::Member::key);
   return members;
 }

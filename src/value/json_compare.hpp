@@ -5,6 +5,6 @@
 namespace querygate {
 
 /// The same value with its keys sorted and its numbers in one spelling, so that `==` compares meaning.
-Json canonical(const Json& value);
+Json comparable(const Json& value);
 
 }  // namespace querygate

@@ -16,14 +16,14 @@ src/policy/load_secrets.cpp:
   a variant keeps its secret whole:
     change: {"!variant.conceals()": "false"}
     tests: [test_a_mask_stays_and_the_whole_value_goes]
-src/review/draft.cpp:
+src/draft/draft.cpp:
   an open draft keeps a key that is a secret:
     change: {"secrecy != Secrecy::secret": "true"}
     tests: [test_an_open_draft_leaves_out_a_key_that_is_a_secret]
   a draft keeps a foreign key to a secret:
     change: {"«refers_to_secret(resource, field)» ?": "false"}
     tests: [test_an_open_draft_leaves_out_a_key_that_is_a_secret]
-src/review/draft_owners.cpp:
+src/draft/owners.cpp:
   a draft scopes through the first owner alone:
     change: {"owners.size() == 1": "true"}
     tests: [test_a_row_with_several_optional_owners]
