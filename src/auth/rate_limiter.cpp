@@ -1,4 +1,4 @@
-#include "auth/allowances.hpp"
+#include "auth/rate_limiter.hpp"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,7 @@ OverLimit over_rows(const RateLimits& limits, std::chrono::seconds wait) {
 
 }  // namespace
 
-void Allowances::Tally::add(std::int64_t amount, Clock::time_point now) {
+void RateLimiter::Tally::add(std::int64_t amount, Clock::time_point now) {
   if (slices_.empty() || now - slices_.back().opened >= period_ / 60) {
     std::erase_if(slices_, [&](const Slice& slice) { return slice.lapses <= now; });
     slices_.push_back({.opened = now});
@@ -23,13 +23,13 @@ void Allowances::Tally::add(std::int64_t amount, Clock::time_point now) {
   slices_.back().amount += amount;
 }
 
-std::int64_t Allowances::Tally::sum(Clock::time_point now) const {
+std::int64_t RateLimiter::Tally::sum(Clock::time_point now) const {
   std::int64_t total = 0;
   for (const Slice& slice : slices_) total += slice.lapses > now ? slice.amount : 0;
   return total;
 }
 
-std::chrono::seconds Allowances::Tally::wait_until_under(std::int64_t limit, Clock::time_point now) const {
+std::chrono::seconds RateLimiter::Tally::wait_until_under(std::int64_t limit, Clock::time_point now) const {
   std::int64_t total = 0;
   for (auto slice = slices_.rbegin(); limit > 0 && slice != slices_.rend() && slice->lapses > now; ++slice) {
     total += slice->amount;
@@ -38,7 +38,7 @@ std::chrono::seconds Allowances::Tally::wait_until_under(std::int64_t limit, Clo
   return {};
 }
 
-std::optional<OverLimit> Allowances::begin(const std::string& caller, const RateLimits& limits, bool reads) {
+std::optional<OverLimit> RateLimiter::begin(const std::string& caller, const RateLimits& limits, bool reads) {
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
   if (uses_.size() >= forget_at_) forget_idle(now);
@@ -57,9 +57,9 @@ std::optional<OverLimit> Allowances::begin(const std::string& caller, const Rate
   return std::nullopt;
 }
 
-Result<std::int64_t, OverLimit> Allowances::reserve_rows(const std::string& caller, const RateLimits& limits,
-                                                         std::int64_t most, Clock::time_point give_up_at,
-                                                         const std::stop_token& stop) {
+Result<std::int64_t, OverLimit> RateLimiter::reserve_rows(const std::string& caller, const RateLimits& limits,
+                                                          std::int64_t most, Clock::time_point give_up_at,
+                                                          const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   // A caller with a request under way is not forgotten, so this outlives the wait.
   Use& use = uses_[caller];
@@ -72,7 +72,7 @@ Result<std::int64_t, OverLimit> Allowances::reserve_rows(const std::string& call
   return rows;
 }
 
-void Allowances::end(const std::string& caller, const RateLimits& limits, std::int64_t reserved, std::size_t rows) {
+void RateLimiter::end(const std::string& caller, const RateLimits& limits, std::int64_t reserved, std::size_t rows) {
   const std::scoped_lock lock(mutex_);
   Use& use = uses_[caller];
   --use.under_way;
@@ -82,7 +82,7 @@ void Allowances::end(const std::string& caller, const RateLimits& limits, std::i
 }
 
 /// Only a caller with nothing counted is forgotten, so a crowd of others cannot reset anyone's limit.
-void Allowances::forget_idle(Clock::time_point now) {
+void RateLimiter::forget_idle(Clock::time_point now) {
   std::erase_if(uses_, [&](const auto& entry) {
     return entry.second.under_way == 0 && entry.second.requests.is_empty(now) && entry.second.rows.is_empty(now);
   });

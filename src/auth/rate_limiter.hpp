@@ -16,7 +16,7 @@ struct OverLimit {
 
 /// What each caller has used of its limits. The limits come with each request, so the counts outlive a reload.
 /// Thread-safe.
-class Allowances {
+class RateLimiter {
  public:
   /// Counts a request as under way, unless it is over a limit. Only one that `reads` is held to the limit on rows.
   [[nodiscard]] std::optional<OverLimit> begin(const std::string& caller, const RateLimits& limits, bool reads);

@@ -40,12 +40,12 @@ const Json& declaration_of(const Json& resource, const Column& column) {
 
 class WideningFinder {
  public:
-  WideningFinder(const Edition& earlier, const Edition& edited) : earlier_(earlier), edited_(edited) {}
+  WideningFinder(const PolicyVersion& earlier, const PolicyVersion& edited) : earlier_(earlier), edited_(edited) {}
 
   std::vector<Finding> find() && {
     compare_settings();
     for (const Resource& resource : edited_.policy.resources) {
-      turn_to(resource.name, resource.position);
+      set_subject(resource.name, resource.position);
       if (const Resource* before = earlier_.policy.resource(resource.name)) {
         compare_resources(*before, resource);
       } else {
@@ -59,7 +59,7 @@ class WideningFinder {
   }
 
  private:
-  void turn_to(std::string subject, Position position) {
+  void set_subject(std::string subject, Position position) {
     subject_ = std::move(subject);
     position_ = position;
   }
@@ -155,7 +155,7 @@ class WideningFinder {
     compare_limit("max_limit", before.max_limit, after.max_limit);
 
     for (const Column& column : after.columns) {
-      turn_to(subject_of(after, column.name), column.position);
+      set_subject(subject_of(after, column.name), column.position);
       if (const Column* earlier = before.column(column.name)) {
         compare_columns(*earlier, column);
         compare_other_keys(
@@ -167,7 +167,7 @@ class WideningFinder {
       }
     }
     for (const Relation& relation : after.relations) {
-      turn_to(subject_of(after, relation.name), relation.position);
+      set_subject(subject_of(after, relation.name), relation.position);
       compare_relations(before.relation(relation.name), relation);
     }
   }
@@ -212,7 +212,7 @@ class WideningFinder {
 
   void compare_tools(const NamedTool* before, const NamedTool& after) {
     const Json& declared = edited_.document["tools"][after.name];
-    turn_to(after.name, declared.key_position);
+    set_subject(after.name, declared.key_position);
     if (!before) {
       add("A new named tool.");
       return;
@@ -221,8 +221,8 @@ class WideningFinder {
     compare_visibility(before->visibility, after.visibility);
   }
 
-  Edition earlier_;
-  Edition edited_;
+  PolicyVersion earlier_;
+  PolicyVersion edited_;
   std::string subject_;
   Position position_;
   std::vector<Finding> found_;
@@ -230,7 +230,7 @@ class WideningFinder {
 
 }  // namespace
 
-std::vector<Finding> find_widenings(const Edition& earlier, const Edition& edited) {
+std::vector<Finding> find_widenings(const PolicyVersion& earlier, const PolicyVersion& edited) {
   return WideningFinder(earlier, edited).find();
 }
 

@@ -5,12 +5,12 @@
 namespace querygate {
 
 /// A loaded policy, with the document that it came from.
-struct Edition {
+struct PolicyVersion {
   const Policy& policy;
   const Json& document;
 };
 
 /// What `edited` allows that `earlier` did not. A change that cannot be shown to narrow counts as widening.
-std::vector<Finding> find_widenings(const Edition& earlier, const Edition& edited);
+std::vector<Finding> find_widenings(const PolicyVersion& earlier, const PolicyVersion& edited);
 
 }  // namespace querygate

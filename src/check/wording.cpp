@@ -12,27 +12,27 @@ namespace {
 /// A condition that is settled, or else its words.
 using Phrase = std::variant<bool, std::string>;
 
-class RuleSpeaker {
+class RuleDescriber {
  public:
-  explicit RuleSpeaker(const Caller* caller) : caller_(caller) {}
+  explicit RuleDescriber(const Caller* caller) : caller_(caller) {}
 
-  [[nodiscard]] Phrase say(const Rule& rule, bool nested) const {
-    return std::visit(Overloaded{[&](const RuleGroup& group) { return say_group(group, nested); },
-                                 [&](const CallerTest& test) { return say_caller_test(test); },
-                                 [&](const FieldTest& test) { return say_field_test(test); },
-                                 [&](const RelationTest& test) { return say_relation_test(test); },
+  [[nodiscard]] Phrase describe(const Rule& rule, bool nested) const {
+    return std::visit(Overloaded{[&](const RuleGroup& group) { return describe_group(group, nested); },
+                                 [&](const CallerTest& test) { return describe_caller_test(test); },
+                                 [&](const FieldTest& test) { return describe_field_test(test); },
+                                 [&](const RelationTest& test) { return describe_relation_test(test); },
                                  [](const ScopeCallback&) { return Phrase(std::string("a callback admits it")); },
                                  [](const VisibilityCallback&) { return Phrase(std::string("a callback admits it")); }},
                       rule.kind);
   }
 
  private:
-  [[nodiscard]] Phrase say_group(const RuleGroup& group, bool nested) const {
+  [[nodiscard]] Phrase describe_group(const RuleGroup& group, bool nested) const {
     const bool any = group.connective == Connective::any;
     const bool negated = group.connective == Connective::negation;
     std::vector<std::string> parts;
     for (const Rule& rule : group.rules) {
-      const Phrase phrase = say(rule, group.rules.size() > 1 || (nested && !negated));
+      const Phrase phrase = describe(rule, group.rules.size() > 1 || (nested && !negated));
       if (phrase == Phrase(any)) return any != negated;
       if (const auto* words = std::get_if<std::string>(&phrase)) parts.push_back(*words);
     }
@@ -42,7 +42,7 @@ class RuleSpeaker {
     return nested && parts.size() > 1 ? fmt::format("({})", words) : words;
   }
 
-  [[nodiscard]] Phrase say_caller_test(const CallerTest& test) const {
+  [[nodiscard]] Phrase describe_caller_test(const CallerTest& test) const {
     if (!caller_) {
       std::vector<std::string> values;
       values.reserve(test.values.size());
@@ -64,7 +64,7 @@ class RuleSpeaker {
         value);
   }
 
-  [[nodiscard]] std::string say_operand(const Json& value) const {
+  [[nodiscard]] std::string describe_operand(const Json& value) const {
     if (value.is_object()) {
       const std::string& name = value["caller"].text();
       if (!caller_) return "the caller's " + name;
@@ -73,20 +73,21 @@ class RuleSpeaker {
     }
     if (!value.is_array()) return value.dump();
     std::vector<std::string> items;
-    for (const Json& item : value.items()) items.push_back(say_operand(item));
+    for (const Json& item : value.items()) items.push_back(describe_operand(item));
     return fmt::format("[{}]", join(items, ", "));
   }
 
-  [[nodiscard]] Phrase say_field_test(const FieldTest& test) const {
+  [[nodiscard]] Phrase describe_field_test(const FieldTest& test) const {
     std::string name = test.field->name.text();
     for (const std::string& key : test.field->json_path) name += '.' + key;
-    return fmt::format("{} {}{}", name, spell(test.op), null_tests.has(test.op) ? "" : ' ' + say_operand(test.value));
+    return fmt::format("{} {}{}", name, spell(test.op),
+                       null_tests.has(test.op) ? "" : ' ' + describe_operand(test.value));
   }
 
-  [[nodiscard]] Phrase say_relation_test(const RelationTest& test) const {
+  [[nodiscard]] Phrase describe_relation_test(const RelationTest& test) const {
     const std::string& name = test.relation->name;
     if (test.through) return fmt::format("its {} is a visible row of {}", name, test.relation->target().name);
-    const Phrase inner = say(test.inner[0], false);
+    const Phrase inner = describe(test.inner[0], false);
     constexpr auto quantifiers = std::to_array<std::string_view>({"some", "no", "every"});
     const std::string_view quantifier = quantifiers.at(static_cast<std::size_t>(test.quantifier));
     if (const auto* words = std::get_if<std::string>(&inner))
@@ -103,7 +104,7 @@ class RuleSpeaker {
 }  // namespace
 
 std::string rows_in_words(const Rule& scope, const Caller* caller) {
-  const Phrase phrase = RuleSpeaker(caller).say(scope, false);
+  const Phrase phrase = RuleDescriber(caller).describe(scope, false);
   if (const auto* words = std::get_if<std::string>(&phrase)) return "where " + *words;
   return std::get<bool>(phrase) ? "all" : "none";
 }

@@ -22,12 +22,12 @@ std::vector<const CommandOutline*> every_command(const CommandOutline& top) {
 std::string shell_quoted(std::string_view text) { return '\'' + join(split(text, '\''), R"('\'')") + '\''; }
 
 /// What bash and fish need to tell the command from the words so far: each is a command's path and one more word.
-struct Landmarks {
+struct CommandPaths {
   std::vector<std::string> commands;
   /// Options whose value comes before a command, and could be taken for one.
   std::vector<std::string> valued_options;
 
-  explicit Landmarks(const CommandOutline& program) {
+  explicit CommandPaths(const CommandOutline& program) {
     for (const CommandOutline* command : every_command(program)) {
       for (const CommandOutline& below : command->commands) commands.push_back(shell_quoted(below.path));
       for (const ArgumentOutline& option : command->options) {
@@ -114,7 +114,7 @@ std::string bash_completion(const CommandOutline& program) {
     words += fmt::format("    '{0}:-') offer=(-W '{1}') ;;\n    '{0}:'*) offer=({2}) ;;\n", command->path,
                          join(spellings, " "), bash_offer(first));
   }
-  const Landmarks landmarks(program);
+  const CommandPaths paths(program);
   return fmt::format(R"(_{0}() {{
   local word=$2 previous=$3 command={0} at offer=()
   # Bash breaks --option=value into three words.
@@ -135,8 +135,7 @@ std::string bash_completion(const CommandOutline& program) {
 
 complete -F _{0} {0}
 )",
-                     program.name, join(landmarks.commands, " | "), join(landmarks.valued_options, " | "), values,
-                     words);
+                     program.name, join(paths.commands, " | "), join(paths.valued_options, " | "), values, words);
 }
 
 std::string zsh_completion(const CommandOutline& program) {
@@ -154,7 +153,7 @@ fi
 }
 
 std::string fish_completion(const CommandOutline& program) {
-  const Landmarks landmarks(program);
+  const CommandPaths paths(program);
   std::string script = fmt::format(R"(function __{0}_is_at
     set -l command {0}
     set -l words (commandline -opc)[2..]
@@ -172,7 +171,7 @@ end
 
 complete -c {0} -f
 )",
-                                   program.name, join(landmarks.commands, " "), join(landmarks.valued_options, " "));
+                                   program.name, join(paths.commands, " "), join(paths.valued_options, " "));
   for (const CommandOutline* command : every_command(program)) {
     const std::string start = fmt::format("complete -c {0} -n '__{0}_is_at {1}'", program.name, command->path);
     for (const CommandOutline& below : command->commands)

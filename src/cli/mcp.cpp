@@ -17,9 +17,9 @@ void print_cause(const Event& event) {
 }
 
 /// The policy's toolset, through edits of its files and changes of the schema.
-class FollowedToolset {
+class ReloadingToolset {
  public:
-  FollowedToolset(std::string file, std::optional<PolicyWatch> watch, Gate gate)
+  ReloadingToolset(std::string file, std::optional<PolicyWatch> watch, Gate gate)
       : file_(std::move(file)),
         watch_(std::move(watch)),
         toolset_(std::make_shared<const Toolset>(std::move(gate))),
@@ -84,7 +84,7 @@ int run_mcp(const Invocation& invocation) {
   auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  FollowedToolset toolset(invocation.policy_file, std::move(watch), *std::move(gate));
+  ReloadingToolset toolset(invocation.policy_file, std::move(watch), *std::move(gate));
   serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, PolicyWatch::interval}, *caller,
               *options);
   return 0;

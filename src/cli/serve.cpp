@@ -28,17 +28,17 @@ void allow_more_files() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Result<Site> site_of(const Invocation& invocation, const Listener& listener) {
+Result<LaunchOptions> launch_options_of(const Invocation& invocation, const Listener& listener) {
   auto options = invocation.run_options();
   if (!options) return options.error();
-  Site site{
+  LaunchOptions launch{
       .policy_file = invocation.policy_file, .on_loopback = listener.is_loopback(), .options = *std::move(options)};
   if (!invocation.caller_json.empty()) {
     auto caller = invocation.caller();
     if (!caller) return caller.error();
-    site.fixed_caller = std::make_shared<const Caller>(*std::move(caller));
+    launch.fixed_caller = std::make_shared<const Caller>(*std::move(caller));
   }
-  return site;
+  return launch;
 }
 
 }  // namespace
@@ -51,12 +51,12 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   }
   const auto listener = Listener::open(options.listen);
   if (!listener) return report(listener.error());
-  auto site = site_of(invocation, **listener);
-  if (!site) return report(site.error());
-  auto first = FirstLoad::of(*site);
+  auto launch = launch_options_of(invocation, **listener);
+  if (!launch) return report(launch.error());
+  auto first = FirstLoad::of(*launch);
   if (!first) return report(first.error());
 
-  Service service(**listener, *std::move(site), *std::move(first));
+  Service service(**listener, *std::move(launch), *std::move(first));
   const std::jthread transport([&] { service.run(); });
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();

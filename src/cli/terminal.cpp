@@ -13,7 +13,7 @@ namespace querygate {
 namespace {
 
 /// Beside control characters, this escapes the marks that reverse the direction of what follows them.
-std::string harmless(std::string_view text) {
+std::string escape_controls(std::string_view text) {
   constexpr auto marks =
       std::to_array<unsigned>({0x202A, 0x202B, 0x202C, 0x202D, 0x202E, 0x2066, 0x2067, 0x2068, 0x2069});
   std::string out = printable(repair_utf8(text));
@@ -39,10 +39,10 @@ bool takes_colour(std::FILE* stream) {
   return setting("NO_COLOR").empty() && setting("TERM") != "dumb" && isatty(fileno(stream)) == 1;
 }
 
-std::string harmless_lines(std::string_view text) {
+std::string escape_lines(std::string_view text) {
   std::vector<std::string> lines;
   for (const std::string_view line : split(text, '\n'))
-    lines.push_back(harmless(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))));
+    lines.push_back(escape_controls(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0))));
   return join(lines, "\n");
 }
 
@@ -52,7 +52,7 @@ void write_lines(std::FILE* stream, std::initializer_list<Toned> parts, bool esc
   for (const auto& [text, tone] : parts) {
     const bool coloured = tone != Tone::plain && takes_colour(stream);
     if (coloured) out += fmt::format("\x1b[{}m", colours.at(static_cast<std::size_t>(tone)));
-    escape ? out.append(harmless_lines(text)) : out.append(text);
+    escape ? out.append(escape_lines(text)) : out.append(text);
     if (coloured) out += "\x1b[0m";
   }
   if (!out.ends_with('\n')) out += '\n';
@@ -67,7 +67,7 @@ std::size_t display_width(const std::string& text) {
 }
 
 std::string table_cell(const Json& value) {
-  return value.is_null() ? "NULL" : harmless(value.is_scalar() ? value.text() : value.dump());
+  return value.is_null() ? "NULL" : escape_controls(value.is_scalar() ? value.text() : value.dump());
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ std::string to_table(const Answer& answer) {
   // One long text should not pad every other row.
   constexpr std::size_t widest_padding = 60;
   std::vector<std::vector<std::string>> lines(2);
-  for (const AnswerColumn& column : answer.columns) lines[0].push_back(harmless(column.name));
+  for (const AnswerColumn& column : answer.columns) lines[0].push_back(escape_controls(column.name));
   for (const Json::Array& row : answer.rows)
     std::ranges::transform(row, std::back_inserter(lines.emplace_back()), table_cell);
 

@@ -1,4 +1,4 @@
-#include "console/desk.hpp"
+#include "console/api.hpp"
 
 #include <filesystem>
 
@@ -13,26 +13,26 @@ namespace querygate::console {
 namespace {
 
 /// What the page polls for, to know when to ask for the rest again.
-Json status_of(const Edition& edition) {
+Json status_of(const LoadedPolicy& loaded) {
   std::error_code unknown;
-  const auto audit_bytes = std::filesystem::file_size(edition.gate.pipeline()->policy().audit.file, unknown);
-  return Json::object({{"edition", edition.number},
+  const auto audit_bytes = std::filesystem::file_size(loaded.gate.pipeline()->policy().audit.file, unknown);
+  return Json::object({{"edition", loaded.number},
                        {"auditBytes", unknown ? 0 : audit_bytes},
-                       {"problem", edition.problem ? error_for_operator(*edition.problem) : Json()}});
+                       {"problem", loaded.problem ? error_for_operator(*loaded.problem) : Json()}});
 }
 
 }  // namespace
 
-HttpResponse Desk::answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
+HttpResponse ConsoleApi::answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
   const auto found = look_up(topic, arguments, stop);
   return found ? HttpResponse{.body = found->dump()} : HttpResponse::of(found.error());
 }
 
-Result<Json> Desk::look_up(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
-  const Edition edition = policy_->current();
-  const Gate& gate = edition.gate;
+Result<Json> ConsoleApi::look_up(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
+  const LoadedPolicy loaded = policy_->current();
+  const Gate& gate = loaded.gate;
   const std::string audit_file = gate.pipeline()->policy().audit.file;
-  if (topic == "status") return status_of(edition);
+  if (topic == "status") return status_of(loaded);
   if (topic == "overview") return overview(gate);
   if (topic == "record") return audit_record(audit_file, arguments);
   if (topic == "audit") {
@@ -53,7 +53,7 @@ Result<Json> Desk::look_up(std::string_view topic, const Json& arguments, const 
   return Error{.failure = Failure::invalid_usage, .message = "The console has no " + quote(topic) + '.'};
 }
 
-Json Desk::overview(const Gate& gate) const {
+Json ConsoleApi::overview(const Gate& gate) const {
   const auto pipeline = gate.pipeline();
   const Policy& policy = pipeline->policy();
   Json attributes = Json::array();

@@ -6,10 +6,10 @@
 namespace querygate::console {
 
 /// Answers the questions of a page that has been let in. Thread-safe.
-class Desk {
+class ConsoleApi {
  public:
   /// The page starts as `caller`.
-  Desk(std::unique_ptr<LivePolicy> policy, Caller caller, RunOptions options)
+  ConsoleApi(std::unique_ptr<LivePolicy> policy, Caller caller, RunOptions options)
       : policy_(std::move(policy)), caller_(std::move(caller)), options_(std::move(options)) {}
 
   /// `topic` is the last part of the route. The callers and plans among its `arguments` are JSON as text.

@@ -14,15 +14,15 @@ Result<std::unique_ptr<LivePolicy>> LivePolicy::open(const std::string& file) {
 
 LivePolicy::LivePolicy(std::string file, PolicyFiles files, std::string stamp, Gate gate)
     : file_(std::move(file)),
-      edition_{.gate = std::move(gate)},
+      loaded_{.gate = std::move(gate)},
       files_(std::move(files)),
       tried_stamp_(stamp),
       seen_stamp_(std::move(stamp)),
       watcher_([this] { watch(); }, std::chrono::milliseconds(100)) {}
 
-Edition LivePolicy::current() const {
+LoadedPolicy LivePolicy::current() const {
   const std::scoped_lock lock(mutex_);
-  return edition_;
+  return loaded_;
 }
 
 void LivePolicy::watch() {
@@ -39,9 +39,9 @@ void LivePolicy::watch() {
   retry_at_ = gate ? Clock::time_point::max() : Clock::now() + std::chrono::seconds(2);
   const std::scoped_lock lock(mutex_);
   if (gate) {
-    edition_ = {.gate = *std::move(gate), .number = edition_.number + 1};
+    loaded_ = {.gate = *std::move(gate), .number = loaded_.number + 1};
   } else {
-    edition_.problem = gate.error();
+    loaded_.problem = gate.error();
   }
 }
 

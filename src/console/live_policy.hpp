@@ -1,13 +1,13 @@
 #pragma once
 
-#include "http/errand.hpp"
+#include "http/periodic_task.hpp"
 #include "http/policy_files.hpp"
 #include "querygate/gate.hpp"
 
 namespace querygate::console {
 
 /// The last policy that loaded, and what is wrong with the files as they stand.
-struct Edition {
+struct LoadedPolicy {
   Gate gate;
   /// Counts the policies that have loaded.
   std::size_t number = 1;
@@ -23,7 +23,7 @@ class LivePolicy {
   LivePolicy(std::string file, PolicyFiles files, std::string stamp, Gate gate);
 
   [[nodiscard]] const std::string& file() const { return file_; }
-  [[nodiscard]] Edition current() const;
+  [[nodiscard]] LoadedPolicy current() const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -31,12 +31,12 @@ class LivePolicy {
 
   std::string file_;
   mutable std::mutex mutex_;
-  Edition edition_;
+  LoadedPolicy loaded_;
   PolicyFiles files_;
   std::string tried_stamp_;
   std::string seen_stamp_;
   Clock::time_point retry_at_ = Clock::time_point::max();
-  Errand watcher_;
+  PeriodicTask watcher_;
 };
 
 }  // namespace querygate::console

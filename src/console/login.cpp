@@ -1,4 +1,4 @@
-#include "console/entry.hpp"
+#include "console/login.hpp"
 
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
@@ -23,10 +23,10 @@ std::string new_secret() {
   return hex(random);
 }
 
-std::optional<std::string> Entry::redeem(std::string_view token) {
+std::optional<std::string> ConsoleLogin::redeem(std::string_view token) {
   return same_secret(token, token_) && !redeemed_.exchange(true) ? std::optional(key_) : std::nullopt;
 }
 
-bool Entry::admits(std::string_view authorization) const { return same_secret(authorization, "Bearer " + key_); }
+bool ConsoleLogin::admits(std::string_view authorization) const { return same_secret(authorization, "Bearer " + key_); }
 
 }  // namespace querygate::console

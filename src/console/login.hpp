@@ -12,7 +12,7 @@ std::string new_secret();
 /// Lets one browser in. The token travels in a link, which terminals and histories keep, so it works once: it buys
 /// the key that every later request bears. The key is no cookie, since a cookie also goes to this host's other ports.
 /// Thread-safe.
-class Entry {
+class ConsoleLogin {
  public:
   [[nodiscard]] const std::string& token() const { return token_; }
   [[nodiscard]] std::optional<std::string> redeem(std::string_view token);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "console/entry.hpp"
+#include "console/login.hpp"
 
 namespace querygate::console {
 

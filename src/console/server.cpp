@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view api_prefix = "/api/";
 
 /// No other site may keep, frame, embed or be told of a response.
-HttpResponse guarded(HttpResponse response) {
+HttpResponse with_security_headers(HttpResponse response) {
   return std::move(response)
       .with("Cache-Control", "no-store")
       .with("X-Content-Type-Options", "nosniff")
@@ -36,18 +36,19 @@ void Server::run(const std::stop_token& stop) {
 }
 
 void Server::handle(HttpRequest request, const Respond& respond, const std::stop_token& stop) {
-  if (auto response = screen(request)) return respond(guarded(*std::move(response)));
+  if (auto response = early_response(request)) return respond(with_security_headers(*std::move(response)));
   // Runs have a lane of their own, so that slow statements leave room for typing and polling.
-  const std::string lane = request.path() == "/api/run" ? "runs" : "views";
+  const std::string group = request.path() == "/api/run" ? "runs" : "views";
   const auto work = [this, request = std::move(request), respond, stop] {
     const std::stop_callback on_stop(stop, [source = request.stop]() mutable { source.request_stop(); });
-    respond(guarded(answer(request)));
+    respond(with_security_headers(answer(request)));
   };
-  if (!workers_.submit(lane, {.slots = 16, .queue = 256}, {work, [] {}}))
-    respond(guarded(HttpResponse::refusal(503, "unavailable", "The console is busy. Try again shortly.")));
+  if (!workers_.submit(group, {.slots = 16, .queue = 256}, {work, [] {}}))
+    respond(
+        with_security_headers(HttpResponse::refusal(503, "unavailable", "The console is busy. Try again shortly.")));
 }
 
-std::optional<HttpResponse> Server::screen(const HttpRequest& request) {
+std::optional<HttpResponse> Server::early_response(const HttpRequest& request) {
   if (const auto& fault = request.fault) return HttpResponse::refusal(fault->status, fault->code, fault->message);
   // The policy's `allowed_hosts` and `allowed_origins` are for `serve`, and never apply here.
   if (const auto refusal = check_origin(request, ServerSettings(), true)) {
@@ -60,8 +61,8 @@ std::optional<HttpResponse> Server::screen(const HttpRequest& request) {
   if (request.method != "POST" || !request.path().starts_with(api_prefix))
     return HttpResponse::refusal(404, "not_found", "No such route.");
   if (request.path() == "/api/enter") {
-    if (const auto key = entry_.redeem(request.body)) return HttpResponse{.body = Json::object({{"key", *key}}).dump()};
-  } else if (entry_.admits(request.header("authorization"))) {
+    if (const auto key = login_.redeem(request.body)) return HttpResponse{.body = Json::object({{"key", *key}}).dump()};
+  } else if (login_.admits(request.header("authorization"))) {
     return std::nullopt;
   }
   return HttpResponse::refusal(401, "unauthenticated", "Open the link that `querygate console` printed. It works once.")
@@ -72,7 +73,7 @@ HttpResponse Server::answer(const HttpRequest& request) const {
   try {
     const auto arguments = Json::parse(request.body);
     if (!arguments) return HttpResponse::refusal(400, "bad_request", arguments.error().message);
-    return desk_.answer(request.path().substr(api_prefix.size()), *arguments, request.stop.get_token());
+    return api_.answer(request.path().substr(api_prefix.size()), *arguments, request.stop.get_token());
   } catch (const std::exception& error) {
     return HttpResponse::refusal(500, "unavailable", std::string("The console failed: ") + error.what());
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "console/desk.hpp"
-#include "console/entry.hpp"
+#include "console/api.hpp"
+#include "console/login.hpp"
 #include "http/scheduler.hpp"
 #include "http/transport.hpp"
 
@@ -11,22 +11,22 @@ namespace querygate::console {
 class Server {
  public:
   /// The listener must be on loopback.
-  Server(Listener& listener, Desk desk) : listener_(&listener), desk_(std::move(desk)) {}
+  Server(Listener& listener, ConsoleApi api) : listener_(&listener), api_(std::move(api)) {}
 
   /// The token is in the fragment, so that a link's preview cannot spend it.
-  [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + entry_.token(); }
+  [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + login_.token(); }
   /// Serves on this thread until a stop is requested, which also ends the statements that are running.
   void run(const std::stop_token& stop);
 
  private:
   void handle(HttpRequest request, const Respond& respond, const std::stop_token& stop);
   /// The response to a request that needs no worker.
-  std::optional<HttpResponse> screen(const HttpRequest& request);
+  std::optional<HttpResponse> early_response(const HttpRequest& request);
   [[nodiscard]] HttpResponse answer(const HttpRequest& request) const;
 
   Listener* listener_;
-  Desk desk_;
-  Entry entry_;
+  ConsoleApi api_;
+  ConsoleLogin login_;
   Scheduler workers_;
 };
 

@@ -31,7 +31,7 @@ std::string spelled_labels(const Enumeration& enumeration) {
   return join(labels, "|");
 }
 
-std::string allowances(const Column& column, bool filters_only) {
+std::string grants_text(const Column& column, bool filters_only) {
   if (column.type == Type::vector) return "similar only";
   if (column.is_measure) return "a measure, already aggregated; sort; having";
   if (column.redacted) return "redacted";
@@ -65,7 +65,7 @@ Line column_line(const View& view, const Resource& resource, const Column& colum
                                                    : " in each row's " + spelled_name((*unit)->name);
   }
   if (!column.description.empty()) text += " (" + one_line(column.description) + ')';
-  return {text, allowances(column, filters_only)};
+  return {text, grants_text(column, filters_only)};
 }
 
 std::string titled(const Resource& resource) {

@@ -28,8 +28,8 @@ std::string first_few(const Range& names) {
 void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample) {
   std::set<std::string> other_schemas;
   std::vector<std::string> of_extensions;
-  std::vector<std::string> barred;
-  std::string first_bar;
+  std::vector<std::string> blocked;
+  std::string first_problem;
   for (const CatalogTable& table : catalog.tables) {
     const std::string& name = table.name.text();
     if (options.schemas.empty() ? !table.in_default_schema : !fits_any(table.schema.text(), options.schemas)) {
@@ -41,16 +41,17 @@ void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& opt
                                         is_utf8(name) ? "its columns cannot be read" : "its name is not UTF-8"));
     } else if (table.of_extension && std::ranges::count(options.tables, name) == 0) {
       of_extensions.push_back(name);
-    } else if (const std::string bar = row_security_problem(table, take_sample(table, {})); !bar.empty()) {
-      if (barred.empty()) first_bar = bar;
-      barred.push_back(name);
+    } else if (const std::string problem = row_security_problem(table, take_sample(table, {})); !problem.empty()) {
+      if (blocked.empty()) first_problem = problem;
+      blocked.push_back(name);
     } else {
       draft.resources.push_back({.table = &table});
     }
   }
   if (!of_extensions.empty())
     draft.notes.push_back(fmt::format("Left out as an extension's own: {}.", first_few(of_extensions)));
-  if (!barred.empty()) draft.notes.push_back(fmt::format("Left out {}. {}", first_few(barred), printable(first_bar)));
+  if (!blocked.empty())
+    draft.notes.push_back(fmt::format("Left out {}. {}", first_few(blocked), printable(first_problem)));
   for (const std::string& pattern : options.tables) {
     const auto fits = [&](const DraftResource& resource) { return fits_pattern(resource.table->name.text(), pattern); };
     if (std::ranges::none_of(draft.resources, fits))

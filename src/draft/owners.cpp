@@ -58,22 +58,22 @@ class Inheritance {
   explicit Inheritance(Draft& draft) : draft_(&draft) {}
 
   bool over_required_links() {
-    std::vector<Heir> heirs;
+    std::vector<OwnedTable> tables;
     for (DraftResource& resource : draft_->resources) {
       if (!resource.scope.is_null()) continue;
       const Links links = links_to_parents(resource);
       const auto owner = std::ranges::find_if(links, [&](const DraftRelation* link) {
-        return !is_optional(*link) && !link->target->scope.is_null() && is_affordable({link});
+        return !is_optional(*link) && !link->target->scope.is_null() && is_small_enough({link});
       });
-      if (owner != links.end()) heirs.push_back({&resource, {*owner}});
+      if (owner != links.end()) tables.push_back({&resource, {*owner}});
     }
-    return inherit(heirs);
+    return inherit(tables);
   }
 
   /// A table waits until all of its owners have their scopes, or else their rows would be lost.
   bool over_optional_links() {
-    std::vector<Heir> ready;
-    std::vector<Heir> waiting;
+    std::vector<OwnedTable> ready;
+    std::vector<OwnedTable> waiting;
     for (DraftResource& resource : draft_->resources) {
       if (!resource.scope.is_null()) continue;
       Links owners = links_to_parents(resource);
@@ -82,7 +82,8 @@ class Inheritance {
         return link->target->scope.is_null() && leads_to_scope(*link->target, seen, ScopeCost::most_depth);
       });
       std::erase_if(owners, [](const DraftRelation* link) { return link->target->scope.is_null(); });
-      if (!owners.empty() && is_affordable(owners)) (waits ? waiting : ready).push_back({&resource, std::move(owners)});
+      if (!owners.empty() && is_small_enough(owners))
+        (waits ? waiting : ready).push_back({&resource, std::move(owners)});
     }
     // Tables that own each other would wait for ever, so one goes first.
     if (ready.empty() && !waiting.empty()) ready.push_back(first_to_go(waiting));
@@ -90,7 +91,7 @@ class Inheritance {
   }
 
  private:
-  struct Heir {
+  struct OwnedTable {
     DraftResource* resource;
     Links owners;
   };
@@ -104,12 +105,13 @@ class Inheritance {
   }
 
   /// One that another waits for.
-  static const Heir& first_to_go(const std::vector<Heir>& waiting) {
+  static const OwnedTable& first_to_go(const std::vector<OwnedTable>& waiting) {
     std::set<const DraftResource*> awaited;
-    for (const Heir& heir : waiting) {
-      for (const DraftRelation* link : links_to_parents(*heir.resource)) awaited.insert(link->target);
+    for (const OwnedTable& owned : waiting) {
+      for (const DraftRelation* link : links_to_parents(*owned.resource)) awaited.insert(link->target);
     }
-    const auto found = std::ranges::find_if(waiting, [&](const Heir& heir) { return awaited.contains(heir.resource); });
+    const auto found =
+        std::ranges::find_if(waiting, [&](const OwnedTable& owned) { return awaited.contains(owned.resource); });
     return found == waiting.end() ? waiting.front() : *found;
   }
 
@@ -123,17 +125,17 @@ class Inheritance {
     return cost;
   }
 
-  [[nodiscard]] bool is_affordable(const Links& owners) const {
+  [[nodiscard]] bool is_small_enough(const Links& owners) const {
     const ScopeCost cost = cost_of(owners);
     return cost.depth <= ScopeCost::most_depth && cost.tables <= ScopeCost::most_tables;
   }
 
-  bool inherit(const std::vector<Heir>& heirs) {
-    for (const Heir& heir : heirs) {
-      heir.resource->scope = scope_through(heir.owners);
-      costs_[heir.resource] = cost_of(heir.owners);
+  bool inherit(const std::vector<OwnedTable>& tables) {
+    for (const OwnedTable& owned : tables) {
+      owned.resource->scope = scope_through(owned.owners);
+      costs_[owned.resource] = cost_of(owned.owners);
     }
-    return !heirs.empty();
+    return !tables.empty();
   }
 
   Draft* draft_;

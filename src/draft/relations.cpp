@@ -82,12 +82,12 @@ bool leads_to_one_row(const DraftRelation& relation) {
 }
 
 /// The column that tells most about a key: in `(tenant_id, customer_id)`, the second.
-std::string telling_column(const Reference& reference) {
-  const Field* telling = reference.match.back().first;
+std::string most_specific_column(const Reference& reference) {
+  const Field* specific = reference.match.back().first;
   for (const auto& [from, to] : reference.match) {
-    if (!looks_like_tenant(from->name.text())) telling = from;
+    if (!looks_like_tenant(from->name.text())) specific = from;
   }
-  return plain_name(telling->name.text(), "key");
+  return plain_name(specific->name.text(), "key");
 }
 
 /// `customer` for `customer_id`, and `SupportRep` for `SupportRepId`. Empty for a name without that ending.
@@ -131,7 +131,7 @@ void draft_relations(Draft& draft, EngineKind engine) {
   RelationNamer namer;
   for (const auto& siblings : by_child) {
     for (const Reference& reference : siblings) {
-      const std::string column = telling_column(reference);
+      const std::string column = most_specific_column(reference);
       const std::string& parent = reference.parent->name;
       const std::string long_name = fmt::format("{}_{}", column, parent);
       std::string name = without_id(column);
@@ -145,7 +145,7 @@ void draft_relations(Draft& draft, EngineKind engine) {
     for (const Reference& reference : siblings) {
       DraftRelation back{.target = reference.child};
       for (const auto& [from, to] : reference.match) back.match.emplace_back(to, from);
-      const std::string column = telling_column(reference);
+      const std::string column = most_specific_column(reference);
       const std::string long_name =
           fmt::format("{}_by_{}", reference.child->name, without_id(column).empty() ? column : without_id(column));
       namer.add(*reference.parent, std::move(back),

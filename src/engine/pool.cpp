@@ -13,21 +13,21 @@ constexpr std::chrono::milliseconds stale_session_fails_within{250};
 
 }  // namespace
 
-/// One of the pool's places, given back however the work ends.
-class Pool::Place {
+/// The right to one of the pool's connections, given back however the work ends.
+class Pool::Lease {
  public:
   /// The pool is locked.
-  explicit Place(Pool& pool) : pool_(&pool) {
+  explicit Lease(Pool& pool) : pool_(&pool) {
     ++pool.lent_;
     if (pool.idle_.empty()) return;
     connection = std::move(pool.idle_.back());
     pool.idle_.pop_back();
   }
-  Place(const Place&) = delete;
-  Place(Place&&) = delete;
-  Place& operator=(const Place&) = delete;
-  Place& operator=(Place&&) = delete;
-  ~Place() {
+  Lease(const Lease&) = delete;
+  Lease(Lease&&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  Lease& operator=(Lease&&) = delete;
+  ~Lease() {
     if (connection && (std::uncaught_exceptions() > exceptions_ || !connection->ended_cleanly())) connection.reset();
     const std::lock_guard lock(pool_->mutex_);
     --pool_->lent_;
@@ -61,23 +61,23 @@ Status Pool::lend(const Deadline& deadline, const std::function<Status(Connectio
     return source_failure(fmt::format("All {} connections to source {} stayed busy. See pool_size and pool_wait_ms.",
                                       source_.pool_size, source_.name));
   }
-  Place place(*this);
+  Lease lease(*this);
   lock.unlock();
   if (deadline.over()) return deadline.error();
 
-  if (place.connection && place.connection->usable()) {
+  if (lease.connection && lease.connection->usable()) {
     const auto started = Deadline::Clock::now();
-    Status status = work(*place.connection);
-    if (status || status.error().failure != Failure::unavailable || place.connection->usable() ||
+    Status status = work(*lease.connection);
+    if (status || status.error().failure != Failure::unavailable || lease.connection->usable() ||
         Deadline::Clock::now() - started > stale_session_fails_within) {
       return status;
     }
   }
-  place.connection.reset();
+  lease.connection.reset();
   auto opened = connect(source_, deadline);
   if (!opened) return opened.error();
-  place.connection = *std::move(opened);
-  return work(*place.connection);
+  lease.connection = *std::move(opened);
+  return work(*lease.connection);
 }
 
 }  // namespace querygate

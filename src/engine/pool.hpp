@@ -20,7 +20,7 @@ class Pool {
   [[nodiscard]] bool is_full();
 
  private:
-  class Place;
+  class Lease;
 
   Source source_;
   std::mutex mutex_;

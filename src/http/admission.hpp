@@ -1,7 +1,7 @@
 #pragma once
 
-#include "auth/allowances.hpp"
-#include "http/visit.hpp"
+#include "auth/rate_limiter.hpp"
+#include "http/request_context.hpp"
 
 namespace querygate {
 
@@ -22,16 +22,16 @@ struct Job {
 class Admission {
  public:
   /// Never blocks.
-  void submit(const std::shared_ptr<Visit>& visit, Job job);
+  void submit(const std::shared_ptr<RequestContext>& context, Job job);
   [[nodiscard]] const Scheduler& workers() const { return workers_; }
 
  private:
-  struct Ticket;
-  void refuse(const std::shared_ptr<Ticket>& ticket, const Error& error, std::chrono::seconds retry_after);
+  struct PendingJob;
+  void refuse(const std::shared_ptr<PendingJob>& pending, const Error& error, std::chrono::seconds retry_after);
 
-  Allowances allowances_;
+  RateLimiter limiter_;
   /// Writing an audit record can wait for the disk, so refusals have a thread too.
-  Scheduler clerk_;
+  Scheduler refusal_writer_;
   Scheduler workers_;
 };
 

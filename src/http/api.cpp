@@ -11,13 +11,15 @@ namespace {
 /// The same for a resource that is absent, hidden or not on offer, and it names none.
 Error no_such_resource() { return {.failure = Failure::unknown_resource, .message = "No such resource."}; }
 
-Request request_of(const Visit& visit) { return {*visit.caller, visit.options, visit.deployment->offer, {}}; }
+Request request_of(const RequestContext& context) {
+  return {*context.caller, context.options, context.deployment->offer, {}};
+}
 
-PlanReader reader_of(const Visit& visit) {
-  return [&visit](const View& view, Json& plan) -> Status {
-    const std::string& resource = visit.match.subject;
-    if (find_offered(view, visit.deployment->offer, resource)) {
-      return plan_from_text(visit.request.body, resource)(view, plan);
+PlanReader reader_of(const RequestContext& context) {
+  return [&context](const View& view, Json& plan) -> Status {
+    const std::string& resource = context.match.subject;
+    if (find_offered(view, context.deployment->offer, resource)) {
+      return plan_from_text(context.request.body, resource)(view, plan);
     }
     plan = Json::object({{"resource", clip(resource)}});
     return no_such_resource();
@@ -52,10 +54,10 @@ std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view p
 
 }  // namespace
 
-HttpResponse query(const Visit& visit) {
-  const auto answer = visit.deployment->pipeline()->run(reader_of(visit), request_of(visit));
+HttpResponse query(const RequestContext& context) {
+  const auto answer = context.deployment->pipeline()->run(reader_of(context), request_of(context));
   if (!answer) return HttpResponse::of(answer.error());
-  if (!wants_csv(visit.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
+  if (!wants_csv(context.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
   HttpResponse csv{.body = answer->to_csv(),
                    .content_type = "text/csv; charset=utf-8",
                    .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
@@ -64,50 +66,52 @@ HttpResponse query(const Visit& visit) {
   return csv;
 }
 
-HttpResponse validate(const Visit& visit) {
-  const Status valid = visit.deployment->pipeline()->validate(reader_of(visit), request_of(visit));
+HttpResponse validate(const RequestContext& context) {
+  const Status valid = context.deployment->pipeline()->validate(reader_of(context), request_of(context));
   return valid ? HttpResponse{.body = R"({"valid":true})"} : HttpResponse::of(valid.error());
 }
 
-HttpResponse contract(const Visit& visit) {
-  const auto pipeline = visit.deployment->pipeline();
-  const auto view = pipeline->view(*visit.caller);
+HttpResponse contract(const RequestContext& context) {
+  const auto pipeline = context.deployment->pipeline();
+  const auto view = pipeline->view(*context.caller);
   if (!view) return HttpResponse::of(view.error());
-  const std::string& resource = visit.match.subject;
-  if (!find_offered(**view, visit.deployment->offer, resource)) return HttpResponse::of(no_such_resource());
-  const auto contract = visit.deployment->toolset.gate().contract(resource, *visit.caller);
+  const std::string& resource = context.match.subject;
+  if (!find_offered(**view, context.deployment->offer, resource)) return HttpResponse::of(no_such_resource());
+  const auto contract = context.deployment->toolset.gate().contract(resource, *context.caller);
   if (!contract) return HttpResponse::of(contract.error());
-  return tagged(visit.request, Json::object({{"resource", resource},
-                                             {"dictionary", contract->dictionary},
-                                             {"schema", contract->schema},
-                                             {"fingerprint", contract->fingerprint}}));
+  return tagged(context.request, Json::object({{"resource", resource},
+                                               {"dictionary", contract->dictionary},
+                                               {"schema", contract->schema},
+                                               {"fingerprint", contract->fingerprint}}));
 }
 
-HttpResponse resources(const Visit& visit) {
-  const auto pipeline = visit.deployment->pipeline();
-  const auto view = pipeline->view(*visit.caller);
+HttpResponse resources(const RequestContext& context) {
+  const auto pipeline = context.deployment->pipeline();
+  const auto view = pipeline->view(*context.caller);
   if (!view) return HttpResponse::of(view.error());
   Json list = Json::array();
-  for (const Resource* resource : offered(**view, visit.deployment->offer)) {
+  for (const Resource* resource : offered(**view, context.deployment->offer)) {
     list.push(Json::object({{"name", resource->name}, {"description", resource->description}}));
   }
-  return tagged(visit.request, Json::object({{"resources", list}}));
+  return tagged(context.request, Json::object({{"resources", list}}));
 }
 
-HttpResponse tools(const Visit& visit) {
+HttpResponse tools(const RequestContext& context) {
   constexpr std::array providers{Provider::mcp, Provider::openai, Provider::anthropic, Provider::gemini};
-  const auto provider = chosen(visit.request, "for", {"mcp", "openai", "anthropic", "gemini"});
+  const auto provider = chosen(context.request, "for", {"mcp", "openai", "anthropic", "gemini"});
   if (!provider) return HttpResponse::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
-  const auto strict = chosen(visit.request, "strict", {"false", "true"});
+  const auto strict = chosen(context.request, "strict", {"false", "true"});
   if (!strict) return HttpResponse::refusal(400, "bad_request", "strict is true or false.");
-  const auto definitions = visit.deployment->toolset.definitions(*visit.caller, providers.at(*provider), *strict == 1);
+  const auto definitions =
+      context.deployment->toolset.definitions(*context.caller, providers.at(*provider), *strict == 1);
   if (!definitions) return HttpResponse::of(definitions.error());
-  return tagged(visit.request, Json::object({{"tools", *definitions}}));
+  return tagged(context.request, Json::object({{"tools", *definitions}}));
 }
 
-HttpResponse call(const Visit& visit) {
-  const std::string_view arguments = trim(visit.request.body).empty() ? std::string_view("{}") : visit.request.body;
-  ToolReply reply = visit.deployment->toolset.call(visit.match.subject, arguments, *visit.caller, visit.options);
+HttpResponse call(const RequestContext& context) {
+  const std::string_view arguments = trim(context.request.body).empty() ? std::string_view("{}") : context.request.body;
+  ToolReply reply =
+      context.deployment->toolset.call(context.match.subject, arguments, *context.caller, context.options);
   return {.status = reply.error ? http_status(reply.error->failure) : 200,
           .body = std::move(reply.text),
           .content_type = reply.is_json ? "application/json" : "text/plain; charset=utf-8",

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "http/visit.hpp"
+#include "http/request_context.hpp"
 
 // The routes under the prefix. Each needs an authenticated visit, and may block.
 namespace querygate::api {
 
-HttpResponse query(const Visit& visit);
-HttpResponse validate(const Visit& visit);
-HttpResponse contract(const Visit& visit);
-HttpResponse resources(const Visit& visit);
-HttpResponse tools(const Visit& visit);
-HttpResponse call(const Visit& visit);
+HttpResponse query(const RequestContext& context);
+HttpResponse validate(const RequestContext& context);
+HttpResponse contract(const RequestContext& context);
+HttpResponse resources(const RequestContext& context);
+HttpResponse tools(const RequestContext& context);
+HttpResponse call(const RequestContext& context);
 
 }  // namespace querygate::api

@@ -6,13 +6,13 @@ namespace querygate {
 namespace {
 
 /// Why this policy may not be served in this way, if it may not.
-std::string_view objection(const Site& site, const ServerSettings& server) {
+std::string_view reason_not_to_serve(const LaunchOptions& launch, const ServerSettings& server) {
   const bool authenticates = server.jwt || !server.api_keys.empty();
-  if (!site.fixed_caller) {
+  if (!launch.fixed_caller) {
     return authenticates ? "" : "serve needs server.auth in the policy, or else --caller and a loopback address.";
   }
   if (authenticates) return "--caller would bypass the policy's server.auth. Drop it; `querygate token` makes a token.";
-  if (!site.on_loopback) return "--caller lets everyone in as that caller, so it needs a loopback address.";
+  if (!launch.on_loopback) return "--caller lets everyone in as that caller, so it needs a loopback address.";
   if (std::ranges::count(server.allowed_origins, "*") > 0) {
     return "--caller with * in server.allowed_origins would let any web page read the data.";
   }
@@ -45,19 +45,19 @@ Deployment::Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shar
                 .idle_timeout = std::chrono::milliseconds(server().idle_timeout_ms),
                 .tls = std::move(tls)} {}
 
-Result<std::shared_ptr<const Deployment>> Deployment::load(const Site& site, const Deployment* previous) {
+Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& launch, const Deployment* previous) {
   // The cause of a failure belongs in the audit record. Without an audit file, the log is its only place.
   const auto unaudited = std::make_shared<bool>();
-  const auto log_cause = [unaudited, log = site.log](const Event& event) {
+  const auto log_cause = [unaudited, log = launch.log](const Event& event) {
     if (!*unaudited || event.stage != Stage::failed || event.error->detail.empty()) return;
     log->write("query_failed", Json::object({{"request_id", event.request_id}, {"cause", event.error->detail}}));
   };
-  const auto gate = Gate::load(site.policy_file, {.observe = log_cause}, SchemaFit::partial);
+  const auto gate = Gate::load(launch.policy_file, {.observe = log_cause}, SchemaFit::partial);
   if (!gate) return gate.error();
   const auto pipeline = gate->pipeline();
   *unaudited = pipeline->policy().audit.file.empty();
   const ServerSettings& server = pipeline->policy().server;
-  if (const std::string_view reason = objection(site, server); !reason.empty()) {
+  if (const std::string_view reason = reason_not_to_serve(launch, server); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
   }
   const auto keys = server.jwt ? KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)

@@ -10,7 +10,7 @@
 namespace querygate {
 
 /// What the command line fixes for the life of a server.
-struct Site {
+struct LaunchOptions {
   std::string policy_file;
   bool on_loopback = false;
   /// Every request is from this caller. It takes the place of authentication.
@@ -21,7 +21,7 @@ struct Site {
 
 /// All that one loading of the policy gives. A request keeps the one that it arrived under. Thread-safe.
 struct Deployment {
-  static Result<std::shared_ptr<const Deployment>> load(const Site& site, const Deployment* previous);
+  static Result<std::shared_ptr<const Deployment>> load(const LaunchOptions& launch, const Deployment* previous);
   Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls);
 
   /// The one for the schema as it was last read. It never waits, since the `Reloader` does the reading.

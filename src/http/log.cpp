@@ -29,7 +29,7 @@ void ServerLog::write(std::string_view event, const Json& fields) {
   std::string members;
   for (const auto& [key, value] : fields.members()) members += fmt::format(R"(,"{}":{})", key, value.dump());
   write_members(event, members);
-  if (flusher_) flusher_->demand();
+  if (flusher_) flusher_->run_soon();
 }
 
 void ServerLog::write_members(std::string_view event, std::string_view members) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "http/errand.hpp"
+#include "http/periodic_task.hpp"
 #include "querygate/json.hpp"
 
 namespace querygate {
@@ -27,7 +27,7 @@ class ServerLog {
   std::mutex mutex_;
   std::string pending_;
   std::size_t dropped_ = 0;
-  std::optional<Errand> flusher_;
+  std::optional<PeriodicTask> flusher_;
 };
 
 }  // namespace querygate

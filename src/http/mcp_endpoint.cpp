@@ -13,7 +13,7 @@ int status_of(const McpMessage& message, const McpReply& reply) {
 
 /// Answers the messages of one POST, one after another.
 struct McpPost : std::enable_shared_from_this<McpPost> {
-  std::shared_ptr<Visit> visit;
+  std::shared_ptr<RequestContext> context;
   Admission* admission = nullptr;
   Cancellations* cancellations = nullptr;
   Respond done;
@@ -28,7 +28,7 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
 
   /// Each client of one caller numbers its own requests, and its session id tells them apart.
   [[nodiscard]] std::string client() const {
-    return std::string(visit->request.header("mcp-session-id")) + '\n' + visit->identity();
+    return std::string(context->request.header("mcp-session-id")) + '\n' + context->identity();
   }
 
   void advance() {
@@ -48,20 +48,21 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
 
   void submit(const McpMessage& message) {
     if (next > 1) stop = {};
-    on_disconnect.emplace(visit->request.stop.get_token(), [call = stop] { call.request_stop(); });
+    on_disconnect.emplace(context->request.stop.get_token(), [call = stop] { call.request_stop(); });
     const bool is_call = message.is_tool_call();
     if (is_call && !message.is_stateless()) entry.emplace(*cancellations, client(), message.id, stop);
-    admission->submit(visit, {.tool = is_call ? clip(message.params["name"].text()) : "",
-                              .reads = is_call,
-                              .work = [this, &message] { return answer(message); },
-                              .refusal = [&message](const Error& error) { return refusal(message, error); },
-                              .done = [self = shared_from_this()](HttpResponse part) { self->take(std::move(part)); }});
+    admission->submit(context,
+                      {.tool = is_call ? clip(message.params["name"].text()) : "",
+                       .reads = is_call,
+                       .work = [this, &message] { return answer(message); },
+                       .refusal = [&message](const Error& error) { return refusal(message, error); },
+                       .done = [self = shared_from_this()](HttpResponse part) { self->take(std::move(part)); }});
   }
 
   [[nodiscard]] HttpResponse answer(const McpMessage& message) const {
-    RunOptions options = visit->options;
+    RunOptions options = context->options;
     options.stop = stop.get_token();
-    McpReply reply = answer_mcp(message, visit->deployment->toolset, *visit->caller, std::move(options));
+    McpReply reply = answer_mcp(message, context->deployment->toolset, *context->caller, std::move(options));
     const std::string_view protocol_error = reply.code ? "protocol_error" : "";
     HttpResponse response{.status = status_of(message, reply),
                           .body = std::move(reply.text),
@@ -69,7 +70,7 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
                           .row_count = reply.row_count};
     // Nothing is stored under the id, so every instance takes it.
     if (message.method == "initialize" && !reply.code)
-      response.headers.emplace_back("Mcp-Session-Id", visit->options.request_id);
+      response.headers.emplace_back("Mcp-Session-Id", context->options.request_id);
     return response;
   }
 
@@ -92,16 +93,17 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
 
 }  // namespace
 
-void serve_mcp(const std::shared_ptr<Visit>& visit, Admission& admission, Cancellations& cancellations, Respond done) {
-  const HttpRequest& request = visit->request;
-  const McpContext context{.headers = McpHeaders{request.find_header("mcp-protocol-version"),
-                                                 request.find_header("mcp-method"), request.find_header("mcp-name")}};
+void serve_mcp(const std::shared_ptr<RequestContext>& context, Admission& admission, Cancellations& cancellations,
+               Respond done) {
+  const HttpRequest& request = context->request;
+  const McpContext transport{.headers = McpHeaders{request.find_header("mcp-protocol-version"),
+                                                   request.find_header("mcp-method"), request.find_header("mcp-name")}};
   const auto post = std::make_shared<McpPost>();
-  post->visit = visit;
+  post->context = context;
   post->admission = &admission;
   post->cancellations = &cancellations;
   post->done = std::move(done);
-  post->delivery = McpDelivery::read(request.body, context);
+  post->delivery = McpDelivery::read(request.body, transport);
   post->advance();
 }
 

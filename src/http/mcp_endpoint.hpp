@@ -7,6 +7,7 @@ namespace querygate {
 
 /// Streamable HTTP without stored sessions, for an authenticated visit. It never blocks. Each request of a batch is
 /// admitted by itself, so a batch is no way round a limit.
-void serve_mcp(const std::shared_ptr<Visit>& visit, Admission& admission, Cancellations& cancellations, Respond done);
+void serve_mcp(const std::shared_ptr<RequestContext>& context, Admission& admission, Cancellations& cancellations,
+               Respond done);
 
 }  // namespace querygate

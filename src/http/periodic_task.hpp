@@ -10,12 +10,12 @@
 namespace querygate {
 
 /// Does one blocking job on a thread of its own, at intervals and on demand. Thread-safe.
-class Errand {
+class PeriodicTask {
  public:
-  Errand(std::function<void()> job, std::chrono::milliseconds interval);
+  PeriodicTask(std::function<void()> job, std::chrono::milliseconds interval);
 
   /// Calls `then` after a run that starts later than this call. Demands that arrive together share one run.
-  void demand(std::function<void()> then = {});
+  void run_soon(std::function<void()> then = {});
 
  private:
   void loop(const std::stop_token& stop);
@@ -23,7 +23,7 @@ class Errand {
   std::function<void()> job_;
   std::chrono::milliseconds interval_;
   std::mutex mutex_;
-  std::condition_variable_any demanded_;
+  std::condition_variable_any requested_;
   std::vector<std::function<void()>> waiting_;
   std::jthread thread_;
 };

@@ -4,15 +4,15 @@
 
 namespace querygate {
 
-Result<FirstLoad> FirstLoad::of(const Site& site) {
-  PolicyWatch files(site.policy_file);
-  auto deployment = Deployment::load(site, nullptr);
+Result<FirstLoad> FirstLoad::of(const LaunchOptions& launch) {
+  PolicyWatch files(launch.policy_file);
+  auto deployment = Deployment::load(launch, nullptr);
   if (!deployment) return deployment.error();
   return FirstLoad{std::move(files), *std::move(deployment)};
 }
 
-Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics)
-    : site_(&site),
+Reloader::Reloader(const LaunchOptions& launch, FirstLoad first, ServerLog& log, Metrics& metrics)
+    : launch_(&launch),
       log_(&log),
       metrics_(&metrics),
       current_(std::move(first.deployment)),
@@ -21,7 +21,7 @@ Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& m
 
 void Reloader::start() {
   started_ = true;
-  watcher_.demand();
+  watcher_.run_soon();
 }
 
 std::shared_ptr<const Deployment> Reloader::current() const {
@@ -31,7 +31,7 @@ std::shared_ptr<const Deployment> Reloader::current() const {
 
 void Reloader::reload() {
   forced_ = true;
-  watcher_.demand();
+  watcher_.run_soon();
 }
 
 void Reloader::watch() {
@@ -43,7 +43,7 @@ void Reloader::watch() {
 void Reloader::follow_files() {
   std::shared_ptr<const Deployment> fresh;
   const auto outcome = files_.poll(forced_.exchange(false), [&]() -> Status {
-    auto loaded = Deployment::load(*site_, current().get());
+    auto loaded = Deployment::load(*launch_, current().get());
     if (!loaded) return loaded.error();
     fresh = *std::move(loaded);
     return Done{};

@@ -11,7 +11,7 @@ namespace querygate {
 
 /// A deployment, and the state that its files were in before it was loaded.
 struct FirstLoad {
-  static Result<FirstLoad> of(const Site& site);
+  static Result<FirstLoad> of(const LaunchOptions& launch);
   PolicyWatch files;
   std::shared_ptr<const Deployment> deployment;
 };
@@ -20,7 +20,7 @@ struct FirstLoad {
 /// follow the schema, and logs what that closes. Thread-safe.
 class Reloader {
  public:
-  Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics);
+  Reloader(const LaunchOptions& launch, FirstLoad first, ServerLog& log, Metrics& metrics);
 
   /// Nothing is watched or logged before this.
   void start();
@@ -33,7 +33,7 @@ class Reloader {
   void follow_files();
   void follow_schema();
 
-  const Site* site_;
+  const LaunchOptions* launch_;
   ServerLog* log_;
   Metrics* metrics_;
   mutable std::mutex mutex_;
@@ -42,7 +42,7 @@ class Reloader {
   std::atomic<bool> started_ = false;
   PolicyWatch files_;
   Json logged_parts_ = Json::array();
-  Errand watcher_;
+  PeriodicTask watcher_;
 };
 
 }  // namespace querygate

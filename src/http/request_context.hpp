@@ -6,7 +6,7 @@
 namespace querygate {
 
 /// One request on its way through the server. One thread has it at a time.
-struct Visit {
+struct RequestContext {
   HttpRequest request;
   std::shared_ptr<const Deployment> deployment;
   RouteMatch match;

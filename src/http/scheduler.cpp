@@ -16,23 +16,23 @@ Scheduler::~Scheduler() {
 bool Scheduler::submit(const std::string& caller, Capacity capacity, Task task) {
   std::unique_lock lock(mutex_);
   capacity_ = capacity;
-  const auto lane = lanes_.try_emplace(caller).first;
-  std::list<Task>& waiting = lane->second.waiting;
-  if (waiting.empty() && may_start(lane->second)) {
-    start(lane, std::move(task));
+  const auto tasks = by_caller_.try_emplace(caller).first;
+  std::list<Task>& waiting = tasks->second.waiting;
+  if (waiting.empty() && may_start(tasks->second)) {
+    start(tasks, std::move(task));
     lock.unlock();
     started_.notify_one();
     return true;
   }
   if (queued_ + waiting.size() >= capacity.queue) {
-    if (waiting.empty() && lane->second.running == 0) lanes_.erase(lane);
+    if (waiting.empty() && tasks->second.running == 0) by_caller_.erase(tasks);
     return false;
   }
   if (waiting.empty()) {
-    turns_.insert(lane->second.served
+    turns_.insert(tasks->second.served
                       ? turns_.end()
-                      : std::ranges::find_if(turns_, [](Lanes::iterator other) { return other->second.served; }),
-                  lane);
+                      : std::ranges::find_if(turns_, [](ByCaller::iterator other) { return other->second.served; }),
+                  tasks);
   }
   waiting.push_back(std::move(task));
   ++queued_;
@@ -49,28 +49,28 @@ std::size_t Scheduler::queued() const {
   return queued_;
 }
 
-bool Scheduler::may_start(const Lane& lane) const {
-  return (lane.running == 0 ? running_ : 2 * running_) < capacity_.slots;
+bool Scheduler::may_start(const CallerTasks& tasks) const {
+  return (tasks.running == 0 ? running_ : 2 * running_) < capacity_.slots;
 }
 
-void Scheduler::start(Lanes::iterator lane, Task task) {
-  ++lane->second.running;
-  lane->second.served = true;
-  ready_.emplace_back(lane, std::move(task));
+void Scheduler::start(ByCaller::iterator tasks, Task task) {
+  ++tasks->second.running;
+  tasks->second.served = true;
+  ready_.emplace_back(tasks, std::move(task));
   if (++running_ > threads_.size()) threads_.emplace_back([this] { work(); });
 }
 
 void Scheduler::start_waiting() {
   for (auto turn = turns_.begin(); turn != turns_.end() && running_ < capacity_.slots;) {
-    const Lanes::iterator lane = *turn;
-    if (!may_start(lane->second)) {
+    const ByCaller::iterator tasks = *turn;
+    if (!may_start(tasks->second)) {
       ++turn;
       continue;
     }
-    start(lane, std::move(lane->second.waiting.front()));
-    lane->second.waiting.pop_front();
+    start(tasks, std::move(tasks->second.waiting.front()));
+    tasks->second.waiting.pop_front();
     --queued_;
-    if (!lane->second.waiting.empty()) turns_.push_back(lane);
+    if (!tasks->second.waiting.empty()) turns_.push_back(tasks);
     turn = turns_.erase(turn);
     // The thread that freed the slot comes back for the first of these.
     if (ready_.size() > 1) started_.notify_one();
@@ -82,13 +82,13 @@ void Scheduler::work() {
   while (true) {
     started_.wait(lock, [&] { return ended_ || !ready_.empty(); });
     if (ready_.empty()) return;
-    auto [lane, task] = std::move(ready_.front());
+    auto [tasks, task] = std::move(ready_.front());
     ready_.pop_front();
     lock.unlock();
     task.work();
     lock.lock();
     --running_;
-    if (--lane->second.running == 0 && lane->second.waiting.empty()) lanes_.erase(lane);
+    if (--tasks->second.running == 0 && tasks->second.waiting.empty()) by_caller_.erase(tasks);
     start_waiting();
     lock.unlock();
     task.then();

@@ -44,27 +44,27 @@ class Scheduler {
   [[nodiscard]] std::size_t queued() const;
 
  private:
-  struct Lane {
+  struct CallerTasks {
     std::size_t running = 0;
     /// One of its tasks has started since it last had none.
     bool served = false;
     std::list<Task> waiting;
   };
-  using Lanes = std::map<std::string, Lane>;
+  using ByCaller = std::map<std::string, CallerTasks>;
 
-  [[nodiscard]] bool may_start(const Lane& lane) const;
-  void start(Lanes::iterator lane, Task task);
+  [[nodiscard]] bool may_start(const CallerTasks& tasks) const;
+  void start(ByCaller::iterator tasks, Task task);
   void start_waiting();
   void work();
 
   mutable std::mutex mutex_;
   std::condition_variable started_;
   Capacity capacity_;
-  Lanes lanes_;
+  ByCaller by_caller_;
   /// The lanes that have a task waiting, next in turn first.
-  std::list<Lanes::iterator> turns_;
+  std::list<ByCaller::iterator> turns_;
   /// Tasks that hold a slot and that no thread has picked up yet.
-  std::deque<std::pair<Lanes::iterator, Task>> ready_;
+  std::deque<std::pair<ByCaller::iterator, Task>> ready_;
   std::size_t running_ = 0;
   std::size_t queued_ = 0;
   bool ended_ = false;

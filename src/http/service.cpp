@@ -30,12 +30,12 @@ HttpResponse readiness(const Deployment& deployment) {
 }
 
 /// The response to a request that goes no further than its head.
-std::optional<HttpResponse> screen(Visit& visit, bool on_loopback) {
-  const HttpRequest& request = visit.request;
-  const Route* route = visit.match.route;
+std::optional<HttpResponse> early_response(RequestContext& context, bool on_loopback) {
+  const HttpRequest& request = context.request;
+  const Route* route = context.match.route;
   if (const auto& fault = request.fault) return HttpResponse::refusal(fault->status, fault->code, fault->message);
-  if (auto refusal = check_origin(request, visit.deployment->server(), on_loopback)) return refusal;
-  visit.passed_origin = true;
+  if (auto refusal = check_origin(request, context.deployment->server(), on_loopback)) return refusal;
+  context.passed_origin = true;
   if (!route) return no_such_route();
   if (is_preflight(request)) return preflight_response();
   if (request.method == route->method || (request.method == "HEAD" && route->method == "GET")) return std::nullopt;
@@ -43,7 +43,7 @@ std::optional<HttpResponse> screen(Visit& visit, bool on_loopback) {
       .with("Allow", route->method == "GET" ? "GET, HEAD" : "POST");
 }
 
-void add_usual_headers(const Visit& visit, HttpResponse& response) {
+void add_usual_headers(const RequestContext& context, HttpResponse& response) {
   const auto add_if_absent = [&](std::string_view name, const char* value) {
     const auto is_it = [&](const auto& header) { return header.first == name; };
     if (std::ranges::none_of(response.headers, is_it)) response.headers.emplace_back(name, value);
@@ -52,16 +52,16 @@ void add_usual_headers(const Visit& visit, HttpResponse& response) {
   if (response.status == 503) add_if_absent("Retry-After", "1");
   response.headers.emplace_back("Vary", "Authorization, X-API-Key, Origin");
   response.headers.emplace_back("X-Content-Type-Options", "nosniff");
-  response.headers.emplace_back("X-Request-Id", visit.options.request_id);
-  if (visit.passed_origin) add_cors_headers(visit.request, response);
+  response.headers.emplace_back("X-Request-Id", context.options.request_id);
+  if (context.passed_origin) add_cors_headers(context.request, response);
 }
 
 }  // namespace
 
-Service::Service(Listener& listener, Site site, FirstLoad first)
+Service::Service(Listener& listener, LaunchOptions launch, FirstLoad first)
     : listener_(&listener),
-      site_(std::move(site)),
-      reloader_(site_, std::move(first), log_, metrics_),
+      launch_(std::move(launch)),
+      reloader_(launch_, std::move(first), log_, metrics_),
       prober_([this] { probe(); }, std::chrono::seconds(30)),
       key_refresher_([this] { refresh_keys(); }, std::chrono::milliseconds(500)) {}
 
@@ -82,57 +82,57 @@ void Service::drain() {
 }
 
 void Service::handle(HttpRequest request, Respond respond) {
-  const auto visit = std::make_shared<Visit>(Visit{.request = std::move(request),
-                                                   .deployment = reloader_.current(),
-                                                   .options = site_.options,
-                                                   .respond = std::move(respond),
-                                                   .arrived = std::chrono::steady_clock::now()});
-  visit->match = match_route(visit->request.path(), visit->deployment->server().prefix);
-  visit->options.request_id = new_request_id();
-  visit->options.prompt = percent_decode(visit->request.header("querygate-prompt"));
-  visit->options.traceparent = checked_traceparent(visit->request.header("traceparent"));
-  visit->options.stop = visit->request.stop.get_token();
-  visit->caller = site_.fixed_caller;
-  if (auto response = screen(*visit, site_.on_loopback)) {
-    finish(*visit, *std::move(response));
-  } else if (visit->match.route->needs_caller && !visit->caller) {
-    authenticate(visit, true);
+  const auto context = std::make_shared<RequestContext>(RequestContext{.request = std::move(request),
+                                                                       .deployment = reloader_.current(),
+                                                                       .options = launch_.options,
+                                                                       .respond = std::move(respond),
+                                                                       .arrived = std::chrono::steady_clock::now()});
+  context->match = match_route(context->request.path(), context->deployment->server().prefix);
+  context->options.request_id = new_request_id();
+  context->options.prompt = percent_decode(context->request.header("querygate-prompt"));
+  context->options.traceparent = checked_traceparent(context->request.header("traceparent"));
+  context->options.stop = context->request.stop.get_token();
+  context->caller = launch_.fixed_caller;
+  if (auto response = early_response(*context, launch_.on_loopback)) {
+    finish(*context, *std::move(response));
+  } else if (context->match.route->needs_caller && !context->caller) {
+    authenticate(context, true);
   } else {
-    dispatch(visit);
+    dispatch(context);
   }
 }
 
-void Service::authenticate(const Shared& visit, bool may_wait_for_keys) {
-  const Authenticator& authenticator = visit->deployment->authenticator;
-  auto caller = authenticator.identify(credential_of(visit->request));
+void Service::authenticate(const Shared& context, bool may_wait_for_keys) {
+  const Authenticator& authenticator = context->deployment->authenticator;
+  auto caller = authenticator.identify(credential_of(context->request));
   if (caller) {
-    visit->caller = *std::move(caller);
-    dispatch(visit);
+    context->caller = *std::move(caller);
+    dispatch(context);
   } else if (may_wait_for_keys && caller.error().kind == Denial::Kind::unknown_key &&
              awaiting_keys_ < max_awaiting_keys) {
     // The issuer may have a new key, or a fetch may have brought it since the token was checked.
     authenticator.key_set()->ask_for_refresh();
     ++awaiting_keys_;
-    key_refresher_.demand([this, visit] {
+    key_refresher_.run_soon([this, context] {
       --awaiting_keys_;
-      authenticate(visit, false);
+      authenticate(context, false);
     });
   } else {
-    visit->denial = caller.error().reason;
-    finish(*visit, challenge(caller.error(), visit->request, visit->deployment->server()));
+    context->denial = caller.error().reason;
+    finish(*context, challenge(caller.error(), context->request, context->deployment->server()));
   }
 }
 
-void Service::dispatch(const Shared& visit) {
-  const ServerSettings& server = visit->deployment->server();
-  const Respond done = [this, visit](HttpResponse response) { finish(*visit, std::move(response)); };
-  const auto admit = [&](HttpResponse (*answer)(const Visit&), bool reads = false, std::string tool = {}) {
-    admission_.submit(visit, {.tool = std::move(tool),
-                              .reads = reads,
-                              .work = [answer, held = visit.get()] { return answer(*held); },
-                              .done = done});
+void Service::dispatch(const Shared& context) {
+  const ServerSettings& server = context->deployment->server();
+  const Respond done = [this, context](HttpResponse response) { finish(*context, std::move(response)); };
+  const auto admit = [&](HttpResponse (*answer)(const RequestContext&), bool reads = false, std::string tool = {}) {
+    admission_.submit(context, {.tool = std::move(tool),
+                                .reads = reads,
+                                .work = [answer, held = context.get()] { return answer(*held); },
+                                .done = done});
   };
-  switch (visit->match.route->endpoint) {
+  switch (context->match.route->endpoint) {
     case Endpoint::query:
       return admit(api::query, true);
     case Endpoint::validate:
@@ -144,17 +144,17 @@ void Service::dispatch(const Shared& visit) {
     case Endpoint::tools:
       return admit(api::tools);
     case Endpoint::call:
-      return admit(api::call, true, clip(visit->match.subject));
+      return admit(api::call, true, clip(context->match.subject));
     case Endpoint::mcp:
-      return serve_mcp(visit, admission_, cancellations_, done);
+      return serve_mcp(context, admission_, cancellations_, done);
     case Endpoint::openapi:
-      return done({.body = openapi_document(server, !site_.fixed_caller).dump()});
+      return done({.body = openapi_document(server, !launch_.fixed_caller).dump()});
     case Endpoint::metadata:
-      return done(server.jwt ? resource_metadata(visit->request, server, *server.jwt) : no_such_route());
+      return done(server.jwt ? resource_metadata(context->request, server, *server.jwt) : no_such_route());
     case Endpoint::health:
       return done({.body = R"({"status":"ok"})"});
     case Endpoint::readiness:
-      return prober_.demand([this, done] {
+      return prober_.run_soon([this, done] {
         done(ready_ && !draining_
                  ? readiness(*reloader_.current())
                  : HttpResponse::refusal(503, "not_ready", "The server is not ready; its log says why."));
@@ -162,27 +162,27 @@ void Service::dispatch(const Shared& visit) {
     case Endpoint::metrics:
       if (!server.metrics) return done(no_such_route());
       return done({.body = metrics_.render({listener_->connections(), admission_.workers().running(),
-                                            admission_.workers().queued(), visit->deployment->policy().fingerprint,
-                                            degraded_parts(*visit->deployment)}),
+                                            admission_.workers().queued(), context->deployment->policy().fingerprint,
+                                            degraded_parts(*context->deployment)}),
                    .content_type = "text/plain; version=0.0.4; charset=utf-8"});
   }
 }
 
-void Service::finish(const Visit& visit, HttpResponse response) {
-  add_usual_headers(visit, response);
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - visit.arrived;
-  const std::string_view route = visit.match.route ? visit.match.route->label : "none";
+void Service::finish(const RequestContext& context, HttpResponse response) {
+  add_usual_headers(context, response);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - context.arrived;
+  const std::string_view route = context.match.route ? context.match.route->label : "none";
   metrics_.count_request(route, response, took.count());
   // Only our own words are logged. The request id leads to the rest, in the audit file.
   std::string members =
       fmt::format(R"(,"request_id":"{}","route":"{}","status":{},"rows":{},"duration_ms":{:.3f})",
-                  visit.options.request_id, route, response.status, response.row_count, took.count() * 1000);
+                  context.options.request_id, route, response.status, response.row_count, took.count() * 1000);
   if (!response.error_code.empty()) members += fmt::format(R"(,"error":"{}")", response.error_code);
-  if (!visit.denial.empty()) members += fmt::format(R"(,"reason":"{}")", visit.denial);
+  if (!context.denial.empty()) members += fmt::format(R"(,"reason":"{}")", context.denial);
   log_.write_members("request", members);
   // If the audit file is what failed, the cause has nowhere to go but the probe's line in the log.
-  if (response.error_code == name(Failure::unavailable)) prober_.demand();
-  visit.respond(std::move(response));
+  if (response.error_code == name(Failure::unavailable)) prober_.run_soon();
+  context.respond(std::move(response));
 }
 
 void Service::refresh_keys() {

@@ -10,7 +10,7 @@ namespace querygate {
 class Service {
  public:
   /// The listener must outlive it.
-  Service(Listener& listener, Site site, FirstLoad first);
+  Service(Listener& listener, LaunchOptions launch, FirstLoad first);
 
   /// Serves on this thread until a drain is complete.
   void run();
@@ -19,17 +19,17 @@ class Service {
   void drain();
 
  private:
-  using Shared = std::shared_ptr<Visit>;
+  using Shared = std::shared_ptr<RequestContext>;
   void handle(HttpRequest request, Respond respond);
-  void authenticate(const Shared& visit, bool may_wait_for_keys);
-  void dispatch(const Shared& visit);
-  void finish(const Visit& visit, HttpResponse response);
+  void authenticate(const Shared& context, bool may_wait_for_keys);
+  void dispatch(const Shared& context);
+  void finish(const RequestContext& context, HttpResponse response);
   void refresh_keys();
   void probe();
 
   Listener* listener_;
-  Site site_;
-  ServerLog& log_ = *site_.log;
+  LaunchOptions launch_;
+  ServerLog& log_ = *launch_.log;
   Metrics metrics_;
   Reloader reloader_;
   Cancellations cancellations_;
@@ -38,8 +38,8 @@ class Service {
   /// Only the prober's thread uses it.
   bool ready_ = true;
   Admission admission_;
-  Errand prober_;
-  Errand key_refresher_;
+  PeriodicTask prober_;
+  PeriodicTask key_refresher_;
 };
 
 }  // namespace querygate

@@ -41,7 +41,7 @@ constexpr std::size_t small_body_bytes = 16'384;
 constexpr std::size_t body_budget_bytes = std::size_t{64} << 20U;
 /// This many connections past the limit are told so; any more are just closed.
 constexpr std::size_t excess_connections = 64;
-constexpr milliseconds glance{100};
+constexpr milliseconds short_wait{100};
 constexpr milliseconds linger_time{1000};
 
 std::string_view http_date() {
@@ -111,7 +111,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// A request that is already on its way still gets through.
   void drain() {
-    if (phase_ == Phase::idle) enter(Phase::idle, glance * 2);
+    if (phase_ == Phase::idle) enter(Phase::idle, short_wait * 2);
   }
 
  private:
@@ -140,7 +140,7 @@ class Session : public std::enable_shared_from_this<Session> {
     // Nothing is read while a request is in hand, so this is how a client that left is noticed.
     pollfd watch{.fd = socket_.native_handle(), .events = POLLRDHUP, .revents = 0};
     if (::poll(&watch, 1, 0) > 0) stop_.request_stop();
-    enter(Phase::handling, glance);
+    enter(Phase::handling, short_wait);
   }
 
   void read() {
@@ -250,7 +250,7 @@ class Session : public std::enable_shared_from_this<Session> {
     parser_.reset();
     stop_ = request_.stop;
     head_only_ = request_.method == "HEAD";
-    enter(Phase::handling, glance);
+    enter(Phase::handling, short_wait);
     // The server keeps the session until the response comes, so no other thread ever owns one.
     server_->hooks.handle(std::move(request_), [io = &server_->io, weak = weak_from_this()](HttpResponse response) {
       asio::post(*io, [weak, response = std::move(response)] {
@@ -277,7 +277,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   void await_request() {
     if (input_.capacity() > chunk_.size()) input_.shrink_to_fit();
-    enter(Phase::idle, server_->draining ? glance * 2 : settings_.idle_timeout);
+    enter(Phase::idle, server_->draining ? short_wait * 2 : settings_.idle_timeout);
     parse();
   }
 
@@ -328,7 +328,7 @@ void Server::accept() {
     if (draining) return;
     if (!error) return accept();
     // Out of descriptors, most likely. The clients wait in the backlog.
-    pause.expires_after(glance);
+    pause.expires_after(short_wait);
     pause.async_wait([this](error_code) { accept(); });
   });
 }

@@ -35,7 +35,7 @@ class StdioSession {
       : tools_(&tools), caller_(&caller), options_(&options) {}
 
   void run() {
-    const std::stop_callback on_stop(options_->stop, [this] { hang_up(); });
+    const std::stop_callback on_stop(options_->stop, [this] { disconnect(); });
     const std::jthread watcher([this](const std::stop_token& stop) { watch(stop); });
     work();
     workers_.clear();
@@ -61,7 +61,7 @@ class StdioSession {
 
   /// Answers all that comes before the next tool call. Nothing at the end of the session.
   std::optional<Line> read_call() {
-    for (auto text = input_.next(); text && !deaf_; text = input_.next()) {
+    for (auto text = input_.next(); text && !disconnected_; text = input_.next()) {
       if (text->size() > max_line_bytes) {
         send(RpcError{RpcCode::invalid_request, fmt::format("A message may have {} bytes at most.", max_line_bytes)}
                  .reply_to({}));
@@ -79,7 +79,7 @@ class StdioSession {
     for (const McpMessage& message : line.delivery.messages) {
       std::stop_source& stop = line.stops.emplace_back();
       if (message.is_tool_call()) line.entries.emplace_back(cancellations_, "", message.id, stop);
-      if (deaf_) stop.request_stop();
+      if (disconnected_) stop.request_stop();
       if (const Json* id = message.cancels()) {
         cancellations_.cancel("", *id);
         subscriptions_.cancel(*id);
@@ -149,11 +149,11 @@ class StdioSession {
     text += '\n';
     // One `fwrite` holds the stream's lock, so replies never interleave.
     if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-    hang_up();
+    disconnect();
   }
 
-  void hang_up() {
-    deaf_ = true;
+  void disconnect() {
+    disconnected_ = true;
     cancellations_.cancel_all();
     input_.close();
   }
@@ -166,7 +166,7 @@ class StdioSession {
   Cancellations cancellations_;
   Subscriptions subscriptions_{[this](std::string text) { send(std::move(text)); }};
   /// Nobody reads the replies any more.
-  std::atomic<bool> deaf_ = false;
+  std::atomic<bool> disconnected_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -25,9 +25,9 @@ std::string summary_line(const Resource& resource, std::size_t bytes) {
 }
 
 /// Empty when it would be too long.
-std::string full_listing(const Toolbox& box) {
+std::string full_listing(const ToolContext& context) {
   std::string text;
-  for (const Resource* resource : box.resources) {
+  for (const Resource* resource : context.resources) {
     text += summary_line(*resource, listed_summary_bytes);
     if (text.size() > max_listing_bytes) return {};
   }
@@ -48,16 +48,17 @@ std::vector<std::string> search_words(std::string_view phrase) {
 }
 
 /// Best first. A word counts for more in a name than in a description or a column, and the fewer resources have it.
-std::vector<const Resource*> search_resources(const Toolbox& box, std::string_view phrase) {
+std::vector<const Resource*> search_resources(const ToolContext& context, std::string_view phrase) {
   struct Candidate {
     const Resource* resource;
     std::array<std::string, 3> texts;
     double score = 0;
   };
   std::vector<Candidate> candidates;
-  for (const Resource* resource : box.resources) {
+  for (const Resource* resource : context.resources) {
     std::string columns;
-    for (const Column* column : box.view.columns(*resource)) columns += column->name + ' ' + column->description + ' ';
+    for (const Column* column : context.view.columns(*resource))
+      columns += column->name + ' ' + column->description + ' ';
     candidates.push_back({resource, {lower(resource->name), lower(resource->description), lower(columns)}});
     if (same_ignoring_case(resource->name, trim(phrase))) candidates.back().score = 1000;
   }
@@ -79,8 +80,8 @@ std::vector<const Resource*> search_resources(const Toolbox& box, std::string_vi
   return found;
 }
 
-Result<std::string> resource_page(const Toolbox& box, const std::string& phrase, const Json& page_argument) {
-  const auto found = trim(phrase).empty() ? box.resources : search_resources(box, phrase);
+Result<std::string> resource_page(const ToolContext& context, const std::string& phrase, const Json& page_argument) {
+  const auto found = trim(phrase).empty() ? context.resources : search_resources(context, phrase);
   if (found.empty())
     return std::string("No resource matches. Try other words, or leave search out to page through all of them.\n");
   const std::size_t pages = (found.size() + resources_per_page - 1) / resources_per_page;
@@ -98,7 +99,7 @@ Result<std::string> resource_page(const Toolbox& box, const std::string& phrase,
   return text;
 }
 
-Result<std::string> description_for(const Toolbox& box, const ToolCall& call) {
+Result<std::string> description_for(const ToolContext& context, const ToolCall& call) {
   const auto arguments = arguments_of(call);
   if (!arguments) return arguments.error();
   std::vector<Issue> issues;
@@ -116,13 +117,13 @@ Result<std::string> description_for(const Toolbox& box, const ToolCall& call) {
 
   std::vector<std::string> parts;
   if (const Json& name = (*arguments)["resource"]; !name.text().empty()) {
-    const Resource* resource = find_offered(box.view, box.options.resources, name.text());
-    if (!resource) return unoffered_resource(box, "resource", name);
-    parts.push_back(dictionary(box.view, *resource, box.options.resources));
+    const Resource* resource = find_offered(context.view, context.options.resources, name.text());
+    if (!resource) return unoffered_resource(context, "resource", name);
+    parts.push_back(dictionary(context.view, *resource, context.options.resources));
   }
-  if (wants_language == Value(true)) parts.push_back(language_page(box.view, box.options.resources));
+  if (wants_language == Value(true)) parts.push_back(language_page(context.view, context.options.resources));
   if (const std::string& phrase = (*arguments)["search"].text(); parts.empty() || !phrase.empty()) {
-    auto page = resource_page(box, phrase, (*arguments)["page"]);
+    auto page = resource_page(context, phrase, (*arguments)["page"]);
     if (!page) return page;
     parts.push_back(*std::move(page));
   }
@@ -131,15 +132,15 @@ Result<std::string> description_for(const Toolbox& box, const ToolCall& call) {
 
 }  // namespace
 
-Tool describe_tool(const Toolbox& box) {
-  const std::string listing = full_listing(box);
-  const bool has_page = Abilities::of(box.view, box.resources).full_language();
+Tool describe_tool(const ToolContext& context) {
+  const std::string listing = full_listing(context);
+  const bool has_page = Abilities::of(context.view, context.resources).full_language();
   std::string description = "Returns a resource's columns and relations, and what each allows.";
   Json::Object keys{{"resource", schema::of_type("string")}};
   if (listing.empty()) {
     description += fmt::format(" There are {} resources: leave resource out to search or page through them.",
-                               box.resources.size());
-    if (const std::string names = join(names_of(box.resources), ", "); names.size() <= max_listing_bytes)
+                               context.resources.size());
+    if (const std::string names = join(names_of(context.resources), ", "); names.size() <= max_listing_bytes)
       description += " They are: " + names;
     keys.push_back({"search", schema::of_type("string", "Words to find in names, descriptions and columns")});
     keys.push_back({"page", schema::of_type("integer")});
@@ -152,10 +153,11 @@ Tool describe_tool(const Toolbox& box) {
   return {std::string(describe_tool_name), description, schema::object_of(std::move(keys), required)};
 }
 
-ToolReply call_describe_tool(const Toolbox& box, const ToolCall& call) {
-  auto text = description_for(box, call);
+ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call) {
+  auto text = description_for(context, call);
   if (!text)
-    return failed_reply(box, box.pipeline.refuse(std::move(text.error()), call.request(box.options.resources)));
+    return failed_reply(context,
+                        context.pipeline.refuse(std::move(text.error()), call.request(context.options.resources)));
   return {.text = *std::move(text), .is_json = false};
 }
 

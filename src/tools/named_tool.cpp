@@ -62,9 +62,10 @@ std::string hint_for_arguments(const NamedTool& tool, const Json& arguments) {
 
 }  // namespace
 
-bool is_offered(const Toolbox& box, const NamedTool& tool) {
-  const auto& chosen = box.options.tools;
-  return (!chosen || std::ranges::count(*chosen, tool.name) > 0) && tool_binds(box.pipeline.policy(), box.view, tool);
+bool is_offered(const ToolContext& context, const NamedTool& tool) {
+  const auto& chosen = context.options.tools;
+  return (!chosen || std::ranges::count(*chosen, tool.name) > 0) &&
+         tool_binds(context.pipeline.policy(), context.view, tool);
 }
 
 Tool named_tool(const NamedTool& tool) {
@@ -77,7 +78,7 @@ Tool named_tool(const NamedTool& tool) {
   return {tool.name, tool.description, schema::object_of(std::move(keys), required)};
 }
 
-ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolCall& call) {
+ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, const ToolCall& call) {
   const auto arguments = arguments_of(call);
   bool filled = false;
   const auto read = [&](const View&, Json& plan) -> Status {
@@ -91,7 +92,7 @@ ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolC
   const Offer everything;
   Request request = call.request(everything);
   request.authored = true;
-  auto answer = box.pipeline.run(read, request);
+  auto answer = context.pipeline.run(read, request);
   if (!answer) {
     Error& error = answer.error();
     if (filled && error.failure == Failure::invalid_query_plan)
@@ -100,7 +101,8 @@ ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolC
   }
   // The tool has no argument that would take it.
   answer->next_cursor.clear();
-  return rows_reply(*answer, answer->to_json(box.options.rows), [&] { return hint_for_arguments(tool, *arguments); });
+  return rows_reply(*answer, answer->to_json(context.options.rows),
+                    [&] { return hint_for_arguments(tool, *arguments); });
 }
 
 }  // namespace querygate

@@ -31,9 +31,9 @@ Json for_openai(const Tool& tool, bool strict) {
   return Json::object({{"type", "function"}}).set("function", std::move(function));
 }
 
-Json for_anthropic(const Tool& tool, bool strict, AnthropicAllowance& allowance) {
+Json for_anthropic(const Tool& tool, bool strict, AnthropicBudget& budget) {
   for (const Json& candidate : strict_candidates(tool, strict)) {
-    if (allowance.admit(candidate)) return named_and_described(tool).set("input_schema", candidate).set("strict", true);
+    if (budget.admit(candidate)) return named_and_described(tool).set("input_schema", candidate).set("strict", true);
   }
   return named_and_described(tool).set("input_schema", tool.schema);
 }
@@ -48,7 +48,7 @@ Json for_gemini(const Tool& tool) {
 }  // namespace
 
 Json provider_definitions(const std::vector<Tool>& tools, Provider provider, bool strict) {
-  AnthropicAllowance allowance;
+  AnthropicBudget budget;
   Json definitions = Json::array();
   for (const Tool& tool : tools) {
     switch (provider) {
@@ -59,7 +59,7 @@ Json provider_definitions(const std::vector<Tool>& tools, Provider provider, boo
         definitions.push(for_openai(tool, strict));
         break;
       case Provider::anthropic:
-        definitions.push(for_anthropic(tool, strict, allowance));
+        definitions.push(for_anthropic(tool, strict, budget));
         break;
       case Provider::gemini:
         definitions.push(for_gemini(tool));

@@ -59,40 +59,40 @@ Result<Json> read_plan(const ToolCall& call) {
 }
 
 /// `own` is the resource that the tool supplies, if it does.
-ToolReply run_plan(const Toolbox& box, const ToolCall& call, const Offer& offer, const Resource* own) {
+ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer& offer, const Resource* own) {
   const auto read = [&](const View& view, Json& plan) -> Status {
     auto sent = read_plan(call);
     if (!sent) return sent.error();
     plan = *std::move(sent);
     if (own) plan.set("resource", own->name);
     const Json& name = plan["resource"];
-    const bool may_lack_it = name.is_null() && std::ranges::any_of(box.resources, &Resource::open);
+    const bool may_lack_it = name.is_null() && std::ranges::any_of(context.resources, &Resource::open);
     if (may_lack_it || names_step(plan) || find_offered(view, offer, name.text())) return Done{};
-    return unoffered_resource(box, "resource", name);
+    return unoffered_resource(context, "resource", name);
   };
-  auto answer = box.pipeline.run(read, call.request(offer));
-  if (!answer) return failed_reply(box, std::move(answer.error()));
-  return rows_reply(*answer, answer->to_json(box.options.rows), [&] { return hint_for_plan(*read_plan(call)); });
+  auto answer = context.pipeline.run(read, call.request(offer));
+  if (!answer) return failed_reply(context, std::move(answer.error()));
+  return rows_reply(*answer, answer->to_json(context.options.rows), [&] { return hint_for_plan(*read_plan(call)); });
 }
 
 /// An enum, while that is short and no step can be named in its place.
-Json resource_argument(const Toolbox& box, const Abilities& can) {
-  const auto names = names_of(box.resources);
+Json resource_argument(const ToolContext& context, const Abilities& can) {
+  const auto names = names_of(context.resources);
   const bool listed = !can.open && join(names, "\",\"").size() <= max_resource_enum_bytes;
   return listed ? schema::one_of_words(names) : schema::of_type("string");
 }
 
-Tool plan_tool(const Toolbox& box, Roots roots, ToolSchemaOptions options, bool strict) {
-  options.filter_depth = box.options.filter_depth;
-  Tool tool{.schema = tool_schema(box.view, roots, options)};
+Tool plan_tool(const ToolContext& context, Roots roots, ToolSchemaOptions options, bool strict) {
+  options.filter_depth = context.options.filter_depth;
+  Tool tool{.schema = tool_schema(context.view, roots, options)};
   if (strict && options.full_language) {
-    tool.strict_schemas = {grammar_schema(Abilities::of(box.view, roots), Spellings::canonical)};
+    tool.strict_schemas = {grammar_schema(Abilities::of(context.view, roots), Spellings::canonical)};
   } else if (strict) {
     options.strict = true;
     options.filter_depth = std::min(options.filter_depth, deepest_strict_filter);
     for (const std::size_t budget : {strict_tie_budget, std::size_t{0}}) {
       options.tie_budget = budget;
-      tool.strict_schemas.push_back(tool_schema(box.view, roots, options));
+      tool.strict_schemas.push_back(tool_schema(context.view, roots, options));
     }
   }
   return tool;
@@ -100,12 +100,12 @@ Tool plan_tool(const Toolbox& box, Roots roots, ToolSchemaOptions options, bool 
 
 }  // namespace
 
-Tool query_tool(const Toolbox& box, bool strict) {
-  const Abilities can = Abilities::of(box.view, box.resources);
-  const ToolSchemaOptions options{.detail = box.options.detail.value_or(SchemaDetail::generic),
-                                  .resource = resource_argument(box, can),
+Tool query_tool(const ToolContext& context, bool strict) {
+  const Abilities can = Abilities::of(context.view, context.resources);
+  const ToolSchemaOptions options{.detail = context.options.detail.value_or(SchemaDetail::generic),
+                                  .resource = resource_argument(context, can),
                                   .full_language = can.full_language()};
-  Tool tool = plan_tool(box, box.resources, options, strict);
+  Tool tool = plan_tool(context, context.resources, options, strict);
   tool.name = query_tool_name;
   tool.description =
       fmt::format("Runs a read-only query. First get the columns from {}. A column may be a path: relation.column.",
@@ -117,23 +117,23 @@ Tool query_tool(const Toolbox& box, bool strict) {
   return tool;
 }
 
-ToolReply call_query_tool(const Toolbox& box, const ToolCall& call) {
-  return run_plan(box, call, box.options.resources, nullptr);
+ToolReply call_query_tool(const ToolContext& context, const ToolCall& call) {
+  return run_plan(context, call, context.options.resources, nullptr);
 }
 
 // Providers take only lowercase letters, digits and _. A name that this would make ambiguous gets a digest.
-std::vector<std::string> resource_tool_names(const Toolbox& box) {
+std::vector<std::string> resource_tool_names(const ToolContext& context) {
   std::vector<std::string> names;
   std::map<std::string, int, std::less<>> uses;
-  for (const NamedTool* tool : box.view.tools()) ++uses[tool->name];
-  for (const Resource* resource : box.resources) {
+  for (const NamedTool* tool : context.view.tools()) ++uses[tool->name];
+  for (const Resource* resource : context.resources) {
     std::string& name = names.emplace_back("query_" + lower(resource->name));
     std::ranges::replace(name, '-', '_');
     std::erase_if(name, [](char c) { return !is_letter(c) && !is_digit(c) && c != '_'; });
     ++uses[name];
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string& written = box.resources[i]->name;
+    const std::string& written = context.resources[i]->name;
     if (names[i].size() > max_tool_name || !is_ascii(written) || (uses[names[i]] > 1 && !names[i].ends_with(written))) {
       names[i] = names[i].substr(0, max_tool_name - 9) + '_' + sha256_hex(written).substr(0, 8);
     }
@@ -141,16 +141,16 @@ std::vector<std::string> resource_tool_names(const Toolbox& box) {
   return names;
 }
 
-Tool resource_tool(const Toolbox& box, const Resource& resource, std::string name, bool strict) {
-  Tool tool =
-      plan_tool(box, std::array{&resource}, {.detail = box.options.detail.value_or(SchemaDetail::enumerated)}, strict);
+Tool resource_tool(const ToolContext& context, const Resource& resource, std::string name, bool strict) {
+  Tool tool = plan_tool(context, std::array{&resource},
+                        {.detail = context.options.detail.value_or(SchemaDetail::enumerated)}, strict);
   tool.name = std::move(name);
-  tool.description = trim(dictionary(box.view, resource, box.options.resources));
+  tool.description = trim(dictionary(context.view, resource, context.options.resources));
   return tool;
 }
 
-ToolReply call_resource_tool(const Toolbox& box, const Resource& resource, const ToolCall& call) {
-  return run_plan(box, call, std::vector{resource.name}, &resource);
+ToolReply call_resource_tool(const ToolContext& context, const Resource& resource, const ToolCall& call) {
+  return run_plan(context, call, std::vector{resource.name}, &resource);
 }
 
 }  // namespace querygate

@@ -47,19 +47,20 @@ void check_keys(const Json& object, const std::vector<std::string_view>& keys, c
   }
 }
 
-Error unoffered_resource(const Toolbox& box, std::string_view key, const Json& name) {
+Error unoffered_resource(const ToolContext& context, std::string_view key, const Json& name) {
   const std::string message = name.text().empty() ? fmt::format("{} is required.", key)
                                                   : fmt::format("There is no {} {}.", key, quote(name.text()));
-  return {.failure = Failure::unknown_resource,
-          .message = message,
-          .issues = {{std::string(key), "unknown_resource", message, suggest(name.text(), names_of(box.resources))}}};
+  return {
+      .failure = Failure::unknown_resource,
+      .message = message,
+      .issues = {{std::string(key), "unknown_resource", message, suggest(name.text(), names_of(context.resources))}}};
 }
 
 ToolReply failed_reply(Error error) { return {.text = error.to_json().dump(), .error = std::move(error)}; }
 
-ToolReply failed_reply(const Toolbox& box, Error error) {
+ToolReply failed_reply(const ToolContext& context, Error error) {
   if (error.failure != Failure::unknown_resource) return failed_reply(std::move(error));
-  auto names = names_of(box.resources);
+  auto names = names_of(context.resources);
   const std::size_t left_out = names.size() - std::min(names.size(), max_resources_in_refusal);
   names.resize(names.size() - left_out);
   Json json = error.to_json().set("resources", Json::list(names));

@@ -14,11 +14,11 @@ void check_keys(const Json& object, const std::vector<std::string_view>& keys, c
                 std::vector<Issue>& issues);
 
 /// For a name at `key` that the toolset does not offer.
-Error unoffered_resource(const Toolbox& box, std::string_view key, const Json& name);
+Error unoffered_resource(const ToolContext& context, std::string_view key, const Json& name);
 
 ToolReply failed_reply(Error error);
 /// The same, listing the resources on offer where the error is `unknown_resource`.
-ToolReply failed_reply(const Toolbox& box, Error error);
+ToolReply failed_reply(const ToolContext& context, Error error);
 /// `result` is the answer as a JSON object. Rows with text are marked as data, and no rows get the hint.
 ToolReply rows_reply(const Answer& answer, std::string result, const std::function<std::string()>& hint);
 

@@ -28,7 +28,7 @@ bool is_required(const Json& object, const std::string& key) {
 }
 
 /// What providers put limits on.
-struct Census {
+struct SchemaSize {
   int levels = 0;
   std::size_t properties = 0;
   std::size_t optional = 0;
@@ -40,7 +40,7 @@ struct Census {
   bool has_open_object = false;
   bool has_empty_object = false;
 
-  explicit Census(Json form) {
+  explicit SchemaSize(Json form) {
     edit_schemas(form, [&](const Json& part, int level) { count(part, level); });
   }
 
@@ -90,9 +90,9 @@ void require_everything(Json& part, int /*level*/) {
 }  // namespace
 
 std::optional<Json> strict_for_openai(const Json& schema) {
-  const Census census(schema);
-  if (census.has_open_object || census.levels > 10 || census.properties > 5000 || census.enum_values > 1000 ||
-      census.characters > 120'000 || census.long_enum_characters > 15'000) {
+  const SchemaSize size(schema);
+  if (size.has_open_object || size.levels > 10 || size.properties > 5000 || size.enum_values > 1000 ||
+      size.characters > 120'000 || size.long_enum_characters > 15'000) {
     return std::nullopt;
   }
   Json strict = schema;
@@ -100,15 +100,15 @@ std::optional<Json> strict_for_openai(const Json& schema) {
   return strict;
 }
 
-bool AnthropicAllowance::admit(const Json& schema) {
-  const Census census(schema);
+bool AnthropicBudget::admit(const Json& schema) {
+  const SchemaSize size(schema);
   const bool recursive = schema.find("$defs") != nullptr;
-  if (recursive || census.has_open_object || tools_ >= 20 || optional_parameters_ + census.optional > 24 ||
-      unions_ + census.unions > 16)
+  if (recursive || size.has_open_object || tools_ >= 20 || optional_parameters_ + size.optional > 24 ||
+      unions_ + size.unions > 16)
     return false;
   ++tools_;
-  optional_parameters_ += census.optional;
-  unions_ += census.unions;
+  optional_parameters_ += size.optional;
+  unions_ += size.unions;
   return true;
 }
 
@@ -118,8 +118,8 @@ Json portable_form(Json schema) {
 }
 
 std::optional<Json> plain_for_gemini(const Json& schema) {
-  const Census census(schema);
-  if (census.has_empty_object || census.has_open_object) return std::nullopt;
+  const SchemaSize size(schema);
+  if (size.has_empty_object || size.has_open_object) return std::nullopt;
   return portable_form(schema);
 }
 

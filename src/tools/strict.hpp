@@ -9,7 +9,7 @@ namespace querygate {
 std::optional<Json> strict_for_openai(const Json& schema);
 
 /// Anthropic's limits hold for all the strict tools of a request together.
-class AnthropicAllowance {
+class AnthropicBudget {
  public:
   /// Whether the schema can be strict as it is. If so, it uses up its share.
   bool admit(const Json& schema);

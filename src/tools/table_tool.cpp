@@ -69,11 +69,11 @@ Json table_conditions(const View& view, const Resource& table, const Json& sent,
   return conditions;
 }
 
-Result<Json> table_plan(const Toolbox& box, const View& view, const ToolCall& call) {
+Result<Json> table_plan(const ToolContext& context, const View& view, const ToolCall& call) {
   const auto arguments = arguments_of(call);
   if (!arguments) return arguments.error();
-  const Resource* table = find_offered(view, box.options.resources, (*arguments)["table"].text());
-  if (!table) return unoffered_resource(box, "table", (*arguments)["table"]);
+  const Resource* table = find_offered(view, context.options.resources, (*arguments)["table"].text());
+  if (!table) return unoffered_resource(context, "table", (*arguments)["table"]);
   std::vector<Issue> issues;
   check_keys(*arguments, {"table", "columns", "where", "limit"}, "", issues);
   Json plan =
@@ -115,17 +115,17 @@ std::string table_result(const Answer& answer, RowForm form) {
 
 }  // namespace
 
-Tool table_tool(const Toolbox& box) {
+Tool table_tool(const ToolContext& context) {
   Grants own;
   WordSet<Type> types;
-  for (const Resource* table : box.resources) {
-    for (const Column* column : box.view.columns(*table)) {
+  for (const Resource* table : context.resources) {
+    for (const Column* column : context.view.columns(*table)) {
       if (column->is_measure || column->grants.operators.empty()) continue;
       own.operators = own.operators | column->grants.operators;
       types.add(column->type);
     }
   }
-  Json::Object keys{{"table", schema::one_of_words(names_of(box.resources))},
+  Json::Object keys{{"table", schema::one_of_words(names_of(context.resources))},
                     {"columns", schema::described(schema::list_of(schema::of_type("string")), "Default: all")}};
   if (!own.operators.empty()) {
     const Json condition =
@@ -137,26 +137,26 @@ Tool table_tool(const Toolbox& box) {
   }
   keys.push_back({"limit", schema::of_type("integer", fmt::format("Default: {}", default_table_limit))});
   return {std::string(table_tool_name),
-          "Reads rows from one table. " + std::string(trim(table_dictionary(box.view, box.resources))),
+          "Reads rows from one table. " + std::string(trim(table_dictionary(context.view, context.resources))),
           schema::object_of(std::move(keys), {"table"})};
 }
 
-ToolReply call_table_tool(const Toolbox& box, const ToolCall& call) {
+ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
   const auto read = [&](const View& view, Json& plan) -> Status {
-    auto made = table_plan(box, view, call);
+    auto made = table_plan(context, view, call);
     if (!made) return made.error();
     plan = *std::move(made);
     return Done{};
   };
-  auto answer = box.pipeline.run(read, call.request(box.options.resources));
+  auto answer = context.pipeline.run(read, call.request(context.options.resources));
   if (!answer) {
     for (Issue& issue : answer.error().issues) {
       if (issue.code != "unknown_key") issue.path = table_path(issue.path);
     }
-    return failed_reply(box, std::move(answer.error()));
+    return failed_reply(context, std::move(answer.error()));
   }
-  return rows_reply(*answer, table_result(*answer, box.options.rows), [&] {
-    const auto plan = table_plan(box, box.view, call);
+  return rows_reply(*answer, table_result(*answer, context.options.rows), [&] {
+    const auto plan = table_plan(context, context.view, call);
     return hint_for_plan(plan && !(*plan)["filters"]["conditions"].items().empty() ? *plan : Json());
   });
 }

@@ -16,7 +16,7 @@ struct Tool {
 };
 
 /// One toolset as one caller sees it.
-struct Toolbox {
+struct ToolContext {
   const Pipeline& pipeline;
   const View& view;
   const ToolsetOptions& options;
@@ -37,25 +37,25 @@ inline constexpr std::string_view query_tool_name = "query_data";
 inline constexpr std::string_view table_tool_name = "query_table";
 
 // describe_tool.cpp
-Tool describe_tool(const Toolbox& box);
-ToolReply call_describe_tool(const Toolbox& box, const ToolCall& call);
+Tool describe_tool(const ToolContext& context);
+ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call);
 
 // query_tools.cpp
-Tool query_tool(const Toolbox& box, bool strict);
-ToolReply call_query_tool(const Toolbox& box, const ToolCall& call);
-/// The name of each resource's own tool, in the order of `box.resources`.
-std::vector<std::string> resource_tool_names(const Toolbox& box);
-Tool resource_tool(const Toolbox& box, const Resource& resource, std::string name, bool strict);
-ToolReply call_resource_tool(const Toolbox& box, const Resource& resource, const ToolCall& call);
+Tool query_tool(const ToolContext& context, bool strict);
+ToolReply call_query_tool(const ToolContext& context, const ToolCall& call);
+/// The name of each resource's own tool, in the order of `context.resources`.
+std::vector<std::string> resource_tool_names(const ToolContext& context);
+Tool resource_tool(const ToolContext& context, const Resource& resource, std::string name, bool strict);
+ToolReply call_resource_tool(const ToolContext& context, const Resource& resource, const ToolCall& call);
 
 // table_tool.cpp
-Tool table_tool(const Toolbox& box);
-ToolReply call_table_tool(const Toolbox& box, const ToolCall& call);
+Tool table_tool(const ToolContext& context);
+ToolReply call_table_tool(const ToolContext& context, const ToolCall& call);
 
 // named_tool.cpp
-bool is_offered(const Toolbox& box, const NamedTool& tool);
+bool is_offered(const ToolContext& context, const NamedTool& tool);
 Tool named_tool(const NamedTool& tool);
-ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolCall& call);
+ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, const ToolCall& call);
 
 // providers.cpp
 Json provider_definitions(const std::vector<Tool>& tools, Provider provider, bool strict);

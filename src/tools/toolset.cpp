@@ -13,13 +13,13 @@ namespace querygate {
 namespace {
 
 /// The names of the tools that the style gives. There are none when the caller can see no resource.
-std::vector<std::string> style_tool_names(const Toolbox& box) {
-  if (box.resources.empty()) return {};
-  switch (box.options.style) {
+std::vector<std::string> style_tool_names(const ToolContext& context) {
+  if (context.resources.empty()) return {};
+  switch (context.options.style) {
     case ToolStyle::two_tools:
       return {std::string(describe_tool_name), std::string(query_tool_name)};
     case ToolStyle::per_resource:
-      return resource_tool_names(box);
+      return resource_tool_names(context);
     case ToolStyle::table:
       return {std::string(table_tool_name)};
     case ToolStyle::none:
@@ -28,23 +28,24 @@ std::vector<std::string> style_tool_names(const Toolbox& box) {
   return {};
 }
 
-Tool style_tool(const Toolbox& box, std::size_t index, std::string name, bool strict) {
-  if (box.options.style == ToolStyle::per_resource)
-    return resource_tool(box, *box.resources[index], std::move(name), strict);
-  if (box.options.style == ToolStyle::table) return table_tool(box);
-  return name == describe_tool_name ? describe_tool(box) : query_tool(box, strict);
+Tool style_tool(const ToolContext& context, std::size_t index, std::string name, bool strict) {
+  if (context.options.style == ToolStyle::per_resource)
+    return resource_tool(context, *context.resources[index], std::move(name), strict);
+  if (context.options.style == ToolStyle::table) return table_tool(context);
+  return name == describe_tool_name ? describe_tool(context) : query_tool(context, strict);
 }
 
-ToolReply call_style_tool(const Toolbox& box, std::size_t index, const ToolCall& call) {
-  if (box.options.style == ToolStyle::per_resource) return call_resource_tool(box, *box.resources[index], call);
-  if (box.options.style == ToolStyle::table) return call_table_tool(box, call);
-  return call.tool == describe_tool_name ? call_describe_tool(box, call) : call_query_tool(box, call);
+ToolReply call_style_tool(const ToolContext& context, std::size_t index, const ToolCall& call) {
+  if (context.options.style == ToolStyle::per_resource)
+    return call_resource_tool(context, *context.resources[index], call);
+  if (context.options.style == ToolStyle::table) return call_table_tool(context, call);
+  return call.tool == describe_tool_name ? call_describe_tool(context, call) : call_query_tool(context, call);
 }
 
-Error no_such_tool(const Toolbox& box, std::string_view name) {
-  std::vector<std::string> names = style_tool_names(box);
-  for (const NamedTool* tool : box.view.tools()) {
-    if (is_offered(box, *tool)) names.push_back(tool->name);
+Error no_such_tool(const ToolContext& context, std::string_view name) {
+  std::vector<std::string> names = style_tool_names(context);
+  for (const NamedTool* tool : context.view.tools()) {
+    if (is_offered(context, *tool)) names.push_back(tool->name);
   }
   const std::string message = fmt::format("There is no tool {}. The tools are: {}.", quote(name),
                                           names.empty() ? "none" : clip(join(names, ", "), 600));
@@ -86,12 +87,12 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
   const auto pipeline = gate_.pipeline();
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
-  const Toolbox box{*pipeline, **view, options_, offered(**view, options_.resources)};
+  const ToolContext context{*pipeline, **view, options_, offered(**view, options_.resources)};
   std::vector<Tool> tools;
-  for (std::string& name : style_tool_names(box))
-    tools.push_back(style_tool(box, tools.size(), std::move(name), strict));
-  for (const NamedTool* tool : box.view.tools()) {
-    if (is_offered(box, *tool)) tools.push_back(named_tool(*tool));
+  for (std::string& name : style_tool_names(context))
+    tools.push_back(style_tool(context, tools.size(), std::move(name), strict));
+  for (const NamedTool* tool : context.view.tools()) {
+    if (is_offered(context, *tool)) tools.push_back(named_tool(*tool));
   }
   return provider_definitions(tools, provider, strict);
 }
@@ -107,15 +108,16 @@ ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, 
   };
   const auto view = pipeline.view(caller);
   if (!view) return refuse(view.error());
-  const Toolbox box{pipeline, **view, options_, offered(**view, options_.resources)};
+  const ToolContext context{pipeline, **view, options_, offered(**view, options_.resources)};
 
-  const std::vector<std::string> names = style_tool_names(box);
+  const std::vector<std::string> names = style_tool_names(context);
   if (const auto found = std::ranges::find(names, tool); found != names.end()) {
-    return call_style_tool(box, static_cast<std::size_t>(found - names.begin()), call);
+    return call_style_tool(context, static_cast<std::size_t>(found - names.begin()), call);
   }
-  const auto named = std::ranges::find(box.view.tools(), tool, &NamedTool::name);
-  if (named != box.view.tools().end() && is_offered(box, **named)) return call_named_tool(box, **named, call);
-  return refuse(no_such_tool(box, tool));
+  const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
+  if (named != context.view.tools().end() && is_offered(context, **named))
+    return call_named_tool(context, **named, call);
+  return refuse(no_such_tool(context, tool));
 }
 
 }  // namespace querygate

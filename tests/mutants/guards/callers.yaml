@@ -63,7 +63,7 @@ src/auth/identity.cpp:
     change: {"test->op != Operator::equal && test->op != Operator::in": "false"}
     tests: ["test_another_role_gives_no_fresh_limits[ranked]"]
 
-src/auth/allowances.cpp:
+src/auth/rate_limiter.cpp:
   an answer may pass the hour's rows:
     change: {"std::min(most, left())": "left() > 0 ? most : std::int64_t{0}"}
     tests: [test_an_answer_stops_at_the_rows_that_are_left]
@@ -74,10 +74,10 @@ src/auth/allowances.cpp:
 
 src/http/scheduler.cpp:
   a newcomer waits behind callers that were served:
-    change: {"turns_.insert(«lane->second.served» ?": "true"}
+    change: {"turns_.insert(«tasks->second.served» ?": "true"}
     tests: [test_a_newcomer_goes_before_a_caller_that_was_served]
     engine: postgres
   no worker is kept for a newcomer:
-    change: {"2 * running_": "running_ + lane.running"}
+    change: {"2 * running_": "running_ + tasks.running"}
     tests: [test_eight_slow_callers_do_not_delay_a_quick_one]
     engine: postgres

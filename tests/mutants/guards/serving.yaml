@@ -35,7 +35,7 @@ src/auth/authenticator.cpp:
     change: {"known->checked_with == keys": "true"}
     tests: [test_a_file_is_read_again_when_it_changes]
 
-src/auth/allowances.cpp:
+src/auth/rate_limiter.cpp:
   no limit on requests:
     change: {"use.requests.wait_until_under(«limits.per_minute», now)": "std::int64_t{0}"}
     tests: [test_a_batch_is_no_way_round_a_limit]
@@ -58,6 +58,6 @@ src/http/deployment.cpp:
 
 src/http/mcp_endpoint.cpp:
   one caller may cancel another's call:
-    change: {"'\\n' + «visit->identity()»": "std::string()"}
+    change: {"'\\n' + «context->identity()»": "std::string()"}
     tests: [test_a_notification_cancels_only_its_own_clients_call]
     engine: postgres
