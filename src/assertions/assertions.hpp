@@ -3,7 +3,7 @@
 #include "querygate/toolset.hpp"
 
 // An operator's own tests of a policy: as this caller, this plan or call gives these rows, or this refusal.
-namespace querygate {
+namespace querygate::assertions {
 
 struct Assertion {
   std::string name;
@@ -27,8 +27,7 @@ struct Assertion {
 };
 
 /// `caller` and `defaults` serve where the file names no caller or clock. Every mistake is reported at once.
-Result<std::vector<Assertion>> read_assertions(const std::string& file, const Caller& caller,
-                                               const RunOptions& defaults);
+Result<std::vector<Assertion>> read(const std::string& file, const Caller& caller, const RunOptions& defaults);
 
 struct Verdict {
   /// Empty when the assertion holds.
@@ -37,6 +36,6 @@ struct Verdict {
   bool inconclusive = false;
 };
 
-Verdict run_assertion(const Assertion& assertion, const Toolset& toolset);
+Verdict run(const Assertion& assertion, const Toolset& toolset);
 
-}  // namespace querygate
+}  // namespace querygate::assertions

@@ -4,7 +4,7 @@
 #include "value/clock.hpp"
 #include "value/file.hpp"
 
-namespace querygate {
+namespace querygate::assertions {
 namespace {
 
 void read_caller_and_clock(const Setting& setting, Assertion& assertion) {
@@ -68,8 +68,7 @@ Assertion read_assertion(const Setting& setting, Assertion assertion) {
 
 }  // namespace
 
-Result<std::vector<Assertion>> read_assertions(const std::string& file, const Caller& caller,
-                                               const RunOptions& defaults) {
+Result<std::vector<Assertion>> read(const std::string& file, const Caller& caller, const RunOptions& defaults) {
   const auto text = read_file(file, max_yaml_bytes);
   if (!text) return text.error();
   Error error{.failure = Failure::invalid_usage, .message = fmt::format("{} is not a valid test file.", file)};
@@ -93,4 +92,4 @@ Result<std::vector<Assertion>> read_assertions(const std::string& file, const Ca
   return assertions;
 }
 
-}  // namespace querygate
+}  // namespace querygate::assertions

@@ -7,7 +7,7 @@
 #include "value/json_compare.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::assertions {
 namespace {
 
 constexpr std::size_t longest_excerpt = 400;
@@ -102,7 +102,7 @@ void judge_tools(const Assertion& assertion, const std::vector<std::string>& exp
 
 }  // namespace
 
-Verdict run_assertion(const Assertion& assertion, const Toolset& toolset) {
+Verdict run(const Assertion& assertion, const Toolset& toolset) {
   Verdict verdict;
   if (assertion.tools) judge_tools(assertion, *assertion.tools, toolset, verdict);
   if (assertion.tools && assertion.plan.is_null() && assertion.tool.empty()) return verdict;
@@ -125,4 +125,4 @@ Verdict run_assertion(const Assertion& assertion, const Toolset& toolset) {
   return verdict;
 }
 
-}  // namespace querygate
+}  // namespace querygate::assertions

@@ -7,7 +7,7 @@
 #include "plan/syntax.hpp"
 #include "value/json_compare.hpp"
 
-namespace querygate {
+namespace querygate::audit_report {
 namespace {
 
 Type type_of_scalar(const Json& value) {
@@ -83,4 +83,4 @@ std::vector<const Recurrence*> RecurrenceCounter::commonest(std::size_t most, st
   return ranked;
 }
 
-}  // namespace querygate
+}  // namespace querygate::audit_report

@@ -5,7 +5,7 @@
 #include "policy/policy.hpp"
 
 // Plans that differ only in their values, and the named tool that would serve them all.
-namespace querygate {
+namespace querygate::audit_report {
 
 /// What the audit records show of one value in a plan.
 struct ValueSeen {
@@ -44,4 +44,4 @@ inline bool holds_plan_value(std::string_view key) { return key == "value" || ke
 /// An entry for `tools:`, in which a value that varied is a parameter. With a policy, its types are checked to fit.
 std::string write_named_tool(const std::string& name, const Recurrence& recurrence, const Policy* policy);
 
-}  // namespace querygate
+}  // namespace querygate::audit_report

@@ -8,7 +8,7 @@
 #include "policy/yaml.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::audit_report {
 namespace {
 
 /// Each accepts values that those after it do not, so the first that fits a column is the column's own type.
@@ -65,7 +65,9 @@ class ToolMaker {
   Json parameter_for(const Json& condition, const std::string& key, const std::string& path, const ValueSeen& seen) {
     const std::string& op = condition["operator"].text();
     std::string name =
-        key == "text" ? key : snake_case(condition["column"].text() + condition["left"]["column"].text()).substr(0, 50);
+        key == "text"
+            ? key
+            : draft::snake_case(condition["column"].text() + condition["left"]["column"].text()).substr(0, 50);
     if (name.empty() || !is_letter(name[0])) name = "value";
     const auto declare = [&](std::string_view suffix) {
       tool_.parameters.push_back(
@@ -83,7 +85,7 @@ class ToolMaker {
   NamedTool tool_;
   /// Where each parameter stands.
   std::vector<std::string> paths_;
-  NameRegister names_;
+  draft::NameRegister names_;
 };
 
 }  // namespace
@@ -103,4 +105,4 @@ std::string write_named_tool(const std::string& name, const Recurrence& recurren
   return out;
 }
 
-}  // namespace querygate
+}  // namespace querygate::audit_report

@@ -8,7 +8,7 @@
 #include "draft/naming.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::audit_report {
 namespace {
 
 constexpr std::size_t longest_record = std::size_t{8} << 20U;
@@ -27,7 +27,7 @@ std::string excerpt(std::string_view text, std::size_t bytes) { return printable
 
 }  // namespace
 
-void AuditSummary::read(std::istream& lines) {
+void Summary::read(std::istream& lines) {
   std::string buffer(longest_record + 1, '\0');
   for (std::size_t number = 1; lines.good(); ++number) {
     lines.getline(buffer.data(), std::ssize(buffer));
@@ -45,7 +45,7 @@ void AuditSummary::read(std::istream& lines) {
   }
 }
 
-bool AuditSummary::add(const Json& record) {
+bool Summary::add(const Json& record) {
   const std::string& stage = record["stage"].text();
   if (std::ranges::count(stage_names, stage) == 0) return false;
   ++stages_[stage];
@@ -58,7 +58,7 @@ bool AuditSummary::add(const Json& record) {
   return true;
 }
 
-void AuditSummary::add_codes(Tallies& tallies, const Json& error) {
+void Summary::add_codes(Tallies& tallies, const Json& error) {
   std::set<std::string> counted;
   const auto count = [&](const std::string& code, const std::string& example) {
     const std::string shown = excerpt(code, 40);
@@ -71,7 +71,7 @@ void AuditSummary::add_codes(Tallies& tallies, const Json& error) {
   if (counted.empty()) count(error["error"].text(), error["message"].text());
 }
 
-void AuditSummary::add_if_slow(const Json& record) {
+void Summary::add_if_slow(const Json& record) {
   const double milliseconds = record["duration_ms"].real().value_or(0);
   if (slowest_.size() == top_ && milliseconds <= slowest_.back().milliseconds) return;
   const std::string outcome =
@@ -86,9 +86,9 @@ void AuditSummary::add_if_slow(const Json& record) {
   if (slowest_.size() > top_) slowest_.pop_back();
 }
 
-bool AuditSummary::has_recurrences() const { return !recurrences_.commonest(1, runs_that_recur).empty(); }
+bool Summary::has_recurrences() const { return !recurrences_.commonest(1, runs_that_recur).empty(); }
 
-std::string AuditSummary::tallies_to_text(std::string_view heading, const Tallies& tallies) {
+std::string Summary::tallies_to_text(std::string_view heading, const Tallies& tallies) {
   std::vector<std::pair<std::string, Tally>> ranked(tallies.begin(), tallies.end());
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second.count; });
   std::string out = ranked.empty() ? "" : fmt::format("\n{}\n", heading);
@@ -96,22 +96,22 @@ std::string AuditSummary::tallies_to_text(std::string_view heading, const Tallie
   return out;
 }
 
-std::string AuditSummary::recurrences_to_text(const Policy* policy) const {
+std::string Summary::recurrences_to_text(const Policy* policy) const {
   if (!has_recurrences()) return {};
   std::string out = fmt::format("\nRecurring plans, as named tools{}\ntools:\n",
                                 recurrences_.overflowed() ? " (rare ones were forgotten, so counts may be low)" : "");
-  NameRegister names;
+  draft::NameRegister names;
   if (policy) {
     for (const NamedTool& tool : policy->tools) names.reserve(tool.name);
   }
   for (const Recurrence* recurrence : recurrences_.commonest(top_, runs_that_recur)) {
-    const std::string resource = snake_case(recurrence->plan["resource"].text()).substr(0, 50);
+    const std::string resource = draft::snake_case(recurrence->plan["resource"].text()).substr(0, 50);
     out += write_named_tool(names.claim("get_" + (resource.empty() ? "rows" : resource)), *recurrence, policy);
   }
   return out;
 }
 
-std::string AuditSummary::to_text(const Policy* policy) const {
+std::string Summary::to_text(const Policy* policy) const {
   std::vector<std::string> counts;
   for (const std::string_view stage : stage_names) {
     if (const auto found = stages_.find(std::string(stage)); found != stages_.end())
@@ -129,4 +129,4 @@ std::string AuditSummary::to_text(const Policy* policy) const {
   return out + recurrences_to_text(policy);
 }
 
-}  // namespace querygate
+}  // namespace querygate::audit_report

@@ -4,13 +4,13 @@
 
 #include "audit_report/recurrence.hpp"
 
-namespace querygate {
+namespace querygate::audit_report {
 
 /// What an audit file says, in memory that does not grow with the file.
-class AuditSummary {
+class Summary {
  public:
   /// `top` bounds the lists of slow and of recurring plans.
-  explicit AuditSummary(std::size_t top) : top_(top) {}
+  explicit Summary(std::size_t top) : top_(top) {}
 
   /// A line that is no record, such as one that a crash tore, is counted and passed over.
   void read(std::istream& lines);
@@ -51,4 +51,4 @@ class AuditSummary {
   RecurrenceCounter recurrences_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::audit_report

@@ -2,7 +2,7 @@
 
 #include "value/digest.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 
 Authenticator::Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys)
     : policy_(&policy), keys_(std::move(keys)), identifying_(identifying_attributes(policy)) {
@@ -31,4 +31,4 @@ Result<std::shared_ptr<const Caller>, Denial> Authenticator::identify(std::strin
   return tokens_.put(std::move(digest), std::move(known)).caller;
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

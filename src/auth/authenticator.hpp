@@ -7,7 +7,7 @@
 #include "auth/token.hpp"
 #include "value/lru.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 
 /// Turns a credential into a caller. It never waits for the network. Thread-safe.
 class Authenticator {
@@ -37,4 +37,4 @@ class Authenticator {
   mutable Lru<Known> tokens_{4096};
 };
 
-}  // namespace querygate
+}  // namespace querygate::auth

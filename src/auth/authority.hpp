@@ -3,7 +3,7 @@
 #include <string_view>
 
 // The part of a URL that says whom to trust.
-namespace querygate {
+namespace querygate::auth {
 
 /// Empty for a URL without a scheme, such as the origin `null`.
 inline std::string_view authority_of(std::string_view url) {
@@ -18,4 +18,4 @@ inline std::string_view without_port(std::string_view authority) {
   return last != std::string_view::npos && authority[last] == ':' ? authority.substr(0, last) : authority;
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -4,7 +4,7 @@
 
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 namespace {
 
 using AttributeNames = std::set<std::string, std::less<>>;
@@ -66,4 +66,4 @@ std::string identity_of(const Caller& caller, std::span<const Attribute* const> 
   return parts.dump();
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

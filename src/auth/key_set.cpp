@@ -8,7 +8,7 @@
 #include "net/fetch.hpp"
 #include "value/file.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 namespace {
 
 constexpr std::size_t max_jwks_bytes = std::size_t{1} << 20U;
@@ -112,4 +112,4 @@ Status KeySet::adopt(const std::string& text) {
   return Done{};
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -6,7 +6,7 @@
 #include "auth/signing_key.hpp"
 #include "policy/settings.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 
 /// The keys that may sign tokens: one shared secret, or a JWKS that is read again from time to time. Thread-safe.
 class KeySet {
@@ -42,4 +42,4 @@ class KeySet {
   bool asked_ = false;
 };
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace querygate {
+namespace querygate::auth {
 namespace {
 
 OverLimit over_rows(const RateLimits& limits, std::chrono::seconds wait) {
@@ -89,4 +89,4 @@ void RateLimiter::forget_idle(Clock::time_point now) {
   forget_at_ = (uses_.size() * 2) + 1024;
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

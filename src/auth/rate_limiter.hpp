@@ -7,7 +7,7 @@
 
 #include "policy/settings.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 
 struct OverLimit {
   std::string message;
@@ -67,4 +67,4 @@ class RateLimiter {
   std::size_t forget_at_ = 0;
 };
 
-}  // namespace querygate
+}  // namespace querygate::auth

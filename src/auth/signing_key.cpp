@@ -6,7 +6,7 @@
 
 #include "value/closer.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 namespace {
 
 using Jwk = std::unique_ptr<cjose_jwk_t, Closer<cjose_jwk_release>>;
@@ -91,4 +91,4 @@ std::optional<std::string> SigningKey::sign(const Json& claims, const std::strin
   return compact;
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

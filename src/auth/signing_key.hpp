@@ -6,7 +6,7 @@
 
 #include "querygate/json.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 
 /// A key for JSON Web Signatures. It serves only the algorithms of its own kind. Thread-safe.
 class SigningKey {
@@ -29,4 +29,4 @@ class SigningKey {
   std::vector<std::string> algorithms_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -8,7 +8,7 @@
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 namespace {
 
 bool is_token_part(std::string_view part) {
@@ -126,4 +126,4 @@ Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::
   return *std::move(token);
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -6,7 +6,7 @@
 #include "policy/policy.hpp"
 
 // JSON Web Tokens, under a policy that has `server.auth.jwt`.
-namespace querygate {
+namespace querygate::auth {
 
 struct Denial {
   enum class Kind : std::uint8_t { absent, invalid, unknown_key, insufficient_scope };
@@ -28,4 +28,4 @@ Result<VerifiedToken, Denial> verify_token(std::string_view token, const Policy&
 /// A token that `verify_token` maps back to this caller. It needs a shared secret.
 Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::int64_t now, std::int64_t lifetime);
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -6,7 +6,7 @@
 #include "check/wording.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 /// The roots, and what their visible relations lead to within the policy's depth.
@@ -93,4 +93,4 @@ std::vector<std::string> describe_access(const Policy& policy, const View& view,
   return lines;
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

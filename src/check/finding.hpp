@@ -4,7 +4,7 @@
 
 #include "policy/policy.hpp"
 
-namespace querygate {
+namespace querygate::check {
 
 /// Something that `check` tells the operator about a policy that loads.
 struct Finding {
@@ -21,4 +21,4 @@ inline std::string subject_of(const Resource& resource, std::string_view member)
   return fmt::format("{}.{}", resource.name, member);
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

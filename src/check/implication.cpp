@@ -4,7 +4,7 @@
 
 #include "value/json_compare.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 bool same_field(const Field* one, const Field* other) {
@@ -97,4 +97,4 @@ bool implies(const Rule& rule, const Rule& wider) {
       rule.kind);
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

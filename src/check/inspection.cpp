@@ -11,7 +11,7 @@
 #include "engine/connection.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 constexpr std::chrono::seconds time_to_connect{10};
@@ -98,4 +98,4 @@ Result<std::shared_ptr<const Policy>> load_for_review(const Document& document) 
   return load_policy(document, {read_catalog, check_term, check_tool});
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

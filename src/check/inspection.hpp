@@ -4,7 +4,7 @@
 #include "policy/load.hpp"
 
 // What `check` asks the databases themselves.
-namespace querygate {
+namespace querygate::check {
 
 struct Inspection {
   /// One for each source whose account can write, with the grants for one that cannot.
@@ -18,4 +18,4 @@ Result<Inspection> inspect_sources(const Policy& policy);
 /// Checks a policy against its databases without opening a gate, so no audit file is touched.
 Result<std::shared_ptr<const Policy>> load_for_review(const Document& document);
 
-}  // namespace querygate
+}  // namespace querygate::check

@@ -4,7 +4,7 @@
 
 #include "draft/deletion_marks.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 using Fields = std::set<const Field*>;
@@ -23,7 +23,7 @@ void add_tested(const Rule& rule, Fields& needed, bool negated = false) {
 
 void add_needed(const Resource& resource, Fields& needed, std::set<std::string>& read_by_terms) {
   add_tested(resource.scope, needed);
-  if (const Field* marker = resource.soft_delete; marker && is_flag_type(marker->type)) needed.insert(marker);
+  if (const Field* marker = resource.soft_delete; marker && draft::is_flag_type(marker->type)) needed.insert(marker);
   for (const Column& column : resource.columns) {
     needed.insert({column.redacted ? nullptr : column.field, column.unit_field});
     read_by_terms.insert(column.unlisted_inputs.begin(), column.unlisted_inputs.end());
@@ -55,4 +55,4 @@ std::vector<Finding> find_misreadings(const Policy& policy) {
   return found;
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

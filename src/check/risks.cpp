@@ -6,7 +6,7 @@
 #include "draft/naming.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 bool hides_every_row(const Rule& scope) {
@@ -36,7 +36,7 @@ void collect_scoping_columns(const Resource& resource, const Rule& rule, std::se
     for (const Rule& part : group->rules) collect_scoping_columns(resource, part, names);
   } else if (const auto* test = std::get_if<FieldTest>(&rule.kind);
              test && depends_on_caller(rule) && !resource.is_unique({test->field})) {
-    names.insert(snake_case(test->field->name.text()));
+    names.insert(draft::snake_case(test->field->name.text()));
   }
 }
 
@@ -59,7 +59,8 @@ class RiskFinder {
  public:
   explicit RiskFinder(const Policy& policy) : policy_(&policy) {
     for (const Attribute& attribute : policy.attributes) {
-      if (const std::string name = snake_case(attribute.name); name.ends_with("_id")) scoping_columns_.insert(name);
+      if (const std::string name = draft::snake_case(attribute.name); name.ends_with("_id"))
+        scoping_columns_.insert(name);
     }
     for (const Resource& resource : policy.resources) {
       collect_scoping_columns(resource, resource.scope, scoping_columns_);
@@ -119,7 +120,8 @@ class RiskFinder {
       warn(resource, "no_rows", "Its scope is none, so it shows no row to anyone. Give it a scope, or remove it.");
     if (!resource.scope.is_public()) return;
     const auto tenant = std::ranges::find_if(resource.fields, [&](const Field& field) {
-      return looks_like_tenant(field.name.text()) || scoping_columns_.contains(snake_case(field.name.text()));
+      return draft::looks_like_tenant(field.name.text()) ||
+             scoping_columns_.contains(draft::snake_case(field.name.text()));
     });
     if (tenant != resource.fields.end()) {
       warn(resource, "public_tenant_table",
@@ -146,7 +148,7 @@ class RiskFinder {
 
   void review_deletion(const Resource& resource) {
     if (const Field* mark = resource.soft_delete) {
-      if (mark->nullable || is_flag_type(mark->type)) return;
+      if (mark->nullable || draft::is_flag_type(mark->type)) return;
       warn(resource, "no_rows",
            "Its soft_delete column is never null, false or 0, so every row counts as deleted. Test it in the scope "
            "instead.");
@@ -156,11 +158,11 @@ class RiskFinder {
     for (const Field& field : resource.fields) {
       if (field.json_path.empty()) fields.push_back(&field);
     }
-    const Field* mark = find_deletion_mark(fields);
+    const Field* mark = draft::find_deletion_mark(fields);
     if (!mark || resource.listing_of(mark) || tests_field(resource.scope, mark)) return;
     warn(resource, "deleted_rows_visible",
          fmt::format("Rows marked as deleted are counted with the rest. {} {}.",
-                     can_mark_deletion(*mark) ? "Write soft_delete:" : "In the scope, test", mark->name.text()));
+                     draft::can_mark_deletion(*mark) ? "Write soft_delete:" : "In the scope, test", mark->name.text()));
   }
 
   void review_contents(const Resource& resource, const Column& column, const SecretFinder& finder) {
@@ -281,4 +283,4 @@ class RiskFinder {
 
 std::vector<Finding> find_risks(const Policy& policy) { return RiskFinder(policy).find(); }
 
-}  // namespace querygate
+}  // namespace querygate::check

@@ -10,7 +10,7 @@
 #include "value/file.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 std::set<std::string> column_names_of(const Resource& resource) {
@@ -94,4 +94,4 @@ std::vector<Finding> find_drift(const Policy& policy, const Json& snapshot) {
   return found;
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

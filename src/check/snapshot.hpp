@@ -3,7 +3,7 @@
 #include "check/finding.hpp"
 
 // The columns that each resource's table had on some day, listed in the policy or not.
-namespace querygate {
+namespace querygate::check {
 
 /// `{"version": 1, "columns": {RESOURCE: [COLUMN, ...]}}`.
 Json take_snapshot(const Policy& policy);
@@ -14,4 +14,4 @@ Status write_snapshot(const std::string& file, const Json& snapshot);
 /// The columns that have appeared in or left the database since the snapshot.
 std::vector<Finding> find_drift(const Policy& policy, const Json& snapshot);
 
-}  // namespace querygate
+}  // namespace querygate::check

@@ -9,7 +9,7 @@
 #include "value/json_compare.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 /// A sentence for each way in which one form of a column allows more than another.
@@ -234,4 +234,4 @@ std::vector<Finding> find_widenings(const PolicyVersion& earlier, const PolicyVe
   return WideningFinder(earlier, edited).find();
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

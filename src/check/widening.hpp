@@ -2,7 +2,7 @@
 
 #include "check/finding.hpp"
 
-namespace querygate {
+namespace querygate::check {
 
 /// A loaded policy, with the document that it came from.
 struct PolicyVersion {
@@ -13,4 +13,4 @@ struct PolicyVersion {
 /// What `edited` allows that `earlier` did not. A change that cannot be shown to narrow counts as widening.
 std::vector<Finding> find_widenings(const PolicyVersion& earlier, const PolicyVersion& edited);
 
-}  // namespace querygate
+}  // namespace querygate::check

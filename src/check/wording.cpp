@@ -6,7 +6,7 @@
 
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::check {
 namespace {
 
 /// A condition that is settled, or else its words.
@@ -137,4 +137,4 @@ std::string column_in_words(const Column& column) {
   return words + (column.grants.selectable ? "" : ", but not select") + origin;
 }
 
-}  // namespace querygate
+}  // namespace querygate::check

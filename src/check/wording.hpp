@@ -3,7 +3,7 @@
 #include "policy/policy.hpp"
 
 // Rules and grants in plain words, for a reviewer.
-namespace querygate {
+namespace querygate::check {
 
 /// Which rows a scope admits, such as `where tenant_id = 1`. With a caller, its values stand in for its attributes,
 /// and tests of it alone are settled.
@@ -15,4 +15,4 @@ std::vector<std::string> grants_in_words(const Grants& grants, const Grants& exc
 /// All that one form of a column allows.
 std::string column_in_words(const Column& column);
 
-}  // namespace querygate
+}  // namespace querygate::check

@@ -8,7 +8,7 @@
 #include "cli/terminal.hpp"
 #include "policy/setting.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 Error audit_usage(std::string message) { return {.failure = Failure::invalid_usage, .message = std::move(message)}; }
@@ -34,7 +34,7 @@ int run_audit_report(const Invocation& invocation, const AuditOptions& options) 
   if (*file != "-") opened.open(*file, std::ios::binary);
   std::istream& lines = *file == "-" ? std::cin : opened;
   const bool found = lines.good();
-  AuditSummary summary(options.top);
+  audit_report::Summary summary(options.top);
   summary.read(lines);
   if (!found || lines.bad())
     return report(audit_usage(fmt::format("Cannot read {}: {}.", *file, std::generic_category().message(errno))));
@@ -43,7 +43,7 @@ int run_audit_report(const Invocation& invocation, const AuditOptions& options) 
 
   std::shared_ptr<const Policy> policy;
   if (summary.has_recurrences()) {
-    if (auto loaded = document ? load_for_review(*document) : document.error()) {
+    if (auto loaded = document ? check::load_for_review(*document) : document.error()) {
       policy = *loaded;
     } else {
       print_note("querygate: The parameters' types are guessed from the records alone. " + loaded.error().message);
@@ -53,4 +53,4 @@ int run_audit_report(const Invocation& invocation, const AuditOptions& options) 
   return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -16,7 +16,7 @@
 #include "value/file.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -24,8 +24,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 /// `FILE:LINE:COLUMN: code: subject: message`, which editors and CI logs turn into a link.
-void print_findings(const Policy& policy, const std::string& file, const std::vector<Finding>& findings) {
-  for (const Finding& finding : findings) {
+void print_findings(const Policy& policy, const std::string& file, const std::vector<check::Finding>& findings) {
+  for (const check::Finding& finding : findings) {
     std::string place(policy.file_of(finding.position, file));
     if (finding.position.line != 0) place += fmt::format(":{}:{}", finding.position.line, finding.position.column);
     const std::string rest = fmt::format(": {}{}", finding.subject.empty() ? "" : finding.subject + ": ",
@@ -108,9 +108,9 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
   }
   // The earlier edition stood where this one stands, wherever its copy is now.
   earlier_document->directory = document->directory;
-  const auto earlier = load_for_review(*earlier_document);
+  const auto earlier = check::load_for_review(*earlier_document);
   if (!earlier) return earlier.error();
-  const auto widenings = find_widenings({**earlier, earlier_document->root}, {policy, document->root});
+  const auto widenings = check::find_widenings({**earlier, earlier_document->root}, {policy, document->root});
   print_findings(policy, file, widenings);
   print_result(fmt::format("{} since {}.", counted(widenings.size(), "widening"), earlier_file));
   return widenings.size();
@@ -120,15 +120,16 @@ Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file
   std::size_t changes = 0;
   // An update reads the file first too, so that it never replaces one of another kind.
   if (!options.update_snapshot || std::filesystem::exists(options.snapshot)) {
-    const auto snapshot = read_snapshot(options.snapshot);
+    const auto snapshot = check::read_snapshot(options.snapshot);
     if (!snapshot) return snapshot.error();
-    const auto drift = find_drift(policy, *snapshot);
+    const auto drift = check::find_drift(policy, *snapshot);
     print_findings(policy, file, drift);
     changes = drift.size();
     print_result(fmt::format("{} since {}.", counted(changes, "change"), options.snapshot));
   }
   if (!options.update_snapshot) return changes;
-  if (const Status written = write_snapshot(options.snapshot, take_snapshot(policy)); !written) return written.error();
+  if (const Status written = check::write_snapshot(options.snapshot, check::take_snapshot(policy)); !written)
+    return written.error();
   print_result(fmt::format("Wrote {}.", options.snapshot));
   return std::size_t{0};
 }
@@ -137,22 +138,22 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
                                  const CheckOptions& options) {
   const auto pipeline = session.gate.pipeline();
   const Policy& policy = pipeline->policy();
-  const auto inspection = inspect_sources(policy);
+  const auto inspection = check::inspect_sources(policy);
   if (!inspection) return inspection.error();
-  std::vector<Finding> warnings = find_risks(policy);
+  std::vector<check::Finding> warnings = check::find_risks(policy);
   warnings.insert(warnings.end(), inspection->warnings.begin(), inspection->warnings.end());
   const std::size_t count = warnings.size();
   if (options.access) {
     const auto view = pipeline->view(session.caller);
     if (!view) return view.error();
-    for (const std::string& line : describe_access(policy, **view, session.caller, warnings)) print_result(line);
-    std::erase_if(warnings, [](const Finding& warning) { return !warning.subject.empty(); });
+    for (const std::string& line : check::describe_access(policy, **view, session.caller, warnings)) print_result(line);
+    std::erase_if(warnings, [](const check::Finding& warning) { return !warning.subject.empty(); });
   }
   print_findings(policy, invocation.policy_file, warnings);
   if (options.unlisted) {
     for (const std::string& line : inspection->unlisted) print_result("unlisted: " + printable(line));
   }
-  if (const std::vector<Finding> misread = find_misreadings(policy); !misread.empty()) {
+  if (const std::vector<check::Finding> misread = check::find_misreadings(policy); !misread.empty()) {
     print_findings(policy, invocation.policy_file, misread);
     print_result(fmt::format("{} misreads {}. Plans that need one are refused.", invocation.policy_file,
                              counted(misread.size(), "column")));
@@ -182,4 +183,4 @@ int run_check(const Invocation& invocation, const CheckOptions& options) {
   return status;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

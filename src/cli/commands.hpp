@@ -4,7 +4,7 @@
 #include "querygate/toolset.hpp"
 
 // The operator's commands. Each gives its exit status.
-namespace querygate {
+namespace querygate::cli {
 
 inline constexpr int exit_done = 0;
 inline constexpr int exit_refused = 1;
@@ -80,4 +80,4 @@ int run_call(const Invocation& invocation, const CallOptions& options);
 int run_audit_report(const Invocation& invocation, const AuditOptions& options);
 int run_test(const Invocation& invocation, const std::string& file);
 
-}  // namespace querygate
+}  // namespace querygate::cli

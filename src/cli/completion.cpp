@@ -4,7 +4,7 @@
 
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 using Takes = ArgumentOutline::Takes;
@@ -188,4 +188,4 @@ complete -c {0} -f
   return script;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -9,7 +9,7 @@
 #include "console/server.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 int run_console(const Invocation& invocation, const ConsoleOptions& options) {
   const auto refuse = [](std::string message) {
@@ -28,7 +28,7 @@ int run_console(const Invocation& invocation, const ConsoleOptions& options) {
 
   const Interruption interruption;
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
-  const auto listener = Listener::open(options.listen);
+  const auto listener = http::Listener::open(options.listen);
   if (!listener) return report(listener.error());
   if (!(*listener)->is_loopback()) {
     return refuse("The console shows SQL and can act as any caller, so it listens on loopback only, and " +
@@ -45,4 +45,4 @@ int run_console(const Invocation& invocation, const ConsoleOptions& options) {
   return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

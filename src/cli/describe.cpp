@@ -11,18 +11,18 @@
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 void describe_root(const View& view, const Resource& root, int filter_depth, const DescribeOptions& options) {
   const SchemaDetail detail = options.generic ? SchemaDetail::generic : SchemaDetail::enumerated;
   if (options.cost) {
-    const ContractCost cost = contract_cost(view, root, detail, filter_depth);
+    const contract::Cost cost = contract::cost_of(view, root, detail, filter_depth);
     options.json ? print_json(cost.to_json()) : print_result(cost.to_text());
   } else if (options.json) {
-    print_json(standalone_schema(view, root, detail));
+    print_json(contract::standalone_schema(view, root, detail));
   } else {
-    print_result(dictionary(view, root));
+    print_result(contract::dictionary(view, root));
   }
 }
 
@@ -32,14 +32,15 @@ void describe_every_root(const View& view, int filter_depth, const DescribeOptio
   for (const Resource* root : view.roots()) {
     if (options.json) {
       by_name.edit_members().push_back({root->name, options.cost
-                                                        ? contract_cost(view, *root, detail, filter_depth).to_json()
-                                                        : standalone_schema(view, *root, detail)});
+                                                        ? contract::cost_of(view, *root, detail, filter_depth).to_json()
+                                                        : contract::standalone_schema(view, *root, detail)});
     } else if (options.cost) {
       print_result(root->name);
       describe_root(view, *root, filter_depth, options);
     } else {
-      print_result(root->description.empty() ? root->name
-                                             : fmt::format("{}: {}", root->name, one_line(root->description)));
+      print_result(root->description.empty()
+                       ? root->name
+                       : fmt::format("{}: {}", root->name, contract::one_line(root->description)));
     }
   }
   if (options.json) print_json(by_name);
@@ -70,7 +71,7 @@ int run_describe(const Invocation& invocation, const DescribeOptions& options) {
 
   const int filter_depth = pipeline.policy().toolset.filter_depth;
   if (options.language) {
-    print_result(language_page(view, root ? Offer(std::vector{root->name}) : Offer()));
+    print_result(contract::language_page(view, root ? Offer(std::vector{root->name}) : Offer()));
   } else if (root) {
     describe_root(view, *root, filter_depth, options);
   } else {
@@ -79,4 +80,4 @@ int run_describe(const Invocation& invocation, const DescribeOptions& options) {
   return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -11,7 +11,7 @@
 #include "engine/connection.hpp"
 #include "engine/sampler.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// From each end of a table.
@@ -40,18 +40,18 @@ int run_init(const Invocation& invocation, const InitOptions& options) {
   const std::string& file = options.output.empty() ? invocation.policy_file : options.output;
   if (std::error_code unknown; file != "-" && std::filesystem::exists(file, unknown))
     return report(cannot_write(file, EEXIST));
-  auto source = DraftSource::from_url(options.url, file);
+  auto source = draft::DraftSource::from_url(options.url, file);
   if (!source) return report(source.error());
   auto connection = connect(source->source, Deadline::in(std::chrono::seconds(10)));
   if (!connection) return report(connection.error());
   const auto catalog = (*connection)->read_catalog({});
   if (!catalog) return report(catalog.error());
   source->source.encoding = catalog->encoding;
-  const auto draft = draft_policy(*catalog, {options.open, options.schemas, options.tables, !options.no_sample},
-                                  sampler(source->source, *connection, rows_to_draft_from));
+  const auto draft = draft::draft_policy(*catalog, {options.open, options.schemas, options.tables, !options.no_sample},
+                                         sampler(source->source, *connection, rows_to_draft_from));
   if (!draft) return report(draft.error());
 
-  const std::string text = write_draft(*draft, source->written);
+  const std::string text = draft::write_draft(*draft, source->written);
   if (file == "-") {
     print_result(text);
   } else if (const Status written = write_new_file(file, text); !written) {
@@ -66,9 +66,9 @@ int run_init(const Invocation& invocation, const InitOptions& options) {
   for (const std::string& note : draft->notes) print_note(note);
   if (source->withheld) {
     print_note(fmt::format("The URL holds a password, so the policy says ${{{0}}} instead. Set {0} to the whole URL.",
-                           url_variable));
+                           draft::url_variable));
   }
   return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

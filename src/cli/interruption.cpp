@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-namespace querygate {
+namespace querygate::cli {
 
 Interruption::Interruption() {
   sigemptyset(&signals_);
@@ -26,4 +26,4 @@ Interruption::~Interruption() {
   pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr);
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

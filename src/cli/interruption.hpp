@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <thread>
 
-namespace querygate {
+namespace querygate::cli {
 
 /// While it lives, SIGINT and SIGTERM request a stop, so that the statement ends in the database and is audited.
 /// A second signal ends the process. Make it before any other thread starts, since threads inherit its signal mask.
@@ -28,4 +28,4 @@ class Interruption {
   std::thread listener_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::cli

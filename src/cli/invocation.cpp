@@ -7,7 +7,7 @@
 #include "value/clock.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 Result<Gate> Invocation::load(Hooks hooks, SchemaFit fit) const {
   auto gate = Gate::load(policy_file, std::move(hooks), fit);
@@ -65,4 +65,4 @@ int report(const Error& error) {
   return exit_status(error);
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -2,7 +2,7 @@
 
 #include "querygate/gate.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 /// The options that commands share.
 struct Invocation {
@@ -23,4 +23,4 @@ void print_degraded(const std::vector<Issue>& parts);
 /// Prints the whole error for the operator on standard error, and gives its exit status.
 int report(const Error& error);
 
-}  // namespace querygate
+}  // namespace querygate::cli

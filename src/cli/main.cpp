@@ -11,7 +11,7 @@
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// Declares every command. Parsing leaves the chosen one in `chosen_`.
@@ -262,17 +262,17 @@ class CommandLine {
 };
 
 }  // namespace
-}  // namespace querygate
+}  // namespace querygate::cli
 
 int main(int count, char** arguments) {
-  using querygate::report;
+  using querygate::cli::report;
 #ifdef __GLIBC__
   // Left to itself, glibc raises these after one large request, and each thread then keeps up to 64 MB.
   mallopt(M_MMAP_THRESHOLD, 2 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
 #endif
   try {
-    const int status = querygate::CommandLine().run(count, arguments);
+    const int status = querygate::cli::CommandLine().run(count, arguments);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     return report({.message = "Cannot write to standard output, so the result is incomplete."});
   } catch (const std::exception& error) {

@@ -9,7 +9,7 @@
 #include "http/policy_watch.hpp"
 #include "mcp/stdio.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 void print_cause(const Event& event) {
@@ -19,7 +19,7 @@ void print_cause(const Event& event) {
 /// The policy's toolset, through edits of its files and changes of the schema.
 class ReloadingToolset {
  public:
-  ReloadingToolset(std::string file, std::optional<PolicyWatch> watch, Gate gate)
+  ReloadingToolset(std::string file, std::optional<http::PolicyWatch> watch, Gate gate)
       : file_(std::move(file)),
         watch_(std::move(watch)),
         toolset_(std::make_shared<const Toolset>(std::move(gate))),
@@ -43,7 +43,7 @@ class ReloadingToolset {
   }
 
  private:
-  void follow_files(PolicyWatch& watch) {
+  void follow_files(http::PolicyWatch& watch) {
     std::shared_ptr<const Toolset> fresh;
     const auto outcome = watch.poll(false, [&]() -> Status {
       const auto gate = Gate::load(file_, {.observe = print_cause}, SchemaFit::partial);
@@ -62,7 +62,7 @@ class ReloadingToolset {
   }
 
   std::string file_;
-  std::optional<PolicyWatch> watch_;
+  std::optional<http::PolicyWatch> watch_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Toolset> toolset_;
   std::shared_ptr<const Policy> announced_;
@@ -78,16 +78,16 @@ int run_mcp(const Invocation& invocation) {
   const Interruption interruption;
   options->stop = interruption.token();
   // A pipe can be read only once.
-  std::optional<PolicyWatch> watch;
+  std::optional<http::PolicyWatch> watch;
   if (std::error_code unknown; std::filesystem::is_regular_file(invocation.policy_file, unknown))
     watch.emplace(invocation.policy_file);
   auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   ReloadingToolset toolset(invocation.policy_file, std::move(watch), *std::move(gate));
-  serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, PolicyWatch::interval}, *caller,
-              *options);
+  mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval},
+                   *caller, *options);
   return 0;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

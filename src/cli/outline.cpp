@@ -4,7 +4,7 @@
 
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 ArgumentOutline outline_of_option(const CLI::Option& option) {
@@ -42,4 +42,4 @@ CommandOutline outline_of(const CLI::App& command) {
   return outline;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -9,7 +9,7 @@ class App;
 }
 
 // The command line as plain data, for what is made from it.
-namespace querygate {
+namespace querygate::cli {
 
 struct ArgumentOutline {
   enum class Takes : std::uint8_t { nothing, text, file, folder, choice };
@@ -35,4 +35,4 @@ struct CommandOutline {
 
 CommandOutline outline_of(const CLI::App& command);
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -5,7 +5,7 @@
 #include "plan/syntax.hpp"
 #include "value/file.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 Result<CallerSession> open_for_plan(const Invocation& invocation, const QueryOptions& options) {
@@ -58,4 +58,4 @@ int run_explain(const Invocation& invocation, const QueryOptions& options) {
   return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -6,7 +6,7 @@
 #include "cli/serving.hpp"
 #include "http/service.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// Threads inherit the mask, so these signals interrupt none of them and wait for `sigwait`.
@@ -28,10 +28,10 @@ void allow_more_files() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Result<LaunchOptions> launch_options_of(const Invocation& invocation, const Listener& listener) {
+Result<http::LaunchOptions> launch_options_of(const Invocation& invocation, const http::Listener& listener) {
   auto options = invocation.run_options();
   if (!options) return options.error();
-  LaunchOptions launch{
+  http::LaunchOptions launch{
       .policy_file = invocation.policy_file, .on_loopback = listener.is_loopback(), .options = *std::move(options)};
   if (!invocation.caller_json.empty()) {
     auto caller = invocation.caller();
@@ -49,14 +49,14 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   if (invocation.policy_file == "-") {
     return report({.failure = Failure::invalid_usage, .message = "serve watches its policy, so -p must name a file."});
   }
-  const auto listener = Listener::open(options.listen);
+  const auto listener = http::Listener::open(options.listen);
   if (!listener) return report(listener.error());
   auto launch = launch_options_of(invocation, **listener);
   if (!launch) return report(launch.error());
-  auto first = FirstLoad::of(*launch);
+  auto first = http::FirstLoad::of(*launch);
   if (!first) return report(first.error());
 
-  Service service(**listener, *std::move(launch), *std::move(first));
+  http::Service service(**listener, *std::move(launch), *std::move(first));
   const std::jthread transport([&] { service.run(); });
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();
@@ -64,4 +64,4 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   return 0;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

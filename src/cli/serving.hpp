@@ -3,7 +3,7 @@
 #include "cli/invocation.hpp"
 
 // The commands that serve agents or a browser. Each gives its exit status.
-namespace querygate {
+namespace querygate::cli {
 
 struct ServeOptions {
   std::string listen = "127.0.0.1:8080";
@@ -24,4 +24,4 @@ int run_serve(const Invocation& invocation, const ServeOptions& options);
 int run_console(const Invocation& invocation, const ConsoleOptions& options);
 int run_token(const Invocation& invocation, const TokenOptions& options);
 
-}  // namespace querygate
+}  // namespace querygate::cli

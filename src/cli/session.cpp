@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 Result<CallerSession> CallerSession::open(const Invocation& invocation, SchemaFit fit) {
   auto caller = invocation.caller();
@@ -22,4 +22,4 @@ int report_outcome(const Error& error) {
   return exit_refused;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -2,7 +2,7 @@
 
 #include "cli/invocation.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 /// What a command that acts for one caller starts from.
 struct CallerSession {
@@ -17,4 +17,4 @@ struct CallerSession {
 /// A refusal is a result, and goes to standard output as an agent would get it. Any other error is reported.
 int report_outcome(const Error& error);
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -9,7 +9,7 @@
 
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// Beside control characters, this escapes the marks that reverse the direction of what follows them.
@@ -109,4 +109,4 @@ std::string to_table(const Answer& answer) {
                            answer.truncated ? ", truncated" : "");
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -3,7 +3,7 @@
 #include "querygate/answer.hpp"
 
 // Rows and names hold text that others wrote. None of it may steer the operator's terminal.
-namespace querygate {
+namespace querygate::cli {
 
 [[nodiscard]] bool prints_to_terminal();
 
@@ -27,4 +27,4 @@ void print_note(std::initializer_list<Toned> parts);
 
 [[nodiscard]] std::string to_table(const Answer& answer);
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -5,19 +5,19 @@
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 int run_test(const Invocation& invocation, const std::string& file) {
   const auto session = CallerSession::open(invocation, SchemaFit::whole);
   if (!session) return report(session.error());
-  const auto assertions = read_assertions(file, session->caller, session->options);
+  const auto assertions = assertions::read(file, session->caller, session->options);
   if (!assertions) return report(assertions.error());
 
   const Toolset toolset(session->gate);
   std::size_t failed = 0;
   bool inconclusive = false;
-  for (const Assertion& assertion : *assertions) {
-    const Verdict verdict = run_assertion(assertion, toolset);
+  for (const assertions::Assertion& assertion : *assertions) {
+    const assertions::Verdict verdict = assertions::run(assertion, toolset);
     if (verdict.differences.empty()) {
       print_result({{"ok    ", Tone::good}, {assertion.name}});
       continue;
@@ -32,4 +32,4 @@ int run_test(const Invocation& invocation, const std::string& file) {
   return failed == 0 ? exit_done : exit_refused;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

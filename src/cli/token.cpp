@@ -9,7 +9,7 @@
 #include "gate/pipeline.hpp"
 #include "value/digest.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// The key goes to standard output and the policy's entry to standard error. Only the hash is ever stored.
@@ -41,10 +41,11 @@ int run_token(const Invocation& invocation, const TokenOptions& options) {
   const auto gate = invocation.load();
   if (!gate) return report(gate.error());
   if (caller->id().empty()) caller->set("id", "developer");
-  const auto token = mint_token(*caller, gate->pipeline()->policy(), std::time(nullptr), options.expires_in_seconds);
+  const auto token =
+      auth::mint_token(*caller, gate->pipeline()->policy(), std::time(nullptr), options.expires_in_seconds);
   if (!token) return report(token.error());
   fmt::print("{}\n", *token);
   return 0;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

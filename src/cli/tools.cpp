@@ -5,7 +5,7 @@
 #include "plan/syntax.hpp"
 #include "value/file.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 int run_tools(const Invocation& invocation, const ToolsOptions& options) {
   const auto session = CallerSession::open(invocation);
@@ -31,4 +31,4 @@ int run_call(const Invocation& invocation, const CallOptions& options) {
   return exit_status(*reply.error) == exit_refused ? exit_refused : report(*reply.error);
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

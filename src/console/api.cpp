@@ -23,9 +23,9 @@ Json status_of(const LoadedPolicy& loaded) {
 
 }  // namespace
 
-HttpResponse ConsoleApi::answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
+http::Response ConsoleApi::answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
   const auto found = look_up(topic, arguments, stop);
-  return found ? HttpResponse{.body = found->dump()} : HttpResponse::of(found.error());
+  return found ? http::Response{.body = found->dump()} : http::Response::of(found.error());
 }
 
 Result<Json> ConsoleApi::look_up(std::string_view topic, const Json& arguments, const std::stop_token& stop) const {
@@ -63,7 +63,7 @@ Json ConsoleApi::overview(const Gate& gate) const {
   Json key_holders = Json::array();
   for (const ApiKey& key : policy.server.api_keys) key_holders.push(key.caller.attributes().dump());
   Json risks = Json::array();
-  for (const Finding& risk : find_risks(policy)) {
+  for (const check::Finding& risk : check::find_risks(policy)) {
     risks.push(Json::object(
         {{"code", risk.code},
          {"subject", risk.subject},

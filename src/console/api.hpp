@@ -13,7 +13,7 @@ class ConsoleApi {
       : policy_(std::move(policy)), caller_(std::move(caller)), options_(std::move(options)) {}
 
   /// `topic` is the last part of the route. The callers and plans among its `arguments` are JSON as text.
-  [[nodiscard]] HttpResponse answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const;
+  [[nodiscard]] http::Response answer(std::string_view topic, const Json& arguments, const std::stop_token& stop) const;
 
  private:
   [[nodiscard]] Result<Json> look_up(std::string_view topic, const Json& arguments, const std::stop_token& stop) const;

@@ -20,7 +20,7 @@ Json column_entry(const Column& column) {
   if (column.enumeration && !column.redacted) {
     for (const Enumeration::Entry& entry : column.enumeration->entries) labels.push(entry.label.dump());
   }
-  std::vector<std::string> words = grants_in_words(grants);
+  std::vector<std::string> words = check::grants_in_words(grants);
   if (column.is_measure) words = {"measure"};
   if (column.type == Type::vector) words = {"search by similarity"};
   if (column.redacted) words = {"redacted"};
@@ -88,9 +88,9 @@ Json resource_entry(const Resource& resource, const View& view, const Caller& ca
 /// The roots, what their relations lead to within the policy's depth, and the link tables on the way.
 std::set<const Resource*> resources_in_reach(const View& view) {
   std::set<const Resource*> found;
-  for (const auto& [resource, paths] : reach(view, view.roots())) {
+  for (const auto& [resource, paths] : contract::reach(view, view.roots())) {
     found.insert(resource);
-    for (const RelationPath& path : paths) {
+    for (const contract::RelationPath& path : paths) {
       if (path.last) found.insert(path.last->first().target);
     }
   }
@@ -108,9 +108,9 @@ Json tool_entries(const Json& definitions) {
   return tools;
 }
 
-Json function_entries(const Abilities& can) {
+Json function_entries(const contract::Abilities& can) {
   Json entries = Json::array();
-  for (const Function* function : functions_on(can.engines)) {
+  for (const Function* function : contract::functions_on(can.engines)) {
     entries.push(Json::object(
         {{"name", function->name}, {"signature", function->signature()}, {"description", function->description}}));
   }
@@ -120,7 +120,7 @@ Json function_entries(const Abilities& can) {
 }  // namespace
 
 std::string visible_rows(const Rule& scope, const Caller& caller) {
-  const std::string words = rows_in_words(scope, &caller);
+  const std::string words = check::rows_in_words(scope, &caller);
   if (words == "none") return "no rows";
   return words == "all" ? "all rows" : "rows " + words;
 }
@@ -150,12 +150,12 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
   for (const Attribute& attribute : policy.attributes) {
     if (!caller[attribute.name].is_null() && !attribute.of(caller)) mistyped.push(attribute.name);
   }
-  const Abilities can = Abilities::of(view, view.roots());
+  const contract::Abilities can = contract::Abilities::of(view, view.roots());
   Json access = Json::object({{"unreached", unreached},
                               {"mistyped", mistyped},
                               {"tools", tool_entries(*definitions)},
                               {"functions", function_entries(can)},
-                              {"grammar", grammar_schema(can, Spellings::canonical)},
+                              {"grammar", contract::grammar_schema(can, contract::Spellings::canonical)},
                               {"relationDepth", view.limits().relation_depth}});
   access.set("resources", std::move(resources));
   return access;
@@ -167,7 +167,7 @@ Result<Json> caller_dictionary(const Gate& gate, const Caller& caller, std::stri
   if (!view) return view.error();
   const Resource* root = (*view)->root(resource);
   if (!root) return Error{.failure = Failure::unknown_resource, .message = "This caller has no " + quote(resource)};
-  const std::string text = dictionary(**view, *root, pipeline->policy().toolset.resources);
+  const std::string text = contract::dictionary(**view, *root, pipeline->policy().toolset.resources);
   return Json::object({{"text", text}, {"bytes", text.size()}});
 }
 

@@ -5,14 +5,14 @@
 namespace querygate::console {
 
 Result<std::unique_ptr<LivePolicy>> LivePolicy::open(const std::string& file) {
-  PolicyFiles files(file);
+  http::PolicyFiles files(file);
   std::string stamp = files.stamp();
   auto gate = Gate::load(file);
   if (!gate) return gate.error();
   return std::make_unique<LivePolicy>(file, std::move(files), std::move(stamp), *std::move(gate));
 }
 
-LivePolicy::LivePolicy(std::string file, PolicyFiles files, std::string stamp, Gate gate)
+LivePolicy::LivePolicy(std::string file, http::PolicyFiles files, std::string stamp, Gate gate)
     : file_(std::move(file)),
       loaded_{.gate = std::move(gate)},
       files_(std::move(files)),

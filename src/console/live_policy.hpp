@@ -20,7 +20,7 @@ class LivePolicy {
  public:
   /// Fails if the policy does not load to begin with.
   static Result<std::unique_ptr<LivePolicy>> open(const std::string& file);
-  LivePolicy(std::string file, PolicyFiles files, std::string stamp, Gate gate);
+  LivePolicy(std::string file, http::PolicyFiles files, std::string stamp, Gate gate);
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] LoadedPolicy current() const;
@@ -32,11 +32,11 @@ class LivePolicy {
   std::string file_;
   mutable std::mutex mutex_;
   LoadedPolicy loaded_;
-  PolicyFiles files_;
+  http::PolicyFiles files_;
   std::string tried_stamp_;
   std::string seen_stamp_;
   Clock::time_point retry_at_ = Clock::time_point::max();
-  PeriodicTask watcher_;
+  http::PeriodicTask watcher_;
 };
 
 }  // namespace querygate::console

@@ -8,11 +8,11 @@
 
 namespace querygate::console {
 
-std::optional<HttpResponse> serve_page(std::string_view path) {
+std::optional<http::Response> serve_page(std::string_view path) {
   const auto files = page_files();
   const auto file = std::ranges::find(files, path, &PageFile::path);
   if (file == files.end()) return std::nullopt;
-  HttpResponse response{.body = std::string(file->bytes), .content_type = file->content_type};
+  http::Response response{.body = std::string(file->bytes), .content_type = file->content_type};
   if (path != "/") return response;
 
   // The editor writes its own style sheet, and needs the nonce for that. Without trusted types no text becomes markup.

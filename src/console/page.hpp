@@ -17,6 +17,6 @@ struct PageFile {
 std::span<const PageFile> page_files();
 
 /// The file at this path, if there is one.
-std::optional<HttpResponse> serve_page(std::string_view path);
+std::optional<http::Response> serve_page(std::string_view path);
 
 }  // namespace querygate::console

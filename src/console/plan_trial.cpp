@@ -109,12 +109,12 @@ Json run_plan(const Trial& trial) {
 Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool parameters) {
   const auto plan = tidied_plan(trial.plan);
   if (!plan) return plan.error();
-  RecurrenceCounter counter;
+  audit_report::RecurrenceCounter counter;
   counter.add(*plan);
-  Recurrence recurrence = *counter.commonest(1, 1)[0];
+  audit_report::Recurrence recurrence = *counter.commonest(1, 1)[0];
   for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
   // The first line says how often the plan ran, which is not known here.
-  const std::string entry = write_named_tool(name, recurrence, &trial.gate.pipeline()->policy());
+  const std::string entry = audit_report::write_named_tool(name, recurrence, &trial.gate.pipeline()->policy());
   return Json::object({{"yaml", entry.substr(entry.find('\n') + 1)}});
 }
 

@@ -11,7 +11,7 @@ namespace querygate::console {
 class Server {
  public:
   /// The listener must be on loopback.
-  Server(Listener& listener, ConsoleApi api) : listener_(&listener), api_(std::move(api)) {}
+  Server(http::Listener& listener, ConsoleApi api) : listener_(&listener), api_(std::move(api)) {}
 
   /// The token is in the fragment, so that a link's preview cannot spend it.
   [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + login_.token(); }
@@ -19,15 +19,15 @@ class Server {
   void run(const std::stop_token& stop);
 
  private:
-  void handle(HttpRequest request, const Respond& respond, const std::stop_token& stop);
+  void handle(http::Request request, const http::Respond& respond, const std::stop_token& stop);
   /// The response to a request that needs no worker.
-  std::optional<HttpResponse> early_response(const HttpRequest& request);
-  [[nodiscard]] HttpResponse answer(const HttpRequest& request) const;
+  std::optional<http::Response> early_response(const http::Request& request);
+  [[nodiscard]] http::Response answer(const http::Request& request) const;
 
-  Listener* listener_;
+  http::Listener* listener_;
   ConsoleApi api_;
   ConsoleLogin login_;
-  Scheduler workers_;
+  http::Scheduler workers_;
 };
 
 }  // namespace querygate::console

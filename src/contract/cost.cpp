@@ -6,15 +6,15 @@
 #include "contract/tool_schema.hpp"
 #include "value/digest.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 
-ContractCost contract_cost(const View& view, const Resource& root, SchemaDetail detail, int filter_depth) {
+Cost cost_of(const View& view, const Resource& root, SchemaDetail detail, int filter_depth) {
   const auto schema_at = [&](int depth) {
     return tool_schema(view, std::array{&root}, {.detail = detail, .filter_depth = depth});
   };
   const Json arguments = schema_at(filter_depth);
   const std::string text = dictionary(view, root);
-  ContractCost cost{.dictionary = text.size(), .schema = arguments.dump().size(), .fingerprint = sha256_hex(text)};
+  Cost cost{.dictionary = text.size(), .schema = arguments.dump().size(), .fingerprint = sha256_hex(text)};
   for (const auto& [key, property] : arguments["properties"].members())
     cost.properties.emplace_back(key, property.dump().size());
   constexpr std::int64_t deepest = 5;
@@ -24,7 +24,7 @@ ContractCost contract_cost(const View& view, const Resource& root, SchemaDetail 
   return cost;
 }
 
-Json ContractCost::to_json() const {
+Json Cost::to_json() const {
   Json by_property = Json::object();
   for (const auto& [key, bytes] : properties) by_property.set(key, bytes);
   Json by_depth = Json::object();
@@ -37,7 +37,7 @@ Json ContractCost::to_json() const {
                        {"fingerprint", fingerprint}});
 }
 
-std::string ContractCost::to_text() const {
+std::string Cost::to_text() const {
   const auto row = [](std::string_view label, std::size_t bytes) { return fmt::format("{:<28}{:>7}\n", label, bytes); };
   std::string text =
       fmt::format("{:<28}{:>7}\n", "part", "bytes") + row("dictionary", dictionary) + row("schema", schema);
@@ -48,4 +48,4 @@ std::string ContractCost::to_text() const {
   return text + "\nfingerprint " + fingerprint + '\n';
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

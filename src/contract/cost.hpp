@@ -2,10 +2,10 @@
 
 #include "policy/view.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 
 /// What the parts of a resource's own tool weigh, in bytes of text and of compact JSON.
-struct ContractCost {
+struct Cost {
   std::size_t dictionary = 0;
   std::size_t schema = 0;
   /// Each property of the schema, in its order.
@@ -19,6 +19,6 @@ struct ContractCost {
   [[nodiscard]] std::string to_text() const;
 };
 
-ContractCost contract_cost(const View& view, const Resource& root, SchemaDetail detail, int filter_depth);
+Cost cost_of(const View& view, const Resource& root, SchemaDetail detail, int filter_depth);
 
-}  // namespace querygate
+}  // namespace querygate::contract

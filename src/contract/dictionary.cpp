@@ -8,7 +8,7 @@
 #include "value/text.hpp"
 #include "value/window.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
 /// Past this many columns, a resource that has a dictionary of its own is only named.
@@ -189,4 +189,4 @@ std::string table_dictionary(const View& view, const std::vector<const Resource*
          value_forms(types, operators);
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

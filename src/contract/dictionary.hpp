@@ -2,7 +2,7 @@
 
 #include "policy/view.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 
 /// What an agent is told about a resource and all that its relations reach. Each related resource is listed once.
 /// Once the text is long, those in `describable` are only named, since the agent can ask for their own dictionaries.
@@ -14,4 +14,4 @@ std::string table_dictionary(const View& view, const std::vector<const Resource*
 /// An operator's text with its line breaks and runs of spaces made single spaces.
 std::string one_line(std::string_view text);
 
-}  // namespace querygate
+}  // namespace querygate::contract

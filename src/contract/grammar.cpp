@@ -6,7 +6,7 @@
 #include "contract/schema.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
 class Grammar {
@@ -179,4 +179,4 @@ std::vector<const Function*> functions_on(const std::vector<EngineKind>& engines
 
 Json grammar_schema(const Abilities& can, Spellings spellings) { return Grammar(can, spellings).root(); }
 
-}  // namespace querygate
+}  // namespace querygate::contract

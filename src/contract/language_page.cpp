@@ -8,7 +8,7 @@
 #include "contract/grammar.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
 /// What the caller must be able to do for a passage to be shown.
@@ -142,4 +142,4 @@ std::string language_page(const View& view, const Offer& offer) {
          function_list(can) + passages_for(examples, can);
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

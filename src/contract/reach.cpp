@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
 constexpr std::size_t max_distinct_paths = 200;
@@ -134,4 +134,4 @@ Abilities Abilities::of(const View& view, Roots roots) {
   return can;
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

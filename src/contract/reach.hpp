@@ -4,7 +4,7 @@
 
 #include "policy/view.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 
 using Roots = std::span<const Resource* const>;
 
@@ -62,4 +62,4 @@ struct Abilities {
   [[nodiscard]] bool full_language() const { return open || grants.computable; }
 };
 
-}  // namespace querygate
+}  // namespace querygate::contract

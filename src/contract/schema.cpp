@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace querygate::schema {
+namespace querygate::contract::schema {
 
 Json of_type(std::string_view type, std::string_view description) {
   return described(Json::object({{"type", type}}), description);
@@ -83,4 +83,4 @@ std::vector<std::string_view> paths_where(const PathList& list, bool (*passes)(c
   return paths;
 }
 
-}  // namespace querygate::schema
+}  // namespace querygate::contract::schema

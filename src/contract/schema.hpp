@@ -3,7 +3,7 @@
 #include "contract/reach.hpp"
 
 // The few shapes that every schema here is made of.
-namespace querygate::schema {
+namespace querygate::contract::schema {
 
 Json of_type(std::string_view type, std::string_view description = {});
 Json one_of_words(const std::vector<std::string_view>& words);
@@ -31,4 +31,4 @@ std::vector<FilterClass> filter_classes(const PathList& list);
 /// The paths, each once, whose columns pass a test.
 std::vector<std::string_view> paths_where(const PathList& list, bool (*passes)(const Column&));
 
-}  // namespace querygate::schema
+}  // namespace querygate::contract::schema

@@ -7,7 +7,7 @@
 
 // The grammar gives a plan's form. What is added here only narrows it, at the places where a name can be nothing but
 // one of the resource's paths: not an alias, a joined column or a step's.
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
 Json with_keys(Json::Object keys) { return Json::object().set("properties", std::move(keys)); }
@@ -92,4 +92,4 @@ Json standalone_schema(const View& view, const Resource& root, SchemaDetail deta
   return whole.set("$defs", std::move(definitions));
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

@@ -4,7 +4,7 @@
 
 #include "contract/schema.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
 /// A tool's schema is paid for on every step, so nothing is said twice: a condition and a group share one object, and
@@ -199,4 +199,4 @@ Json tool_schema(const View& view, Roots roots, const ToolSchemaOptions& options
   return ToolSchema(view, roots, options).plan();
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

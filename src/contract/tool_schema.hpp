@@ -2,7 +2,7 @@
 
 #include "contract/reach.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 
 struct ToolSchemaOptions {
   SchemaDetail detail = SchemaDetail::generic;
@@ -20,4 +20,4 @@ struct ToolSchemaOptions {
 /// The arguments of a query tool, without recursion or references. Clauses that the caller cannot use are left out.
 Json tool_schema(const View& view, Roots roots, const ToolSchemaOptions& options);
 
-}  // namespace querygate
+}  // namespace querygate::contract

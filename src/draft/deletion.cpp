@@ -4,7 +4,7 @@
 #include "draft/draft.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 
 void draft_soft_deletes(Draft& draft) {
   std::vector<std::string> marks;
@@ -27,4 +27,4 @@ void draft_soft_deletes(Draft& draft) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

@@ -5,7 +5,7 @@
 
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 // In the order in which they are preferred.
@@ -55,4 +55,4 @@ const Field* find_deletion_mark(std::span<const Field* const> fields) {
   return unreadable;
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

@@ -9,7 +9,7 @@
 #include "policy/policy.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 bool fits_pattern(const std::string& name, const std::string& pattern) {
@@ -25,7 +25,7 @@ std::string first_few(const Range& names) {
   return clip(printable(join(names, ", ")), 400);
 }
 
-void choose_tables(Draft& draft, const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample) {
+void choose_tables(Draft& draft, const Catalog& catalog, const Options& options, const TakeSample& take_sample) {
   std::set<std::string> other_schemas;
   std::vector<std::string> of_extensions;
   std::vector<std::string> blocked;
@@ -166,7 +166,7 @@ const Field* column_of(const CatalogTable& table, const std::string& name) {
   return similar;
 }
 
-Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample) {
+Result<Draft> draft_policy(const Catalog& catalog, const Options& options, const TakeSample& take_sample) {
   Draft draft;
   draft.open = options.open;
   choose_tables(draft, catalog, options, take_sample);
@@ -183,4 +183,4 @@ Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, 
   return draft;
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

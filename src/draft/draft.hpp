@@ -9,9 +9,9 @@
 #include "querygate/json.hpp"
 
 // The first policy for a database. Whatever the catalog holds, the draft loads.
-namespace querygate {
+namespace querygate::draft {
 
-struct DraftOptions {
+struct Options {
   bool open = false;
   /// Shell patterns, matched without regard to case. No schema means the default one, and no table means all.
   std::vector<std::string> schemas;
@@ -69,7 +69,7 @@ struct Draft {
 };
 
 /// Fails if no table matches.
-Result<Draft> draft_policy(const Catalog& catalog, const DraftOptions& options, const TakeSample& take_sample);
+Result<Draft> draft_policy(const Catalog& catalog, const Options& options, const TakeSample& take_sample);
 std::string write_draft(const Draft& draft, const std::string& source_url);
 
 // The passes of `draft_policy`.
@@ -84,4 +84,4 @@ bool is_spellable(const std::string& name);
 /// Finds a column as the loader does: by its name, or failing that without regard to case.
 const Field* column_of(const CatalogTable& table, const std::string& name);
 
-}  // namespace querygate
+}  // namespace querygate::draft

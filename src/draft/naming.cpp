@@ -6,7 +6,7 @@
 #include "value/letters.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 
 std::string plain_name(std::string_view name, std::string_view fallback) {
   // Leaves room for the suffix that makes a name unique.
@@ -60,4 +60,4 @@ std::string NameRegister::claim(const std::string& name) {
   return candidate;
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

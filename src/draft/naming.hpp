@@ -5,7 +5,7 @@
 #include <string_view>
 
 // What a name suggests, and how to make one that a policy accepts.
-namespace querygate {
+namespace querygate::draft {
 
 /// `TenantID` and `Tenant Id` become `tenant_id`.
 std::string snake_case(std::string_view name);
@@ -29,4 +29,4 @@ class NameRegister {
   std::set<std::string> taken_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::draft

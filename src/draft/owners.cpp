@@ -6,7 +6,7 @@
 #include "querygate/policy_builder.hpp"
 
 // The scopes of tables that name no tenant, and belong to rows that do.
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 using Links = std::vector<const DraftRelation*>;
@@ -150,4 +150,4 @@ void inherit_scopes(Draft& draft) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

@@ -7,7 +7,7 @@
 #include "value/text.hpp"
 
 // How to read the columns whose declared type says too little, or the wrong thing.
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 bool is_plain_text(const Field& field) {
@@ -79,4 +79,4 @@ void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_samp
         fmt::format("Going by a sample of the rows, the draft reads: {}.", clip(printable(join(changes, ", ")), 400)));
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

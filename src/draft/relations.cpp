@@ -6,7 +6,7 @@
 #include "draft/draft.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 using FieldPairs = std::vector<std::pair<const Field*, const Field*>>;
@@ -154,4 +154,4 @@ void draft_relations(Draft& draft, EngineKind engine) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

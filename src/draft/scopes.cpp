@@ -4,7 +4,7 @@
 #include "draft/draft.hpp"
 #include "querygate/policy_builder.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 using TenantColumns = std::map<const DraftResource*, const Field*>;
@@ -69,4 +69,4 @@ void guess_scopes(Draft& draft) {
   inherit_scopes(draft);
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

@@ -5,7 +5,7 @@
 
 #include "policy/setting.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 bool is_literal_secret(std::string_view text) {
@@ -59,4 +59,4 @@ Result<DraftSource> DraftSource::from_url(const std::string& url, const std::str
   return draft;
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

@@ -2,7 +2,7 @@
 
 #include "policy/settings.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 
 inline constexpr std::string_view url_variable = "QUERYGATE_DATABASE_URL";
 
@@ -18,4 +18,4 @@ struct DraftSource {
   static Result<DraftSource> from_url(const std::string& url, const std::string& policy_file);
 };
 
-}  // namespace querygate
+}  // namespace querygate::draft

@@ -6,7 +6,7 @@
 #include "policy/yaml.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::draft {
 namespace {
 
 constexpr std::string_view open_preamble =
@@ -75,4 +75,4 @@ std::string write_draft(const Draft& draft, const std::string& source_url) {
   return out;
 }
 
-}  // namespace querygate
+}  // namespace querygate::draft

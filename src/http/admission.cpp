@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace querygate {
+namespace querygate::http {
 
 struct Admission::PendingJob {
   std::shared_ptr<RequestContext> context;
@@ -10,17 +10,17 @@ struct Admission::PendingJob {
   std::string caller;
   std::chrono::steady_clock::time_point give_up_at;
   std::int64_t reserved_rows = 0;
-  HttpResponse response;
+  Response response;
 
   void set_refusal(const Error& error, std::chrono::seconds retry_after) {
     const Deployment& deployment = *context->deployment;
-    const Request request{*context->caller, context->options, deployment.offer, job.tool};
+    const querygate::Request request{*context->caller, context->options, deployment.offer, job.tool};
     response = job.refusal(deployment.pipeline()->refuse(error, request))
                    .with("Retry-After", std::to_string(retry_after.count()));
   }
 
   /// Caps the answer at what the caller has left. False if that is nothing.
-  bool reserve_rows(RateLimiter& limiter) {
+  bool reserve_rows(auth::RateLimiter& limiter) {
     const RateLimits& limits = context->deployment->server().rate;
     if (!job.reads || limits.rows_per_hour == 0) return true;
     const auto rows = limiter.reserve_rows(caller, limits, context->deployment->policy().limits.max_rows, give_up_at,
@@ -34,7 +34,7 @@ struct Admission::PendingJob {
     return true;
   }
 
-  void run(RateLimiter& limiter) {
+  void run(auth::RateLimiter& limiter) {
     if (std::chrono::steady_clock::now() > give_up_at) {
       set_refusal(busy("The request waited too long for a worker."), std::chrono::seconds(1));
       return;
@@ -82,4 +82,4 @@ void Admission::refuse(const std::shared_ptr<PendingJob>& pending, const Error& 
                                             [pending] { pending->job.done(std::move(pending->response)); }}));
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

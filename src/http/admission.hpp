@@ -3,7 +3,7 @@
 #include "auth/rate_limiter.hpp"
 #include "http/request_context.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// Work that an authenticated caller asks for.
 struct Job {
@@ -12,9 +12,9 @@ struct Job {
   /// It may return rows.
   bool reads = false;
   /// Runs on a worker, and may block.
-  std::function<HttpResponse()> work;
+  std::function<Response()> work;
   /// Words a refusal in the endpoint's own form.
-  std::function<HttpResponse(const Error&)> refusal = HttpResponse::of;
+  std::function<Response(const Error&)> refusal = Response::of;
   Respond done;
 };
 
@@ -29,10 +29,10 @@ class Admission {
   struct PendingJob;
   void refuse(const std::shared_ptr<PendingJob>& pending, const Error& error, std::chrono::seconds retry_after);
 
-  RateLimiter limiter_;
+  auth::RateLimiter limiter_;
   /// Writing an audit record can wait for the disk, so refusals have a thread too.
   Scheduler refusal_writer_;
   Scheduler workers_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

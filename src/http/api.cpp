@@ -5,13 +5,13 @@
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
-namespace querygate::api {
+namespace querygate::http::api {
 namespace {
 
 /// The same for a resource that is absent, hidden or not on offer, and it names none.
 Error no_such_resource() { return {.failure = Failure::unknown_resource, .message = "No such resource."}; }
 
-Request request_of(const RequestContext& context) {
+querygate::Request request_of(const RequestContext& context) {
   return {*context.caller, context.options, context.deployment->offer, {}};
 }
 
@@ -26,7 +26,7 @@ PlanReader reader_of(const RequestContext& context) {
   };
 }
 
-bool wants_csv(const HttpRequest& request) {
+bool wants_csv(const Request& request) {
   const std::string accept = lower(request.header("accept"));
   if (!contains(accept, "text/csv") && !contains(accept, "text/*")) return false;
   const double csv = acceptance(accept, "text/csv");
@@ -35,8 +35,8 @@ bool wants_csv(const HttpRequest& request) {
 }
 
 /// The tag is of the bytes, so it is the same on every instance and changes with whatever this caller would notice.
-HttpResponse tagged(const HttpRequest& request, const Json& body) {
-  HttpResponse response{.body = body.dump()};
+Response tagged(const Request& request, const Json& body) {
+  Response response{.body = body.dump()};
   const std::string tag = '"' + sha256_hex(response.body).substr(0, 32) + '"';
   const std::string_view known = request.header("if-none-match");
   if (known == "*" || contains(known, tag)) response = {.status = 304, .content_type = {}};
@@ -44,7 +44,7 @@ HttpResponse tagged(const HttpRequest& request, const Json& body) {
 }
 
 /// The index among `words` of a parameter's value. An absent one is the first.
-std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view parameter,
+std::optional<std::size_t> chosen(const Request& request, std::string_view parameter,
                                   std::initializer_list<std::string_view> words) {
   const std::vector<std::string> values = request.parameter(parameter);
   const auto* found = values.empty() ? words.begin() : std::ranges::find(words, values.front());
@@ -54,41 +54,41 @@ std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view p
 
 }  // namespace
 
-HttpResponse query(const RequestContext& context) {
+Response query(const RequestContext& context) {
   const auto answer = context.deployment->pipeline()->run(reader_of(context), request_of(context));
-  if (!answer) return HttpResponse::of(answer.error());
+  if (!answer) return Response::of(answer.error());
   if (!wants_csv(context.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
-  HttpResponse csv{.body = answer->to_csv(),
-                   .content_type = "text/csv; charset=utf-8",
-                   .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
-                   .row_count = answer->rows.size()};
+  Response csv{.body = answer->to_csv(),
+               .content_type = "text/csv; charset=utf-8",
+               .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
+               .row_count = answer->rows.size()};
   if (!answer->next_cursor.empty()) csv.headers.emplace_back("Querygate-Next-Cursor", answer->next_cursor);
   return csv;
 }
 
-HttpResponse validate(const RequestContext& context) {
+Response validate(const RequestContext& context) {
   const Status valid = context.deployment->pipeline()->validate(reader_of(context), request_of(context));
-  return valid ? HttpResponse{.body = R"({"valid":true})"} : HttpResponse::of(valid.error());
+  return valid ? Response{.body = R"({"valid":true})"} : Response::of(valid.error());
 }
 
-HttpResponse contract(const RequestContext& context) {
+Response contract(const RequestContext& context) {
   const auto pipeline = context.deployment->pipeline();
   const auto view = pipeline->view(*context.caller);
-  if (!view) return HttpResponse::of(view.error());
+  if (!view) return Response::of(view.error());
   const std::string& resource = context.match.subject;
-  if (!find_offered(**view, context.deployment->offer, resource)) return HttpResponse::of(no_such_resource());
+  if (!find_offered(**view, context.deployment->offer, resource)) return Response::of(no_such_resource());
   const auto contract = context.deployment->toolset.gate().contract(resource, *context.caller);
-  if (!contract) return HttpResponse::of(contract.error());
+  if (!contract) return Response::of(contract.error());
   return tagged(context.request, Json::object({{"resource", resource},
                                                {"dictionary", contract->dictionary},
                                                {"schema", contract->schema},
                                                {"fingerprint", contract->fingerprint}}));
 }
 
-HttpResponse resources(const RequestContext& context) {
+Response resources(const RequestContext& context) {
   const auto pipeline = context.deployment->pipeline();
   const auto view = pipeline->view(*context.caller);
-  if (!view) return HttpResponse::of(view.error());
+  if (!view) return Response::of(view.error());
   Json list = Json::array();
   for (const Resource* resource : offered(**view, context.deployment->offer)) {
     list.push(Json::object({{"name", resource->name}, {"description", resource->description}}));
@@ -96,19 +96,19 @@ HttpResponse resources(const RequestContext& context) {
   return tagged(context.request, Json::object({{"resources", list}}));
 }
 
-HttpResponse tools(const RequestContext& context) {
+Response tools(const RequestContext& context) {
   constexpr std::array providers{Provider::mcp, Provider::openai, Provider::anthropic, Provider::gemini};
   const auto provider = chosen(context.request, "for", {"mcp", "openai", "anthropic", "gemini"});
-  if (!provider) return HttpResponse::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
+  if (!provider) return Response::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
   const auto strict = chosen(context.request, "strict", {"false", "true"});
-  if (!strict) return HttpResponse::refusal(400, "bad_request", "strict is true or false.");
+  if (!strict) return Response::refusal(400, "bad_request", "strict is true or false.");
   const auto definitions =
       context.deployment->toolset.definitions(*context.caller, providers.at(*provider), *strict == 1);
-  if (!definitions) return HttpResponse::of(definitions.error());
+  if (!definitions) return Response::of(definitions.error());
   return tagged(context.request, Json::object({{"tools", *definitions}}));
 }
 
-HttpResponse call(const RequestContext& context) {
+Response call(const RequestContext& context) {
   const std::string_view arguments = trim(context.request.body).empty() ? std::string_view("{}") : context.request.body;
   ToolReply reply =
       context.deployment->toolset.call(context.match.subject, arguments, *context.caller, context.options);
@@ -119,4 +119,4 @@ HttpResponse call(const RequestContext& context) {
           .row_count = reply.row_count};
 }
 
-}  // namespace querygate::api
+}  // namespace querygate::http::api

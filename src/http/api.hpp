@@ -3,13 +3,13 @@
 #include "http/request_context.hpp"
 
 // The routes under the prefix. Each needs an authenticated visit, and may block.
-namespace querygate::api {
+namespace querygate::http::api {
 
-HttpResponse query(const RequestContext& context);
-HttpResponse validate(const RequestContext& context);
-HttpResponse contract(const RequestContext& context);
-HttpResponse resources(const RequestContext& context);
-HttpResponse tools(const RequestContext& context);
-HttpResponse call(const RequestContext& context);
+Response query(const RequestContext& context);
+Response validate(const RequestContext& context);
+Response contract(const RequestContext& context);
+Response resources(const RequestContext& context);
+Response tools(const RequestContext& context);
+Response call(const RequestContext& context);
 
-}  // namespace querygate::api
+}  // namespace querygate::http::api

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 /// Why this policy may not be served in this way, if it may not.
@@ -33,7 +33,7 @@ Capacity capacity_of(const Policy& policy) {
 
 }  // namespace
 
-Deployment::Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls)
+Deployment::Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls)
     : first_policy(gate.live().current()->shared_policy()),
       toolset(gate),
       offer(offer_of(toolset.options())),
@@ -60,8 +60,8 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& 
   if (const std::string_view reason = reason_not_to_serve(launch, server); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
   }
-  const auto keys = server.jwt ? KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)
-                               : std::shared_ptr<KeySet>();
+  const auto keys = server.jwt ? auth::KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)
+                               : std::shared_ptr<auth::KeySet>();
   if (!keys) return keys.error();
   const auto tls =
       server.key_file.empty() ? std::shared_ptr<Tls>() : load_tls(server.certificate_file, server.key_file);
@@ -69,4 +69,4 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& 
   return std::make_shared<const Deployment>(*gate, *keys, *tls);
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

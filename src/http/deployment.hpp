@@ -7,7 +7,7 @@
 #include "http/transport.hpp"
 #include "querygate/toolset.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// What the command line fixes for the life of a server.
 struct LaunchOptions {
@@ -22,7 +22,7 @@ struct LaunchOptions {
 /// All that one loading of the policy gives. A request keeps the one that it arrived under. Thread-safe.
 struct Deployment {
   static Result<std::shared_ptr<const Deployment>> load(const LaunchOptions& launch, const Deployment* previous);
-  Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls);
+  Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls);
 
   /// The one for the schema as it was last read. It never waits, since the `Reloader` does the reading.
   [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const { return toolset.gate().live().current(); }
@@ -34,9 +34,9 @@ struct Deployment {
   Toolset toolset;
   /// The resources that take whole plans over HTTP: those that the toolset's own tools take whole plans for.
   Offer offer;
-  Authenticator authenticator;
+  auth::Authenticator authenticator;
   Capacity capacity;
   TransportSettings transport;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

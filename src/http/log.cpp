@@ -9,7 +9,7 @@
 
 #include "value/time.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 constexpr std::size_t max_pending_log_bytes = std::size_t{1} << 20U;
@@ -63,4 +63,4 @@ void ServerLog::flush() {
   if (dropped > 0) write_members("log_lines_dropped", fmt::format(R"(,"count":{})", dropped));
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -5,7 +5,7 @@
 #include "http/periodic_task.hpp"
 #include "querygate/json.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// JSON lines on standard error. A reader that falls behind loses lines and never holds up a request. Thread-safe.
 class ServerLog {
@@ -30,4 +30,4 @@ class ServerLog {
   std::optional<PeriodicTask> flusher_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

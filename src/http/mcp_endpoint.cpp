@@ -3,28 +3,28 @@
 #include "mcp/protocol.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
-int status_of(const McpMessage& message, const McpReply& reply) {
+int status_of(const mcp::Message& message, const mcp::Reply& reply) {
   if (message.fault) return 400;
-  return message.is_stateless() && reply.code == RpcCode::method_not_found ? 404 : 200;
+  return message.is_stateless() && reply.code == mcp::RpcCode::method_not_found ? 404 : 200;
 }
 
 /// Answers the messages of one POST, one after another.
 struct McpPost : std::enable_shared_from_this<McpPost> {
   std::shared_ptr<RequestContext> context;
   Admission* admission = nullptr;
-  Cancellations* cancellations = nullptr;
+  mcp::Cancellations* cancellations = nullptr;
   Respond done;
-  McpDelivery delivery;
+  mcp::Payload payload;
   std::size_t next = 0;
   /// Those of the message in hand.
   std::stop_source stop;
   std::optional<std::stop_callback<std::function<void()>>> on_disconnect;
-  std::optional<Cancellations::Entry> entry;
+  std::optional<mcp::Cancellations::Entry> entry;
   std::vector<std::string> replies;
-  HttpResponse whole{.status = 202, .content_type = {}};
+  Response whole{.status = 202, .content_type = {}};
 
   /// Each client of one caller numbers its own requests, and its session id tells them apart.
   [[nodiscard]] std::string client() const {
@@ -33,78 +33,78 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
 
   void advance() {
     // A notification takes no worker and counts towards no limit, or a caller at its limit could not cancel.
-    for (; next < delivery.messages.size() && !delivery.messages[next].needs_reply(); ++next) {
-      if (const Json* id = delivery.messages[next].cancels()) cancellations->cancel(client(), *id);
+    for (; next < payload.messages.size() && !payload.messages[next].needs_reply(); ++next) {
+      if (const Json* id = payload.messages[next].cancels()) cancellations->cancel(client(), *id);
     }
-    if (next < delivery.messages.size()) {
-      submit(delivery.messages[next++]);
+    if (next < payload.messages.size()) {
+      submit(payload.messages[next++]);
       return;
     }
-    whole.body = delivery.join_replies(std::move(replies));
+    whole.body = payload.join_replies(std::move(replies));
     // A cancelled request gets no response, which over HTTP is a stream with no event.
     if (whole.status != 202) whole.content_type = whole.body.empty() ? "text/event-stream" : "application/json";
     done(std::move(whole));
   }
 
-  void submit(const McpMessage& message) {
+  void submit(const mcp::Message& message) {
     if (next > 1) stop = {};
     on_disconnect.emplace(context->request.stop.get_token(), [call = stop] { call.request_stop(); });
     const bool is_call = message.is_tool_call();
     if (is_call && !message.is_stateless()) entry.emplace(*cancellations, client(), message.id, stop);
-    admission->submit(context,
-                      {.tool = is_call ? clip(message.params["name"].text()) : "",
-                       .reads = is_call,
-                       .work = [this, &message] { return answer(message); },
-                       .refusal = [&message](const Error& error) { return refusal(message, error); },
-                       .done = [self = shared_from_this()](HttpResponse part) { self->take(std::move(part)); }});
+    admission->submit(context, {.tool = is_call ? clip(message.params["name"].text()) : "",
+                                .reads = is_call,
+                                .work = [this, &message] { return answer(message); },
+                                .refusal = [&message](const Error& error) { return refusal(message, error); },
+                                .done = [self = shared_from_this()](Response part) { self->take(std::move(part)); }});
   }
 
-  [[nodiscard]] HttpResponse answer(const McpMessage& message) const {
+  [[nodiscard]] Response answer(const mcp::Message& message) const {
     RunOptions options = context->options;
     options.stop = stop.get_token();
-    McpReply reply = answer_mcp(message, context->deployment->toolset, *context->caller, std::move(options));
+    mcp::Reply reply = mcp::answer(message, context->deployment->toolset, *context->caller, std::move(options));
     const std::string_view protocol_error = reply.code ? "protocol_error" : "";
-    HttpResponse response{.status = status_of(message, reply),
-                          .body = std::move(reply.text),
-                          .error_code = reply.failure ? name(*reply.failure) : protocol_error,
-                          .row_count = reply.row_count};
+    Response response{.status = status_of(message, reply),
+                      .body = std::move(reply.text),
+                      .error_code = reply.failure ? name(*reply.failure) : protocol_error,
+                      .row_count = reply.row_count};
     // Nothing is stored under the id, so every instance takes it.
     if (message.method == "initialize" && !reply.code)
       response.headers.emplace_back("Mcp-Session-Id", context->options.request_id);
     return response;
   }
 
-  static HttpResponse refusal(const McpMessage& message, const Error& error) {
-    HttpResponse response = HttpResponse::of(error);
-    response.body = RpcError{RpcCode::refused, error.message, error.to_json()}.reply_to(message.id);
+  static Response refusal(const mcp::Message& message, const Error& error) {
+    Response response = Response::of(error);
+    response.body = mcp::RpcError{mcp::RpcCode::refused, error.message, error.to_json()}.reply_to(message.id);
     return response;
   }
 
-  void take(HttpResponse part) {
+  void take(Response part) {
     entry.reset();
     if (!stop.stop_requested()) replies.push_back(std::move(part.body));
-    whole.status = delivery.is_batch ? 200 : part.status;
+    whole.status = payload.is_batch ? 200 : part.status;
     whole.row_count += part.row_count;
     if (!part.error_code.empty()) whole.error_code = part.error_code;
-    if (!delivery.is_batch) whole.headers = std::move(part.headers);
+    if (!payload.is_batch) whole.headers = std::move(part.headers);
     advance();
   }
 };
 
 }  // namespace
 
-void serve_mcp(const std::shared_ptr<RequestContext>& context, Admission& admission, Cancellations& cancellations,
+void serve_mcp(const std::shared_ptr<RequestContext>& context, Admission& admission, mcp::Cancellations& cancellations,
                Respond done) {
-  const HttpRequest& request = context->request;
-  const McpContext transport{.headers = McpHeaders{request.find_header("mcp-protocol-version"),
-                                                   request.find_header("mcp-method"), request.find_header("mcp-name")}};
+  const Request& request = context->request;
+  const mcp::Context transport{.headers =
+                                   mcp::Headers{request.find_header("mcp-protocol-version"),
+                                                request.find_header("mcp-method"), request.find_header("mcp-name")}};
   const auto post = std::make_shared<McpPost>();
   post->context = context;
   post->admission = &admission;
   post->cancellations = &cancellations;
   post->done = std::move(done);
-  post->delivery = McpDelivery::read(request.body, transport);
+  post->payload = mcp::Payload::read(request.body, transport);
   post->advance();
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -6,19 +6,19 @@
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
-std::optional<std::string> HttpRequest::find_header(std::string_view name) const {
+std::optional<std::string> Request::find_header(std::string_view name) const {
   const auto found = std::ranges::find_if(headers, [&](const auto& field) { return field.first == name; });
   return found == headers.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string_view HttpRequest::header(std::string_view name) const {
+std::string_view Request::header(std::string_view name) const {
   const auto found = std::ranges::find_if(headers, [&](const auto& field) { return field.first == name; });
   return found == headers.end() ? std::string_view() : found->second;
 }
 
-std::vector<std::string> HttpRequest::parameter(std::string_view name) const {
+std::vector<std::string> Request::parameter(std::string_view name) const {
   std::vector<std::string> values;
   if (path().size() == target.size()) return values;
   for (const std::string_view pair : split(std::string_view(target).substr(path().size() + 1), '&')) {
@@ -28,13 +28,13 @@ std::vector<std::string> HttpRequest::parameter(std::string_view name) const {
   return values;
 }
 
-HttpResponse HttpResponse::refusal(int status, std::string_view code, std::string_view message) {
+Response Response::refusal(int status, std::string_view code, std::string_view message) {
   const Issue issue{.code = std::string(code), .message = std::string(message)};
   const Json body = Json::object({{"error", code}, {"message", message}, {"errors", Json::array({issue.to_json()})}});
   return {.status = status, .body = body.dump(), .error_code = code};
 }
 
-HttpResponse HttpResponse::of(const Error& error) {
+Response Response::of(const Error& error) {
   return {.status = http_status(error.failure), .body = error.to_json().dump(), .error_code = name(error.failure)};
 }
 
@@ -92,4 +92,4 @@ double acceptance(std::string_view accept, std::string_view media_type) {
   return 0;
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -8,7 +8,7 @@
 
 #include "querygate/json.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// A request that the transport could not read.
 struct Unreadable {
@@ -17,7 +17,7 @@ struct Unreadable {
   std::string message;
 };
 
-struct HttpRequest {
+struct Request {
   std::string method;
   std::string target;
   /// Names are in lower case. Repeated fields are joined by commas, so two credentials are no credential.
@@ -36,7 +36,7 @@ struct HttpRequest {
   [[nodiscard]] std::vector<std::string> parameter(std::string_view name) const;
 };
 
-struct HttpResponse {
+struct Response {
   int status = 200;
   std::string body;
   std::string_view content_type = "application/json";
@@ -46,17 +46,17 @@ struct HttpResponse {
   std::size_t row_count = 0;
 
   /// `{error, message, errors}`, like the gate's own refusals. The code must be a literal.
-  static HttpResponse refusal(int status, std::string_view code, std::string_view message);
-  static HttpResponse of(const Error& error);
+  static Response refusal(int status, std::string_view code, std::string_view message);
+  static Response of(const Error& error);
 
-  HttpResponse&& with(std::string_view name, std::string value) && {
+  Response&& with(std::string_view name, std::string value) && {
     headers.emplace_back(name, std::move(value));
     return std::move(*this);
   }
 };
 
 /// Called once for a request, from any thread.
-using Respond = std::function<void(HttpResponse)>;
+using Respond = std::function<void(Response)>;
 
 int http_status(Failure failure);
 /// A `%` that two hex digits do not follow stays as it is.
@@ -64,4 +64,4 @@ std::string percent_decode(std::string_view text);
 /// The weight, from 0 to 1, that an `Accept` header gives to a media type.
 double acceptance(std::string_view accept, std::string_view media_type);
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -9,7 +9,7 @@
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 std::optional<std::int64_t> resident_bytes() {
@@ -38,7 +38,7 @@ class Exposition {
 
 }  // namespace
 
-void Metrics::count_request(std::string_view route, const HttpResponse& response, double seconds) {
+void Metrics::count_request(std::string_view route, const Response& response, double seconds) {
   const std::scoped_lock lock(mutex_);
   RouteCounts& counts = routes_[route];
   ++counts.by_status[response.status];
@@ -94,4 +94,4 @@ std::string Metrics::render(const Gauges& gauges) const {
   return out.text;
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -6,7 +6,7 @@
 
 #include "http/message.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 struct Gauges {
   std::size_t connections = 0;
@@ -20,7 +20,7 @@ struct Gauges {
 class Metrics {
  public:
   /// `route` must be a literal.
-  void count_request(std::string_view route, const HttpResponse& response, double seconds);
+  void count_request(std::string_view route, const Response& response, double seconds);
   void count_reload(bool succeeded);
   [[nodiscard]] std::string render(const Gauges& gauges) const;
 
@@ -40,4 +40,4 @@ class Metrics {
   std::uint64_t failed_reloads_ = 0;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -5,18 +5,18 @@
 #include "http/origin.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
-std::string_view credential_of(const HttpRequest& request) {
+std::string_view credential_of(const Request& request) {
   const std::string_view authorization = request.header("authorization");
   if (same_ignoring_case(authorization.substr(0, 7), "bearer ")) return trim(authorization.substr(7));
   return request.header("x-api-key");
 }
 
-HttpResponse challenge(const Denial& denial, const HttpRequest& request, const ServerSettings& server) {
-  const bool lacks_scope = denial.kind == Denial::Kind::insufficient_scope;
+Response challenge(const auth::Denial& denial, const Request& request, const ServerSettings& server) {
+  const bool lacks_scope = denial.kind == auth::Denial::Kind::insufficient_scope;
   std::string terms = R"(Bearer realm="querygate")";
-  if (denial.kind != Denial::Kind::absent) {
+  if (denial.kind != auth::Denial::Kind::absent) {
     terms += fmt::format(R"(, error="{}")", lacks_scope ? "insufficient_scope" : "invalid_token");
   }
   if (server.jwt) {
@@ -24,12 +24,12 @@ HttpResponse challenge(const Denial& denial, const HttpRequest& request, const S
         fmt::format(R"(, resource_metadata="{}/.well-known/oauth-protected-resource/mcp")", base_url(request, server));
     if (!server.jwt->scopes.empty()) terms += fmt::format(R"(, scope="{}")", join(server.jwt->scopes, " "));
   }
-  return HttpResponse::refusal(lacks_scope ? 403 : 401, lacks_scope ? "insufficient_scope" : "unauthenticated",
-                               denial.reason)
+  return Response::refusal(lacks_scope ? 403 : 401, lacks_scope ? "insufficient_scope" : "unauthenticated",
+                           denial.reason)
       .with("WWW-Authenticate", terms);
 }
 
-HttpResponse resource_metadata(const HttpRequest& request, const ServerSettings& server, const JwtSettings& jwt) {
+Response resource_metadata(const Request& request, const ServerSettings& server, const JwtSettings& jwt) {
   std::vector<std::string> issuers = server.authorization_servers;
   if (issuers.empty() && contains(jwt.issuer, "://")) issuers.push_back(jwt.issuer);
   Json metadata = Json::object({{"resource", base_url(request, server) + "/mcp"},
@@ -40,4 +40,4 @@ HttpResponse resource_metadata(const HttpRequest& request, const ServerSettings&
   return {.body = metadata.dump()};
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

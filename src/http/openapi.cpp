@@ -3,7 +3,7 @@
 #include "policy/yaml.hpp"
 #include "querygate/gate.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 /// Paths without a leading slash go under the prefix. `x-shared` only holds anchors, and is not published.
@@ -266,4 +266,4 @@ Json openapi_document(const ServerSettings& server, bool authenticates) {
   return document;
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

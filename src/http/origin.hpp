@@ -4,17 +4,17 @@
 #include "policy/settings.hpp"
 
 // Keeps web pages out: by `Host` against DNS rebinding, and by `Origin` against requests across sites.
-namespace querygate {
+namespace querygate::http {
 
 /// The refusal, if the request's `Host` or `Origin` is not allowed.
-std::optional<HttpResponse> check_origin(const HttpRequest& request, const ServerSettings& server, bool on_loopback);
+std::optional<Response> check_origin(const Request& request, const ServerSettings& server, bool on_loopback);
 
-bool is_preflight(const HttpRequest& request);
-HttpResponse preflight_response();
+bool is_preflight(const Request& request);
+Response preflight_response();
 /// For the response to a request that passed `check_origin`.
-void add_cors_headers(const HttpRequest& request, HttpResponse& response);
+void add_cors_headers(const Request& request, Response& response);
 
 /// The address that the client reaches us by, without a final slash.
-std::string base_url(const HttpRequest& request, const ServerSettings& server);
+std::string base_url(const Request& request, const ServerSettings& server);
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace querygate {
+namespace querygate::http {
 
 PeriodicTask::PeriodicTask(std::function<void()> job, std::chrono::milliseconds interval)
     : job_(std::move(job)), interval_(interval), thread_([this](const std::stop_token& stop) { loop(stop); }) {}
@@ -29,4 +29,4 @@ void PeriodicTask::loop(const std::stop_token& stop) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-namespace querygate {
+namespace querygate::http {
 
 /// Does one blocking job on a thread of its own, at intervals and on demand. Thread-safe.
 class PeriodicTask {
@@ -28,4 +28,4 @@ class PeriodicTask {
   std::jthread thread_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

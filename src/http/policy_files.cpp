@@ -5,7 +5,7 @@
 
 #include "policy/load.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 std::string file_stamp(const std::string& path) {
@@ -31,4 +31,4 @@ std::string PolicyFiles::stamp() const {
   return stamp;
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace querygate {
+namespace querygate::http {
 
 /// A policy file, and the files and folders that it includes.
 class PolicyFiles {
@@ -22,4 +22,4 @@ class PolicyFiles {
   bool readable_ = false;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

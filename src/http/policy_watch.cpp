@@ -4,7 +4,7 @@
 
 #include "http/message.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 constexpr std::chrono::seconds pause_between_tries{2};
@@ -36,4 +36,4 @@ std::optional<PolicyWatch::Outcome> PolicyWatch::poll(bool forced, const std::fu
   return Outcome{std::move(loaded), passing};
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -7,7 +7,7 @@
 #include "http/policy_files.hpp"
 #include "querygate/error.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// Decides when a policy's files are to be loaded again. Make it before the first load, and use it from one thread.
 class PolicyWatch {
@@ -34,4 +34,4 @@ class PolicyWatch {
   Clock::time_point survey_at_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace querygate {
+namespace querygate::http {
 
 Result<FirstLoad> FirstLoad::of(const LaunchOptions& launch) {
   PolicyWatch files(launch.policy_file);
@@ -73,4 +73,4 @@ void Reloader::follow_schema() {
   log_->write(whole ? "recovered" : "degraded", whole ? Json() : Json::object({{"parts", parts}}));
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -7,7 +7,7 @@
 #include "http/metrics.hpp"
 #include "http/policy_watch.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// A deployment, and the state that its files were in before it was loaded.
 struct FirstLoad {
@@ -45,4 +45,4 @@ class Reloader {
   PeriodicTask watcher_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -3,11 +3,11 @@
 #include "http/deployment.hpp"
 #include "http/routes.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// One request on its way through the server. One thread has it at a time.
 struct RequestContext {
-  HttpRequest request;
+  Request request;
   std::shared_ptr<const Deployment> deployment;
   RouteMatch match;
   /// Null until the request is authenticated.
@@ -23,4 +23,4 @@ struct RequestContext {
   [[nodiscard]] std::string identity() const { return deployment->authenticator.identity(*caller); }
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -5,7 +5,7 @@
 #include "http/message.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 // No name is reserved: a resource called `tools` and a tool called `query` both have their routes.
@@ -51,4 +51,4 @@ RouteMatch match_route(std::string_view path, std::string_view prefix) {
   return {};
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

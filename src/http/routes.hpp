@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace querygate {
+namespace querygate::http {
 
 enum class Endpoint : std::uint8_t {
   query,
@@ -40,4 +40,4 @@ struct RouteMatch {
 
 RouteMatch match_route(std::string_view path, std::string_view prefix);
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace querygate {
+namespace querygate::http {
 
 Scheduler::~Scheduler() {
   {
@@ -98,4 +98,4 @@ void Scheduler::work() {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

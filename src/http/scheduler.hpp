@@ -11,7 +11,7 @@
 #include <thread>
 #include <vector>
 
-namespace querygate {
+namespace querygate::http {
 
 struct Capacity {
   /// How many tasks run at once.
@@ -71,4 +71,4 @@ class Scheduler {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

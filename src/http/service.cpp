@@ -13,37 +13,37 @@
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 /// Such requests are from strangers so far, and each holds a body.
 constexpr int max_awaiting_keys = 128;
 
-HttpResponse no_such_route() { return HttpResponse::refusal(404, "not_found", "No such route."); }
+Response no_such_route() { return Response::refusal(404, "not_found", "No such route."); }
 
 std::size_t degraded_parts(const Deployment& deployment) { return deployment.pipeline()->policy().closed.size(); }
 
 /// A degraded server is still ready, as every instance would be alike. It needs no credential, so it names nothing.
-HttpResponse readiness(const Deployment& deployment) {
+Response readiness(const Deployment& deployment) {
   const std::size_t parts = degraded_parts(deployment);
   return {.body = parts == 0 ? R"({"status":"ok"})" : fmt::format(R"({{"status":"degraded","degraded":{}}})", parts)};
 }
 
 /// The response to a request that goes no further than its head.
-std::optional<HttpResponse> early_response(RequestContext& context, bool on_loopback) {
-  const HttpRequest& request = context.request;
+std::optional<Response> early_response(RequestContext& context, bool on_loopback) {
+  const Request& request = context.request;
   const Route* route = context.match.route;
-  if (const auto& fault = request.fault) return HttpResponse::refusal(fault->status, fault->code, fault->message);
+  if (const auto& fault = request.fault) return Response::refusal(fault->status, fault->code, fault->message);
   if (auto refusal = check_origin(request, context.deployment->server(), on_loopback)) return refusal;
   context.passed_origin = true;
   if (!route) return no_such_route();
   if (is_preflight(request)) return preflight_response();
   if (request.method == route->method || (request.method == "HEAD" && route->method == "GET")) return std::nullopt;
-  return HttpResponse::refusal(405, "method_not_allowed", fmt::format("This route takes {}.", route->method))
+  return Response::refusal(405, "method_not_allowed", fmt::format("This route takes {}.", route->method))
       .with("Allow", route->method == "GET" ? "GET, HEAD" : "POST");
 }
 
-void add_usual_headers(const RequestContext& context, HttpResponse& response) {
+void add_usual_headers(const RequestContext& context, Response& response) {
   const auto add_if_absent = [&](std::string_view name, const char* value) {
     const auto is_it = [&](const auto& header) { return header.first == name; };
     if (std::ranges::none_of(response.headers, is_it)) response.headers.emplace_back(name, value);
@@ -72,7 +72,7 @@ void Service::run() {
   reloader_.start();
   listener_->run(
       {.settings = [this] { return reloader_.current()->transport; },
-       .handle = [this](HttpRequest request, Respond respond) { handle(std::move(request), std::move(respond)); }});
+       .handle = [this](Request request, Respond respond) { handle(std::move(request), std::move(respond)); }});
   log_.write("stopped");
 }
 
@@ -81,7 +81,7 @@ void Service::drain() {
   listener_->drain();
 }
 
-void Service::handle(HttpRequest request, Respond respond) {
+void Service::handle(Request request, Respond respond) {
   const auto context = std::make_shared<RequestContext>(RequestContext{.request = std::move(request),
                                                                        .deployment = reloader_.current(),
                                                                        .options = launch_.options,
@@ -90,7 +90,7 @@ void Service::handle(HttpRequest request, Respond respond) {
   context->match = match_route(context->request.path(), context->deployment->server().prefix);
   context->options.request_id = new_request_id();
   context->options.prompt = percent_decode(context->request.header("querygate-prompt"));
-  context->options.traceparent = checked_traceparent(context->request.header("traceparent"));
+  context->options.traceparent = mcp::checked_traceparent(context->request.header("traceparent"));
   context->options.stop = context->request.stop.get_token();
   context->caller = launch_.fixed_caller;
   if (auto response = early_response(*context, launch_.on_loopback)) {
@@ -103,12 +103,12 @@ void Service::handle(HttpRequest request, Respond respond) {
 }
 
 void Service::authenticate(const Shared& context, bool may_wait_for_keys) {
-  const Authenticator& authenticator = context->deployment->authenticator;
+  const auth::Authenticator& authenticator = context->deployment->authenticator;
   auto caller = authenticator.identify(credential_of(context->request));
   if (caller) {
     context->caller = *std::move(caller);
     dispatch(context);
-  } else if (may_wait_for_keys && caller.error().kind == Denial::Kind::unknown_key &&
+  } else if (may_wait_for_keys && caller.error().kind == auth::Denial::Kind::unknown_key &&
              awaiting_keys_ < max_awaiting_keys) {
     // The issuer may have a new key, or a fetch may have brought it since the token was checked.
     authenticator.key_set()->ask_for_refresh();
@@ -125,8 +125,8 @@ void Service::authenticate(const Shared& context, bool may_wait_for_keys) {
 
 void Service::dispatch(const Shared& context) {
   const ServerSettings& server = context->deployment->server();
-  const Respond done = [this, context](HttpResponse response) { finish(*context, std::move(response)); };
-  const auto admit = [&](HttpResponse (*answer)(const RequestContext&), bool reads = false, std::string tool = {}) {
+  const Respond done = [this, context](Response response) { finish(*context, std::move(response)); };
+  const auto admit = [&](Response (*answer)(const RequestContext&), bool reads = false, std::string tool = {}) {
     admission_.submit(context, {.tool = std::move(tool),
                                 .reads = reads,
                                 .work = [answer, held = context.get()] { return answer(*held); },
@@ -155,9 +155,8 @@ void Service::dispatch(const Shared& context) {
       return done({.body = R"({"status":"ok"})"});
     case Endpoint::readiness:
       return prober_.run_soon([this, done] {
-        done(ready_ && !draining_
-                 ? readiness(*reloader_.current())
-                 : HttpResponse::refusal(503, "not_ready", "The server is not ready; its log says why."));
+        done(ready_ && !draining_ ? readiness(*reloader_.current())
+                                  : Response::refusal(503, "not_ready", "The server is not ready; its log says why."));
       });
     case Endpoint::metrics:
       if (!server.metrics) return done(no_such_route());
@@ -168,7 +167,7 @@ void Service::dispatch(const Shared& context) {
   }
 }
 
-void Service::finish(const RequestContext& context, HttpResponse response) {
+void Service::finish(const RequestContext& context, Response response) {
   add_usual_headers(context, response);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - context.arrived;
   const std::string_view route = context.match.route ? context.match.route->label : "none";
@@ -186,7 +185,7 @@ void Service::finish(const RequestContext& context, HttpResponse response) {
 }
 
 void Service::refresh_keys() {
-  const std::shared_ptr<KeySet> keys = reloader_.current()->authenticator.key_set();
+  const std::shared_ptr<auth::KeySet> keys = reloader_.current()->authenticator.key_set();
   const Status fresh = keys ? keys->refresh() : Done{};
   if (!fresh) log_.write("jwks_failed", Json::object({{"cause", fresh.error().describe()}}));
 }
@@ -197,4 +196,4 @@ void Service::probe() {
   log_.write(ready ? "ready" : "not_ready", ready ? Json() : Json::object({{"cause", ready.error().describe()}}));
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -4,7 +4,7 @@
 #include "http/reloader.hpp"
 #include "mcp/cancellations.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// Takes each request from the transport to its response: origin, route, caller, admission, then the gate.
 class Service {
@@ -20,10 +20,10 @@ class Service {
 
  private:
   using Shared = std::shared_ptr<RequestContext>;
-  void handle(HttpRequest request, Respond respond);
+  void handle(Request request, Respond respond);
   void authenticate(const Shared& context, bool may_wait_for_keys);
   void dispatch(const Shared& context);
-  void finish(const RequestContext& context, HttpResponse response);
+  void finish(const RequestContext& context, Response response);
   void refresh_keys();
   void probe();
 
@@ -32,7 +32,7 @@ class Service {
   ServerLog& log_ = *launch_.log;
   Metrics metrics_;
   Reloader reloader_;
-  Cancellations cancellations_;
+  mcp::Cancellations cancellations_;
   std::atomic<bool> draining_ = false;
   std::atomic<int> awaiting_keys_ = 0;
   /// Only the prober's thread uses it.
@@ -42,4 +42,4 @@ class Service {
   PeriodicTask key_refresher_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

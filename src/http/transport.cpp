@@ -19,7 +19,7 @@
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 namespace asio = boost::asio;
 using boost::system::error_code;
@@ -30,7 +30,7 @@ struct Tls {
 
 namespace transport {
 
-namespace http = boost::beast::http;
+namespace beast = boost::beast::http;
 using std::chrono::milliseconds;
 using tcp = asio::ip::tcp;
 
@@ -54,8 +54,8 @@ std::string_view http_date() {
   return text.data();
 }
 
-std::string serialize(const HttpResponse& response, bool head_only, bool keep_alive) {
-  const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
+std::string serialize(const Response& response, bool head_only, bool keep_alive) {
+  const std::string_view reason = beast::obsolete_reason(static_cast<beast::status>(response.status));
   std::string out;
   out.reserve(response.body.size() + 400);
   const auto field = [&](std::string_view name, std::string_view value) {
@@ -167,9 +167,9 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     while (!parser_->is_done()) {
       const bool had_head = parser_->is_header_done();
-      error_code error = http::error::need_more;
+      error_code error = beast::error::need_more;
       if (!input_.empty()) input_.erase(0, parser_->put(asio::buffer(input_), error));
-      if (error == http::error::need_more && input_.size() <= max_header_bytes) {
+      if (error == beast::error::need_more && input_.size() <= max_header_bytes) {
         if (phase_ == Phase::idle) enter(Phase::reading, settings_.read_timeout);
         return read();
       }
@@ -209,9 +209,9 @@ class Session : public std::enable_shared_from_this<Session> {
     reserved_ = length > small_body_bytes ? length : 0;
     server_->body_bytes += reserved_;
     if (fields > max_header_fields) {
-      refuse(http::error::header_limit);
+      refuse(beast::error::header_limit);
     } else if (const auto coding = request_.find_header("transfer-encoding"); coding && lower(*coding) != "chunked") {
-      refuse(http::error::bad_transfer_encoding);
+      refuse(beast::error::bad_transfer_encoding);
     } else if (excess_ || (reserved_ > 0 && server_->body_bytes > body_budget_bytes)) {
       refuse(503, "unavailable", "The server is at capacity. Try again shortly.");
     } else if (length > 0 && input_.empty() && same_ignoring_case(request_.header("expect"), "100-continue")) {
@@ -229,9 +229,9 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void refuse(error_code error) {
-    if (error == http::error::body_limit) {
+    if (error == beast::error::body_limit) {
       refuse(413, "body_too_large", fmt::format("A body may have {} bytes at most.", settings_.max_body_bytes));
-    } else if (error == http::error::header_limit || error == http::error::need_more) {
+    } else if (error == beast::error::header_limit || error == beast::error::need_more) {
       refuse(431, "headers_too_large",
              fmt::format("A request may have {} headers of {} bytes in all.", max_header_fields, max_header_bytes));
     } else {
@@ -252,14 +252,14 @@ class Session : public std::enable_shared_from_this<Session> {
     head_only_ = request_.method == "HEAD";
     enter(Phase::handling, short_wait);
     // The server keeps the session until the response comes, so no other thread ever owns one.
-    server_->hooks.handle(std::move(request_), [io = &server_->io, weak = weak_from_this()](HttpResponse response) {
+    server_->hooks.handle(std::move(request_), [io = &server_->io, weak = weak_from_this()](Response response) {
       asio::post(*io, [weak, response = std::move(response)] {
         if (const auto self = weak.lock()) self->respond(response);
       });
     });
   }
 
-  void respond(const HttpResponse& response) {
+  void respond(const Response& response) {
     keep_alive_ = keep_alive_ && !server_->draining;
     enter(Phase::writing, settings_.read_timeout);
     write(serialize(response, head_only_, keep_alive_), keep_alive_ ? &Session::await_request : &Session::linger);
@@ -312,8 +312,8 @@ class Session : public std::enable_shared_from_this<Session> {
   std::array<char, 4096> chunk_{};
   std::string input_;
   std::string output_;
-  std::optional<http::request_parser<http::string_body>> parser_;
-  HttpRequest request_;
+  std::optional<beast::request_parser<beast::string_body>> parser_;
+  Request request_;
   std::stop_source stop_{std::nostopstate};
   std::size_t reserved_ = 0;
   bool excess_ = false;
@@ -430,4 +430,4 @@ bool is_ip_address(std::string_view host) {
   return !error && !contains(host, "%");
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

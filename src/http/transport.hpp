@@ -6,7 +6,7 @@
 #include "http/message.hpp"
 
 // HTTP/1.1 and TLS. One thread moves the bytes of every connection and never waits for anything else.
-namespace querygate {
+namespace querygate::http {
 
 struct Tls;
 Result<std::shared_ptr<Tls>> load_tls(const std::string& certificate_file, const std::string& key_file);
@@ -25,7 +25,7 @@ struct TransportHooks {
   /// Asked anew for each request, so that a reload reaches open connections.
   std::function<TransportSettings()> settings;
   /// Runs on the transport's thread, so it must not block.
-  std::function<void(HttpRequest, Respond)> handle;
+  std::function<void(Request, Respond)> handle;
 };
 
 class Listener {
@@ -57,4 +57,4 @@ class Listener {
 
 bool is_ip_address(std::string_view host);
 
-}  // namespace querygate
+}  // namespace querygate::http

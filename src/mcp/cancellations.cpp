@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace querygate {
+namespace querygate::mcp {
 
 Cancellations::Entry::Entry(Cancellations& owner, std::string client, Json id, std::stop_source stop) : owner_(&owner) {
   const std::scoped_lock lock(owner.mutex_);
@@ -30,4 +30,4 @@ void Cancellations::cancel_all() {
   for (const Call& call : calls_) call.stop.request_stop();
 }
 
-}  // namespace querygate
+}  // namespace querygate::mcp

@@ -7,7 +7,7 @@
 
 #include "querygate/json.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 
 /// The tool calls under way, so that `notifications/cancelled` can find one. Thread-safe.
 class Cancellations {
@@ -42,4 +42,4 @@ class Cancellations {
   std::list<Call> calls_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::mcp

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-namespace querygate {
+namespace querygate::mcp {
 
 LineReader::LineReader(std::size_t max_bytes) : max_bytes_(max_bytes), closing_(eventfd(0, EFD_CLOEXEC)) {
   if (closing_ < 0) throw std::system_error(errno, std::generic_category(), "eventfd");
@@ -38,4 +38,4 @@ bool LineReader::fill() {
   return count > 0;
 }
 
-}  // namespace querygate
+}  // namespace querygate::mcp

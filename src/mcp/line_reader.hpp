@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace querygate {
+namespace querygate::mcp {
 
 /// Splits standard input into lines. Of a line that is too long it keeps just enough to show that.
 class LineReader {
@@ -29,4 +29,4 @@ class LineReader {
   std::string_view unread_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::mcp

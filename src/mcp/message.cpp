@@ -8,7 +8,7 @@
 #include "value/json_find.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 namespace {
 
 constexpr std::string_view revision_key = "io.modelcontextprotocol/protocolVersion";
@@ -29,10 +29,10 @@ RpcError mismatch(std::string_view header) {
 
 RpcError unsupported(std::string_view revision) {
   return {RpcCode::unsupported_revision, "Unsupported protocol version.",
-          Json::object({{"supported", Json::list(mcp_revisions)}, {"requested", clip(revision)}})};
+          Json::object({{"supported", Json::list(revisions)}, {"requested", clip(revision)}})};
 }
 
-std::optional<RpcError> check_headers(const McpMessage& message, const McpHeaders& headers) {
+std::optional<RpcError> check_headers(const Message& message, const Headers& headers) {
   const bool required = message.is_stateless() && !message.id.is_null();
   if (headers.method ? *headers.method != message.method : required) return mismatch("Mcp-Method");
   const bool named = message.method == "tools/call" || message.method == "prompts/get";
@@ -42,7 +42,7 @@ std::optional<RpcError> check_headers(const McpMessage& message, const McpHeader
   return std::nullopt;
 }
 
-std::optional<RpcError> settle_revision(McpMessage& message, const McpContext& context) {
+std::optional<RpcError> settle_revision(Message& message, const Context& context) {
   const Json& meta = message.params["_meta"];
   const Json& stated = meta[revision_key];
   std::string_view revision = context.session_revision;
@@ -61,8 +61,8 @@ std::optional<RpcError> settle_revision(McpMessage& message, const McpContext& c
   return context.headers ? check_headers(message, *context.headers) : std::nullopt;
 }
 
-McpMessage read_message(const Json& json, const McpContext& context) {
-  McpMessage message{.method = json["method"].text(), .params = json["params"]};
+Message read_message(const Json& json, const Context& context) {
+  Message message{.method = json["method"].text(), .params = json["params"]};
   const Json* id = json.find("id");
   // We send no requests, so a client's response is for nobody.
   if (id && !json.find("method") && (json.find("result") || json.find("error"))) return message;
@@ -80,18 +80,18 @@ McpMessage read_message(const Json& json, const McpContext& context) {
   return message;
 }
 
-McpDelivery faulty(RpcCode code, std::string message) {
-  return {.messages = {McpMessage{.fault = RpcError{code, std::move(message)}}}};
+Payload faulty(RpcCode code, std::string message) {
+  return {.messages = {Message{.fault = RpcError{code, std::move(message)}}}};
 }
 
-McpDelivery read_batch(const Json::Array& items, const McpContext& context) {
-  if (items.empty() || items.size() > max_mcp_batch) {
-    return faulty(RpcCode::invalid_request, fmt::format("A batch holds 1 to {} messages.", max_mcp_batch));
+Payload read_batch(const Json::Array& items, const Context& context) {
+  if (items.empty() || items.size() > max_batch) {
+    return faulty(RpcCode::invalid_request, fmt::format("A batch holds 1 to {} messages.", max_batch));
   }
-  McpDelivery batch{.is_batch = true};
+  Payload batch{.is_batch = true};
   for (const Json& item : items) {
     batch.messages.push_back(read_message(item, context));
-    const McpMessage& message = batch.messages.back();
+    const Message& message = batch.messages.back();
     if (!message.fault && message.revision > assumed_revision) {
       return faulty(RpcCode::invalid_request, fmt::format("Protocol version {} has no batches.", message.revision));
     }
@@ -102,8 +102,8 @@ McpDelivery read_batch(const Json::Array& items, const McpContext& context) {
 }  // namespace
 
 std::optional<std::string_view> known_revision(std::string_view revision) {
-  const auto* found = std::ranges::find(mcp_revisions, revision);
-  return found == mcp_revisions.end() ? std::nullopt : std::optional(*found);
+  const auto* found = std::ranges::find(revisions, revision);
+  return found == revisions.end() ? std::nullopt : std::optional(*found);
 }
 
 std::string RpcError::reply_to(const Json& id) const {
@@ -112,11 +112,11 @@ std::string RpcError::reply_to(const Json& id) const {
   return Json::object({{"jsonrpc", "2.0"}, {"id", id}, {"error", error}}).dump();
 }
 
-const Json* McpMessage::cancels() const {
+const Json* Message::cancels() const {
   return !needs_reply() && method == "notifications/cancelled" ? params.find("requestId") : nullptr;
 }
 
-McpDelivery McpDelivery::read(std::string_view text, const McpContext& context) {
+Payload Payload::read(std::string_view text, const Context& context) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   const auto arguments = find_json_object(text, "/params/arguments");
   std::string envelope(text);
@@ -124,15 +124,15 @@ McpDelivery McpDelivery::read(std::string_view text, const McpContext& context) 
   const auto json = Json::parse(envelope);
   if (!json) return faulty(RpcCode::parse_error, json.error().message);
   if (json->is_array()) return read_batch(json->items(), context);
-  McpDelivery delivery;
-  delivery.messages.push_back(read_message(*json, context));
-  if (arguments) delivery.messages.back().arguments = *arguments;
-  return delivery;
+  Payload payload;
+  payload.messages.push_back(read_message(*json, context));
+  if (arguments) payload.messages.back().arguments = *arguments;
+  return payload;
 }
 
-std::string McpDelivery::join_replies(std::vector<std::string> replies) const {
+std::string Payload::join_replies(std::vector<std::string> replies) const {
   if (replies.empty()) return {};
   return is_batch ? "[" + join(replies, ",") + "]" : std::move(replies.front());
 }
 
-}  // namespace querygate
+}  // namespace querygate::mcp

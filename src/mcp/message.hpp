@@ -9,16 +9,16 @@
 
 // JSON-RPC as MCP uses it: up to 2025-11-25 a session opens with `initialize`; from 2026-07-28 each request stands
 // alone and names its revision.
-namespace querygate {
+namespace querygate::mcp {
 
 /// Newest first. Revisions are dates, so they compare as text.
-inline constexpr std::array<std::string_view, 5> mcp_revisions{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26",
-                                                               "2024-11-05"};
+inline constexpr std::array<std::string_view, 5> revisions{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26",
+                                                           "2024-11-05"};
 inline constexpr std::string_view first_stateless_revision = "2026-07-28";
 inline constexpr std::string_view last_handshake_revision = "2025-11-25";
 /// Assumed when a client names none. It is also the only one with batches.
 inline constexpr std::string_view assumed_revision = "2025-03-26";
-inline constexpr std::size_t max_mcp_batch = 32;
+inline constexpr std::size_t max_batch = 32;
 
 enum class RpcCode : std::int16_t {
   parse_error = -32700,
@@ -42,19 +42,19 @@ struct RpcError {
 };
 
 /// What HTTP repeats from the body, for proxies. It must agree with the body.
-struct McpHeaders {
+struct Headers {
   std::optional<std::string> revision;
   std::optional<std::string> method;
   std::optional<std::string> name;
 };
 
 /// What a transport knows beside the message.
-struct McpContext {
+struct Context {
   std::string_view session_revision = assumed_revision;
-  std::optional<McpHeaders> headers;
+  std::optional<Headers> headers;
 };
 
-struct McpMessage {
+struct Message {
   /// Null for a notification.
   Json id;
   std::string method;
@@ -73,11 +73,11 @@ struct McpMessage {
 };
 
 /// One line or one body. It always holds a message.
-struct McpDelivery {
-  std::vector<McpMessage> messages;
+struct Payload {
+  std::vector<Message> messages;
   bool is_batch = false;
 
-  static McpDelivery read(std::string_view text, const McpContext& context);
+  static Payload read(std::string_view text, const Context& context);
   /// Empty when there is nothing to send.
   [[nodiscard]] std::string join_replies(std::vector<std::string> replies) const;
 };
@@ -85,4 +85,4 @@ struct McpDelivery {
 /// Our own copy of a revision's name, if we speak it.
 std::optional<std::string_view> known_revision(std::string_view revision);
 
-}  // namespace querygate
+}  // namespace querygate::mcp

@@ -8,7 +8,7 @@
 #include "value/json_write.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 namespace {
 
 constexpr std::ptrdiff_t tools_per_page = 500;
@@ -23,12 +23,12 @@ Json capabilities(bool announces_changes) {
   return Json::object({{"tools", tools}, {"prompts", Json::object()}, {"resources", Json::object()}});
 }
 
-McpReply failed_reply(const McpMessage& message, const RpcError& error) {
+Reply failed_reply(const Message& message, const RpcError& error) {
   return {.text = error.reply_to(message.id), .code = error.code};
 }
 
 /// Starts a response, up to the place of the result's own members.
-std::string open_result(const McpMessage& message) {
+std::string open_result(const Message& message) {
   static const std::string stateless = fmt::format(
       R"("resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{}}},)", server_info().dump());
   std::string text = R"({"jsonrpc":"2.0","id":)";
@@ -39,16 +39,16 @@ std::string open_result(const McpMessage& message) {
 }
 
 /// `result` is empty only in the revisions that add nothing to it.
-McpReply result_reply(const McpMessage& message, const Json& result) {
+Reply result_reply(const Message& message, const Json& result) {
   return {.text = open_result(message) + result.dump().substr(1) + "}"};
 }
 
-McpReply cacheable_reply(const McpMessage& message, Json result) {
+Reply cacheable_reply(const Message& message, Json result) {
   if (message.is_stateless()) result.set("ttlMs", list_ttl_ms).set("cacheScope", "private");
   return result_reply(message, result);
 }
 
-McpReply list_tools(const McpMessage& message, const Toolset& toolset, const Caller& caller) {
+Reply list_tools(const Message& message, const Toolset& toolset, const Caller& caller) {
   const auto definitions = toolset.definitions(caller, Provider::mcp);
   if (!definitions) return failed_reply(message, {RpcCode::internal_error, definitions.error().message});
   const Json::Array& tools = definitions->items();
@@ -65,7 +65,7 @@ McpReply list_tools(const McpMessage& message, const Toolset& toolset, const Cal
   return cacheable_reply(message, std::move(result));
 }
 
-McpReply call_tool(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options) {
+Reply call_tool(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options) {
   const Json& tool = message.params["name"];
   if (!tool.is_string()) return failed_reply(message, {RpcCode::invalid_params, "params.name must name a tool."});
   const Json& meta = message.params["_meta"];
@@ -75,7 +75,7 @@ McpReply call_tool(const McpMessage& message, const Toolset& toolset, const Call
   }
   const ToolReply reply = toolset.call(tool.text(), message.arguments, caller, options);
   if (reply.error && reply.error->failure == Failure::unknown_tool) {
-    McpReply unknown = failed_reply(message, {RpcCode::invalid_params, reply.error->message});
+    Reply unknown = failed_reply(message, {RpcCode::invalid_params, reply.error->message});
     unknown.failure = Failure::unknown_tool;
     return unknown;
   }
@@ -95,7 +95,7 @@ McpReply call_tool(const McpMessage& message, const Toolset& toolset, const Call
           .row_count = reply.row_count};
 }
 
-std::optional<McpReply> answer_session_method(const McpMessage& message, bool announces_changes) {
+std::optional<Reply> answer_session_method(const Message& message, bool announces_changes) {
   if (message.method == "initialize") {
     Json offered = capabilities(announces_changes);
     offered.set("logging", Json::object());
@@ -108,7 +108,7 @@ std::optional<McpReply> answer_session_method(const McpMessage& message, bool an
   return std::nullopt;
 }
 
-std::optional<McpReply> answer_empty_feature(const McpMessage& message) {
+std::optional<Reply> answer_empty_feature(const Message& message) {
   const auto empty = [&](const char* key) { return cacheable_reply(message, Json::object({{key, Json::array()}})); };
   if (message.method == "prompts/list") return empty("prompts");
   if (message.method == "resources/list") return empty("resources");
@@ -121,13 +121,13 @@ std::optional<McpReply> answer_empty_feature(const McpMessage& message) {
 
 }  // namespace
 
-McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options,
-                    bool announces_changes) {
+Reply answer(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options,
+             bool announces_changes) {
   if (message.fault) return failed_reply(message, *message.fault);
   if (message.method == "tools/call") return call_tool(message, toolset, caller, std::move(options));
   if (message.method == "tools/list") return list_tools(message, toolset, caller);
   if (message.method == "server/discover") {
-    return cacheable_reply(message, Json::object({{"supportedVersions", Json::list(mcp_revisions)},
+    return cacheable_reply(message, Json::object({{"supportedVersions", Json::list(revisions)},
                                                   {"capabilities", capabilities(announces_changes)}}));
   }
   auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message, announces_changes);
@@ -136,7 +136,7 @@ McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Cal
   return failed_reply(message, {RpcCode::method_not_found, fmt::format("No method {}.", quote(message.method))});
 }
 
-std::string_view negotiate_revision(const McpMessage& initialize) {
+std::string_view negotiate_revision(const Message& initialize) {
   const auto wanted = known_revision(initialize.params["protocolVersion"].text());
   return std::min(wanted.value_or(last_handshake_revision), last_handshake_revision);
 }
@@ -151,4 +151,4 @@ std::string checked_traceparent(std::string_view text) {
   return fits && !text.starts_with("ff") && !is_zero(3, 32) && !is_zero(36, 16) ? std::string(text) : std::string();
 }
 
-}  // namespace querygate
+}  // namespace querygate::mcp

@@ -3,9 +3,9 @@
 #include "mcp/message.hpp"
 #include "querygate/toolset.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 
-struct McpReply {
+struct Reply {
   /// One JSON-RPC response, without a line break.
   std::string text;
   /// Set when the response is a JSON-RPC error.
@@ -17,13 +17,13 @@ struct McpReply {
 
 /// Answers a message that needs a reply, in the message's own revision. It keeps no state, and blocks while a tool
 /// runs. `announces_changes` says that the transport can tell the client when the tools change.
-McpReply answer_mcp(const McpMessage& message, const Toolset& toolset, const Caller& caller, RunOptions options,
-                    bool announces_changes = false);
+Reply answer(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options,
+             bool announces_changes = false);
 
 /// The revision that an `initialize` request settles on.
-std::string_view negotiate_revision(const McpMessage& initialize);
+std::string_view negotiate_revision(const Message& initialize);
 
 /// The text, if it is a W3C `traceparent`; otherwise nothing.
 std::string checked_traceparent(std::string_view text);
 
-}  // namespace querygate
+}  // namespace querygate::mcp

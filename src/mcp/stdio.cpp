@@ -14,7 +14,7 @@
 #include "mcp/subscriptions.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 namespace {
 
 constexpr std::size_t max_line_bytes = std::size_t{4} << 20U;
@@ -22,7 +22,7 @@ constexpr std::size_t max_stdio_workers = 8;
 /// Past this the reader waits, which holds back a client that writes faster than it is answered.
 constexpr std::size_t max_waiting_lines = 256;
 
-bool is_faulty_notification(const McpMessage& message) {
+bool is_faulty_notification(const Message& message) {
   return message.fault && message.fault->code != RpcCode::invalid_request && message.id.is_null() &&
          !message.method.empty();
 }
@@ -44,7 +44,7 @@ class StdioSession {
 
  private:
   struct Line {
-    McpDelivery delivery;
+    Payload payload;
     /// One for each message.
     std::vector<std::stop_source> stops;
     std::list<Cancellations::Entry> entries;
@@ -66,17 +66,17 @@ class StdioSession {
         send(RpcError{RpcCode::invalid_request, fmt::format("A message may have {} bytes at most.", max_line_bytes)}
                  .reply_to({}));
       } else if (!trim(*text).empty()) {
-        Line line = accept(McpDelivery::read(*text, context_));
+        Line line = accept(Payload::read(*text, context_));
         if (!line.entries.empty()) return line;
-        answer(std::move(line));
+        reply_to(std::move(line));
       }
     }
     return std::nullopt;
   }
 
-  Line accept(McpDelivery delivery) {
-    Line line{.delivery = std::move(delivery)};
-    for (const McpMessage& message : line.delivery.messages) {
+  Line accept(Payload payload) {
+    Line line{.payload = std::move(payload)};
+    for (const Message& message : line.payload.messages) {
       std::stop_source& stop = line.stops.emplace_back();
       if (message.is_tool_call()) line.entries.emplace_back(cancellations_, "", message.id, stop);
       if (disconnected_) stop.request_stop();
@@ -123,25 +123,25 @@ class StdioSession {
     if (idle_ == 0 && !ended_ && workers_.size() < max_stdio_workers) workers_.emplace_back([this] { work(); });
     lock.unlock();
     changed_.notify_one();
-    answer(std::move(line));
+    reply_to(std::move(line));
     lock.lock();
     --running_;
   }
 
-  void answer(Line line) {
+  void reply_to(Line line) {
     std::vector<std::string> replies;
     for (std::size_t index = 0; index < line.stops.size(); ++index) {
-      const McpMessage& message = line.delivery.messages[index];
+      const Message& message = line.payload.messages[index];
       // HTTP has a status for a faulty notification, but JSON-RPC has no reply.
       if (!message.needs_reply() || is_faulty_notification(message) || Subscriptions::is_request(message)) continue;
       RunOptions options = *options_;
       options.stop = line.stops[index].get_token();
-      McpReply reply = answer_mcp(message, *tools_->current(), *caller_, std::move(options), true);
+      Reply reply = answer(message, *tools_->current(), *caller_, std::move(options), true);
       if (!line.stops[index].stop_requested()) replies.push_back(std::move(reply.text));
     }
     // The client may use an id again as soon as it has the reply.
     line.entries.clear();
-    send(line.delivery.join_replies(std::move(replies)));
+    send(line.payload.join_replies(std::move(replies)));
   }
 
   void send(std::string text) {
@@ -162,7 +162,7 @@ class StdioSession {
   const Caller* caller_;
   const RunOptions* options_;
   LineReader input_{max_line_bytes};
-  McpContext context_;
+  Context context_;
   Cancellations cancellations_;
   Subscriptions subscriptions_{[this](std::string text) { send(std::move(text)); }};
   /// Nobody reads the replies any more.
@@ -184,4 +184,4 @@ void serve_stdio(const ChangingTools& tools, const Caller& caller, const RunOpti
   StdioSession(tools, caller, options).run();
 }
 
-}  // namespace querygate
+}  // namespace querygate::mcp

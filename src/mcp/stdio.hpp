@@ -4,7 +4,7 @@
 
 #include "querygate/toolset.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 
 /// A toolset that may be replaced during a session.
 struct ChangingTools {
@@ -19,4 +19,4 @@ struct ChangingTools {
 /// can be cancelled. Returns once the input has ended and every call is answered.
 void serve_stdio(const ChangingTools& tools, const Caller& caller, const RunOptions& options);
 
-}  // namespace querygate
+}  // namespace querygate::mcp

@@ -1,6 +1,6 @@
 #include "mcp/subscriptions.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 namespace {
 
 constexpr std::size_t max_listeners = 64;
@@ -16,11 +16,11 @@ std::string notification(std::string_view method, const Json& params) {
 
 }  // namespace
 
-bool Subscriptions::is_request(const McpMessage& message) {
+bool Subscriptions::is_request(const Message& message) {
   return !message.fault && !message.id.is_null() && message.is_stateless() && message.method == "subscriptions/listen";
 }
 
-void Subscriptions::listen(const McpMessage& request) {
+void Subscriptions::listen(const Message& request) {
   const std::scoped_lock lock(mutex_);
   if (listeners_.size() >= max_listeners) {
     send_(RpcError{RpcCode::refused, "Too many subscriptions. Cancel one."}.reply_to(request.id));
@@ -61,4 +61,4 @@ void Subscriptions::close() {
   had_handshake_ = false;
 }
 
-}  // namespace querygate
+}  // namespace querygate::mcp

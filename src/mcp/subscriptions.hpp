@@ -5,7 +5,7 @@
 
 #include "mcp/message.hpp"
 
-namespace querygate {
+namespace querygate::mcp {
 
 /// Who on one stream is to hear that the tools changed: a client that has had its handshake, and in the stateless
 /// revisions each `subscriptions/listen` that asked. Thread-safe.
@@ -13,9 +13,9 @@ class Subscriptions {
  public:
   explicit Subscriptions(std::function<void(std::string)> send) : send_(std::move(send)) {}
 
-  static bool is_request(const McpMessage& message);
+  static bool is_request(const Message& message);
   /// Acknowledges the request, which stays unanswered for as long as it lasts.
-  void listen(const McpMessage& request);
+  void listen(const Message& request);
   void cancel(const Json& id);
   void note_handshake();
   void announce_tools();
@@ -34,4 +34,4 @@ class Subscriptions {
   std::vector<Listener> listeners_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::mcp

@@ -4,12 +4,11 @@
 
 #include "contract/dictionary.hpp"
 #include "contract/language_page.hpp"
-#include "contract/schema.hpp"
 #include "tools/reply.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 /// These bound the tool list, however many resources there are.
@@ -20,7 +19,7 @@ constexpr std::size_t resources_per_page = 25;
 constexpr std::size_t max_search_words = 16;
 
 std::string summary_line(const Resource& resource, std::size_t bytes) {
-  const std::string summary = clip(one_line(resource.description), bytes);
+  const std::string summary = clip(contract::one_line(resource.description), bytes);
   return fmt::format("- {}{}{}\n", resource.name, summary.empty() ? "" : ": ", summary);
 }
 
@@ -119,9 +118,9 @@ Result<std::string> description_for(const ToolContext& context, const ToolCall& 
   if (const Json& name = (*arguments)["resource"]; !name.text().empty()) {
     const Resource* resource = find_offered(context.view, context.options.resources, name.text());
     if (!resource) return unoffered_resource(context, "resource", name);
-    parts.push_back(dictionary(context.view, *resource, context.options.resources));
+    parts.push_back(contract::dictionary(context.view, *resource, context.options.resources));
   }
-  if (wants_language == Value(true)) parts.push_back(language_page(context.view, context.options.resources));
+  if (wants_language == Value(true)) parts.push_back(contract::language_page(context.view, context.options.resources));
   if (const std::string& phrase = (*arguments)["search"].text(); parts.empty() || !phrase.empty()) {
     auto page = resource_page(context, phrase, (*arguments)["page"]);
     if (!page) return page;
@@ -134,7 +133,7 @@ Result<std::string> description_for(const ToolContext& context, const ToolCall& 
 
 Tool describe_tool(const ToolContext& context) {
   const std::string listing = full_listing(context);
-  const bool has_page = Abilities::of(context.view, context.resources).full_language();
+  const bool has_page = contract::Abilities::of(context.view, context.resources).full_language();
   std::string description = "Returns a resource's columns and relations, and what each allows.";
   Json::Object keys{{"resource", schema::of_type("string")}};
   if (listing.empty()) {
@@ -161,4 +160,4 @@ ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call) {
   return {.text = *std::move(text), .is_json = false};
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

@@ -30,7 +30,7 @@ Result<Contract> Gate::contract(std::string_view resource, const Caller& caller)
                  .message = message,
                  .issues = {{"resource", "unknown_resource", message, suggest(resource, names_of((*view)->roots()))}}};
   }
-  Contract contract{dictionary(**view, *root), standalone_schema(**view, *root)};
+  Contract contract{contract::dictionary(**view, *root), contract::standalone_schema(**view, *root)};
   contract.fingerprint = sha256_hex(contract.dictionary);
   return contract;
 }

@@ -5,12 +5,11 @@
 #include "bind/stored_argument.hpp"
 #include "bind/stored_plan.hpp"
 #include "contract/dictionary.hpp"
-#include "contract/schema.hpp"
 #include "tools/reply.hpp"
 #include "value/text.hpp"
 #include "value/window.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 std::string written_form(const ToolParameter& parameter) {
@@ -28,7 +27,7 @@ Json parameter_schema(const ToolParameter& parameter) {
   std::vector<std::string_view> labels;
   for (const Json& label : parameter.allowed) labels.emplace_back(label.text());
   std::vector<std::string> notes;
-  if (!parameter.description.empty()) notes.push_back(one_line(parameter.description));
+  if (!parameter.description.empty()) notes.push_back(contract::one_line(parameter.description));
   if (labels.empty()) {
     if (!written_form(parameter).empty()) notes.push_back(written_form(parameter));
   } else if (is_text) {
@@ -105,4 +104,4 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
                     [&] { return hint_for_arguments(tool, *arguments); });
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

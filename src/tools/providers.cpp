@@ -3,7 +3,7 @@
 #include "tools/strict.hpp"
 #include "tools/tool.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 Json named_and_described(const Tool& tool) {
@@ -69,4 +69,4 @@ Json provider_definitions(const std::vector<Tool>& tools, Provider provider, boo
   return definitions;
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

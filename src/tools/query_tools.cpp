@@ -4,7 +4,6 @@
 
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
-#include "contract/schema.hpp"
 #include "contract/tool_schema.hpp"
 #include "plan/syntax.hpp"
 #include "tools/reply.hpp"
@@ -12,7 +11,7 @@
 #include "value/text.hpp"
 
 // The tools that take a plan: `query_data`, and `query_<resource>`.
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 constexpr std::size_t max_tool_name = 64;
@@ -76,23 +75,24 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
 }
 
 /// An enum, while that is short and no step can be named in its place.
-Json resource_argument(const ToolContext& context, const Abilities& can) {
+Json resource_argument(const ToolContext& context, const contract::Abilities& can) {
   const auto names = names_of(context.resources);
   const bool listed = !can.open && join(names, "\",\"").size() <= max_resource_enum_bytes;
   return listed ? schema::one_of_words(names) : schema::of_type("string");
 }
 
-Tool plan_tool(const ToolContext& context, Roots roots, ToolSchemaOptions options, bool strict) {
+Tool plan_tool(const ToolContext& context, contract::Roots roots, contract::ToolSchemaOptions options, bool strict) {
   options.filter_depth = context.options.filter_depth;
-  Tool tool{.schema = tool_schema(context.view, roots, options)};
+  Tool tool{.schema = contract::tool_schema(context.view, roots, options)};
   if (strict && options.full_language) {
-    tool.strict_schemas = {grammar_schema(Abilities::of(context.view, roots), Spellings::canonical)};
+    tool.strict_schemas = {
+        contract::grammar_schema(contract::Abilities::of(context.view, roots), contract::Spellings::canonical)};
   } else if (strict) {
     options.strict = true;
     options.filter_depth = std::min(options.filter_depth, deepest_strict_filter);
     for (const std::size_t budget : {strict_tie_budget, std::size_t{0}}) {
       options.tie_budget = budget;
-      tool.strict_schemas.push_back(tool_schema(context.view, roots, options));
+      tool.strict_schemas.push_back(contract::tool_schema(context.view, roots, options));
     }
   }
   return tool;
@@ -101,10 +101,10 @@ Tool plan_tool(const ToolContext& context, Roots roots, ToolSchemaOptions option
 }  // namespace
 
 Tool query_tool(const ToolContext& context, bool strict) {
-  const Abilities can = Abilities::of(context.view, context.resources);
-  const ToolSchemaOptions options{.detail = context.options.detail.value_or(SchemaDetail::generic),
-                                  .resource = resource_argument(context, can),
-                                  .full_language = can.full_language()};
+  const contract::Abilities can = contract::Abilities::of(context.view, context.resources);
+  const contract::ToolSchemaOptions options{.detail = context.options.detail.value_or(SchemaDetail::generic),
+                                            .resource = resource_argument(context, can),
+                                            .full_language = can.full_language()};
   Tool tool = plan_tool(context, context.resources, options, strict);
   tool.name = query_tool_name;
   tool.description =
@@ -145,7 +145,7 @@ Tool resource_tool(const ToolContext& context, const Resource& resource, std::st
   Tool tool = plan_tool(context, std::array{&resource},
                         {.detail = context.options.detail.value_or(SchemaDetail::enumerated)}, strict);
   tool.name = std::move(name);
-  tool.description = trim(dictionary(context.view, resource, context.options.resources));
+  tool.description = trim(contract::dictionary(context.view, resource, context.options.resources));
   return tool;
 }
 
@@ -153,4 +153,4 @@ ToolReply call_resource_tool(const ToolContext& context, const Resource& resourc
   return run_plan(context, call, std::vector{resource.name}, &resource);
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

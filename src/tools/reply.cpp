@@ -8,7 +8,7 @@
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 constexpr std::size_t max_resources_in_refusal = 50;
@@ -100,4 +100,4 @@ std::string hint_for_plan(const Json& plan) {
   return join(hints, " ");
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

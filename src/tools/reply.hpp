@@ -4,7 +4,7 @@
 
 #include "tools/tool.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 
 Error refused_arguments(std::vector<Issue> issues);
 /// The call's arguments as an object. No text at all counts as no arguments.
@@ -25,4 +25,4 @@ ToolReply rows_reply(const Answer& answer, std::string result, const std::functi
 /// What to try after a plan gave no rows. It reads only the plan, so it reveals nothing.
 std::string hint_for_plan(const Json& plan);
 
-}  // namespace querygate
+}  // namespace querygate::tools

@@ -5,7 +5,7 @@
 
 #include "contract/schema.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 /// Applies `edit` to each schema within one, innermost first. `level` counts the objects and lists down to it.
@@ -70,8 +70,8 @@ Json nullable(Json form) {
   const std::string description = form["description"].text();
   form.erase("description");
   Json::Array forms = form.find("anyOf") ? form["anyOf"].items() : Json::Array{form};
-  forms.push_back(schema::of_type("null"));
-  return schema::described(schema::any_of(std::move(forms)), description);
+  forms.push_back(contract::schema::of_type("null"));
+  return contract::schema::described(contract::schema::any_of(std::move(forms)), description);
 }
 
 void require_everything(Json& part, int /*level*/) {
@@ -123,4 +123,4 @@ std::optional<Json> plain_for_gemini(const Json& schema) {
   return portable_form(schema);
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

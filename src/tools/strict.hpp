@@ -3,7 +3,7 @@
 #include "querygate/json.hpp"
 
 // Strict tools, whose schema the provider enforces while decoding. Each provider takes its own subset of JSON Schema.
-namespace querygate {
+namespace querygate::tools {
 
 /// The schema with every property required and the optional ones nullable. Empty if it passes one of OpenAI's limits.
 std::optional<Json> strict_for_openai(const Json& schema);
@@ -26,4 +26,4 @@ Json portable_form(Json schema);
 /// The schema for Gemini's `parameters`. Empty if it has an object without properties, which that cannot express.
 std::optional<Json> plain_for_gemini(const Json& schema);
 
-}  // namespace querygate
+}  // namespace querygate::tools

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "contract/dictionary.hpp"
-#include "contract/schema.hpp"
 #include "tools/reply.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
 // `query_table`, a flat spelling of a plan for small models.
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 constexpr std::int64_t default_table_limit = 10;
@@ -136,9 +135,10 @@ Tool table_tool(const ToolContext& context) {
     keys.push_back({"where", schema::described(schema::list_of(condition), "All must hold")});
   }
   keys.push_back({"limit", schema::of_type("integer", fmt::format("Default: {}", default_table_limit))});
-  return {std::string(table_tool_name),
-          "Reads rows from one table. " + std::string(trim(table_dictionary(context.view, context.resources))),
-          schema::object_of(std::move(keys), {"table"})};
+  return {
+      std::string(table_tool_name),
+      "Reads rows from one table. " + std::string(trim(contract::table_dictionary(context.view, context.resources))),
+      schema::object_of(std::move(keys), {"table"})};
 }
 
 ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
@@ -161,4 +161,4 @@ ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
   });
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

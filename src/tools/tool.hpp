@@ -1,10 +1,13 @@
 #pragma once
 
+#include "contract/schema.hpp"
 #include "gate/pipeline.hpp"
 #include "querygate/toolset.hpp"
 
 // What the tool styles share. Each style is one file that defines its tools and answers their calls.
-namespace querygate {
+namespace querygate::tools {
+
+namespace schema = contract::schema;
 
 /// A tool, before it takes a provider's form.
 struct Tool {
@@ -60,4 +63,4 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
 // providers.cpp
 Json provider_definitions(const std::vector<Tool>& tools, Provider provider, bool strict);
 
-}  // namespace querygate
+}  // namespace querygate::tools

@@ -9,7 +9,7 @@
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 /// The names of the tools that the style gives. There are none when the caller can see no resource.
@@ -55,6 +55,9 @@ Error no_such_tool(const ToolContext& context, std::string_view name) {
 }
 
 }  // namespace
+}  // namespace querygate::tools
+
+namespace querygate {
 
 Toolset::Toolset(Gate gate) : gate_(std::move(gate)), options_(gate_.live().current()->policy().toolset) {}
 
@@ -87,14 +90,14 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
   const auto pipeline = gate_.pipeline();
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
-  const ToolContext context{*pipeline, **view, options_, offered(**view, options_.resources)};
-  std::vector<Tool> tools;
-  for (std::string& name : style_tool_names(context))
-    tools.push_back(style_tool(context, tools.size(), std::move(name), strict));
+  const tools::ToolContext context{*pipeline, **view, options_, offered(**view, options_.resources)};
+  std::vector<tools::Tool> list;
+  for (std::string& name : tools::style_tool_names(context))
+    list.push_back(tools::style_tool(context, list.size(), std::move(name), strict));
   for (const NamedTool* tool : context.view.tools()) {
-    if (is_offered(context, *tool)) tools.push_back(named_tool(*tool));
+    if (is_offered(context, *tool)) list.push_back(tools::named_tool(*tool));
   }
-  return provider_definitions(tools, provider, strict);
+  return provider_definitions(list, provider, strict);
 }
 
 ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, const Caller& caller,
@@ -102,22 +105,22 @@ ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, 
   const auto current = gate_.pipeline();
   const Pipeline& pipeline = *current;
   const std::string audited_name = clip(tool);
-  const ToolCall call{audited_name, arguments_json, caller, options};
+  const tools::ToolCall call{audited_name, arguments_json, caller, options};
   const auto refuse = [&](Error error) {
-    return failed_reply(pipeline.refuse(std::move(error), call.request(options_.resources)));
+    return tools::failed_reply(pipeline.refuse(std::move(error), call.request(options_.resources)));
   };
   const auto view = pipeline.view(caller);
   if (!view) return refuse(view.error());
-  const ToolContext context{pipeline, **view, options_, offered(**view, options_.resources)};
+  const tools::ToolContext context{pipeline, **view, options_, offered(**view, options_.resources)};
 
-  const std::vector<std::string> names = style_tool_names(context);
+  const std::vector<std::string> names = tools::style_tool_names(context);
   if (const auto found = std::ranges::find(names, tool); found != names.end()) {
-    return call_style_tool(context, static_cast<std::size_t>(found - names.begin()), call);
+    return tools::call_style_tool(context, static_cast<std::size_t>(found - names.begin()), call);
   }
   const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
   if (named != context.view.tools().end() && is_offered(context, **named))
     return call_named_tool(context, **named, call);
-  return refuse(no_such_tool(context, tool));
+  return refuse(tools::no_such_tool(context, tool));
 }
 
 }  // namespace querygate

@@ -17,8 +17,8 @@ const Toolset& toolset_of(const World& world, std::size_t variant) {
 }
 
 /// A message with a member `headers` comes over HTTP, with those.
-McpContext context_of(std::string_view text, std::size_t variant) {
-  McpContext context{.session_revision = mcp_revisions.at(variant / 3 % mcp_revisions.size())};
+mcp::Context context_of(std::string_view text, std::size_t variant) {
+  mcp::Context context{.session_revision = mcp::revisions.at(variant / 3 % mcp::revisions.size())};
   const auto json = Json::parse(text);
   if (!json || !json->find("headers")) return context;
   const auto header = [&](std::string_view name) {
@@ -33,16 +33,16 @@ McpContext context_of(std::string_view text, std::size_t variant) {
 
 void fuzz_json_rpc(const Input& input) {
   const World& world = World::at(input.world);
-  const McpDelivery delivery = McpDelivery::read(input.text, context_of(input.text, input.variant));
-  require(!delivery.messages.empty(), "a delivery holds a message");
-  for (const McpMessage& message : delivery.messages) {
+  const mcp::Payload payload = mcp::Payload::read(input.text, context_of(input.text, input.variant));
+  require(!payload.messages.empty(), "a delivery holds a message");
+  for (const mcp::Message& message : payload.messages) {
     if (!message.needs_reply()) continue;
-    const McpReply reply = answer_mcp(message, toolset_of(world, input.variant), world.caller, run_options());
+    const mcp::Reply reply = mcp::answer(message, toolset_of(world, input.variant), world.caller, run_options());
     const auto json = Json::parse(reply.text);
     require(json && !contains(reply.text, "\n"), "a reply is one line of JSON", reply.text);
     require((*json)["id"] == message.id, "a reply has its request's id", reply.text);
     require(!json->find("result") != !json->find("error"), "a reply has a result or an error", reply.text);
-    require(reply.failure != Failure::unavailable && reply.code != RpcCode::internal_error,
+    require(reply.failure != Failure::unavailable && reply.code != mcp::RpcCode::internal_error,
             "no message makes a tool fail", reply.text);
   }
 }

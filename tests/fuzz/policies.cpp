@@ -13,8 +13,8 @@ void describe_and_compile(const Policy& policy, const Caller& caller, std::size_
   const auto view = ViewCache(policy).of(caller);
   if (view->roots().empty()) return;
   const Resource& root = *view->roots()[number % view->roots().size()];
-  require(!dictionary(*view, root).empty(), "a resource has a dictionary");
-  require(standalone_schema(*view, root).is_object(), "a resource has a schema");
+  require(!contract::dictionary(*view, root).empty(), "a resource has a dictionary");
+  require(contract::standalone_schema(*view, root).is_object(), "a resource has a schema");
   for (const Column* column : view->columns(root)) {
     const Json plan =
         Json::object({{"resource", root.name}, {"select", Json::array({Json::object({{"column", column->name}})})}});

@@ -113,5 +113,5 @@ src/policy/view.cpp:
 
 src/tools/gate_contract.cpp:
   the contract differs by caller:
-    change: {"dictionary(**view, *root)": "@ + caller.id()"}
+    change: {"contract::dictionary(**view, *root)": "@ + caller.id()"}
     tests: [test_16_the_contract_depends_on_the_view_alone]
