@@ -26,7 +26,7 @@ std::string summary_line(const Resource& resource, std::size_t bytes) {
 /// Empty when it would be too long.
 std::string full_listing(const ToolContext& context) {
   std::string text;
-  for (const Resource* resource : context.resources) {
+  for (const Resource* resource : context.resources()) {
     text += summary_line(*resource, listed_summary_bytes);
     if (text.size() > max_listing_bytes) return {};
   }
@@ -54,7 +54,7 @@ std::vector<const Resource*> search_resources(const ToolContext& context, std::s
     double score = 0;
   };
   std::vector<Candidate> candidates;
-  for (const Resource* resource : context.resources) {
+  for (const Resource* resource : context.resources()) {
     std::string columns;
     for (const Column* column : context.view.columns(*resource))
       columns += column->name + ' ' + column->description + ' ';
@@ -80,7 +80,7 @@ std::vector<const Resource*> search_resources(const ToolContext& context, std::s
 }
 
 Result<std::string> resource_page(const ToolContext& context, const std::string& phrase, const Json& page_argument) {
-  const auto found = trim(phrase).empty() ? context.resources : search_resources(context, phrase);
+  const auto found = trim(phrase).empty() ? context.resources() : search_resources(context, phrase);
   if (found.empty())
     return std::string("No resource matches. Try other words, or leave search out to page through all of them.\n");
   const std::size_t pages = (found.size() + resources_per_page - 1) / resources_per_page;
@@ -133,13 +133,13 @@ Result<std::string> description_for(const ToolContext& context, const ToolCall& 
 
 Tool describe_tool(const ToolContext& context) {
   const std::string listing = full_listing(context);
-  const bool has_page = contract::Abilities::of(context.view, context.resources).full_language();
+  const bool has_page = contract::Abilities::of(context.view, context.resources()).full_language();
   std::string description = "Returns a resource's columns and relations, and what each allows.";
   Json::Object keys{{"resource", schema::of_type("string")}};
   if (listing.empty()) {
     description += fmt::format(" There are {} resources: leave resource out to search or page through them.",
-                               context.resources.size());
-    if (const std::string names = join(names_of(context.resources), ", "); names.size() <= max_listing_bytes)
+                               context.resources().size());
+    if (const std::string names = join(names_of(context.resources()), ", "); names.size() <= max_listing_bytes)
       description += " They are: " + names;
     keys.push_back({"search", schema::of_type("string", "Words to find in names, descriptions and columns")});
     keys.push_back({"page", schema::of_type("integer")});

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
@@ -15,6 +16,8 @@ namespace querygate::tools {
 namespace {
 
 constexpr std::size_t max_tool_name = 64;
+constexpr std::size_t max_before_digest = max_tool_name - 9;
+constexpr std::string_view resource_tool_prefix = "query_";
 constexpr std::size_t max_resource_enum_bytes = 200;
 /// A strict schema steers the model's decoding, so there the tie of operators to columns is worth its bytes.
 constexpr std::size_t strict_tie_budget = 8000;
@@ -65,7 +68,7 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
     plan = *std::move(sent);
     if (own) plan.set("resource", own->name);
     const Json& name = plan["resource"];
-    const bool may_lack_it = name.is_null() && std::ranges::any_of(context.resources, &Resource::open);
+    const bool may_lack_it = name.is_null() && std::ranges::any_of(context.resources(), &Resource::open);
     if (may_lack_it || names_step(plan) || find_offered(view, offer, name.text())) return Done{};
     return unoffered_resource(context, "resource", name);
   };
@@ -76,7 +79,7 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
 
 /// An enum, while that is short and no step can be named in its place.
 Json resource_argument(const ToolContext& context, const contract::Abilities& can) {
-  const auto names = names_of(context.resources);
+  const auto names = names_of(context.resources());
   const bool listed = !can.open && join(names, "\",\"").size() <= max_resource_enum_bytes;
   return listed ? schema::one_of_words(names) : schema::of_type("string");
 }
@@ -98,14 +101,20 @@ Tool plan_tool(const ToolContext& context, contract::Roots roots, contract::Tool
   return tool;
 }
 
+/// Providers take only lowercase letters, digits and `_`.
+auto name_in_tool(const Resource& resource) {
+  return resource.name | std::views::transform([](char c) { return c == '-' ? '_' : lower(c); }) |
+         std::views::filter([](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+}
+
 }  // namespace
 
 Tool query_tool(const ToolContext& context, bool strict) {
-  const contract::Abilities can = contract::Abilities::of(context.view, context.resources);
+  const contract::Abilities can = contract::Abilities::of(context.view, context.resources());
   const contract::ToolSchemaOptions options{.detail = context.options.detail.value_or(SchemaDetail::generic),
                                             .resource = resource_argument(context, can),
                                             .full_language = can.full_language()};
-  Tool tool = plan_tool(context, context.resources, options, strict);
+  Tool tool = plan_tool(context, context.resources(), options, strict);
   tool.name = query_tool_name;
   tool.description =
       fmt::format("Runs a read-only query. First get the columns from {}. A column may be a path: relation.column.",
@@ -121,24 +130,38 @@ ToolReply call_query_tool(const ToolContext& context, const ToolCall& call) {
   return run_plan(context, call, context.options.resources, nullptr);
 }
 
-// Providers take only lowercase letters, digits and _. A name that this would make ambiguous gets a digest.
-std::vector<std::string> resource_tool_names(const ToolContext& context) {
+// A name that is too long, loses characters or clashes with another ends in a digest.
+std::vector<std::string> resource_tool_names(const View& view, const std::vector<const Resource*>& resources) {
   std::vector<std::string> names;
   std::map<std::string, int, std::less<>> uses;
-  for (const NamedTool* tool : context.view.tools()) ++uses[tool->name];
-  for (const Resource* resource : context.resources) {
-    std::string& name = names.emplace_back("query_" + lower(resource->name));
-    std::ranges::replace(name, '-', '_');
-    std::erase_if(name, [](char c) { return !is_letter(c) && !is_digit(c) && c != '_'; });
+  for (const NamedTool* tool : view.tools()) ++uses[tool->name];
+  for (const Resource* resource : resources) {
+    std::string& name = names.emplace_back(resource_tool_prefix);
+    std::ranges::copy(name_in_tool(*resource), std::back_inserter(name));
     ++uses[name];
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string& written = context.resources[i]->name;
-    if (names[i].size() > max_tool_name || !is_ascii(written) || (uses[names[i]] > 1 && !names[i].ends_with(written))) {
-      names[i] = names[i].substr(0, max_tool_name - 9) + '_' + sha256_hex(written).substr(0, 8);
-    }
+    const std::string& written = resources[i]->name;
+    if (names[i].size() > max_tool_name || !is_ascii(written) || (uses[names[i]] > 1 && !names[i].ends_with(written)))
+      names[i] = names[i].substr(0, max_before_digest) + '_' + sha256_hex(written).substr(0, 8);
   }
   return names;
+}
+
+// Only resources whose names start as the tool's does can own it, or clash with its owner. So only those are named.
+const Resource* resource_of_tool(const ToolContext& context, std::string_view tool) {
+  if (!tool.starts_with(resource_tool_prefix)) return nullptr;
+  const std::string_view start = tool.substr(0, max_before_digest).substr(resource_tool_prefix.size());
+  std::vector<const Resource*> alike;
+  for (const Resource* root : context.view.roots()) {
+    auto name = name_in_tool(*root);
+    const auto [in_name, in_start] = std::ranges::mismatch(name, start);
+    if (in_name != name.end() && in_start != start.end()) continue;
+    if (find_offered(context.view, context.options.resources, root->name)) alike.push_back(root);
+  }
+  const std::vector<std::string> names = resource_tool_names(context.view, alike);
+  const auto found = std::ranges::find(names, tool);
+  return found == names.end() ? nullptr : alike[static_cast<std::size_t>(found - names.begin())];
 }
 
 Tool resource_tool(const ToolContext& context, const Resource& resource, std::string name, bool strict) {

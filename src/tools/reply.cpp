@@ -53,14 +53,14 @@ Error unoffered_resource(const ToolContext& context, std::string_view key, const
   return {
       .failure = Failure::unknown_resource,
       .message = message,
-      .issues = {{std::string(key), "unknown_resource", message, suggest(name.text(), names_of(context.resources))}}};
+      .issues = {{std::string(key), "unknown_resource", message, suggest(name.text(), names_of(context.resources()))}}};
 }
 
 ToolReply failed_reply(Error error) { return {.text = error.to_json().dump(), .error = std::move(error)}; }
 
 ToolReply failed_reply(const ToolContext& context, Error error) {
   if (error.failure != Failure::unknown_resource) return failed_reply(std::move(error));
-  auto names = names_of(context.resources);
+  auto names = names_of(context.resources());
   const std::size_t left_out = names.size() - std::min(names.size(), max_resources_in_refusal);
   names.resize(names.size() - left_out);
   Json json = error.to_json().set("resources", Json::list(names));

@@ -117,14 +117,14 @@ std::string table_result(const Answer& answer, RowForm form) {
 Tool table_tool(const ToolContext& context) {
   Grants own;
   WordSet<Type> types;
-  for (const Resource* table : context.resources) {
+  for (const Resource* table : context.resources()) {
     for (const Column* column : context.view.columns(*table)) {
       if (column->is_measure || column->grants.operators.empty()) continue;
       own.operators = own.operators | column->grants.operators;
       types.add(column->type);
     }
   }
-  Json::Object keys{{"table", schema::one_of_words(names_of(context.resources))},
+  Json::Object keys{{"table", schema::one_of_words(names_of(context.resources()))},
                     {"columns", schema::described(schema::list_of(schema::of_type("string")), "Default: all")}};
   if (!own.operators.empty()) {
     const Json condition =
@@ -137,7 +137,7 @@ Tool table_tool(const ToolContext& context) {
   keys.push_back({"limit", schema::of_type("integer", fmt::format("Default: {}", default_table_limit))});
   return {
       std::string(table_tool_name),
-      "Reads rows from one table. " + std::string(trim(contract::table_dictionary(context.view, context.resources))),
+      "Reads rows from one table. " + std::string(trim(contract::table_dictionary(context.view, context.resources()))),
       schema::object_of(std::move(keys), {"table"})};
 }
 

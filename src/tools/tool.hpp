@@ -23,7 +23,14 @@ struct ToolContext {
   const Pipeline& pipeline;
   const View& view;
   const ToolsetOptions& options;
-  std::vector<const Resource*> resources;
+  /// Filled on first use, since most calls name their resource and need no list.
+  mutable std::optional<std::vector<const Resource*>> listed;
+
+  /// The root resources on offer.
+  [[nodiscard]] const std::vector<const Resource*>& resources() const {
+    if (!options.resources) return view.roots();
+    return listed ? *listed : listed.emplace(offered(view, options.resources));
+  }
 };
 
 struct ToolCall {
@@ -46,8 +53,10 @@ ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call);
 // query_tools.cpp
 Tool query_tool(const ToolContext& context, bool strict);
 ToolReply call_query_tool(const ToolContext& context, const ToolCall& call);
-/// The name of each resource's own tool, in the order of `context.resources`.
-std::vector<std::string> resource_tool_names(const ToolContext& context);
+/// The name of each resource's own tool, in the same order.
+std::vector<std::string> resource_tool_names(const View& view, const std::vector<const Resource*>& resources);
+/// The offered resource whose own tool has this name, or null.
+const Resource* resource_of_tool(const ToolContext& context, std::string_view tool);
 Tool resource_tool(const ToolContext& context, const Resource& resource, std::string name, bool strict);
 ToolReply call_resource_tool(const ToolContext& context, const Resource& resource, const ToolCall& call);
 

@@ -14,12 +14,12 @@ namespace {
 
 /// The names of the tools that the style gives. There are none when the caller can see no resource.
 std::vector<std::string> style_tool_names(const ToolContext& context) {
-  if (context.resources.empty()) return {};
+  if (context.resources().empty()) return {};
   switch (context.options.style) {
     case ToolStyle::two_tools:
       return {std::string(describe_tool_name), std::string(query_tool_name)};
     case ToolStyle::per_resource:
-      return resource_tool_names(context);
+      return resource_tool_names(context.view, context.resources());
     case ToolStyle::table:
       return {std::string(table_tool_name)};
     case ToolStyle::none:
@@ -30,16 +30,22 @@ std::vector<std::string> style_tool_names(const ToolContext& context) {
 
 Tool style_tool(const ToolContext& context, std::size_t index, std::string name, bool strict) {
   if (context.options.style == ToolStyle::per_resource)
-    return resource_tool(context, *context.resources[index], std::move(name), strict);
+    return resource_tool(context, *context.resources()[index], std::move(name), strict);
   if (context.options.style == ToolStyle::table) return table_tool(context);
   return name == describe_tool_name ? describe_tool(context) : query_tool(context, strict);
 }
 
-ToolReply call_style_tool(const ToolContext& context, std::size_t index, const ToolCall& call) {
-  if (context.options.style == ToolStyle::per_resource)
-    return call_resource_tool(context, *context.resources[index], call);
-  if (context.options.style == ToolStyle::table) return call_table_tool(context, call);
-  return call.tool == describe_tool_name ? call_describe_tool(context, call) : call_query_tool(context, call);
+/// Empty if the style gives this caller no tool of that name.
+std::optional<ToolReply> call_style_tool(const ToolContext& context, const ToolCall& call) {
+  const Offer& offer = context.options.resources;
+  const auto is_visible = [&](const std::string& name) { return context.view.root(name) != nullptr; };
+  if (offer ? std::ranges::none_of(*offer, is_visible) : context.view.roots().empty()) return std::nullopt;
+  const ToolStyle style = context.options.style;
+  if (style == ToolStyle::two_tools && call.tool == describe_tool_name) return call_describe_tool(context, call);
+  if (style == ToolStyle::two_tools && call.tool == query_tool_name) return call_query_tool(context, call);
+  if (style == ToolStyle::table && call.tool == table_tool_name) return call_table_tool(context, call);
+  const Resource* resource = style == ToolStyle::per_resource ? resource_of_tool(context, call.tool) : nullptr;
+  return resource ? std::optional(call_resource_tool(context, *resource, call)) : std::nullopt;
 }
 
 Error no_such_tool(const ToolContext& context, std::string_view name) {
@@ -90,7 +96,7 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
   const auto pipeline = gate_.pipeline();
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
-  const tools::ToolContext context{*pipeline, **view, options_, offered(**view, options_.resources)};
+  const tools::ToolContext context{*pipeline, **view, options_};
   std::vector<tools::Tool> list;
   for (std::string& name : tools::style_tool_names(context))
     list.push_back(tools::style_tool(context, list.size(), std::move(name), strict));
@@ -111,12 +117,9 @@ ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, 
   };
   const auto view = pipeline.view(caller);
   if (!view) return refuse(view.error());
-  const tools::ToolContext context{pipeline, **view, options_, offered(**view, options_.resources)};
+  const tools::ToolContext context{pipeline, **view, options_};
 
-  const std::vector<std::string> names = tools::style_tool_names(context);
-  if (const auto found = std::ranges::find(names, tool); found != names.end()) {
-    return tools::call_style_tool(context, static_cast<std::size_t>(found - names.begin()), call);
-  }
+  if (auto reply = tools::call_style_tool(context, call)) return *std::move(reply);
   const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
   if (named != context.view.tools().end() && is_offered(context, **named))
     return call_named_tool(context, **named, call);

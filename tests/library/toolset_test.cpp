@@ -38,6 +38,27 @@ TEST_F(Toolsets, SeveralShareOneGateAndKeepTheirBounds) {
   EXPECT_EQ(audited, (Names{"my_orders", "query_data", "my_orders", "query_tags"}));
 }
 
+TEST_F(Toolsets, ACallFindsTheResourceThatTheListNamedItsToolFor) {
+  const std::string long_name(70, 'x');
+  const Names alike{"a", "a-b", "a_b", "A_B", "a_b_c", "é", "éa", long_name, long_name + 'y', std::string(58, 'x')};
+  PolicyBuilder builder = policy();
+  for (const std::string& name : alike)
+    builder.resource(name, ResourceBuilder().set("table", "tags").scope(rule::everyone()).column("id"));
+  const Gate gate = open(builder);
+  // Without its rivals on offer, `a-b` has the tool that is otherwise `a_b`'s.
+  for (const Names& offer : {alike, Names{"a-b", long_name + 'y'}}) {
+    const Toolset toolset = *Toolset::create(gate, {.style = ToolStyle::per_resource, .resources = offer});
+    Names reached;
+    for (const std::string& tool : tool_names(toolset, tenant(1))) {
+      reached.push_back((*Json::parse(toolset.call(tool, order_ids, tenant(1)).text))["resource"].text());
+      EXPECT_EQ(toolset.call(tool + '0', order_ids, tenant(1)).error->failure, Failure::unknown_tool);
+    }
+    EXPECT_EQ(reached, offer);
+    for (const char* tool : {"", "query_", "query_orders"})
+      EXPECT_EQ(toolset.call(tool, order_ids, tenant(1)).error->failure, Failure::unknown_tool);
+  }
+}
+
 TEST_F(Toolsets, OptionsMustFitThePolicy) {
   const auto toolset = Toolset::create(open(policy()), {.resources = Names{"order"}, .tools = Names{"absent"}});
   ASSERT_FALSE(toolset);
