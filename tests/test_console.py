@@ -222,6 +222,15 @@ def test_an_included_file_is_watched_even_if_it_comes_late(console, shop):
     assert console.ask("status")["problem"] is None
 
 
+def test_an_edit_that_came_before_its_table_loads_once_the_table_exists(console, shop):
+    with shop.editing() as policy:
+        policy["resources"]["refunds"] = {"scope": "public"}
+    assert eventually(lambda: console.ask("status")["problem"])
+    shop.execute("CREATE TABLE refunds (id INTEGER PRIMARY KEY)")
+    assert eventually(lambda: console.ask("status")["problem"] is None)
+    assert console.ask("run", caller=ONE, plan=select("refunds", {"function": "count"}))["rows"] == [["0"]]
+
+
 def audit_line(number, stage="executed", **more):
     return json.dumps({"stage": stage, "request_id": f"r{number}", "caller": ONE, "plan": COUNT} | more) + "\n"
 

@@ -19,9 +19,8 @@ void print_cause(const Event& event) {
 /// The policy's toolset, through edits of its files and changes of the schema.
 class ReloadingToolset {
  public:
-  ReloadingToolset(std::string file, std::optional<http::PolicyWatch> watch, Gate gate)
-      : file_(std::move(file)),
-        watch_(std::move(watch)),
+  ReloadingToolset(std::optional<http::PolicyWatch> watch, Gate gate)
+      : watch_(std::move(watch)),
         toolset_(std::make_shared<const Toolset>(std::move(gate))),
         announced_(toolset_->gate().pipeline()->shared_policy()) {}
 
@@ -44,24 +43,19 @@ class ReloadingToolset {
 
  private:
   void follow_files(http::PolicyWatch& watch) {
-    std::shared_ptr<const Toolset> fresh;
-    const auto outcome = watch.poll(false, [&]() -> Status {
-      const auto gate = Gate::load(file_, {.observe = print_cause}, SchemaFit::partial);
-      if (!gate) return gate.error();
-      fresh = std::make_shared<const Toolset>(*gate);
-      return Done{};
-    });
-    if (!outcome) return;
-    if (!fresh) {
-      print_note("querygate: The edit is not applied. " + outcome->loaded.error().describe());
+    const auto gate =
+        watch.poll([&] { return Gate::load(watch.file(), {.observe = print_cause}, SchemaFit::partial); });
+    if (!gate) return;
+    if (!*gate) {
+      print_note("querygate: The edit is not applied. " + gate->error().describe());
       return;
     }
+    auto fresh = std::make_shared<const Toolset>(**gate);
     print_note("querygate: The policy is reloaded.");
     const std::scoped_lock lock(mutex_);
     toolset_.swap(fresh);
   }
 
-  std::string file_;
   std::optional<http::PolicyWatch> watch_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Toolset> toolset_;
@@ -84,7 +78,7 @@ int run_mcp(const Invocation& invocation) {
   auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  ReloadingToolset toolset(invocation.policy_file, std::move(watch), *std::move(gate));
+  ReloadingToolset toolset(std::move(watch), *std::move(gate));
   mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval},
                    *caller, *options);
   return 0;

@@ -5,19 +5,16 @@
 namespace querygate::console {
 
 Result<std::unique_ptr<LivePolicy>> LivePolicy::open(const std::string& file) {
-  http::PolicyFiles files(file);
-  std::string stamp = files.stamp();
+  // The console needs the whole policy to fit, so a change in the database can mend a load that failed.
+  http::PolicyWatch files(file, http::PolicyWatch::Retry::always);
   auto gate = Gate::load(file);
   if (!gate) return gate.error();
-  return std::make_unique<LivePolicy>(file, std::move(files), std::move(stamp), *std::move(gate));
+  return std::make_unique<LivePolicy>(std::move(files), *std::move(gate));
 }
 
-LivePolicy::LivePolicy(std::string file, http::PolicyFiles files, std::string stamp, Gate gate)
-    : file_(std::move(file)),
-      loaded_{.gate = std::move(gate)},
+LivePolicy::LivePolicy(http::PolicyWatch files, Gate gate)
+    : loaded_{.gate = std::move(gate)},
       files_(std::move(files)),
-      tried_stamp_(stamp),
-      seen_stamp_(std::move(stamp)),
       watcher_([this] { watch(); }, std::chrono::milliseconds(100)) {}
 
 LoadedPolicy LivePolicy::current() const {
@@ -26,22 +23,13 @@ LoadedPolicy LivePolicy::current() const {
 }
 
 void LivePolicy::watch() {
-  // An editor may save in several writes, so a change must first have come to rest.
-  const std::string stamp = files_.stamp();
-  const bool at_rest = stamp == std::exchange(seen_stamp_, stamp);
-  if (!at_rest || (stamp == tried_stamp_ && Clock::now() < retry_at_)) return;
-
-  files_.survey();
-  auto gate = Gate::load(file_);
-  if (files_.stamp() != stamp) return;
-  tried_stamp_ = stamp;
-  // The cure for a failure may lie where nothing is watched: in the database, or in a file that is yet to be included.
-  retry_at_ = gate ? Clock::time_point::max() : Clock::now() + std::chrono::seconds(2);
+  const auto gate = files_.poll([&] { return Gate::load(file()); });
+  if (!gate) return;
   const std::scoped_lock lock(mutex_);
-  if (gate) {
-    loaded_ = {.gate = *std::move(gate), .number = loaded_.number + 1};
+  if (*gate) {
+    loaded_ = {.gate = **gate, .number = loaded_.number + 1};
   } else {
-    loaded_.problem = gate.error();
+    loaded_.problem = gate->error();
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "http/periodic_task.hpp"
-#include "http/policy_files.hpp"
+#include "http/policy_watch.hpp"
 #include "querygate/gate.hpp"
 
 namespace querygate::console {
@@ -20,22 +20,17 @@ class LivePolicy {
  public:
   /// Fails if the policy does not load to begin with.
   static Result<std::unique_ptr<LivePolicy>> open(const std::string& file);
-  LivePolicy(std::string file, http::PolicyFiles files, std::string stamp, Gate gate);
+  LivePolicy(http::PolicyWatch files, Gate gate);
 
-  [[nodiscard]] const std::string& file() const { return file_; }
+  [[nodiscard]] const std::string& file() const { return files_.file(); }
   [[nodiscard]] LoadedPolicy current() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
   void watch();
 
-  std::string file_;
   mutable std::mutex mutex_;
   LoadedPolicy loaded_;
-  http::PolicyFiles files_;
-  std::string tried_stamp_;
-  std::string seen_stamp_;
-  Clock::time_point retry_at_ = Clock::time_point::max();
+  http::PolicyWatch files_;
   http::PeriodicTask watcher_;
 };
 

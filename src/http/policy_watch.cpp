@@ -1,39 +1,63 @@
 #include "http/policy_watch.hpp"
 
+#include <fmt/core.h>
+#include <sys/stat.h>
+
 #include <utility>
 
-#include "http/message.hpp"
+#include "policy/load.hpp"
 
 namespace querygate::http {
 namespace {
 
 constexpr std::chrono::seconds pause_between_tries{2};
 
+std::string file_stamp(const std::string& path) {
+  struct stat file{};
+  if (::stat(path.c_str(), &file) != 0) return "absent;";
+  return fmt::format("{} {} {} {}.{};", file.st_dev, file.st_ino, file.st_size, file.st_ctim.tv_sec,
+                     file.st_ctim.tv_nsec);
+}
+
 }  // namespace
 
-PolicyWatch::PolicyWatch(std::string file)
-    : files_(std::move(file)), tried_stamp_(files_.stamp()), seen_stamp_(tried_stamp_) {}
+PolicyWatch::PolicyWatch(std::string file, Retry retry) : file_(std::move(file)), retry_(retry) {
+  list_includes();
+  tried_stamp_ = seen_stamp_ = stamp();
+}
 
-std::optional<PolicyWatch::Outcome> PolicyWatch::poll(bool forced, const std::function<Status()>& load) {
+bool PolicyWatch::is_due(bool forced) {
   // The fault may be in a newly included file, which is not watched until it has been read.
-  if (!files_.were_readable() && Clock::now() >= survey_at_) {
-    files_.survey();
-    survey_at_ = Clock::now() + pause_between_tries;
+  if (!readable_ && Clock::now() >= list_at_) {
+    list_includes();
+    list_at_ = Clock::now() + pause_between_tries;
   }
-  // Half a file can be a valid policy that allows too much, so a change must first have come to rest.
-  const std::string stamp = files_.stamp();
-  const bool at_rest = stamp == std::exchange(seen_stamp_, stamp);
-  if (!forced && !(at_rest && (stamp != tried_stamp_ || Clock::now() >= retry_at_))) return std::nullopt;
+  // A half-written file can be a valid policy that allows too much, so two polls in a row must see the same files.
+  const std::string now = stamp();
+  const bool stable = now == std::exchange(seen_stamp_, now);
+  if (!forced && !(stable && (now != tried_stamp_ || Clock::now() >= retry_at_))) return false;
+  list_includes();
+  return stamp() == now;
+}
 
-  files_.survey();
-  if (files_.stamp() != stamp) return std::nullopt;
-  Status loaded = load();
-  if (files_.stamp() != stamp) return std::nullopt;
-  tried_stamp_ = stamp;
-  // A policy is checked against its database. If that was down, the edit is not to blame, and must not be lost.
-  const bool passing = !loaded && http_status(loaded.error().failure) >= 503;
-  retry_at_ = passing ? Clock::now() + pause_between_tries : Clock::time_point::max();
-  return Outcome{std::move(loaded), passing};
+void PolicyWatch::note_load(const Error* error) {
+  tried_stamp_ = seen_stamp_;
+  // A policy is checked against its database. If that was down, the edit may be sound, and must not be lost.
+  const bool again = error && (retry_ == Retry::always || error->failure == Failure::unavailable ||
+                               error->failure == Failure::timeout);
+  retry_at_ = again ? Clock::now() + pause_between_tries : Clock::time_point::max();
+}
+
+void PolicyWatch::list_includes() {
+  auto document = Document::read(file_);
+  readable_ = static_cast<bool>(document);
+  if (document) included_ = std::move(document->included);
+}
+
+std::string PolicyWatch::stamp() const {
+  std::string all = file_stamp(file_);
+  for (const std::string& path : included_) all += file_stamp(path);
+  return all;
 }
 
 }  // namespace querygate::http

@@ -41,26 +41,21 @@ void Reloader::watch() {
 }
 
 void Reloader::follow_files() {
-  std::shared_ptr<const Deployment> fresh;
-  const auto outcome = files_.poll(forced_.exchange(false), [&]() -> Status {
-    auto loaded = Deployment::load(*launch_, current().get());
-    if (!loaded) return loaded.error();
-    fresh = *std::move(loaded);
-    return Done{};
-  });
-  if (!outcome) return;
+  const auto loaded = files_.poll([&] { return Deployment::load(*launch_, current().get()); }, forced_.exchange(false));
+  if (!loaded) return;
+  const auto& fresh = *loaded;
   // The last user of the old one closes its connections, which must not happen under the lock.
   const std::shared_ptr<const Deployment> old = current();
   if (fresh) {
     const std::scoped_lock lock(mutex_);
-    current_ = fresh;
+    current_ = *fresh;
   }
-  metrics_->count_reload(fresh != nullptr);
+  metrics_->count_reload(static_cast<bool>(fresh));
   if (fresh) {
-    log_->write("policy_reloaded", Json::object({{"fingerprint", fresh->policy().fingerprint}}));
+    log_->write("policy_reloaded", Json::object({{"fingerprint", (*fresh)->policy().fingerprint}}));
   } else {
     log_->write("reload_failed",
-                Json::object({{"cause", outcome->loaded.error().describe()}, {"will_retry", outcome->will_retry}}));
+                Json::object({{"cause", fresh.error().describe()}, {"will_retry", files_.will_retry()}}));
   }
 }
 
