@@ -1,8 +1,10 @@
 #include "auth/token.hpp"
 
 #include <fmt/core.h>
+#include <openssl/rand.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "auth/key_set.hpp"
 #include "value/digest.hpp"
@@ -101,6 +103,13 @@ Result<VerifiedToken, Denial> verify_token(std::string_view token, const Policy&
   Caller caller = caller_of(claims, policy);
   if (caller.id().empty() || caller["id"].is_bool()) return Denial{.reason = "The token has no subject."};
   return VerifiedToken{std::move(caller), claims["exp"].real().value_or(0) + static_cast<double>(jwt.leeway_seconds)};
+}
+
+std::string new_secret() {
+  std::string random(32, '\0');
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(random.data()), static_cast<int>(random.size())) != 1)
+    throw std::runtime_error("The system gave no random bytes.");
+  return hex(random);
 }
 
 Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::int64_t now, std::int64_t lifetime) {

@@ -25,6 +25,9 @@ struct VerifiedToken {
 Result<VerifiedToken, Denial> verify_token(std::string_view token, const Policy& policy,
                                            std::span<const SigningKey> keys, double now);
 
+/// 256 random bits, in hex. Throws if the system has none to give.
+std::string new_secret();
+
 /// A token that `verify_token` maps back to this caller. It needs a shared secret.
 Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::int64_t now, std::int64_t lifetime);
 

@@ -1,25 +1,12 @@
 #include "check/access.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "check/wording.hpp"
 #include "value/text.hpp"
 
 namespace querygate::check {
 namespace {
-
-/// The roots, and what their visible relations lead to within the policy's depth.
-std::set<const Resource*> reachable_resources(const View& view) {
-  std::set<const Resource*> reached(view.roots().begin(), view.roots().end());
-  for (std::int64_t depth = 0; depth < view.limits().relation_depth; ++depth) {
-    for (const Resource* resource : std::set(reached)) {
-      for (const Relation* relation : view.relations(*resource))
-        reached.insert({relation->first().target, &relation->target()});
-    }
-  }
-  return reached;
-}
 
 std::string relation_in_words(const Relation& relation, const Caller& caller) {
   std::string words =
@@ -62,6 +49,17 @@ void describe_resource_access(const Resource& resource, const View& view, const 
 }
 
 }  // namespace
+
+std::set<const Resource*> reachable_resources(const View& view) {
+  std::set<const Resource*> reached(view.roots().begin(), view.roots().end());
+  for (std::int64_t depth = 0; depth < view.limits().relation_depth; ++depth) {
+    for (const Resource* resource : std::set(reached)) {
+      for (const Relation* relation : view.relations(*resource))
+        reached.insert({relation->first().target, &relation->target()});
+    }
+  }
+  return reached;
+}
 
 std::vector<std::string> describe_access(const Policy& policy, const View& view, const Caller& caller,
                                          const std::vector<Finding>& risks) {

@@ -11,15 +11,13 @@
 namespace querygate::cli {
 namespace {
 
-Error audit_usage(std::string message) { return {.failure = Failure::invalid_usage, .message = std::move(message)}; }
-
 /// Reads this one key, so that the report works while the database is down.
 Result<std::string> audit_file_of(const Result<Document>& document) {
   if (!document) return document.error();
   std::vector<Issue> issues;
   std::string file = Setting(document->root, issues)["audit"]["file"].file(document->directory);
-  if (!issues.empty()) return audit_usage(issues[0].message);
-  if (file.empty()) return audit_usage(document->name + " names no audit file. Give one: querygate audit report FILE");
+  if (!issues.empty()) return usage_error(issues[0].message);
+  if (file.empty()) return usage_error(document->name + " names no audit file. Give one: querygate audit report FILE");
   return file;
 }
 
@@ -37,9 +35,9 @@ int run_audit_report(const Invocation& invocation, const AuditOptions& options) 
   audit_report::Summary summary(options.top);
   summary.read(lines);
   if (!found || lines.bad())
-    return report(audit_usage(fmt::format("Cannot read {}: {}.", *file, std::generic_category().message(errno))));
+    return report(usage_error(fmt::format("Cannot read {}: {}.", *file, std::generic_category().message(errno))));
   if (summary.records() == 0 && summary.unreadable() > 0)
-    return report(audit_usage(*file + " holds no audit record. Expected one JSON object a line, in UTF-8."));
+    return report(usage_error(*file + " holds no audit record. Expected one JSON object a line, in UTF-8."));
 
   std::shared_ptr<const Policy> policy;
   if (summary.has_recurrences()) {

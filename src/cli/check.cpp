@@ -43,9 +43,8 @@ Result<std::vector<std::string>> plan_files_in(const std::string& folder) {
     if (lower(each->path().extension().string()) == ".json") files.push_back(each->path().string());
   }
   if (failure || files.empty()) {
-    return Error{.failure = Failure::invalid_usage,
-                 .message = fmt::format("Cannot check the plans in {}: {}.", folder,
-                                        failure ? failure.message() : "it holds no .json file")};
+    return usage_error(fmt::format("Cannot check the plans in {}: {}.", folder,
+                                   failure ? failure.message() : "it holds no .json file"));
   }
   std::ranges::sort(files);
   return files;
@@ -101,10 +100,10 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
   auto earlier_document = Document::read(earlier_file);
   if (!earlier_document) return earlier_document.error();
   if (const auto shared = included_by_both(*earlier_document, *document)) {
-    return Error{.failure = Failure::invalid_usage,
-                 .message = fmt::format("Both policies include {}, so an edit there would go unseen. Compare with a "
-                                        "copy of the earlier policy's whole folder.",
-                                        *shared)};
+    return usage_error(
+        fmt::format("Both policies include {}, so an edit there would go unseen. Compare with a "
+                    "copy of the earlier policy's whole folder.",
+                    *shared));
   }
   // The earlier edition stood where this one stands, wherever its copy is now.
   earlier_document->directory = document->directory;

@@ -70,6 +70,20 @@ struct AuditOptions {
   std::size_t top = 5;
 };
 
+struct ServeOptions {
+  std::string listen = "127.0.0.1:8080";
+};
+
+struct ConsoleOptions {
+  std::string listen = "127.0.0.1:0";
+};
+
+struct TokenOptions {
+  std::int64_t expires_in_seconds = 3600;
+  /// Makes an API key of this name in place of a JWT.
+  std::string api_key;
+};
+
 int run_init(const Invocation& invocation, const InitOptions& options);
 int run_check(const Invocation& invocation, const CheckOptions& options);
 int run_describe(const Invocation& invocation, const DescribeOptions& options);
@@ -79,5 +93,9 @@ int run_tools(const Invocation& invocation, const ToolsOptions& options);
 int run_call(const Invocation& invocation, const CallOptions& options);
 int run_audit_report(const Invocation& invocation, const AuditOptions& options);
 int run_test(const Invocation& invocation, const std::string& file);
+int run_mcp(const Invocation& invocation);
+int run_serve(const Invocation& invocation, const ServeOptions& options);
+int run_console(const Invocation& invocation, const ConsoleOptions& options);
+int run_token(const Invocation& invocation, const TokenOptions& options);
 
 }  // namespace querygate::cli

@@ -3,7 +3,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "console/page.hpp"
 #include "console/server.hpp"
@@ -12,9 +11,7 @@
 namespace querygate::cli {
 
 int run_console(const Invocation& invocation, const ConsoleOptions& options) {
-  const auto refuse = [](std::string message) {
-    return report({.failure = Failure::invalid_usage, .message = std::move(message)});
-  };
+  const auto refuse = [](std::string message) { return report(usage_error(std::move(message))); };
   if (console::page_files().empty()) {
     return refuse(
         "This querygate was built without the console. Install Node.js 20 or later with npm, and build again with "

@@ -18,10 +18,9 @@ namespace {
 constexpr std::int64_t rows_to_draft_from = 500;
 
 Error cannot_write(const std::string& file, int cause) {
-  return {.failure = Failure::invalid_usage,
-          .message = cause == EEXIST
+  return usage_error(cause == EEXIST
                          ? fmt::format("{} exists, and init never overwrites. Name another file with -o.", file)
-                         : fmt::format("Cannot write {}: {}.", file, std::generic_category().message(cause))};
+                         : fmt::format("Cannot write {}: {}.", file, std::generic_category().message(cause)));
 }
 
 Status write_new_file(const std::string& file, const std::string& text) {

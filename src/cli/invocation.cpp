@@ -28,8 +28,7 @@ Result<Caller> Invocation::caller() const { return Caller::parse(caller_json.emp
 Result<RunOptions> Invocation::run_options() const {
   RunOptions options{.now = parse_clock(now)};
   if (now.empty() || options.now) return options;
-  return Error{.failure = Failure::invalid_usage,
-               .message = "--now is " + quote(now) + ". " + std::string(clock_forms)};
+  return usage_error("--now is " + quote(now) + ". " + std::string(clock_forms));
 }
 
 int exit_status(const Error& error) {

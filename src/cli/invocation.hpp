@@ -18,6 +18,10 @@ struct Invocation {
   [[nodiscard]] Result<RunOptions> run_options() const;
 };
 
+inline Error usage_error(std::string message) {
+  return {.failure = Failure::invalid_usage, .message = std::move(message)};
+}
+
 void print_degraded(const std::vector<Issue>& parts);
 
 /// Prints the whole error for the operator on standard error, and gives its exit status.

@@ -6,7 +6,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
-#include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
@@ -42,7 +41,7 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      return report({.failure = Failure::invalid_usage, .message = explain(error)});
+      return report(usage_error(explain(error)));
     }
     if (chosen_) return chosen_();
     print_note(app_.help());

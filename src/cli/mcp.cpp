@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <mutex>
 
+#include "cli/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "gate/pipeline.hpp"
 #include "http/policy_watch.hpp"
@@ -81,7 +81,7 @@ int run_mcp(const Invocation& invocation) {
   ReloadingToolset toolset(std::move(watch), *std::move(gate));
   mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval},
                    *caller, *options);
-  return 0;
+  return exit_done;
 }
 
 }  // namespace querygate::cli

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "cli/serving.hpp"
+#include "cli/commands.hpp"
 #include "http/service.hpp"
 
 namespace querygate::cli {
@@ -47,7 +47,7 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   const sigset_t signals = hold_signals();
   allow_more_files();
   if (invocation.policy_file == "-") {
-    return report({.failure = Failure::invalid_usage, .message = "serve watches its policy, so -p must name a file."});
+    return report(usage_error("serve watches its policy, so -p must name a file."));
   }
   const auto listener = http::Listener::open(options.listen);
   if (!listener) return report(listener.error());
@@ -61,7 +61,7 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();
   service.drain();
-  return 0;
+  return exit_done;
 }
 
 }  // namespace querygate::cli

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bind/function.hpp"
+#include "check/access.hpp"
 #include "check/wording.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
@@ -85,18 +86,6 @@ Json resource_entry(const Resource& resource, const View& view, const Caller& ca
                        {"hidden", Json::list(hidden)}});
 }
 
-/// The roots, what their relations lead to within the policy's depth, and the link tables on the way.
-std::set<const Resource*> resources_in_reach(const View& view) {
-  std::set<const Resource*> found;
-  for (const auto& [resource, paths] : contract::reach(view, view.roots())) {
-    found.insert(resource);
-    for (const contract::RelationPath& path : paths) {
-      if (path.last) found.insert(path.last->first().target);
-    }
-  }
-  return found;
-}
-
 Json tool_entries(const Json& definitions) {
   Json tools = Json::array();
   for (const Json& tool : definitions.items()) {
@@ -134,7 +123,7 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
   const auto definitions = Toolset(gate).definitions(caller);
   if (!definitions) return definitions.error();
 
-  const auto reached = resources_in_reach(view);
+  const auto reached = check::reachable_resources(view);
   Json resources = Json::array();
   Json unreached = Json::array();
   for (const Resource& resource : policy.resources) {

@@ -4,10 +4,9 @@
 #include <optional>
 #include <string>
 
-namespace querygate::console {
+#include "auth/token.hpp"
 
-/// 256 random bits, in hex. Throws if the system has none to give.
-std::string new_secret();
+namespace querygate::console {
 
 /// Lets one browser in. The token travels in a link, which terminals and histories keep, so it works once: it buys
 /// the key that every later request bears. The key is no cookie, since a cookie also goes to this host's other ports.
@@ -19,8 +18,8 @@ class ConsoleLogin {
   [[nodiscard]] bool admits(std::string_view authorization) const;
 
  private:
-  std::string token_ = new_secret();
-  std::string key_ = new_secret();
+  std::string token_ = auth::new_secret();
+  std::string key_ = auth::new_secret();
   std::atomic<bool> redeemed_ = false;
 };
 

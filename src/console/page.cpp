@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "console/login.hpp"
+#include "auth/token.hpp"
 
 namespace querygate::console {
 
@@ -17,7 +17,7 @@ std::optional<http::Response> serve_page(std::string_view path) {
 
   // The editor writes its own style sheet, and needs the nonce for that. Without trusted types no text becomes markup.
   constexpr std::string_view blank = "{nonce}";
-  const std::string nonce = new_secret();
+  const std::string nonce = auth::new_secret();
   response.body.replace(response.body.find(blank), blank.size(), nonce);
   return std::move(response).with(
       "Content-Security-Policy",

@@ -2,7 +2,6 @@
 
 #include "draft/deletion_marks.hpp"
 #include "draft/draft.hpp"
-#include "value/text.hpp"
 
 namespace querygate::draft {
 
@@ -18,12 +17,11 @@ void draft_soft_deletes(Draft& draft) {
     if (can_mark_deletion(*mark)) resource.soft_delete = mark;
     (resource.soft_delete ? marks : unreadable).push_back(resource.name + '.' + clip(mark->name.text()));
   }
-  const auto listed = [](const std::vector<std::string>& names) { return clip(printable(join(names, ", ")), 400); };
-  if (!marks.empty()) draft.notes.push_back(fmt::format("Rows count as deleted by: {}.", listed(marks)));
+  if (!marks.empty()) draft.notes.push_back(fmt::format("Rows count as deleted by: {}.", first_few(marks)));
   if (!unreadable.empty()) {
     draft.notes.push_back(fmt::format(
         "Named like marks of deletion, but of a type that soft_delete cannot read: {}. Test each in its scope.",
-        listed(unreadable)));
+        first_few(unreadable)));
   }
 }
 

@@ -7,7 +7,6 @@
 #include <map>
 
 #include "policy/policy.hpp"
-#include "value/text.hpp"
 
 namespace querygate::draft {
 namespace {
@@ -18,11 +17,6 @@ bool fits_pattern(const std::string& name, const std::string& pattern) {
 
 bool fits_any(const std::string& name, const std::vector<std::string>& patterns) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) { return fits_pattern(name, pattern); });
-}
-
-template <typename Range>
-std::string first_few(const Range& names) {
-  return clip(printable(join(names, ", ")), 400);
 }
 
 void choose_tables(Draft& draft, const Catalog& catalog, const Options& options, const TakeSample& take_sample) {
@@ -81,14 +75,10 @@ void name_resources(Draft& draft) {
 }
 
 bool is_key_column(const DraftResource& resource, const Field& field) {
-  const auto joins_on_it = [&](const DraftRelation& relation) {
-    return std::ranges::any_of(relation.match, [&](const auto& pair) { return pair.first == &field; });
-  };
   const auto names_it = [&](const std::string& name) { return column_of(*resource.table, name) == &field; };
   const auto holds_it = [&](const ForeignKey& key) { return std::ranges::any_of(key.columns, names_it); };
   return std::ranges::any_of(resource.table->primary_key, names_it) ||
-         std::ranges::any_of(resource.table->foreign_keys, holds_it) ||
-         std::ranges::any_of(resource.relations, joins_on_it);
+         std::ranges::any_of(resource.table->foreign_keys, holds_it) || is_matched(resource, field);
 }
 
 /// A foreign key holds the same value as the column that it refers to.
@@ -156,6 +146,12 @@ void draft_columns(Draft& draft) {
 
 // YAML bounds a key at 1,024 characters as written, and reads `<<` as a merge.
 bool is_spellable(const std::string& name) { return is_utf8(name) && name != "<<" && Json(name).dump().size() < 1000; }
+
+bool is_matched(const DraftResource& resource, const Field& field) {
+  return std::ranges::any_of(resource.relations, [&](const DraftRelation& relation) {
+    return std::ranges::any_of(relation.match, [&](const auto& pair) { return pair.first == &field; });
+  });
+}
 
 const Field* column_of(const CatalogTable& table, const std::string& name) {
   const Field* similar = nullptr;

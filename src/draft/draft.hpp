@@ -7,6 +7,7 @@
 #include "policy/catalog.hpp"
 #include "policy/sample.hpp"
 #include "querygate/json.hpp"
+#include "value/text.hpp"
 
 // The first policy for a database. Whatever the catalog holds, the draft loads.
 namespace querygate::draft {
@@ -79,6 +80,10 @@ void draft_soft_deletes(Draft& draft);
 void guess_scopes(Draft& draft);
 void inherit_scopes(Draft& draft);
 
+/// The names as a list for a note, cut short if they are many.
+std::string first_few(const auto& names) { return clip(printable(join(names, ", ")), 400); }
+/// Whether one of the resource's relations matches on the field.
+bool is_matched(const DraftResource& resource, const Field& field);
 /// Whether a policy file can spell the name as a key.
 bool is_spellable(const std::string& name);
 /// Finds a column as the loader does: by its name, or failing that without regard to case.

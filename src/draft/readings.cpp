@@ -4,7 +4,6 @@
 
 #include "draft/draft.hpp"
 #include "policy/secret_names.hpp"
-#include "value/text.hpp"
 
 // How to read the columns whose declared type says too little, or the wrong thing.
 namespace querygate::draft {
@@ -34,11 +33,7 @@ Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSam
 
 /// Both sides of a relation must stay comparable, whatever their samples say.
 bool is_matched_or_key(const DraftResource& resource, const Field& field) {
-  const auto matches = [&](const DraftRelation& relation) {
-    return std::ranges::any_of(relation.match, [&](const auto& pair) { return pair.first == &field; });
-  };
-  return std::ranges::any_of(resource.relations, matches) ||
-         std::ranges::count(resource.table->primary_key, field.name.text()) > 0;
+  return is_matched(resource, field) || std::ranges::count(resource.table->primary_key, field.name.text()) > 0;
 }
 
 }  // namespace
@@ -75,8 +70,7 @@ void draft_readings(Draft& draft, EngineKind engine, const TakeSample& take_samp
     }
   }
   if (!changes.empty())
-    draft.notes.push_back(
-        fmt::format("Going by a sample of the rows, the draft reads: {}.", clip(printable(join(changes, ", ")), 400)));
+    draft.notes.push_back(fmt::format("Going by a sample of the rows, the draft reads: {}.", first_few(changes)));
 }
 
 }  // namespace querygate::draft
