@@ -26,7 +26,7 @@ struct Assertion {
   std::optional<std::vector<std::string>> tools;
 };
 
-/// `caller` and `defaults` serve where the file names no caller or clock. Every mistake is reported at once.
+/// `caller` and `defaults` apply where the file names no caller or clock. Every mistake is reported at once.
 Result<std::vector<Assertion>> read(const std::string& file, const Caller& caller, const RunOptions& defaults);
 
 struct Verdict {

@@ -50,7 +50,7 @@ void read_expectations(const Setting& setting, Assertion& assertion) {
 Assertion read_assertion(const Setting& setting, Assertion assertion) {
   setting.allow({"name", "caller", "now", "plan", "call", "arguments", "rows", "any_order", "row_count", "truncated",
                  "refused", "contains", "excludes", "tools"});
-  // A key left empty may have lost its value to a slip of indentation, and would then test nothing.
+  // An empty key may come from wrong indentation, and would then test nothing.
   for (const Json::Member& member : setting.json().members())
     static_cast<void>(setting[member.key].required("Give a value, or remove the key."));
   assertion.name = setting["name"].text("unnamed");

@@ -51,7 +51,7 @@ void note_values(const Json& part, const std::string& path, std::map<std::string
 }  // namespace
 
 void RecurrenceCounter::add(const Json& plan) {
-  // Counted as JSON text. As values they take some tens of times more.
+  // The plans' size as JSON text. Parsed, they take some tens of times more memory.
   constexpr std::size_t most_bytes = std::size_t{1} << 20U;
   std::string shape = comparable(shape_of(plan)).dump();
   if (!by_shape_.contains(shape)) {

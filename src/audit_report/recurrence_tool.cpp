@@ -11,7 +11,7 @@
 namespace querygate::audit_report {
 namespace {
 
-/// Each accepts values that those after it do not, so the first that fits a column is the column's own type.
+/// Each type accepts values that the later ones refuse, so the first that fits a column is the column's own type.
 constexpr std::array types_to_try{Type::string, Type::number, Type::boolean, Type::integer,
                                   Type::date,   Type::time,   Type::uuid};
 
@@ -83,7 +83,7 @@ class ToolMaker {
 
   const Recurrence* recurrence_;
   NamedTool tool_;
-  /// Where each parameter stands.
+  /// The path of each parameter in the plan.
   std::vector<std::string> paths_;
   draft::NameRegister names_;
 };

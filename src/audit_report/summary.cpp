@@ -16,7 +16,7 @@ constexpr std::size_t most_codes = 1000;
 constexpr std::size_t runs_that_recur = 3;
 constexpr auto stage_names = std::to_array<std::string_view>({"executed", "rejected", "failed", "validated"});
 
-/// A named tool's plans recur by design, and need no second tool.
+/// Plans from named tools are left out of the suggestions, since they already have a tool.
 bool agent_wrote_plan(const Json& record, const Json& plan) {
   const std::string& tool = record["tool"].text();
   return plan.is_object() &&

@@ -12,12 +12,12 @@ class Summary {
   /// `top` bounds the lists of slow and of recurring plans.
   explicit Summary(std::size_t top) : top_(top) {}
 
-  /// A line that is no record, such as one that a crash tore, is counted and passed over.
+  /// A line that is not a record, such as one that a crash cut short, is counted and skipped.
   void read(std::istream& lines);
   [[nodiscard]] std::size_t records() const { return records_; }
   [[nodiscard]] std::size_t unreadable() const { return unreadable_; }
   [[nodiscard]] bool has_recurrences() const;
-  /// The policy, if there is one, fits the suggested tools' types and keeps their names from clashing.
+  /// With a policy, the suggested tools get parameter types that fit it and names that it does not use yet.
   [[nodiscard]] std::string to_text(const Policy* policy) const;
 
  private:

@@ -16,7 +16,7 @@ class Authenticator {
   Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys);
 
   [[nodiscard]] Result<std::shared_ptr<const Caller>, Denial> identify(std::string_view credential) const;
-  /// What limits and cancellation go by.
+  /// The key by which rate limits and cancellation tell callers apart.
   [[nodiscard]] std::string identity(const Caller& caller) const { return identity_of(caller, identifying_); }
   [[nodiscard]] const std::shared_ptr<KeySet>& key_set() const { return keys_; }
 
@@ -24,14 +24,14 @@ class Authenticator {
   struct Known {
     std::shared_ptr<const Caller> caller;
     double good_until = 0;
-    /// The verdict lapses when the keys change, so withdrawing a key ends its tokens.
+    /// The token is checked again when the keys change, so withdrawing a key invalidates its tokens.
     KeySet::Keys checked_with;
   };
 
   const Policy* policy_;
   std::shared_ptr<KeySet> keys_;
   std::vector<const Attribute*> identifying_;
-  /// Both maps go by SHA-256, so no credential is kept and the time of a look-up says nothing about one.
+  /// Both maps are keyed by SHA-256, so no credential is stored, and the time of a look-up reveals nothing about one.
   std::unordered_map<std::string, std::shared_ptr<const Caller>> api_keys_;
   mutable std::mutex mutex_;
   mutable Lru<Known> tokens_{4096};

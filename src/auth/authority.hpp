@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// The part of a URL that says whom to trust.
+// The authority of a URL: its host and port.
 namespace querygate::auth {
 
 /// Empty for a URL without a scheme, such as the origin `null`.

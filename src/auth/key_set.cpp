@@ -22,7 +22,7 @@ std::size_t least_secret_bytes(const JwtSettings& jwt) {
   return std::ranges::count(jwt.algorithms, "HS384") > 0 ? 48 : 32;
 }
 
-/// Whoever can change the keys on their way can be any caller, so plain HTTP is for this machine only.
+/// Anyone who can alter the keys in transit can act as any caller, so plain HTTP is allowed only on loopback.
 bool is_safe_jwks_url(std::string_view url) {
   if (url.starts_with("https://")) return true;
   if (!url.starts_with("http://")) return false;
@@ -105,7 +105,7 @@ Status KeySet::adopt(const std::string& text) {
   for (const Json& jwk : (*json)["keys"].items()) {
     if (auto key = SigningKey::from_jwk(jwk)) keys.push_back(*std::move(key));
   }
-  // Once serving, an empty list is taken at its word: the issuer has withdrawn its keys.
+  // After the first read an empty list is accepted, since it means that the issuer has withdrawn its keys.
   if (keys.empty() && !keys_) return bad_keys("The JWKS has no signing key that is EC, or RSA of 2048 bits or more.");
   keys_ = std::make_shared<const std::vector<SigningKey>>(std::move(keys));
   text_ = text;

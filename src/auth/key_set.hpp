@@ -20,7 +20,7 @@ class KeySet {
 
   [[nodiscard]] Keys keys() const;
   /// Asks that the next `refresh` read the JWKS, because a token names a key that it lacks. Ignored if that was done
-  /// too lately, so that strangers cannot make us flood the issuer.
+  /// in the last few seconds, so that unauthenticated clients cannot make us flood the issuer.
   void ask_for_refresh();
   /// Reads the JWKS if that is due, and blocks meanwhile. On failure the old keys stay.
   Status refresh();

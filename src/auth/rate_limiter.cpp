@@ -81,7 +81,7 @@ void RateLimiter::end(const std::string& caller, const RateLimits& limits, std::
   if (limits.rows_per_hour > 0 && rows > 0) use.rows.add(static_cast<std::int64_t>(rows), Clock::now());
 }
 
-/// Only a caller with nothing counted is forgotten, so a crowd of others cannot reset anyone's limit.
+/// Only a caller with nothing counted is forgotten, so traffic from many other callers cannot reset a limit.
 void RateLimiter::forget_idle(Clock::time_point now) {
   std::erase_if(uses_, [&](const auto& entry) {
     return entry.second.under_way == 0 && entry.second.requests.is_empty(now) && entry.second.rows.is_empty(now);

@@ -14,7 +14,7 @@ struct OverLimit {
   std::chrono::seconds retry_after{1};
 };
 
-/// What each caller has used of its limits. The limits come with each request, so the counts outlive a reload.
+/// What each caller has used of its limits. The limits are passed in each time, so the counts survive a reload.
 /// Thread-safe.
 class RateLimiter {
  public:
@@ -32,7 +32,7 @@ class RateLimiter {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// A sum over a sliding period, kept in sixtieths of it. An amount may be counted a sixtieth too long, never less.
+  /// A sum over a sliding period, kept in 60 slices. An amount counts for the whole period, and at most a slice more.
   class Tally {
    public:
     explicit Tally(std::chrono::seconds period) : period_(period) {}

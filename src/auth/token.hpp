@@ -11,7 +11,7 @@ namespace querygate::auth {
 struct Denial {
   enum class Kind : std::uint8_t { absent, invalid, unknown_key, insufficient_scope };
   Kind kind = Kind::invalid;
-  /// Our own words, which repeat nothing from the token.
+  /// A constant, which repeats nothing from the token.
   std::string_view reason;
 };
 

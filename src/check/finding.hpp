@@ -13,7 +13,7 @@ struct Finding {
   std::string subject;
   std::string message;
   Position position;
-  /// Set where it concerns the callers of one variant only.
+  /// The variant of the column, if the finding concerns only the callers who get that variant.
   const Column* form = nullptr;
 };
 

@@ -3,13 +3,13 @@
 #include "check/finding.hpp"
 #include "policy/load.hpp"
 
-// What `check` asks the databases themselves.
+// The parts of `querygate check` that need a connection to the databases.
 namespace querygate::check {
 
 struct Inspection {
-  /// One for each source whose account can write, with the grants for one that cannot.
+  /// One for each source whose account can write, with the SQL that would make a read-only account.
   std::vector<Finding> warnings;
-  /// A line for each table that has unlisted columns, and for each table beside them that no resource reads.
+  /// A line for each table with columns that the policy does not list, and for each table that no resource reads.
   std::vector<std::string> unlisted;
 };
 

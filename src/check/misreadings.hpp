@@ -4,7 +4,7 @@
 
 namespace querygate::check {
 
-/// The columns that the policy needs, and reads otherwise than most of their sample is stored.
+/// The columns that the policy uses, but whose declared type or encoding does not fit most of their sampled values.
 std::vector<Finding> find_misreadings(const Policy& policy);
 
 }  // namespace querygate::check

@@ -2,7 +2,7 @@
 
 #include "check/finding.hpp"
 
-// The columns that each resource's table had on some day, listed in the policy or not.
+// A snapshot records every column of each resource's table, whether or not the policy lists it.
 namespace querygate::check {
 
 /// `{"version": 1, "columns": {RESOURCE: [COLUMN, ...]}}`.

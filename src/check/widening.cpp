@@ -65,7 +65,7 @@ class WideningFinder {
   }
   void add(std::string message) { found_.push_back({"widened", subject_, std::move(message), position_}); }
 
-  /// Any other key that changed counts, so a key that this file does not know cannot slip by. Values may be secret.
+  /// Reports each changed key outside `settled`, so that a new setting is never missed. Values may be secret.
   void compare_other_keys(const Json& before, const Json& after, std::initializer_list<std::string_view> settled) {
     std::set<std::string> keys;
     for (const Json* mapping : {&before, &after}) {

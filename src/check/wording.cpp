@@ -9,7 +9,7 @@
 namespace querygate::check {
 namespace {
 
-/// A condition that is settled, or else its words.
+/// A condition in words, or its outcome if that is the same for every row.
 using Phrase = std::variant<bool, std::string>;
 
 class RuleDescriber {

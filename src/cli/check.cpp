@@ -60,7 +60,7 @@ std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, 
   return bound ? std::nullopt : std::optional(bound.error());
 }
 
-/// These give the number of things that fail the check.
+/// Each `check_` function gives the number of things that fail it.
 Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, const std::string& folder) {
   const auto files = plan_files_in(folder);
   if (!files) return files.error();
@@ -105,7 +105,7 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
                     "copy of the earlier policy's whole folder.",
                     *shared));
   }
-  // The earlier edition stood where this one stands, wherever its copy is now.
+  // Relative paths in the earlier policy start at the current policy's folder, wherever its copy is kept.
   earlier_document->directory = document->directory;
   const auto earlier = check::load_for_review(*earlier_document);
   if (!earlier) return earlier.error();
@@ -117,7 +117,7 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
 
 Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file, const CheckOptions& options) {
   std::size_t changes = 0;
-  // An update reads the file first too, so that it never replaces one of another kind.
+  // An update reads the file first too, so that it never overwrites a file that is not a snapshot.
   if (!options.update_snapshot || std::filesystem::exists(options.snapshot)) {
     const auto snapshot = check::read_snapshot(options.snapshot);
     if (!snapshot) return snapshot.error();

@@ -21,7 +21,7 @@ std::vector<const CommandOutline*> every_command(const CommandOutline& top) {
 /// In single quotes, as all three shells read them.
 std::string shell_quoted(std::string_view text) { return '\'' + join(split(text, '\''), R"('\'')") + '\''; }
 
-/// What bash and fish need to tell the command from the words so far: each is a command's path and one more word.
+/// What bash and fish need to work out which command is being typed. Each entry is a command's path and one more word.
 struct CommandPaths {
   std::vector<std::string> commands;
   /// Options whose value comes before a command, and could be taken for one.

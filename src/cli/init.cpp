@@ -14,7 +14,7 @@
 namespace querygate::cli {
 namespace {
 
-/// From each end of a table.
+/// This many rows are sampled from each end of a table.
 constexpr std::int64_t rows_to_draft_from = 500;
 
 Error cannot_write(const std::string& file, int cause) {

@@ -10,9 +10,9 @@ struct Invocation {
   std::string caller_json;
   std::string now;
 
-  /// Names what is degraded on standard error.
+  /// Lists on standard error the parts of the policy that do not fit the database.
   [[nodiscard]] Result<Gate> load(Hooks hooks = {}, SchemaFit fit = SchemaFit::partial) const;
-  /// Says how to name or draft a policy, if the failure to load one is that there is none.
+  /// If the policy file does not exist, adds to the error how to name or draft one.
   [[nodiscard]] Error with_advice(Error failure) const;
   [[nodiscard]] Result<Caller> caller() const;
   [[nodiscard]] Result<RunOptions> run_options() const;

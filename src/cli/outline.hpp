@@ -8,7 +8,7 @@ namespace CLI {
 class App;
 }
 
-// The command line as plain data, for what is made from it.
+// The commands and their options as plain data, from which the completion scripts are made.
 namespace querygate::cli {
 
 struct ArgumentOutline {

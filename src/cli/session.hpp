@@ -10,7 +10,7 @@ struct CallerSession {
   Caller caller;
   RunOptions options;
 
-  /// Checks the options first, so that a slip in them is reported without touching the database.
+  /// Checks the options first, so that a mistake in them is reported without touching the database.
   static Result<CallerSession> open(const Invocation& invocation, SchemaFit fit = SchemaFit::partial);
 };
 

@@ -2,7 +2,7 @@
 
 #include "querygate/answer.hpp"
 
-// Rows and names hold text that others wrote. None of it may steer the operator's terminal.
+// Output for the operator. Rows and names hold untrusted text, so control characters must not reach a terminal.
 namespace querygate::cli {
 
 [[nodiscard]] bool prints_to_terminal();

@@ -5,7 +5,7 @@
 
 namespace querygate::console {
 
-/// Answers the questions of a page that has been let in. Thread-safe.
+/// Handles the `/api` requests of a page that has logged in. Thread-safe.
 class ConsoleApi {
  public:
   /// The page starts as `caller`.

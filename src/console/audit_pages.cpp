@@ -19,7 +19,7 @@ Error unreadable_audit(std::string message) {
   return {.failure = Failure::invalid_usage, .message = std::move(message)};
 }
 
-/// A file that no request has made yet is empty.
+/// A file that does not exist yet counts as empty.
 Result<std::int64_t> size_of(const std::string& file) {
   if (file.empty()) return unreadable_audit("The policy names no audit file. Add: audit: {file: audit.jsonl}");
   std::error_code failure;
@@ -100,7 +100,7 @@ Result<Json> audit_record(const std::string& file, const Json& summary) {
   if (!parsed || clip((*parsed)["request_id"].text(), 200) != summary["id"].text())
     return unreadable_audit("The audit file has been replaced since this page of it was read.");
   const Json& record = *parsed;
-  // A plan that was no JSON is recorded as its text.
+  // A plan that was not valid JSON is recorded as its text.
   const Json& plan = record["plan"];
   return Json::object({{"json", record.dump()},
                        {"caller", record["caller"].is_object() ? record["caller"].dump() : "{}"},

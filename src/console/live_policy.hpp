@@ -6,7 +6,7 @@
 
 namespace querygate::console {
 
-/// The last policy that loaded, and what is wrong with the files as they stand.
+/// The last policy that loaded, and the error if the files have since been edited and no longer load.
 struct LoadedPolicy {
   Gate gate;
   /// Counts the policies that have loaded.

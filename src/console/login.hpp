@@ -8,8 +8,8 @@
 
 namespace querygate::console {
 
-/// Lets one browser in. The token travels in a link, which terminals and histories keep, so it works once: it buys
-/// the key that every later request bears. The key is no cookie, since a cookie also goes to this host's other ports.
+/// Logs one browser in. The token is part of a link, which terminals and histories keep, so it works only once. It is
+/// exchanged for a key that every later request sends in a header. A cookie would also go to this host's other ports.
 /// Thread-safe.
 class ConsoleLogin {
  public:

@@ -15,7 +15,7 @@ std::optional<http::Response> serve_page(std::string_view path) {
   http::Response response{.body = std::string(file->bytes), .content_type = file->content_type};
   if (path != "/") return response;
 
-  // The editor writes its own style sheet, and needs the nonce for that. Without trusted types no text becomes markup.
+  // The editor writes its own style sheet, and needs the nonce for that. Trusted Types stop text becoming markup.
   constexpr std::string_view blank = "{nonce}";
   const std::string nonce = auth::new_secret();
   response.body.replace(response.body.find(blank), blank.size(), nonce);

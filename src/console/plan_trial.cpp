@@ -11,7 +11,7 @@
 namespace querygate::console {
 namespace {
 
-/// The `tool` of its audit records, so that a run in a caller's name is not taken for that caller's own.
+/// The `tool` in the audit records, so that an operator's run as some caller is not mistaken for that caller's own.
 constexpr std::string_view audited_as = "querygate console";
 
 Json refusal(const Error& error) { return Json::object({{"refusal", error_for_operator(error)}}); }
@@ -48,7 +48,7 @@ Json as_texts(const Json::Array& values) {
   return texts;
 }
 
-/// From a dotted path that ends in a value's key. Other values, such as a function's arguments, shape the answer.
+/// Whether the value at this dotted path is in a condition or a search, as opposed to, say, a function's argument.
 bool is_sought(std::string_view path) {
   auto steps = split(path, '.');
   steps.pop_back();
@@ -67,7 +67,7 @@ Json check_plan(const Trial& trial) {
   const auto statement = trial.gate.explain(trial.plan, trial.caller, trial.options);
   if (!statement) return refusal(statement.error());
 
-  // The gate keeps its bound plan to itself. This one only tells the words which resources and limit apply.
+  // The gate does not hand out its bound plan. This second one only gives `plan_in_words` the resources and the limit.
   const Policy& policy = pipeline.policy();
   const Json plan = *tidied_plan(trial.plan);
   const auto view = *pipeline.view(trial.caller);

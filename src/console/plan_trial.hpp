@@ -15,7 +15,7 @@ struct Trial {
 /// The error as an agent gets it, with the cause that only the operator sees.
 Json error_for_operator(const Error& error);
 
-/// The plan's words and its statement. Like `explain`, it neither runs nor audits.
+/// The plan in words, and its SQL. Like `explain`, it neither runs nor audits.
 Json check_plan(const Trial& trial);
 
 /// Runs the plan through the gate. Each value is given as text, since a browser's numbers would lose digits.

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view api_prefix = "/api/";
 
-/// No other site may keep, frame, embed or be told of a response.
+/// Forbids caching a response, using it from another site, and sending its URL to one as a referrer.
 http::Response with_security_headers(http::Response response) {
   return std::move(response)
       .with("Cache-Control", "no-store")
@@ -37,7 +37,7 @@ void Server::run(const std::stop_token& stop) {
 
 void Server::handle(http::Request request, const http::Respond& respond, const std::stop_token& stop) {
   if (auto response = early_response(request)) return respond(with_security_headers(*std::move(response)));
-  // Runs have a lane of their own, so that slow statements leave room for typing and polling.
+  // Runs are scheduled as a caller of their own, so that slow statements leave workers for typing and polling.
   const std::string group = request.path() == "/api/run" ? "runs" : "views";
   const auto work = [this, request = std::move(request), respond, stop] {
     const std::stop_callback on_stop(stop, [source = request.stop]() mutable { source.request_stop(); });

@@ -7,13 +7,13 @@
 
 namespace querygate::console {
 
-/// The console's routes: the page, `/api/enter` for the link's token, and the rest of `/api` for the key's bearer.
+/// The console's routes: the page, `/api/enter` for logging in, and the rest of `/api`, which needs the login's key.
 class Server {
  public:
   /// The listener must be on loopback.
   Server(http::Listener& listener, ConsoleApi api) : listener_(&listener), api_(std::move(api)) {}
 
-  /// The token is in the fragment, so that a link's preview cannot spend it.
+  /// The token is in the fragment, so that a link preview cannot use it up.
   [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + login_.token(); }
   /// Serves on this thread until a stop is requested, which also ends the statements that are running.
   void run(const std::stop_token& stop);

@@ -4,7 +4,7 @@
 
 namespace querygate::contract {
 
-/// What the parts of a resource's own tool weigh, in bytes of text and of compact JSON.
+/// The size of each part of a resource's own tool, in bytes of text or of compact JSON.
 struct Cost {
   std::size_t dictionary = 0;
   std::size_t schema = 0;

@@ -87,7 +87,7 @@ std::string tag_name(std::size_t index) {
   return fmt::format("[{}{}]", static_cast<char>('A' + (index % 26)), index < 26 ? "" : std::to_string(index / 26));
 }
 
-/// Writes the lines, giving a tag to each set of allowances for which that is shorter.
+/// Writes the lines. A list of grants that repeats is replaced by a tag such as `[A]`, if that saves bytes.
 std::string with_tags(const std::vector<Line>& lines) {
   std::map<std::string_view, std::size_t> uses;
   for (const Line& line : lines) ++uses[line.allows];

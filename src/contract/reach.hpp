@@ -58,7 +58,7 @@ struct Abilities {
   std::vector<EngineKind> engines;
 
   static Abilities of(const View& view, Roots roots);
-  /// The policy opens something, so there is more to learn than the base format.
+  /// The caller may use functions or subplans, so the agent needs the language page.
   [[nodiscard]] bool full_language() const { return open || grants.computable; }
 };
 

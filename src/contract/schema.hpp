@@ -8,7 +8,7 @@ namespace querygate::contract::schema {
 Json of_type(std::string_view type, std::string_view description = {});
 Json one_of_words(const std::vector<std::string_view>& words);
 Json list_of(Json items);
-/// A lone alternative stands for itself.
+/// A single alternative is returned as it is.
 Json any_of(Json::Array alternatives);
 Json object_of(Json::Object properties, const std::vector<std::string_view>& required = {}, bool closed = true);
 Json described(Json schema, std::string_view description);

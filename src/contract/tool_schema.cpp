@@ -7,7 +7,7 @@
 namespace querygate::contract {
 namespace {
 
-/// A tool's schema is paid for on every step, so nothing is said twice: a condition and a group share one object, and
+/// The model is sent a tool's schema on every turn, so it is kept small: a condition and a group share one object, and
 /// only the outermost conditions list their columns and operators.
 class ToolSchema {
  public:

@@ -11,9 +11,9 @@ struct ToolSchemaOptions {
   Json resource;
   /// Leaves the objects open, so that the full language passes without being spelled out.
   bool full_language = false;
-  /// Spells out every object, as a schema that steers decoding must.
+  /// Lists the keys of every object, as providers require of a strict tool.
   bool strict = false;
-  /// How many bytes an enumerated schema may spend on tying operators and enum values to their columns.
+  /// How many bytes an enumerated schema may spend on listing the operators and enum values of each column.
   std::size_t tie_budget = 900;
 };
 

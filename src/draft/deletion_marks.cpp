@@ -37,7 +37,7 @@ bool can_mark_deletion(const Field& mark) {
 const Field* find_deletion_mark(std::span<const Field* const> fields) {
   std::vector<std::string> names(fields.size());
   std::ranges::transform(fields, names.begin(), [](const Field* field) { return letters_of(*field); });
-  // Beside `added`, a number named `deleted` is a count.
+  // If the table also has `added` or `inserted`, a numeric `deleted` is a count and not a flag.
   const bool counts_changes =
       std::ranges::any_of(names, [](const std::string& name) { return name == "added" || name == "inserted"; });
   const Field* unreadable = nullptr;
@@ -48,7 +48,7 @@ const Field* find_deletion_mark(std::span<const Field* const> fields) {
       const Field* field = fields[static_cast<std::size_t>(found - names.begin())];
       if (name == "deleted" && counts_changes && is_numeric(field->type)) continue;
       if (can_mark_deletion(*field)) return field;
-      // A time that every row has, as in a log of deletions, marks none.
+      // A time that is never null, as in a log of deletions, cannot tell deleted rows from live ones.
       if (!unreadable && known.data() == deletion_flags.data() && !is_calendar(field->type)) unreadable = field;
     }
   }

@@ -56,7 +56,7 @@ void choose_tables(Draft& draft, const Catalog& catalog, const Options& options,
   }
 }
 
-/// Tables whose names need no change keep them, so the others are named afterwards.
+/// Tables whose names are valid as they are go first, so that a changed name never takes one of theirs.
 void name_resources(Draft& draft) {
   std::map<std::string, int> uses;
   for (const DraftResource& resource : draft.resources) ++uses[resource.table->name.text()];

@@ -9,7 +9,7 @@
 #include "querygate/json.hpp"
 #include "value/text.hpp"
 
-// The first policy for a database. Whatever the catalog holds, the draft loads.
+// Drafts a first policy for a database. The draft is a valid policy whatever the catalog holds.
 namespace querygate::draft {
 
 struct Options {
@@ -46,7 +46,7 @@ struct DraftResource {
   const Field* soft_delete = nullptr;
   std::vector<DraftColumn> columns;
   std::vector<DraftRelation> relations;
-  /// The fields that a sample speaks for reading otherwise than the catalog says.
+  /// The fields whose sampled values suggest another type or encoding than the catalog gives.
   std::map<const Field*, Reading> readings;
 
   [[nodiscard]] Reading reading_of(const Field& field) const;

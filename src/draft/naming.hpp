@@ -9,7 +9,7 @@ namespace querygate::draft {
 
 /// `TenantID` and `Tenant Id` become `tenant_id`.
 std::string snake_case(std::string_view name);
-/// Its digits would be a label, as in a postcode, and no amount.
+/// Whether digits in a column of this name would be a label, such as a postcode, and not a quantity.
 bool looks_like_label(std::string_view column);
 bool looks_like_id(std::string_view column);
 bool looks_like_tenant(std::string_view column);

@@ -5,7 +5,7 @@
 #include "draft/draft.hpp"
 #include "querygate/policy_builder.hpp"
 
-// The scopes of tables that name no tenant, and belong to rows that do.
+// Scopes each table that has no tenant column through its owners: the rows that its foreign keys point to.
 namespace querygate::draft {
 namespace {
 
@@ -104,7 +104,7 @@ class Inheritance {
     });
   }
 
-  /// One that another waits for.
+  /// Prefers a table that another waiting table has as its owner.
   static const OwnedTable& first_to_go(const std::vector<OwnedTable>& waiting) {
     std::set<const DraftResource*> awaited;
     for (const OwnedTable& owned : waiting) {

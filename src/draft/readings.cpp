@@ -5,7 +5,7 @@
 #include "draft/draft.hpp"
 #include "policy/secret_names.hpp"
 
-// How to read the columns whose declared type says too little, or the wrong thing.
+// Guesses from sampled rows how to read the columns whose declared type is too vague, or wrong.
 namespace querygate::draft {
 namespace {
 
@@ -18,7 +18,7 @@ bool is_plain_text(const Field& field) {
 Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSample& sample, EngineKind engine) {
   const Type spelled = type_spelled_by(sample);
   const auto all = [&](auto test) { return std::ranges::all_of(sample, test, &SampledValue::text); };
-  // In its usual spelling, a uuid serves as well as text, and keeps the text operators.
+  // Lowercase uuids with hyphens already compare correctly as text, and so can keep the text operators.
   if (spelled == Type::uuid)
     return all([](const std::string& text) { return contains(text, "-") && text == lower(text); }) ? Type::string
                                                                                                    : spelled;

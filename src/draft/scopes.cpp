@@ -14,7 +14,7 @@ bool can_name_tenant(const Field& field) {
          field.type == Type::untyped;
 }
 
-/// Of the names that suggest a tenant, one that says so wins, and then the one that most tables have.
+/// Of the column names that suggest a tenant, prefers one that starts with `tenant`, then the commonest.
 std::pair<std::string, TenantColumns> likeliest_tenant(const Draft& draft) {
   std::map<std::string, TenantColumns> candidates;
   for (const DraftResource& resource : draft.resources) {
@@ -28,7 +28,7 @@ std::pair<std::string, TenantColumns> likeliest_tenant(const Draft& draft) {
       candidates, {}, [](const auto& each) { return std::pair(each.first.starts_with("tenant"), each.second.size()); });
 }
 
-/// The table of tenants has no such column; its key is what the others point to.
+/// The table of tenants has no tenant column. It is scoped by its key, which the tenant columns point to.
 void add_table_of_tenants(TenantColumns& columns) {
   TenantColumns found;
   for (const auto& [resource, field] : columns) {

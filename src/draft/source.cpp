@@ -12,7 +12,7 @@ bool is_literal_secret(std::string_view text) {
   return !text.empty() && !(text.starts_with("${") && text.find('}') == text.size() - 1);
 }
 
-/// Errs towards yes, since drivers differ in where they let an unescaped password end.
+/// True in doubtful cases too, since drivers differ on where an unescaped password ends.
 bool holds_password(std::string_view url) {
   if (const std::size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
   const std::size_t at = url.rfind('@');
@@ -39,7 +39,7 @@ Result<DraftSource> DraftSource::from_url(const std::string& url, const std::str
   const std::string expanded = Setting(given, issues).expanded();
   if (!issues.empty()) return Error{.failure = Failure::invalid_usage, .message = issues[0].message};
 
-  // A reference is written as it is, so its path must mean here what it will mean in the policy.
+  // `${NAME}` is copied into the draft, so a relative path in it starts at the policy's folder here too.
   const bool refers = expanded != url;
   const fs::path folder = fs::absolute(policy_file).parent_path();
   auto source = Source::from_url(expanded, refers ? folder.string() : "");

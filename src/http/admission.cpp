@@ -75,7 +75,7 @@ void Admission::submit(const std::shared_ptr<RequestContext>& context, Job job) 
 
 void Admission::refuse(const std::shared_ptr<PendingJob>& pending, const Error& error,
                        std::chrono::seconds retry_after) {
-  // A connection has one request in hand, so the limit on connections bounds this queue.
+  // A connection has one request at a time, so the limit on connections bounds this queue.
   constexpr Capacity unbounded{1, std::numeric_limits<std::size_t>::max()};
   static_cast<void>(refusal_writer_.submit(pending->caller, unbounded,
                                            {[=] { pending->set_refusal(error, retry_after); },

@@ -13,12 +13,12 @@ struct Job {
   bool reads = false;
   /// Runs on a worker, and may block.
   std::function<Response()> work;
-  /// Words a refusal in the endpoint's own form.
+  /// Turns a refusal into a response in the endpoint's own format.
   std::function<Response(const Error&)> refusal = Response::of;
   Respond done;
 };
 
-/// The one way to a worker: past the caller's limits, then by fair shares. What it refuses is audited. Thread-safe.
+/// Checks a job against its caller's rate limits, then queues it for a worker. Refusals are audited. Thread-safe.
 class Admission {
  public:
   /// Never blocks.

@@ -34,7 +34,7 @@ bool wants_csv(const Request& request) {
   return csv > json || (csv > 0 && csv == json && !contains(accept, "application/json"));
 }
 
-/// The tag is of the bytes, so it is the same on every instance and changes with whatever this caller would notice.
+/// The ETag is a hash of the body, so all servers agree on it, and it changes only when this caller's reply does.
 Response tagged(const Request& request, const Json& body) {
   Response response{.body = body.dump()};
   const std::string tag = '"' + sha256_hex(response.body).substr(0, 32) + '"';

@@ -2,7 +2,7 @@
 
 #include "http/request_context.hpp"
 
-// The routes under the prefix. Each needs an authenticated visit, and may block.
+// The routes under the prefix. Each needs an authenticated request, and may block.
 namespace querygate::http::api {
 
 Response query(const RequestContext& context);

@@ -24,7 +24,7 @@ Offer offer_of(const ToolsetOptions& toolset) {
   return takes_plans ? toolset.resources : Offer(std::in_place);
 }
 
-/// No more requests run than every pool can serve, so that the scheduler's fair shares hold for connections too.
+/// No more requests run at once than the smallest pool has connections, so callers share connections fairly too.
 Capacity capacity_of(const Policy& policy) {
   auto slots = static_cast<std::size_t>(policy.server.workers);
   for (const Resource& resource : policy.resources) slots = std::min(slots, policy.sources[resource.source].pool_size);

@@ -19,12 +19,12 @@ struct LaunchOptions {
   std::shared_ptr<ServerLog> log = std::make_shared<ServerLog>();
 };
 
-/// All that one loading of the policy gives. A request keeps the one that it arrived under. Thread-safe.
+/// A loaded policy and all that is made from it. A request keeps the same one even across a reload. Thread-safe.
 struct Deployment {
   static Result<std::shared_ptr<const Deployment>> load(const LaunchOptions& launch, const Deployment* previous);
   Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls);
 
-  /// The one for the schema as it was last read. It never waits, since the `Reloader` does the reading.
+  /// The pipeline for the schema as it was last read. It never waits, since the `Reloader` does the reading.
   [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const { return toolset.gate().live().current(); }
   /// For its settings, which no change of the schema alters.
   [[nodiscard]] const Policy& policy() const { return *first_policy; }
@@ -32,7 +32,7 @@ struct Deployment {
 
   std::shared_ptr<const Policy> first_policy;
   Toolset toolset;
-  /// The resources that take whole plans over HTTP: those that the toolset's own tools take whole plans for.
+  /// The resources that the query route accepts plans for. They are the same as the toolset accepts plans for.
   Offer offer;
   auth::Authenticator authenticator;
   Capacity capacity;

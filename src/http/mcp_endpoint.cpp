@@ -19,7 +19,7 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
   Respond done;
   mcp::Payload payload;
   std::size_t next = 0;
-  /// Those of the message in hand.
+  /// These belong to the message that is being answered.
   std::stop_source stop;
   std::optional<std::stop_callback<std::function<void()>>> on_disconnect;
   std::optional<mcp::Cancellations::Entry> entry;
@@ -67,7 +67,7 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
                       .body = std::move(reply.text),
                       .error_code = reply.failure ? name(*reply.failure) : protocol_error,
                       .row_count = reply.row_count};
-    // Nothing is stored under the id, so every instance takes it.
+    // Nothing is stored under the session id, so any server behind a balancer accepts it.
     if (message.method == "initialize" && !reply.code)
       response.headers.emplace_back("Mcp-Session-Id", context->options.request_id);
     return response;

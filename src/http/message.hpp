@@ -20,7 +20,7 @@ struct Unreadable {
 struct Request {
   std::string method;
   std::string target;
-  /// Names are in lower case. Repeated fields are joined by commas, so two credentials are no credential.
+  /// Names are in lower case. Repeated fields are joined by commas, so sending two credentials fails.
   std::vector<std::pair<std::string, std::string>> headers;
   std::string body;
   bool secure = false;

@@ -16,7 +16,7 @@ struct Gauges {
   std::size_t degraded_parts = 0;
 };
 
-/// Prometheus metrics. Every label is one of our own words, so they name no caller and no resource. Thread-safe.
+/// Prometheus metrics. Labels are constants, so they reveal no caller and no resource. Thread-safe.
 class Metrics {
  public:
   /// `route` must be a literal.

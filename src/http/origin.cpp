@@ -11,7 +11,7 @@
 namespace querygate::http {
 namespace {
 
-/// Rebinding needs a name that a stranger controls, which an address and `localhost` are not.
+/// DNS rebinding needs a name that an attacker controls, so IP addresses and `localhost` are safe.
 bool is_our_host(std::string_view authority, const ServerSettings& server) {
   const std::string_view host = auth::without_port(authority);
   const auto matches = [&](std::string_view ours) {
@@ -35,7 +35,7 @@ std::optional<Response> check_origin(const Request& request, const ServerSetting
   const std::string_view host = request.header("host");
   const auto fits = [](char c) { return is_letter(c) || is_digit(c) || contains(".-_:[]", std::string_view(&c, 1)); };
   if (!std::ranges::all_of(host, fits)) return Response::refusal(400, "bad_request", "The Host is not valid.");
-  // Only clients that are no browsers, such as a balancer's probe, leave the header out.
+  // Browsers always send the header. Other clients, such as a balancer's probe, may leave it out.
   const bool ours = host.empty() || is_our_host(host, server);
   if (!ours && (on_loopback || !server.allowed_hosts.empty() || !server.public_url.empty())) {
     return Response::refusal(403, "host_not_allowed", "This Host is not in server.allowed_hosts.");

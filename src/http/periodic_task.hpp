@@ -14,7 +14,7 @@ class PeriodicTask {
  public:
   PeriodicTask(std::function<void()> job, std::chrono::milliseconds interval);
 
-  /// Calls `then` after a run that starts later than this call. Demands that arrive together share one run.
+  /// Starts a run without waiting for the interval, and calls `then` after it. Calls close together share one run.
   void run_soon(std::function<void()> then = {});
 
  private:

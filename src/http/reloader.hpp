@@ -16,8 +16,8 @@ struct FirstLoad {
   std::shared_ptr<const Deployment> deployment;
 };
 
-/// Holds the deployment in force, and replaces it when the policy changes and still loads. It also has the gate
-/// follow the schema, and logs what that closes. Thread-safe.
+/// Holds the deployment in force, and replaces it when the policy changes and still loads. It also makes the gate
+/// check for schema changes, and logs the parts of the policy that these disable. Thread-safe.
 class Reloader {
  public:
   Reloader(const LaunchOptions& launch, FirstLoad first, ServerLog& log, Metrics& metrics);

@@ -19,7 +19,7 @@ struct RequestContext {
   /// Why the credential was refused, for the log.
   std::string_view denial;
 
-  /// Tells the caller from every other, also from one with the same id in another tenant.
+  /// Unique to the caller, even if a caller in another tenant has the same id.
   [[nodiscard]] std::string identity() const { return deployment->authenticator.identity(*caller); }
 };
 

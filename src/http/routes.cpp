@@ -25,7 +25,7 @@ constexpr std::array route_table{
     Route{Endpoint::metrics, "metrics", "GET", "/metrics", false},
 };
 
-/// The step that the pattern's `*` stands for, if the path fits.
+/// The path segment that the pattern's `*` stands for, if the path fits.
 std::optional<std::string_view> fit_pattern(std::string_view path, std::string_view pattern) {
   const std::size_t star = pattern.find('*');
   if (star == std::string_view::npos) return path == pattern ? std::optional(std::string_view()) : std::nullopt;

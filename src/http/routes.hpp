@@ -26,7 +26,7 @@ struct Route {
   /// For logs and metrics.
   std::string_view label;
   std::string_view method;
-  /// Relative to the prefix unless it starts with a slash. `*` stands for one step.
+  /// Relative to the prefix unless it starts with a slash. `*` stands for one path segment.
   std::string_view pattern;
   bool needs_caller = true;
 };
@@ -34,7 +34,7 @@ struct Route {
 struct RouteMatch {
   /// Null when no route has the path.
   const Route* route = nullptr;
-  /// The step that `*` stands for, decoded.
+  /// The path segment that `*` stands for, decoded.
   std::string subject;
 };
 

@@ -92,7 +92,7 @@ void Scheduler::work() {
     start_waiting();
     lock.unlock();
     task.then();
-    // This may drop the last hold on a replaced policy and close its connections, so the lock stays free.
+    // This may destroy a replaced policy and close its connections, which must not happen under the lock.
     task = {};
     lock.lock();
   }

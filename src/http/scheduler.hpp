@@ -19,9 +19,9 @@ struct Capacity {
   std::size_t queue = 0;
 };
 
-/// Shares worker threads among callers. A caller that holds a slot gets another only while over half are free, so the
-/// other half is kept for callers that hold none. Callers that wait take turns, and one that has only just come goes
-/// before those that have been served. A caller gets a place in the queue only while it holds fewer than are free.
+/// Shares worker threads fairly among callers. A caller with a task running starts another only while over half of
+/// the slots are free, which keeps the rest for other callers. Waiting callers take turns, and those that have had
+/// no task started go first. A caller may queue a task only while it has fewer waiting than the queue has room left.
 /// Thread-safe.
 class Scheduler {
  public:
@@ -46,7 +46,7 @@ class Scheduler {
  private:
   struct CallerTasks {
     std::size_t running = 0;
-    /// One of its tasks has started since it last had none.
+    /// One of the caller's tasks has started since the caller was last idle.
     bool served = false;
     std::list<Task> waiting;
   };
@@ -61,7 +61,7 @@ class Scheduler {
   std::condition_variable started_;
   Capacity capacity_;
   ByCaller by_caller_;
-  /// The lanes that have a task waiting, next in turn first.
+  /// The callers that have a task waiting, next in turn first.
   std::list<ByCaller::iterator> turns_;
   /// Tasks that hold a slot and that no thread has picked up yet.
   std::deque<std::pair<ByCaller::iterator, Task>> ready_;

@@ -16,20 +16,20 @@
 namespace querygate::http {
 namespace {
 
-/// Such requests are from strangers so far, and each holds a body.
+/// Bounds the requests that wait for the JWKS to be read again. They are unauthenticated, and each holds a body.
 constexpr int max_awaiting_keys = 128;
 
 Response no_such_route() { return Response::refusal(404, "not_found", "No such route."); }
 
 std::size_t degraded_parts(const Deployment& deployment) { return deployment.pipeline()->policy().closed.size(); }
 
-/// A degraded server is still ready, as every instance would be alike. It needs no credential, so it names nothing.
+/// A degraded server is ready, since any other would be degraded too. The route is public, so it gives only a count.
 Response readiness(const Deployment& deployment) {
   const std::size_t parts = degraded_parts(deployment);
   return {.body = parts == 0 ? R"({"status":"ok"})" : fmt::format(R"({{"status":"degraded","degraded":{}}})", parts)};
 }
 
-/// The response to a request that goes no further than its head.
+/// The response, if the method, path and headers settle it before authentication.
 std::optional<Response> early_response(RequestContext& context, bool on_loopback) {
   const Request& request = context.request;
   const Route* route = context.match.route;
@@ -172,14 +172,14 @@ void Service::finish(const RequestContext& context, Response response) {
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - context.arrived;
   const std::string_view route = context.match.route ? context.match.route->label : "none";
   metrics_.count_request(route, response, took.count());
-  // Only our own words are logged. The request id leads to the rest, in the audit file.
+  // No text from the client is logged. The audit file has that, under the same request id.
   std::string members =
       fmt::format(R"(,"request_id":"{}","route":"{}","status":{},"rows":{},"duration_ms":{:.3f})",
                   context.options.request_id, route, response.status, response.row_count, took.count() * 1000);
   if (!response.error_code.empty()) members += fmt::format(R"(,"error":"{}")", response.error_code);
   if (!context.denial.empty()) members += fmt::format(R"(,"reason":"{}")", context.denial);
   log_.write_members("request", members);
-  // If the audit file is what failed, the cause has nowhere to go but the probe's line in the log.
+  // If the audit file failed, it cannot record the cause. The readiness probe will find the cause and log it.
   if (response.error_code == name(Failure::unavailable)) prober_.run_soon();
   context.respond(std::move(response));
 }

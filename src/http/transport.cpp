@@ -39,7 +39,7 @@ constexpr std::size_t max_header_fields = 100;
 /// Bodies are read before anyone is authenticated, so those above `small_body_bytes` share one budget.
 constexpr std::size_t small_body_bytes = 16'384;
 constexpr std::size_t body_budget_bytes = std::size_t{64} << 20U;
-/// This many connections past the limit are told so; any more are just closed.
+/// This many connections over the limit get a 503. Any more are closed without a response.
 constexpr std::size_t excess_connections = 64;
 constexpr milliseconds short_wait{100};
 constexpr milliseconds linger_time{1000};
@@ -92,7 +92,7 @@ struct Server {
   void drain();
 };
 
-/// One connection, which has one request in hand at a time.
+/// One connection, which handles one request at a time.
 class Session : public std::enable_shared_from_this<Session> {
  public:
   Session(Server& server, tcp::socket socket, TransportSettings settings)
@@ -137,7 +137,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void time_up() {
     if (phase_ == Phase::reading) return refuse(408, "request_timeout", "The request took too long to arrive.");
     if (phase_ != Phase::handling) return close();
-    // Nothing is read while a request is in hand, so this is how a client that left is noticed.
+    // Nothing is read while a request is being handled, so this is how a client that left is noticed.
     pollfd watch{.fd = socket_.native_handle(), .events = POLLRDHUP, .revents = 0};
     if (::poll(&watch, 1, 0) > 0) stop_.request_stop();
     enter(Phase::handling, short_wait);

@@ -64,7 +64,7 @@ std::optional<RpcError> settle_revision(Message& message, const Context& context
 Message read_message(const Json& json, const Context& context) {
   Message message{.method = json["method"].text(), .params = json["params"]};
   const Json* id = json.find("id");
-  // We send no requests, so a client's response is for nobody.
+  // We send no requests, so a response from the client is ignored.
   if (id && !json.find("method") && (json.find("result") || json.find("error"))) return message;
   if (id && (id->is_string() || id->is_number())) message.id = *id;
   if (json["jsonrpc"] != Json("2.0") || !json["method"].is_string() || (id && message.id.is_null())) {

@@ -38,7 +38,7 @@ std::string open_result(const Message& message) {
   return text;
 }
 
-/// `result` is empty only in the revisions that add nothing to it.
+/// In a stateless revision `result` must not be empty, since `open_result` ends with a comma there.
 Reply result_reply(const Message& message, const Json& result) {
   return {.text = open_result(message) + result.dump().substr(1) + "}"};
 }

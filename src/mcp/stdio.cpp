@@ -59,7 +59,7 @@ class StdioSession {
     }
   }
 
-  /// Answers all that comes before the next tool call. Nothing at the end of the session.
+  /// Answers other messages until a tool call comes, and returns that. Empty at the end of the session.
   std::optional<Line> read_call() {
     for (auto text = input_.next(); text && !disconnected_; text = input_.next()) {
       if (text->size() > max_line_bytes) {
@@ -119,7 +119,7 @@ class StdioSession {
     Line line = std::move(waiting_.front());
     waiting_.pop_front();
     ++running_;
-    // With the session's own thread there is one more than may run calls, so a cancellation is always read.
+    // Counting the session's own, there is one more thread than may run calls, so one is free to read cancellations.
     if (idle_ == 0 && !ended_ && workers_.size() < max_stdio_workers) workers_.emplace_back([this] { work(); });
     lock.unlock();
     changed_.notify_one();

@@ -7,8 +7,8 @@
 
 namespace querygate::mcp {
 
-/// Who on one stream is to hear that the tools changed: a client that has had its handshake, and in the stateless
-/// revisions each `subscriptions/listen` that asked. Thread-safe.
+/// Sends the notice that the tools changed. It goes to a client that has finished `initialize`, and in the stateless
+/// revisions to each `subscriptions/listen` request that asked for it. Thread-safe.
 class Subscriptions {
  public:
   explicit Subscriptions(std::function<void(std::string)> send) : send_(std::move(send)) {}

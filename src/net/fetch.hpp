@@ -31,7 +31,7 @@ struct Fetched {
   std::chrono::seconds retry_after{0};
 };
 
-/// Any status is a result. The error is the transport's cause, without the URL.
+/// A reply with any HTTP status counts as success. The error says why none came, and never holds the URL.
 Result<Fetched, std::string> fetch(const Fetch& request);
 
 }  // namespace querygate

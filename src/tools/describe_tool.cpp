@@ -46,7 +46,7 @@ std::vector<std::string> search_words(std::string_view phrase) {
   return words;
 }
 
-/// Best first. A word counts for more in a name than in a description or a column, and the fewer resources have it.
+/// Best first. A match in a name beats one in a description or a column, and a rare word beats a common one.
 std::vector<const Resource*> search_resources(const ToolContext& context, std::string_view phrase) {
   struct Candidate {
     const Resource* resource;

@@ -98,7 +98,7 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
       error.issues = blame_arguments(tool, *arguments, error.issues);
     return failed_reply(std::move(error));
   }
-  // The tool has no argument that would take it.
+  // A named tool has no argument for a cursor.
   answer->next_cursor.clear();
   return rows_reply(*answer, answer->to_json(context.options.rows),
                     [&] { return hint_for_arguments(tool, *arguments); });

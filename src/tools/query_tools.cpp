@@ -19,9 +19,9 @@ constexpr std::size_t max_tool_name = 64;
 constexpr std::size_t max_before_digest = max_tool_name - 9;
 constexpr std::string_view resource_tool_prefix = "query_";
 constexpr std::size_t max_resource_enum_bytes = 200;
-/// A strict schema steers the model's decoding, so there the tie of operators to columns is worth its bytes.
+/// A model cannot break a strict schema, so there it is worth more bytes to say which operators each column takes.
 constexpr std::size_t strict_tie_budget = 8000;
-/// Deeper filters would pass OpenAI's ten levels of nesting.
+/// Deeper filters would exceed OpenAI's ten levels of nesting.
 constexpr int deepest_strict_filter = 3;
 
 bool is_blank(const Json& value) { return value.text().empty() && value.items().empty() && value.members().empty(); }
@@ -77,7 +77,7 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
   return rows_reply(*answer, answer->to_json(context.options.rows), [&] { return hint_for_plan(*read_plan(call)); });
 }
 
-/// An enum, while that is short and no step can be named in its place.
+/// An enum of the resources, unless that is long or a plan may name one of its own steps here.
 Json resource_argument(const ToolContext& context, const contract::Abilities& can) {
   const auto names = names_of(context.resources());
   const bool listed = !can.open && join(names, "\",\"").size() <= max_resource_enum_bytes;

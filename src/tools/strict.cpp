@@ -27,7 +27,7 @@ bool is_required(const Json& object, const std::string& key) {
   return std::ranges::count(object["required"].items(), Json(key)) > 0;
 }
 
-/// What providers put limits on.
+/// The measures of a schema that providers put limits on.
 struct SchemaSize {
   int levels = 0;
   std::size_t properties = 0;

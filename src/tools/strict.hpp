@@ -5,7 +5,7 @@
 // Strict tools, whose schema the provider enforces while decoding. Each provider takes its own subset of JSON Schema.
 namespace querygate::tools {
 
-/// The schema with every property required and the optional ones nullable. Empty if it passes one of OpenAI's limits.
+/// The schema with every property required and the optional ones nullable. Empty if it is over an OpenAI limit.
 std::optional<Json> strict_for_openai(const Json& schema);
 
 /// Anthropic's limits hold for all the strict tools of a request together.

@@ -14,7 +14,7 @@ class Embeddings {
   using Callback = decltype(Hooks::embed);
   Embeddings(const Policy& policy, Callback callback) : policy_(&policy), callback_(std::move(callback)) {}
 
-  /// The vector has the column's dimensions, and a direction.
+  /// The vector has the column's dimensions, is finite, and is not all zeros.
   Result<std::vector<float>> of(const Column& column, const std::string& text, const std::stop_token& stop);
 
  private:
