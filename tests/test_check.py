@@ -309,9 +309,9 @@ READS, MASKED = NAME_BY_ROLE["variants"]
         (NAME_BY_ROLE, by_role(READS), None),
         (NAME_BY_ROLE, by_role(READS | {"mask": "email"}, MASKED), None),
         ({"open": True}, NAME_BY_ROLE, None),
-        (NAME_BY_ROLE, by_role(READS, {"when": SUPPORT}), "support.*get now: select"),
-        (NAME_BY_ROLE, by_role(READS, MASKED, {"mask": "last_4"}), "get now: select, under the mask last_4"),
-        (by_role(MASKED, READS), NAME_BY_ROLE, "admin.*get now: select, filter"),
+        (NAME_BY_ROLE, by_role(READS, {"when": SUPPORT}), "support.*now get: select"),
+        (NAME_BY_ROLE, by_role(READS, MASKED, {"mask": "last_4"}), "now get: select, under the mask last_4"),
+        (by_role(MASKED, READS), NAME_BY_ROLE, "admin.*now get: select, filter"),
         (NAME_BY_ROLE, {"mask": "last_4"}, "Callers: all"),
     ],
 )

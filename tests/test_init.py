@@ -135,7 +135,7 @@ def test_schema_patterns(server_engine, new_database, driver):
     settings = load(driver, database, "--open", *patterns, "--table", "deal*")
     assert set(settings["resources"]) == {f"{schema}_deals" for schema in schemas}
     assert [driver.rows(select(f"{schema}_deals", "id")) for schema in schemas] == [[{"id": 0}], [{"id": 1}]]
-    assert "--schema reaches" in init(database.url, "--schema", "absent", status=2).stderr
+    assert "Use --schema to draft" in init(database.url, "--schema", "absent", status=2).stderr
 
 
 def test_names_that_yaml_or_a_plan_would_misread(database, driver):

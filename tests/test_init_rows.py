@@ -56,7 +56,7 @@ def test_what_only_looks_like_a_mark_hides_no_row(new_database, driver):
         "INSERT INTO removals VALUES (1, '2026-01-01 00:00:00')",
         "INSERT INTO lettered VALUES (1, 'N')",
     )
-    assert "cannot read: lettered.is_deleted." in load_draft(driver, database, "--open")
+    assert "cannot read their type: lettered.is_deleted." in load_draft(driver, database, "--open")
     assert [ids(driver, table) for table in ("commits", "removals", "lettered")] == [[1], [1], [1]]
 
 

@@ -243,7 +243,7 @@ def test_an_extensions_own_views_and_schema_stay_out_of_a_draft(new_database):
     database.execute("CREATE TABLE t (id int)", "CREATE TABLE extensions.theirs (id int)")
     done = run("init", database.url, "--open", "-o", "-", env={"PGOPTIONS": ""})
     assert list(yaml.safe_load(done.stdout)["resources"]) == ["t"]
-    assert "Left out as an extension's own: pg_buffercache" in done.stderr
+    assert "Left out tables that belong to a database extension: pg_buffercache" in done.stderr
 
 
 def test_long_texts_that_start_alike_are_different_groups_and_partitions(database, driver):

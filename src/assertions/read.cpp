@@ -61,7 +61,7 @@ Assertion read_assertion(const Setting& setting, Assertion assertion) {
   assertion.arguments = setting["arguments"] ? setting["arguments"].json() : Json::object();
   if (setting["plan"] && setting["call"]) setting["call"].fail_at_key("invalid_value", "Give plan or call, not both.");
   if (setting["arguments"] && !setting["call"])
-    setting["arguments"].fail_at_key("invalid_value", "arguments go with call.");
+    setting["arguments"].fail_at_key("invalid_value", "arguments needs call, which names the tool.");
   read_expectations(setting, assertion);
   return assertion;
 }

@@ -117,10 +117,10 @@ Verdict run(const Assertion& assertion, const Toolset& toolset) {
     judge_rows(assertion, reply, verdict.differences);
   }
   for (const std::string& text : assertion.contains) {
-    if (!reply_holds(reply, text)) verdict.differences.push_back("the reply lacks " + quote(text));
+    if (!reply_holds(reply, text)) verdict.differences.push_back("the reply does not contain " + quote(text));
   }
   for (const std::string& text : assertion.excludes) {
-    if (reply_holds(reply, text)) verdict.differences.push_back("the reply holds " + quote(text));
+    if (reply_holds(reply, text)) verdict.differences.push_back("the reply contains " + quote(text));
   }
   return verdict;
 }

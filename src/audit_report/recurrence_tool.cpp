@@ -97,8 +97,8 @@ std::string write_named_tool(const std::string& name, const Recurrence& recurren
                                         to_yaml(name), maker.parameters_and_plan());
   std::string out = fmt::format("  # Ran {} times.\n", recurrence.count);
   if (issues.empty()) return out + entry;
-  out +=
-      fmt::format("  # The policy refuses it as it stands: {}\n", printable(issues[0].path + ": " + issues[0].message));
+  out += fmt::format("  # The current policy refuses this tool: {}\n",
+                     printable(issues[0].path + ": " + issues[0].message));
   for (const std::string_view line : split(entry, '\n')) {
     if (!line.empty()) out += fmt::format("  # {}\n", line.substr(2));
   }

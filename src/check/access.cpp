@@ -82,7 +82,8 @@ std::vector<std::string> describe_access(const Policy& policy, const View& view,
   lines.emplace_back();
   if (!unreached.empty()) lines.push_back("Out of reach: " + join(unreached, ", "));
   if (!view.tools().empty())
-    lines.push_back("Named tools, where their plans fit the above: " + join(names_of(view.tools()), ", "));
+    lines.push_back("Named tools, each offered only if this access allows its plan:  " +
+                    join(names_of(view.tools()), ", "));
   if (policy.toolset.style == ToolStyle::none) {
     lines.emplace_back("The toolset offers named tools only, so an agent reads no more than their plans do.");
   } else if (policy.toolset.resources) {

@@ -141,8 +141,8 @@ class RiskFinder {
       warn(resource, "no_columns", "It lists no column, so an agent can only count its rows.");
     if (resource.key.empty()) {
       warn(resource, "no_key",
-           "Its rows have no key, so pages have no fixed order and some aggregates across relations are refused. Name "
-           "one with key.");
+           "Its rows have no key, so pages have no fixed order and some aggregates across relations are refused. "
+           "List the columns that identify a row under key.");
     }
   }
 
@@ -167,8 +167,9 @@ class RiskFinder {
 
   void review_contents(const Resource& resource, const Column& column, const SecretFinder& finder) {
     if (!column.unlisted_inputs.empty()) {
-      warn(resource, column, "reads_unlisted",
-           fmt::format("Its term reads what the policy does not list: {}.", join(column.unlisted_inputs, ", ")));
+      warn(
+          resource, column, "reads_unlisted",
+          fmt::format("Its term reads columns that the policy does not list: {}.", join(column.unlisted_inputs, ", ")));
     }
     if (!column.field || column.redacted) return;
     const auto& path = column.field->json_path;
@@ -235,7 +236,7 @@ class RiskFinder {
     const auto holds_for_none = [&](std::size_t rule) { return hides_every_row(policy_->visibility_rules[rule]); };
     if (std::ranges::none_of(relation.visibility, holds_for_none)) return;
     warn(*relation.source, relation, "relation_hidden",
-         "It matches a column that has a mask or filter_values for every caller, so only scopes can follow it.");
+         "It matches on a column with a mask or filter_values for every caller, so only scopes can use it, not plans.");
   }
 
   void review_relation(const Relation& relation) {
@@ -246,9 +247,8 @@ class RiskFinder {
     std::vector<std::string> columns;
     for (const Field* field : targets_of(*hop)) columns.push_back(field->name.text());
     warn(*relation.source, relation, "to_one_not_unique",
-         fmt::format("It is to-one, but {} ({}) is not a unique key. So plans allow for a second match, which makes "
-                     "them slower. "
-                     "Write many: true, add a unique index, or give the resource its key.",
+         fmt::format("It is to-one, but {} ({}) is not a unique key. Plans must handle several matching rows, "
+                     "which is slower. Write many: true, add a unique index, or give the resource its key.",
                      hop->target->name, join(columns, ", ")));
   }
 

@@ -85,7 +85,7 @@ class WideningFinder {
     if (implies(after, before)) return;
     const std::string was = rows_in_words(before, nullptr);
     const std::string is = rows_in_words(after, nullptr);
-    add(was == is ? fmt::format("{}: {}, and what that depends on has changed.", what, is)
+    add(was == is ? fmt::format("{}: {}, as before, but something that this refers to has changed.", what, is)
                   : fmt::format("{} before: {}. Now: {}.", what, was, is));
   }
 
@@ -128,7 +128,7 @@ class WideningFinder {
     if (!cost_before.is_null() && !no_higher) add("max_cost rose, or was removed.");
     if (!before.audit.file.empty() && after.audit.file.empty()) add("Requests are no longer audited.");
     if (before.zone.name() != after.zone.name() || before.zone_attribute != after.zone_attribute)
-      add("timezone was changed, which moves any date in a scope.");
+      add("timezone was changed, so a scope that tests a date may admit other rows.");
 
     const auto reach = [](ToolStyle style) {
       return style == ToolStyle::none ? 0 : (style == ToolStyle::table ? 1 : 2);
@@ -194,8 +194,8 @@ class WideningFinder {
     const Rule had_as_much =
         callers_given(earlier_.policy, before, [&](const Column& each) { return gains(each, form).empty(); });
     if (implies(callers, had_as_much)) return;
-    add(fmt::format("Callers: {}. Some may have had less than they get now: {}.", rows_in_words(callers, nullptr),
-                    column_in_words(form)));
+    add(fmt::format("Callers: {}. Some of them may have gained access. They now get: {}.",
+                    rows_in_words(callers, nullptr), column_in_words(form)));
   }
 
   void compare_relations(const Relation* before, const Relation& after) {

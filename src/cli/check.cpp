@@ -154,7 +154,7 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
   }
   if (const std::vector<check::Finding> misread = check::find_misreadings(policy); !misread.empty()) {
     print_findings(policy, invocation.policy_file, misread);
-    print_result(fmt::format("{} misreads {}. Plans that need one are refused.", invocation.policy_file,
+    print_result(fmt::format("{} misreads {}. Plans that use such a column are refused.", invocation.policy_file,
                              counted(misread.size(), "column")));
     return misread.size();
   }

@@ -129,7 +129,7 @@ class CommandLine {
     CLI::Option* json = describe.add_flag("--json", describe_.json, "The JSON Schema in place of the dictionary");
     describe.add_flag("--generic", describe_.generic,
                       "With --json or --cost: a schema that does not enumerate columns");
-    CLI::Option* cost = describe.add_flag("--cost", describe_.cost, "What each part of the contract weighs");
+    CLI::Option* cost = describe.add_flag("--cost", describe_.cost, "The size of each part of the contract, in bytes");
     describe.add_flag("--language", describe_.language, "The guide to terms, functions and subplans")
         ->excludes(json)
         ->excludes(cost);
@@ -167,7 +167,7 @@ class CommandLine {
     const auto choose = [this](const std::string& name) {
       tools_.provider = static_cast<Provider>(std::ranges::find(providers, name) - providers.begin());
     };
-    tools.add_option_function<std::string>("--for", choose, "Whose format (default: mcp)")
+    tools.add_option_function<std::string>("--for", choose, "The provider's format (default: mcp)")
         ->check(CLI::IsMember(providers));
     tools.add_flag("--strict", tools_.strict, "Mark tools strict wherever the provider's rules allow");
 
@@ -240,7 +240,7 @@ class CommandLine {
                                      return exit_done;
                                    });
     completion.remove_option(completion.get_option("--policy"));
-    completion.add_option("shell", shell_, "Whose script")->check(CLI::IsMember(writers))->required();
+    completion.add_option("shell", shell_, "The shell to print it for")->check(CLI::IsMember(writers))->required();
   }
 
   CLI::App app_{"The safe boundary between an AI agent and a database.", "querygate"};

@@ -26,7 +26,7 @@ Result<std::int64_t> size_of(const std::string& file) {
   const auto size = std::filesystem::file_size(file, failure);
   if (failure == std::errc::no_such_file_or_directory) return 0;
   if (failure == std::errc::not_supported)
-    return unreadable_audit(file + " is no regular file, so it cannot be browsed.");
+    return unreadable_audit(file + " is not a regular file, so it cannot be browsed.");
   if (failure) return unreadable_audit(fmt::format("Cannot read {}: {}.", file, failure.message()));
   return static_cast<std::int64_t>(size);
 }

@@ -20,7 +20,7 @@ void draft_soft_deletes(Draft& draft) {
   if (!marks.empty()) draft.notes.push_back(fmt::format("Rows count as deleted by: {}.", first_few(marks)));
   if (!unreadable.empty()) {
     draft.notes.push_back(fmt::format(
-        "Named like marks of deletion, but of a type that soft_delete cannot read: {}. Test each in its scope.",
+        "These seem to mark deleted rows, but soft_delete cannot read their type: {}. Test them in the scope.",
         first_few(unreadable)));
   }
 }

@@ -43,7 +43,8 @@ void choose_tables(Draft& draft, const Catalog& catalog, const Options& options,
     }
   }
   if (!of_extensions.empty())
-    draft.notes.push_back(fmt::format("Left out as an extension's own: {}.", first_few(of_extensions)));
+    draft.notes.push_back(
+        fmt::format("Left out tables that belong to a database extension: {}.", first_few(of_extensions)));
   if (!blocked.empty())
     draft.notes.push_back(fmt::format("Left out {}. {}", first_few(blocked), printable(first_problem)));
   for (const std::string& pattern : options.tables) {
@@ -52,7 +53,7 @@ void choose_tables(Draft& draft, const Catalog& catalog, const Options& options,
       draft.notes.push_back(fmt::format("No table matches {}.", quote(pattern)));
   }
   if (!other_schemas.empty() && (options.schemas.empty() || draft.resources.empty())) {
-    draft.notes.push_back(fmt::format("--schema reaches the tables in: {}.", first_few(other_schemas)));
+    draft.notes.push_back(fmt::format("Use --schema to draft the tables in: {}.", first_few(other_schemas)));
   }
 }
 
@@ -121,7 +122,7 @@ void draft_columns(Draft& draft) {
       const std::string place = resource.name + '.' + clip(name);
       if (!is_spellable(name)) {
         draft.notes.push_back(
-            fmt::format("Left out {}: a policy cannot spell its name. A view can rename it.", printable(place)));
+            fmt::format("Left out {}: its name cannot be written in a policy. Rename it in a view.", printable(place)));
         continue;
       }
       DraftColumn column = draft_column(field, resource.reading_of(field), names, draft.open);
@@ -139,7 +140,8 @@ void draft_columns(Draft& draft) {
   }
   if (!secrets.empty()) draft.notes.push_back(fmt::format("Left out as secrets: {}.", first_few(secrets)));
   if (!secret_keys.empty())
-    draft.notes.push_back(fmt::format("Kept as keys, though named like secrets: {}.", first_few(secret_keys)));
+    draft.notes.push_back(
+        fmt::format("Named like secrets, but kept because they are keys: {}.", first_few(secret_keys)));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ std::vector<Reference> references_of(DraftResource& child, const DraftsByTable& 
     if (!parent) continue;
     Reference reference{&child, parent, pair_columns(*child.table, *parent->table, key, engine)};
     if (reference.match.empty()) {
-      notes.push_back(fmt::format("Left out a relation from {} to {}: the foreign key's columns do not pair up.",
+      notes.push_back(fmt::format("Left out a relation from {} to {}: the columns on its two sides do not match.",
                                   child.name, parent->name));
     } else if (std::ranges::count(references, reference) == 0) {
       references.push_back(std::move(reference));

@@ -12,7 +12,7 @@ std::string_view reason_not_to_serve(const LaunchOptions& launch, const ServerSe
     return authenticates ? "" : "serve needs server.auth in the policy, or else --caller and a loopback address.";
   }
   if (authenticates) return "--caller would bypass the policy's server.auth. Drop it; `querygate token` makes a token.";
-  if (!launch.on_loopback) return "--caller lets everyone in as that caller, so it needs a loopback address.";
+  if (!launch.on_loopback) return "--caller treats every request as that caller's, so it needs a loopback address.";
   if (std::ranges::count(server.allowed_origins, "*") > 0) {
     return "--caller with * in server.allowed_origins would let any web page read the data.";
   }
