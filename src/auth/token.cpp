@@ -1,14 +1,16 @@
 #include "auth/token.hpp"
 
 #include <fmt/core.h>
+#include <openssl/rand.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "auth/key_set.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::auth {
 namespace {
 
 bool is_token_part(std::string_view part) {
@@ -103,6 +105,13 @@ Result<VerifiedToken, Denial> verify_token(std::string_view token, const Policy&
   return VerifiedToken{std::move(caller), claims["exp"].real().value_or(0) + static_cast<double>(jwt.leeway_seconds)};
 }
 
+std::string new_secret() {
+  std::string random(32, '\0');
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(random.data()), static_cast<int>(random.size())) != 1)
+    throw std::runtime_error("The system gave no random bytes.");
+  return hex(random);
+}
+
 Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::int64_t now, std::int64_t lifetime) {
   const auto& jwt = policy.server.jwt;
   if (!jwt || (jwt->secret.value.empty() && !jwt->secret.problem)) {
@@ -126,4 +135,4 @@ Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::
   return *std::move(token);
 }
 
-}  // namespace querygate
+}  // namespace querygate::auth

@@ -2,21 +2,21 @@
 #include <filesystem>
 #include <set>
 
+#include "check/access.hpp"
+#include "check/inspection.hpp"
+#include "check/misreadings.hpp"
+#include "check/risks.hpp"
+#include "check/snapshot.hpp"
+#include "check/widening.hpp"
 #include "cli/commands.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
 #include "gate/pipeline.hpp"
-#include "review/access.hpp"
-#include "review/inspection.hpp"
-#include "review/misreadings.hpp"
-#include "review/risks.hpp"
-#include "review/snapshot.hpp"
-#include "review/widening.hpp"
 #include "syntax/tidy.hpp"
 #include "value/file.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -24,8 +24,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 /// `FILE:LINE:COLUMN: code: subject: message`, which editors and CI logs turn into a link.
-void print_findings(const Policy& policy, const std::string& file, const std::vector<Finding>& findings) {
-  for (const Finding& finding : findings) {
+void print_findings(const Policy& policy, const std::string& file, const std::vector<check::Finding>& findings) {
+  for (const check::Finding& finding : findings) {
     std::string place(policy.file_of(finding.position, file));
     if (finding.position.line != 0) place += fmt::format(":{}:{}", finding.position.line, finding.position.column);
     const std::string rest = fmt::format(": {}{}", finding.subject.empty() ? "" : finding.subject + ": ",
@@ -43,9 +43,8 @@ Result<std::vector<std::string>> plan_files_in(const std::string& folder) {
     if (lower(each->path().extension().string()) == ".json") files.push_back(each->path().string());
   }
   if (failure || files.empty()) {
-    return Error{.failure = Failure::invalid_usage,
-                 .message = fmt::format("Cannot check the plans in {}: {}.", folder,
-                                        failure ? failure.message() : "it holds no .json file")};
+    return usage_error(fmt::format("Cannot check the plans in {}: {}.", folder,
+                                   failure ? failure.message() : "it holds no .json file"));
   }
   std::ranges::sort(files);
   return files;
@@ -62,7 +61,7 @@ std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, 
   return bound ? std::nullopt : std::optional(bound.error());
 }
 
-/// These give the number of things that fail the check.
+/// Each `check_` function gives the number of things that fail it.
 Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, const std::string& folder) {
   const auto files = plan_files_in(folder);
   if (!files) return files.error();
@@ -102,16 +101,16 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
   auto earlier_document = Document::read(earlier_file);
   if (!earlier_document) return earlier_document.error();
   if (const auto shared = included_by_both(*earlier_document, *document)) {
-    return Error{.failure = Failure::invalid_usage,
-                 .message = fmt::format("Both policies include {}, so an edit there would go unseen. Compare with a "
-                                        "copy of the earlier policy's whole folder.",
-                                        *shared)};
+    return usage_error(
+        fmt::format("Both policies include {}, so an edit there would go unseen. Compare with a "
+                    "copy of the earlier policy's whole folder.",
+                    *shared));
   }
-  // The earlier edition stood where this one stands, wherever its copy is now.
+  // Relative paths in the earlier policy start at the current policy's folder, wherever its copy is kept.
   earlier_document->directory = document->directory;
-  const auto earlier = load_for_review(*earlier_document);
+  const auto earlier = check::load_for_review(*earlier_document);
   if (!earlier) return earlier.error();
-  const auto widenings = find_widenings({**earlier, earlier_document->root}, {policy, document->root});
+  const auto widenings = check::find_widenings({**earlier, earlier_document->root}, {policy, document->root});
   print_findings(policy, file, widenings);
   print_result(fmt::format("{} since {}.", counted(widenings.size(), "widening"), earlier_file));
   return widenings.size();
@@ -119,17 +118,18 @@ Result<std::size_t> check_against(const Policy& policy, const std::string& file,
 
 Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file, const CheckOptions& options) {
   std::size_t changes = 0;
-  // An update reads the file first too, so that it never replaces one of another kind.
+  // An update reads the file first too, so that it never overwrites a file that is not a snapshot.
   if (!options.update_snapshot || std::filesystem::exists(options.snapshot)) {
-    const auto snapshot = read_snapshot(options.snapshot);
+    const auto snapshot = check::read_snapshot(options.snapshot);
     if (!snapshot) return snapshot.error();
-    const auto drift = find_drift(policy, *snapshot);
+    const auto drift = check::find_drift(policy, *snapshot);
     print_findings(policy, file, drift);
     changes = drift.size();
     print_result(fmt::format("{} since {}.", counted(changes, "change"), options.snapshot));
   }
   if (!options.update_snapshot) return changes;
-  if (const Status written = write_snapshot(options.snapshot, take_snapshot(policy)); !written) return written.error();
+  if (const Status written = check::write_snapshot(options.snapshot, check::take_snapshot(policy)); !written)
+    return written.error();
   print_result(fmt::format("Wrote {}.", options.snapshot));
   return std::size_t{0};
 }
@@ -138,24 +138,24 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
                                  const CheckOptions& options) {
   const auto pipeline = session.gate.pipeline();
   const Policy& policy = pipeline->policy();
-  const auto inspection = inspect_sources(policy);
+  const auto inspection = check::inspect_sources(policy);
   if (!inspection) return inspection.error();
-  std::vector<Finding> warnings = find_risks(policy);
+  std::vector<check::Finding> warnings = check::find_risks(policy);
   warnings.insert(warnings.end(), inspection->warnings.begin(), inspection->warnings.end());
   const std::size_t count = warnings.size();
   if (options.access) {
     const auto view = pipeline->view(session.caller);
     if (!view) return view.error();
-    for (const std::string& line : describe_access(policy, **view, session.caller, warnings)) print_result(line);
-    std::erase_if(warnings, [](const Finding& warning) { return !warning.subject.empty(); });
+    for (const std::string& line : check::describe_access(policy, **view, session.caller, warnings)) print_result(line);
+    std::erase_if(warnings, [](const check::Finding& warning) { return !warning.subject.empty(); });
   }
   print_findings(policy, invocation.policy_file, warnings);
   if (options.unlisted) {
     for (const std::string& line : inspection->unlisted) print_result("unlisted: " + printable(line));
   }
-  if (const std::vector<Finding> misread = find_misreadings(policy); !misread.empty()) {
+  if (const std::vector<check::Finding> misread = check::find_misreadings(policy); !misread.empty()) {
     print_findings(policy, invocation.policy_file, misread);
-    print_result(fmt::format("{} misreads {}. Plans that need one are refused.", invocation.policy_file,
+    print_result(fmt::format("{} misreads {}. Plans that use such a column are refused.", invocation.policy_file,
                              counted(misread.size(), "column")));
     return misread.size();
   }
@@ -183,4 +183,4 @@ int run_check(const Invocation& invocation, const CheckOptions& options) {
   return status;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -3,18 +3,15 @@
 
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "console/page.hpp"
 #include "console/server.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 int run_console(const Invocation& invocation, const ConsoleOptions& options) {
-  const auto refuse = [](std::string message) {
-    return report({.failure = Failure::invalid_usage, .message = std::move(message)});
-  };
+  const auto refuse = [](std::string message) { return report(usage_error(std::move(message))); };
   if (console::page_files().empty()) {
     return refuse(
         "This querygate was built without the console. Install Node.js 20 or later with npm, and build again with "
@@ -28,7 +25,7 @@ int run_console(const Invocation& invocation, const ConsoleOptions& options) {
 
   const Interruption interruption;
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
-  const auto listener = Listener::open(options.listen);
+  const auto listener = http::Listener::open(options.listen);
   if (!listener) return report(listener.error());
   if (!(*listener)->is_loopback()) {
     return refuse("The console shows SQL and can act as any caller, so it listens on loopback only, and " +
@@ -45,4 +42,4 @@ int run_console(const Invocation& invocation, const ConsoleOptions& options) {
   return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

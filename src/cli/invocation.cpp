@@ -4,10 +4,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "review/clock.hpp"
+#include "value/clock.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 Result<Gate> Invocation::load(Hooks hooks, SchemaFit fit) const {
   auto gate = Gate::load(policy_file, std::move(hooks), fit);
@@ -28,8 +28,7 @@ Result<Caller> Invocation::caller() const { return Caller::parse(caller_json.emp
 Result<RunOptions> Invocation::run_options() const {
   RunOptions options{.now = parse_clock(now)};
   if (now.empty() || options.now) return options;
-  return Error{.failure = Failure::invalid_usage,
-               .message = "--now is " + quote(now) + ". " + std::string(clock_forms)};
+  return usage_error("--now is " + quote(now) + ". " + std::string(clock_forms));
 }
 
 int exit_status(const Error& error) {
@@ -65,4 +64,4 @@ int report(const Error& error) {
   return exit_status(error);
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -6,12 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
-#include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// Declares every command. Parsing leaves the chosen one in `chosen_`.
@@ -42,7 +41,7 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      return report({.failure = Failure::invalid_usage, .message = explain(error)});
+      return report(usage_error(explain(error)));
     }
     if (chosen_) return chosen_();
     print_note(app_.help());
@@ -130,7 +129,7 @@ class CommandLine {
     CLI::Option* json = describe.add_flag("--json", describe_.json, "The JSON Schema in place of the dictionary");
     describe.add_flag("--generic", describe_.generic,
                       "With --json or --cost: a schema that does not enumerate columns");
-    CLI::Option* cost = describe.add_flag("--cost", describe_.cost, "What each part of the contract weighs");
+    CLI::Option* cost = describe.add_flag("--cost", describe_.cost, "The size of each part of the contract, in bytes");
     describe.add_flag("--language", describe_.language, "The guide to terms, functions and subplans")
         ->excludes(json)
         ->excludes(cost);
@@ -168,7 +167,7 @@ class CommandLine {
     const auto choose = [this](const std::string& name) {
       tools_.provider = static_cast<Provider>(std::ranges::find(providers, name) - providers.begin());
     };
-    tools.add_option_function<std::string>("--for", choose, "Whose format (default: mcp)")
+    tools.add_option_function<std::string>("--for", choose, "The provider's format (default: mcp)")
         ->check(CLI::IsMember(providers));
     tools.add_flag("--strict", tools_.strict, "Mark tools strict wherever the provider's rules allow");
 
@@ -241,7 +240,7 @@ class CommandLine {
                                      return exit_done;
                                    });
     completion.remove_option(completion.get_option("--policy"));
-    completion.add_option("shell", shell_, "Whose script")->check(CLI::IsMember(writers))->required();
+    completion.add_option("shell", shell_, "The shell to print it for")->check(CLI::IsMember(writers))->required();
   }
 
   CLI::App app_{"The safe boundary between an AI agent and a database.", "querygate"};
@@ -262,17 +261,17 @@ class CommandLine {
 };
 
 }  // namespace
-}  // namespace querygate
+}  // namespace querygate::cli
 
 int main(int count, char** arguments) {
-  using querygate::report;
+  using querygate::cli::report;
 #ifdef __GLIBC__
   // Left to itself, glibc raises these after one large request, and each thread then keeps up to 64 MB.
   mallopt(M_MMAP_THRESHOLD, 2 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
 #endif
   try {
-    const int status = querygate::CommandLine().run(count, arguments);
+    const int status = querygate::cli::CommandLine().run(count, arguments);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     return report({.message = "Cannot write to standard output, so the result is incomplete."});
   } catch (const std::exception& error) {

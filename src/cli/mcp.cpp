@@ -2,14 +2,14 @@
 #include <filesystem>
 #include <mutex>
 
+#include "cli/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/serving.hpp"
 #include "cli/terminal.hpp"
 #include "gate/pipeline.hpp"
 #include "http/policy_watch.hpp"
 #include "mcp/stdio.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 void print_cause(const Event& event) {
@@ -17,11 +17,10 @@ void print_cause(const Event& event) {
 }
 
 /// The policy's toolset, through edits of its files and changes of the schema.
-class FollowedToolset {
+class ReloadingToolset {
  public:
-  FollowedToolset(std::string file, std::optional<PolicyWatch> watch, Gate gate)
-      : file_(std::move(file)),
-        watch_(std::move(watch)),
+  ReloadingToolset(std::optional<http::PolicyWatch> watch, Gate gate)
+      : watch_(std::move(watch)),
         toolset_(std::make_shared<const Toolset>(std::move(gate))),
         announced_(toolset_->gate().pipeline()->shared_policy()) {}
 
@@ -43,26 +42,21 @@ class FollowedToolset {
   }
 
  private:
-  void follow_files(PolicyWatch& watch) {
-    std::shared_ptr<const Toolset> fresh;
-    const auto outcome = watch.poll(false, [&]() -> Status {
-      const auto gate = Gate::load(file_, {.observe = print_cause}, SchemaFit::partial);
-      if (!gate) return gate.error();
-      fresh = std::make_shared<const Toolset>(*gate);
-      return Done{};
-    });
-    if (!outcome) return;
-    if (!fresh) {
-      print_note("querygate: The edit is not applied. " + outcome->loaded.error().describe());
+  void follow_files(http::PolicyWatch& watch) {
+    const auto gate =
+        watch.poll([&] { return Gate::load(watch.file(), {.observe = print_cause}, SchemaFit::partial); });
+    if (!gate) return;
+    if (!*gate) {
+      print_note("querygate: The edit is not applied. " + gate->error().describe());
       return;
     }
+    auto fresh = std::make_shared<const Toolset>(**gate);
     print_note("querygate: The policy is reloaded.");
     const std::scoped_lock lock(mutex_);
     toolset_.swap(fresh);
   }
 
-  std::string file_;
-  std::optional<PolicyWatch> watch_;
+  std::optional<http::PolicyWatch> watch_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Toolset> toolset_;
   std::shared_ptr<const Policy> announced_;
@@ -78,16 +72,16 @@ int run_mcp(const Invocation& invocation) {
   const Interruption interruption;
   options->stop = interruption.token();
   // A pipe can be read only once.
-  std::optional<PolicyWatch> watch;
+  std::optional<http::PolicyWatch> watch;
   if (std::error_code unknown; std::filesystem::is_regular_file(invocation.policy_file, unknown))
     watch.emplace(invocation.policy_file);
   auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  FollowedToolset toolset(invocation.policy_file, std::move(watch), *std::move(gate));
-  serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, PolicyWatch::interval}, *caller,
-              *options);
-  return 0;
+  ReloadingToolset toolset(std::move(watch), *std::move(gate));
+  mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval},
+                   *caller, *options);
+  return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -3,10 +3,10 @@
 
 #include <csignal>
 
-#include "cli/serving.hpp"
+#include "cli/commands.hpp"
 #include "http/service.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 namespace {
 
 /// Threads inherit the mask, so these signals interrupt none of them and wait for `sigwait`.
@@ -28,17 +28,17 @@ void allow_more_files() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Result<Site> site_of(const Invocation& invocation, const Listener& listener) {
+Result<http::LaunchOptions> launch_options_of(const Invocation& invocation, const http::Listener& listener) {
   auto options = invocation.run_options();
   if (!options) return options.error();
-  Site site{
+  http::LaunchOptions launch{
       .policy_file = invocation.policy_file, .on_loopback = listener.is_loopback(), .options = *std::move(options)};
   if (!invocation.caller_json.empty()) {
     auto caller = invocation.caller();
     if (!caller) return caller.error();
-    site.fixed_caller = std::make_shared<const Caller>(*std::move(caller));
+    launch.fixed_caller = std::make_shared<const Caller>(*std::move(caller));
   }
-  return site;
+  return launch;
 }
 
 }  // namespace
@@ -47,21 +47,21 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   const sigset_t signals = hold_signals();
   allow_more_files();
   if (invocation.policy_file == "-") {
-    return report({.failure = Failure::invalid_usage, .message = "serve watches its policy, so -p must name a file."});
+    return report(usage_error("serve watches its policy, so -p must name a file."));
   }
-  const auto listener = Listener::open(options.listen);
+  const auto listener = http::Listener::open(options.listen);
   if (!listener) return report(listener.error());
-  auto site = site_of(invocation, **listener);
-  if (!site) return report(site.error());
-  auto first = FirstLoad::of(*site);
+  auto launch = launch_options_of(invocation, **listener);
+  if (!launch) return report(launch.error());
+  auto first = http::FirstLoad::of(*launch);
   if (!first) return report(first.error());
 
-  Service service(**listener, *std::move(site), *std::move(first));
+  http::Service service(**listener, *std::move(launch), *std::move(first));
   const std::jthread transport([&] { service.run(); });
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();
   service.drain();
-  return 0;
+  return exit_done;
 }
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -2,7 +2,7 @@
 
 #include "cli/invocation.hpp"
 
-namespace querygate {
+namespace querygate::cli {
 
 /// What a command that acts for one caller starts from.
 struct CallerSession {
@@ -10,11 +10,11 @@ struct CallerSession {
   Caller caller;
   RunOptions options;
 
-  /// Checks the options first, so that a slip in them is reported without touching the database.
+  /// Checks the options first, so that a mistake in them is reported without touching the database.
   static Result<CallerSession> open(const Invocation& invocation, SchemaFit fit = SchemaFit::partial);
 };
 
 /// A refusal is a result, and goes to standard output as an agent would get it. Any other error is reported.
 int report_outcome(const Error& error);
 
-}  // namespace querygate
+}  // namespace querygate::cli

@@ -19,14 +19,14 @@ Error unreadable_audit(std::string message) {
   return {.failure = Failure::invalid_usage, .message = std::move(message)};
 }
 
-/// A file that no request has made yet is empty.
+/// A file that does not exist yet counts as empty.
 Result<std::int64_t> size_of(const std::string& file) {
   if (file.empty()) return unreadable_audit("The policy names no audit file. Add: audit: {file: audit.jsonl}");
   std::error_code failure;
   const auto size = std::filesystem::file_size(file, failure);
   if (failure == std::errc::no_such_file_or_directory) return 0;
   if (failure == std::errc::not_supported)
-    return unreadable_audit(file + " is no regular file, so it cannot be browsed.");
+    return unreadable_audit(file + " is not a regular file, so it cannot be browsed.");
   if (failure) return unreadable_audit(fmt::format("Cannot read {}: {}.", file, failure.message()));
   return static_cast<std::int64_t>(size);
 }
@@ -100,7 +100,7 @@ Result<Json> audit_record(const std::string& file, const Json& summary) {
   if (!parsed || clip((*parsed)["request_id"].text(), 200) != summary["id"].text())
     return unreadable_audit("The audit file has been replaced since this page of it was read.");
   const Json& record = *parsed;
-  // A plan that was no JSON is recorded as its text.
+  // A plan that was not valid JSON is recorded as its text.
   const Json& plan = record["plan"];
   return Json::object({{"json", record.dump()},
                        {"caller", record["caller"].is_object() ? record["caller"].dump() : "{}"},

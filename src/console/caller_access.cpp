@@ -4,11 +4,12 @@
 
 #include <set>
 
+#include "check/access.hpp"
+#include "check/wording.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
 #include "functions/function.hpp"
 #include "gate/pipeline.hpp"
-#include "review/wording.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
@@ -20,7 +21,7 @@ Json column_entry(const Column& column) {
   if (column.enumeration && !column.redacted) {
     for (const Enumeration::Entry& entry : column.enumeration->entries) labels.push(entry.label.dump());
   }
-  std::vector<std::string> words = grants_in_words(grants);
+  std::vector<std::string> words = check::grants_in_words(grants);
   if (column.is_measure) words = {"measure"};
   if (column.type == Type::vector) words = {"search by similarity"};
   if (column.redacted) words = {"redacted"};
@@ -85,18 +86,6 @@ Json resource_entry(const Resource& resource, const View& view, const Caller& ca
                        {"hidden", Json::list(hidden)}});
 }
 
-/// The roots, what their relations lead to within the policy's depth, and the link tables on the way.
-std::set<const Resource*> resources_in_reach(const View& view) {
-  std::set<const Resource*> found;
-  for (const auto& [resource, routes] : reach(view, view.roots())) {
-    found.insert(resource);
-    for (const Route& route : routes) {
-      if (route.last) found.insert(route.last->first().target);
-    }
-  }
-  return found;
-}
-
 Json tool_entries(const Json& definitions) {
   Json tools = Json::array();
   for (const Json& tool : definitions.items()) {
@@ -108,9 +97,9 @@ Json tool_entries(const Json& definitions) {
   return tools;
 }
 
-Json function_entries(const Abilities& can) {
+Json function_entries(const contract::Abilities& can) {
   Json entries = Json::array();
-  for (const Function* function : functions_on(can.engines)) {
+  for (const Function* function : contract::functions_on(can.engines)) {
     entries.push(Json::object(
         {{"name", function->name}, {"signature", function->signature()}, {"description", function->description}}));
   }
@@ -120,7 +109,7 @@ Json function_entries(const Abilities& can) {
 }  // namespace
 
 std::string visible_rows(const Rule& scope, const Caller& caller) {
-  const std::string words = rows_in_words(scope, &caller);
+  const std::string words = check::rows_in_words(scope, &caller);
   if (words == "none") return "no rows";
   return words == "all" ? "all rows" : "rows " + words;
 }
@@ -134,7 +123,7 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
   const auto definitions = Toolset(gate).definitions(caller);
   if (!definitions) return definitions.error();
 
-  const auto reached = resources_in_reach(view);
+  const auto reached = check::reachable_resources(view);
   Json resources = Json::array();
   Json unreached = Json::array();
   for (const Resource& resource : policy.resources) {
@@ -150,12 +139,12 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
   for (const Attribute& attribute : policy.attributes) {
     if (!caller[attribute.name].is_null() && !attribute.of(caller)) mistyped.push(attribute.name);
   }
-  const Abilities can = Abilities::of(view, view.roots());
+  const contract::Abilities can = contract::Abilities::of(view, view.roots());
   Json access = Json::object({{"unreached", unreached},
                               {"mistyped", mistyped},
                               {"tools", tool_entries(*definitions)},
                               {"functions", function_entries(can)},
-                              {"grammar", grammar_schema(can, Spellings::canonical)},
+                              {"grammar", contract::grammar_schema(can, contract::Spellings::canonical)},
                               {"relationDepth", view.limits().relation_depth}});
   access.set("resources", std::move(resources));
   return access;
@@ -167,7 +156,7 @@ Result<Json> caller_dictionary(const Gate& gate, const Caller& caller, std::stri
   if (!view) return view.error();
   const Resource* root = (*view)->root(resource);
   if (!root) return Error{.failure = Failure::unknown_resource, .message = "This caller has no " + quote(resource)};
-  const std::string text = dictionary(**view, *root, pipeline->policy().toolset.resources);
+  const std::string text = contract::dictionary(**view, *root, pipeline->policy().toolset.resources);
   return Json::object({{"text", text}, {"bytes", text.size()}});
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "http/errand.hpp"
-#include "http/policy_files.hpp"
+#include "http/periodic_task.hpp"
+#include "http/policy_watch.hpp"
 #include "querygate/gate.hpp"
 
 namespace querygate::console {
 
-/// The last policy that loaded, and what is wrong with the files as they stand.
-struct Edition {
+/// The last policy that loaded, and the error if the files have since been edited and no longer load.
+struct LoadedPolicy {
   Gate gate;
   /// Counts the policies that have loaded.
   std::size_t number = 1;
@@ -20,23 +20,18 @@ class LivePolicy {
  public:
   /// Fails if the policy does not load to begin with.
   static Result<std::unique_ptr<LivePolicy>> open(const std::string& file);
-  LivePolicy(std::string file, PolicyFiles files, std::string stamp, Gate gate);
+  LivePolicy(http::PolicyWatch files, Gate gate);
 
-  [[nodiscard]] const std::string& file() const { return file_; }
-  [[nodiscard]] Edition current() const;
+  [[nodiscard]] const std::string& file() const { return files_.file(); }
+  [[nodiscard]] LoadedPolicy current() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
   void watch();
 
-  std::string file_;
   mutable std::mutex mutex_;
-  Edition edition_;
-  PolicyFiles files_;
-  std::string tried_stamp_;
-  std::string seen_stamp_;
-  Clock::time_point retry_at_ = Clock::time_point::max();
-  Errand watcher_;
+  LoadedPolicy loaded_;
+  http::PolicyWatch files_;
+  http::PeriodicTask watcher_;
 };
 
 }  // namespace querygate::console

@@ -4,20 +4,20 @@
 
 #include <algorithm>
 
-#include "console/entry.hpp"
+#include "auth/token.hpp"
 
 namespace querygate::console {
 
-std::optional<HttpResponse> serve_page(std::string_view path) {
+std::optional<http::Response> serve_page(std::string_view path) {
   const auto files = page_files();
   const auto file = std::ranges::find(files, path, &PageFile::path);
   if (file == files.end()) return std::nullopt;
-  HttpResponse response{.body = std::string(file->bytes), .content_type = file->content_type};
+  http::Response response{.body = std::string(file->bytes), .content_type = file->content_type};
   if (path != "/") return response;
 
-  // The editor writes its own style sheet, and needs the nonce for that. Without trusted types no text becomes markup.
+  // The editor writes its own style sheet, and needs the nonce for that. Trusted Types stop text becoming markup.
   constexpr std::string_view blank = "{nonce}";
-  const std::string nonce = new_secret();
+  const std::string nonce = auth::new_secret();
   response.body.replace(response.body.find(blank), blank.size(), nonce);
   return std::move(response).with(
       "Content-Security-Policy",

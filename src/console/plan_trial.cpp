@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "audit_report/recurrence.hpp"
 #include "console/plan_words.hpp"
 #include "gate/pipeline.hpp"
-#include "review/recurrence.hpp"
 #include "syntax/tidy.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
 namespace {
 
-/// The `tool` of its audit records, so that a run in a caller's name is not taken for that caller's own.
+/// The `tool` in the audit records, so that an operator's run as some caller is not mistaken for that caller's own.
 constexpr std::string_view audited_as = "querygate console";
 
 Json refusal(const Error& error) { return Json::object({{"refusal", error_for_operator(error)}}); }
@@ -47,7 +47,7 @@ Json as_texts(const Json::Array& values) {
   return texts;
 }
 
-/// From a dotted path that ends in a value's key. Other values, such as a function's arguments, shape the answer.
+/// Whether the value at this dotted path is in a condition or a search, as opposed to, say, a function's argument.
 bool is_sought(std::string_view path) {
   auto steps = split(path, '.');
   steps.pop_back();
@@ -66,7 +66,7 @@ Json check_plan(const Trial& trial) {
   const auto statement = trial.gate.explain(trial.plan, trial.caller, trial.options);
   if (!statement) return refusal(statement.error());
 
-  // The gate keeps its bound plan to itself. This one only tells the words which resources and limit apply.
+  // The gate does not hand out its bound plan. This second one only gives `plan_in_words` the resources and the limit.
   const Policy& policy = pipeline.policy();
   const Json plan = *tidied_plan(trial.plan);
   const auto view = *pipeline.view(trial.caller);
@@ -109,12 +109,12 @@ Json run_plan(const Trial& trial) {
 Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool parameters) {
   const auto plan = tidied_plan(trial.plan);
   if (!plan) return plan.error();
-  RecurrenceCounter counter;
+  audit_report::RecurrenceCounter counter;
   counter.add(*plan);
-  Recurrence recurrence = *counter.commonest(1, 1)[0];
+  audit_report::Recurrence recurrence = *counter.commonest(1, 1)[0];
   for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
   // The first line says how often the plan ran, which is not known here.
-  const std::string entry = write_named_tool(name, recurrence, &trial.gate.pipeline()->policy());
+  const std::string entry = audit_report::write_named_tool(name, recurrence, &trial.gate.pipeline()->policy());
   return Json::object({{"yaml", entry.substr(entry.find('\n') + 1)}});
 }
 

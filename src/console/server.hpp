@@ -1,33 +1,33 @@
 #pragma once
 
-#include "console/desk.hpp"
-#include "console/entry.hpp"
+#include "console/api.hpp"
+#include "console/login.hpp"
 #include "http/scheduler.hpp"
 #include "http/transport.hpp"
 
 namespace querygate::console {
 
-/// The console's routes: the page, `/api/enter` for the link's token, and the rest of `/api` for the key's bearer.
+/// The console's routes: the page, `/api/enter` for logging in, and the rest of `/api`, which needs the login's key.
 class Server {
  public:
   /// The listener must be on loopback.
-  Server(Listener& listener, Desk desk) : listener_(&listener), desk_(std::move(desk)) {}
+  Server(http::Listener& listener, ConsoleApi api) : listener_(&listener), api_(std::move(api)) {}
 
-  /// The token is in the fragment, so that a link's preview cannot spend it.
-  [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + entry_.token(); }
+  /// The token is in the fragment, so that a link preview cannot use it up.
+  [[nodiscard]] std::string link() const { return "http://" + listener_->address() + "/#" + login_.token(); }
   /// Serves on this thread until a stop is requested, which also ends the statements that are running.
   void run(const std::stop_token& stop);
 
  private:
-  void handle(HttpRequest request, const Respond& respond, const std::stop_token& stop);
+  void handle(http::Request request, const http::Respond& respond, const std::stop_token& stop);
   /// The response to a request that needs no worker.
-  std::optional<HttpResponse> screen(const HttpRequest& request);
-  [[nodiscard]] HttpResponse answer(const HttpRequest& request) const;
+  std::optional<http::Response> early_response(const http::Request& request);
+  [[nodiscard]] http::Response answer(const http::Request& request) const;
 
-  Listener* listener_;
-  Desk desk_;
-  Entry entry_;
-  Scheduler workers_;
+  http::Listener* listener_;
+  ConsoleApi api_;
+  ConsoleLogin login_;
+  http::Scheduler workers_;
 };
 
 }  // namespace querygate::console

@@ -3,12 +3,12 @@
 #include "contract/reach.hpp"
 
 // The few shapes that every schema here is made of.
-namespace querygate::schema {
+namespace querygate::contract::schema {
 
 Json of_type(std::string_view type, std::string_view description = {});
 Json one_of_words(const std::vector<std::string_view>& words);
 Json list_of(Json items);
-/// A lone alternative stands for itself.
+/// A single alternative is returned as it is.
 Json any_of(Json::Array alternatives);
 Json object_of(Json::Object properties, const std::vector<std::string_view>& required = {}, bool closed = true);
 Json described(Json schema, std::string_view description);
@@ -31,4 +31,4 @@ std::vector<FilterClass> filter_classes(const PathList& list);
 /// The paths, each once, whose columns pass a test.
 std::vector<std::string_view> paths_where(const PathList& list, bool (*passes)(const Column&));
 
-}  // namespace querygate::schema
+}  // namespace querygate::contract::schema

@@ -4,10 +4,10 @@
 
 #include "contract/schema.hpp"
 
-namespace querygate {
+namespace querygate::contract {
 namespace {
 
-/// A tool's schema is paid for on every step, so nothing is said twice: a condition and a group share one object, and
+/// The model is sent a tool's schema on every turn, so it is kept small: a condition and a group share one object, and
 /// only the outermost conditions list their columns and operators.
 class ToolSchema {
  public:
@@ -199,4 +199,4 @@ Json tool_schema(const View& view, Roots roots, const ToolSchemaOptions& options
   return ToolSchema(view, roots, options).plan();
 }
 
-}  // namespace querygate
+}  // namespace querygate::contract

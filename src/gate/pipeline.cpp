@@ -13,8 +13,8 @@
 #include "syntax/tidy.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
+#include "value/unit_vector.hpp"
 #include "vector/embeddings.hpp"
-#include "vector/heading.hpp"
 
 // The path of a request, from top to bottom.
 namespace querygate {

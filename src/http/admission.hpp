@@ -1,9 +1,9 @@
 #pragma once
 
-#include "auth/allowances.hpp"
-#include "http/visit.hpp"
+#include "auth/rate_limiter.hpp"
+#include "http/request_context.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// Work that an authenticated caller asks for.
 struct Job {
@@ -12,27 +12,27 @@ struct Job {
   /// It may return rows.
   bool reads = false;
   /// Runs on a worker, and may block.
-  std::function<HttpResponse()> work;
-  /// Words a refusal in the endpoint's own form.
-  std::function<HttpResponse(const Error&)> refusal = HttpResponse::of;
+  std::function<Response()> work;
+  /// Turns a refusal into a response in the endpoint's own format.
+  std::function<Response(const Error&)> refusal = Response::of;
   Respond done;
 };
 
-/// The one way to a worker: past the caller's limits, then by fair shares. What it refuses is audited. Thread-safe.
+/// Checks a job against its caller's rate limits, then queues it for a worker. Refusals are audited. Thread-safe.
 class Admission {
  public:
   /// Never blocks.
-  void submit(const std::shared_ptr<Visit>& visit, Job job);
+  void submit(const std::shared_ptr<RequestContext>& context, Job job);
   [[nodiscard]] const Scheduler& workers() const { return workers_; }
 
  private:
-  struct Ticket;
-  void refuse(const std::shared_ptr<Ticket>& ticket, const Error& error, std::chrono::seconds retry_after);
+  struct PendingJob;
+  void refuse(const std::shared_ptr<PendingJob>& pending, const Error& error, std::chrono::seconds retry_after);
 
-  Allowances allowances_;
+  auth::RateLimiter limiter_;
   /// Writing an audit record can wait for the disk, so refusals have a thread too.
-  Scheduler clerk_;
+  Scheduler refusal_writer_;
   Scheduler workers_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -5,26 +5,28 @@
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
-namespace querygate::api {
+namespace querygate::http::api {
 namespace {
 
 /// The same for a resource that is absent, hidden or not on offer, and it names none.
 Error no_such_resource() { return {.failure = Failure::unknown_resource, .message = "No such resource."}; }
 
-Request request_of(const Visit& visit) { return {*visit.caller, visit.options, visit.deployment->offer, {}}; }
+querygate::Request request_of(const RequestContext& context) {
+  return {*context.caller, context.options, context.deployment->offer, {}};
+}
 
-PlanReader reader_of(const Visit& visit) {
-  return [&visit](const View& view, Json& plan) -> Status {
-    const std::string& resource = visit.match.subject;
-    if (find_offered(view, visit.deployment->offer, resource)) {
-      return plan_from_text(visit.request.body, resource)(view, plan);
+PlanReader reader_of(const RequestContext& context) {
+  return [&context](const View& view, Json& plan) -> Status {
+    const std::string& resource = context.match.subject;
+    if (find_offered(view, context.deployment->offer, resource)) {
+      return plan_from_text(context.request.body, resource)(view, plan);
     }
     plan = Json::object({{"resource", clip(resource)}});
     return no_such_resource();
   };
 }
 
-bool wants_csv(const HttpRequest& request) {
+bool wants_csv(const Request& request) {
   const std::string accept = lower(request.header("accept"));
   if (!contains(accept, "text/csv") && !contains(accept, "text/*")) return false;
   const double csv = acceptance(accept, "text/csv");
@@ -32,9 +34,9 @@ bool wants_csv(const HttpRequest& request) {
   return csv > json || (csv > 0 && csv == json && !contains(accept, "application/json"));
 }
 
-/// The tag is of the bytes, so it is the same on every instance and changes with whatever this caller would notice.
-HttpResponse tagged(const HttpRequest& request, const Json& body) {
-  HttpResponse response{.body = body.dump()};
+/// The ETag is a hash of the body, so all servers agree on it, and it changes only when this caller's reply does.
+Response tagged(const Request& request, const Json& body) {
+  Response response{.body = body.dump()};
   const std::string tag = '"' + sha256_hex(response.body).substr(0, 32) + '"';
   const std::string_view known = request.header("if-none-match");
   if (known == "*" || contains(known, tag)) response = {.status = 304, .content_type = {}};
@@ -42,7 +44,7 @@ HttpResponse tagged(const HttpRequest& request, const Json& body) {
 }
 
 /// The index among `words` of a parameter's value. An absent one is the first.
-std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view parameter,
+std::optional<std::size_t> chosen(const Request& request, std::string_view parameter,
                                   std::initializer_list<std::string_view> words) {
   const std::vector<std::string> values = request.parameter(parameter);
   const auto* found = values.empty() ? words.begin() : std::ranges::find(words, values.front());
@@ -52,62 +54,64 @@ std::optional<std::size_t> chosen(const HttpRequest& request, std::string_view p
 
 }  // namespace
 
-HttpResponse query(const Visit& visit) {
-  const auto answer = visit.deployment->pipeline()->run(reader_of(visit), request_of(visit));
-  if (!answer) return HttpResponse::of(answer.error());
-  if (!wants_csv(visit.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
-  HttpResponse csv{.body = answer->to_csv(),
-                   .content_type = "text/csv; charset=utf-8",
-                   .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
-                   .row_count = answer->rows.size()};
+Response query(const RequestContext& context) {
+  const auto answer = context.deployment->pipeline()->run(reader_of(context), request_of(context));
+  if (!answer) return Response::of(answer.error());
+  if (!wants_csv(context.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
+  Response csv{.body = answer->to_csv(),
+               .content_type = "text/csv; charset=utf-8",
+               .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
+               .row_count = answer->rows.size()};
   if (!answer->next_cursor.empty()) csv.headers.emplace_back("Querygate-Next-Cursor", answer->next_cursor);
   return csv;
 }
 
-HttpResponse validate(const Visit& visit) {
-  const Status valid = visit.deployment->pipeline()->validate(reader_of(visit), request_of(visit));
-  return valid ? HttpResponse{.body = R"({"valid":true})"} : HttpResponse::of(valid.error());
+Response validate(const RequestContext& context) {
+  const Status valid = context.deployment->pipeline()->validate(reader_of(context), request_of(context));
+  return valid ? Response{.body = R"({"valid":true})"} : Response::of(valid.error());
 }
 
-HttpResponse contract(const Visit& visit) {
-  const auto pipeline = visit.deployment->pipeline();
-  const auto view = pipeline->view(*visit.caller);
-  if (!view) return HttpResponse::of(view.error());
-  const std::string& resource = visit.match.subject;
-  if (!find_offered(**view, visit.deployment->offer, resource)) return HttpResponse::of(no_such_resource());
-  const auto contract = visit.deployment->toolset.gate().contract(resource, *visit.caller);
-  if (!contract) return HttpResponse::of(contract.error());
-  return tagged(visit.request, Json::object({{"resource", resource},
-                                             {"dictionary", contract->dictionary},
-                                             {"schema", contract->schema},
-                                             {"fingerprint", contract->fingerprint}}));
+Response contract(const RequestContext& context) {
+  const auto pipeline = context.deployment->pipeline();
+  const auto view = pipeline->view(*context.caller);
+  if (!view) return Response::of(view.error());
+  const std::string& resource = context.match.subject;
+  if (!find_offered(**view, context.deployment->offer, resource)) return Response::of(no_such_resource());
+  const auto contract = context.deployment->toolset.gate().contract(resource, *context.caller);
+  if (!contract) return Response::of(contract.error());
+  return tagged(context.request, Json::object({{"resource", resource},
+                                               {"dictionary", contract->dictionary},
+                                               {"schema", contract->schema},
+                                               {"fingerprint", contract->fingerprint}}));
 }
 
-HttpResponse resources(const Visit& visit) {
-  const auto pipeline = visit.deployment->pipeline();
-  const auto view = pipeline->view(*visit.caller);
-  if (!view) return HttpResponse::of(view.error());
+Response resources(const RequestContext& context) {
+  const auto pipeline = context.deployment->pipeline();
+  const auto view = pipeline->view(*context.caller);
+  if (!view) return Response::of(view.error());
   Json list = Json::array();
-  for (const Resource* resource : offered(**view, visit.deployment->offer)) {
+  for (const Resource* resource : offered(**view, context.deployment->offer)) {
     list.push(Json::object({{"name", resource->name}, {"description", resource->description}}));
   }
-  return tagged(visit.request, Json::object({{"resources", list}}));
+  return tagged(context.request, Json::object({{"resources", list}}));
 }
 
-HttpResponse tools(const Visit& visit) {
+Response tools(const RequestContext& context) {
   constexpr std::array providers{Provider::mcp, Provider::openai, Provider::anthropic, Provider::gemini};
-  const auto provider = chosen(visit.request, "for", {"mcp", "openai", "anthropic", "gemini"});
-  if (!provider) return HttpResponse::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
-  const auto strict = chosen(visit.request, "strict", {"false", "true"});
-  if (!strict) return HttpResponse::refusal(400, "bad_request", "strict is true or false.");
-  const auto definitions = visit.deployment->toolset.definitions(*visit.caller, providers.at(*provider), *strict == 1);
-  if (!definitions) return HttpResponse::of(definitions.error());
-  return tagged(visit.request, Json::object({{"tools", *definitions}}));
+  const auto provider = chosen(context.request, "for", {"mcp", "openai", "anthropic", "gemini"});
+  if (!provider) return Response::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
+  const auto strict = chosen(context.request, "strict", {"false", "true"});
+  if (!strict) return Response::refusal(400, "bad_request", "strict is true or false.");
+  const auto definitions =
+      context.deployment->toolset.definitions(*context.caller, providers.at(*provider), *strict == 1);
+  if (!definitions) return Response::of(definitions.error());
+  return tagged(context.request, Json::object({{"tools", *definitions}}));
 }
 
-HttpResponse call(const Visit& visit) {
-  const std::string_view arguments = trim(visit.request.body).empty() ? std::string_view("{}") : visit.request.body;
-  ToolReply reply = visit.deployment->toolset.call(visit.match.subject, arguments, *visit.caller, visit.options);
+Response call(const RequestContext& context) {
+  const std::string_view arguments = trim(context.request.body).empty() ? std::string_view("{}") : context.request.body;
+  ToolReply reply =
+      context.deployment->toolset.call(context.match.subject, arguments, *context.caller, context.options);
   return {.status = reply.error ? http_status(reply.error->failure) : 200,
           .body = std::move(reply.text),
           .content_type = reply.is_json ? "application/json" : "text/plain; charset=utf-8",
@@ -115,4 +119,4 @@ HttpResponse call(const Visit& visit) {
           .row_count = reply.row_count};
 }
 
-}  // namespace querygate::api
+}  // namespace querygate::http::api

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "http/visit.hpp"
+#include "http/request_context.hpp"
 
-// The routes under the prefix. Each needs an authenticated visit, and may block.
-namespace querygate::api {
+// The routes under the prefix. Each needs an authenticated request, and may block.
+namespace querygate::http::api {
 
-HttpResponse query(const Visit& visit);
-HttpResponse validate(const Visit& visit);
-HttpResponse contract(const Visit& visit);
-HttpResponse resources(const Visit& visit);
-HttpResponse tools(const Visit& visit);
-HttpResponse call(const Visit& visit);
+Response query(const RequestContext& context);
+Response validate(const RequestContext& context);
+Response contract(const RequestContext& context);
+Response resources(const RequestContext& context);
+Response tools(const RequestContext& context);
+Response call(const RequestContext& context);
 
-}  // namespace querygate::api
+}  // namespace querygate::http::api

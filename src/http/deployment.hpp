@@ -7,10 +7,10 @@
 #include "http/transport.hpp"
 #include "querygate/toolset.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// What the command line fixes for the life of a server.
-struct Site {
+struct LaunchOptions {
   std::string policy_file;
   bool on_loopback = false;
   /// Every request is from this caller. It takes the place of authentication.
@@ -19,12 +19,12 @@ struct Site {
   std::shared_ptr<ServerLog> log = std::make_shared<ServerLog>();
 };
 
-/// All that one loading of the policy gives. A request keeps the one that it arrived under. Thread-safe.
+/// A loaded policy and all that is made from it. A request keeps the same one even across a reload. Thread-safe.
 struct Deployment {
-  static Result<std::shared_ptr<const Deployment>> load(const Site& site, const Deployment* previous);
-  Deployment(const Gate& gate, std::shared_ptr<KeySet> keys, std::shared_ptr<Tls> tls);
+  static Result<std::shared_ptr<const Deployment>> load(const LaunchOptions& launch, const Deployment* previous);
+  Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls);
 
-  /// The one for the schema as it was last read. It never waits, since the `Reloader` does the reading.
+  /// The pipeline for the schema as it was last read. It never waits, since the `Reloader` does the reading.
   [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const { return toolset.gate().live().current(); }
   /// For its settings, which no change of the schema alters.
   [[nodiscard]] const Policy& policy() const { return *first_policy; }
@@ -32,11 +32,11 @@ struct Deployment {
 
   std::shared_ptr<const Policy> first_policy;
   Toolset toolset;
-  /// The resources that take whole plans over HTTP: those that the toolset's own tools take whole plans for.
+  /// The resources that the query route accepts plans for. They are the same as the toolset accepts plans for.
   Offer offer;
-  Authenticator authenticator;
+  auth::Authenticator authenticator;
   Capacity capacity;
   TransportSettings transport;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

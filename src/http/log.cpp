@@ -9,7 +9,7 @@
 
 #include "value/time.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 constexpr std::size_t max_pending_log_bytes = std::size_t{1} << 20U;
@@ -29,7 +29,7 @@ void ServerLog::write(std::string_view event, const Json& fields) {
   std::string members;
   for (const auto& [key, value] : fields.members()) members += fmt::format(R"(,"{}":{})", key, value.dump());
   write_members(event, members);
-  if (flusher_) flusher_->demand();
+  if (flusher_) flusher_->run_soon();
 }
 
 void ServerLog::write_members(std::string_view event, std::string_view members) {
@@ -63,4 +63,4 @@ void ServerLog::flush() {
   if (dropped > 0) write_members("log_lines_dropped", fmt::format(R"(,"count":{})", dropped));
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

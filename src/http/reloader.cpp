@@ -2,17 +2,17 @@
 
 #include <utility>
 
-namespace querygate {
+namespace querygate::http {
 
-Result<FirstLoad> FirstLoad::of(const Site& site) {
-  PolicyWatch files(site.policy_file);
-  auto deployment = Deployment::load(site, nullptr);
+Result<FirstLoad> FirstLoad::of(const LaunchOptions& launch) {
+  PolicyWatch files(launch.policy_file);
+  auto deployment = Deployment::load(launch, nullptr);
   if (!deployment) return deployment.error();
   return FirstLoad{std::move(files), *std::move(deployment)};
 }
 
-Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics)
-    : site_(&site),
+Reloader::Reloader(const LaunchOptions& launch, FirstLoad first, ServerLog& log, Metrics& metrics)
+    : launch_(&launch),
       log_(&log),
       metrics_(&metrics),
       current_(std::move(first.deployment)),
@@ -21,7 +21,7 @@ Reloader::Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& m
 
 void Reloader::start() {
   started_ = true;
-  watcher_.demand();
+  watcher_.run_soon();
 }
 
 std::shared_ptr<const Deployment> Reloader::current() const {
@@ -31,7 +31,7 @@ std::shared_ptr<const Deployment> Reloader::current() const {
 
 void Reloader::reload() {
   forced_ = true;
-  watcher_.demand();
+  watcher_.run_soon();
 }
 
 void Reloader::watch() {
@@ -41,26 +41,21 @@ void Reloader::watch() {
 }
 
 void Reloader::follow_files() {
-  std::shared_ptr<const Deployment> fresh;
-  const auto outcome = files_.poll(forced_.exchange(false), [&]() -> Status {
-    auto loaded = Deployment::load(*site_, current().get());
-    if (!loaded) return loaded.error();
-    fresh = *std::move(loaded);
-    return Done{};
-  });
-  if (!outcome) return;
+  const auto loaded = files_.poll([&] { return Deployment::load(*launch_, current().get()); }, forced_.exchange(false));
+  if (!loaded) return;
+  const auto& fresh = *loaded;
   // The last user of the old one closes its connections, which must not happen under the lock.
   const std::shared_ptr<const Deployment> old = current();
   if (fresh) {
     const std::scoped_lock lock(mutex_);
-    current_ = fresh;
+    current_ = *fresh;
   }
-  metrics_->count_reload(fresh != nullptr);
+  metrics_->count_reload(static_cast<bool>(fresh));
   if (fresh) {
-    log_->write("policy_reloaded", Json::object({{"fingerprint", fresh->policy().fingerprint}}));
+    log_->write("policy_reloaded", Json::object({{"fingerprint", (*fresh)->policy().fingerprint}}));
   } else {
     log_->write("reload_failed",
-                Json::object({{"cause", outcome->loaded.error().describe()}, {"will_retry", outcome->will_retry}}));
+                Json::object({{"cause", fresh.error().describe()}, {"will_retry", files_.will_retry()}}));
   }
 }
 
@@ -73,4 +68,4 @@ void Reloader::follow_schema() {
   log_->write(whole ? "recovered" : "degraded", whole ? Json() : Json::object({{"parts", parts}}));
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -7,20 +7,20 @@
 #include "http/metrics.hpp"
 #include "http/policy_watch.hpp"
 
-namespace querygate {
+namespace querygate::http {
 
 /// A deployment, and the state that its files were in before it was loaded.
 struct FirstLoad {
-  static Result<FirstLoad> of(const Site& site);
+  static Result<FirstLoad> of(const LaunchOptions& launch);
   PolicyWatch files;
   std::shared_ptr<const Deployment> deployment;
 };
 
-/// Holds the deployment in force, and replaces it when the policy changes and still loads. It also has the gate
-/// follow the schema, and logs what that closes. Thread-safe.
+/// Holds the deployment in force, and replaces it when the policy changes and still loads. It also makes the gate
+/// check for schema changes, and logs the parts of the policy that these disable. Thread-safe.
 class Reloader {
  public:
-  Reloader(const Site& site, FirstLoad first, ServerLog& log, Metrics& metrics);
+  Reloader(const LaunchOptions& launch, FirstLoad first, ServerLog& log, Metrics& metrics);
 
   /// Nothing is watched or logged before this.
   void start();
@@ -33,7 +33,7 @@ class Reloader {
   void follow_files();
   void follow_schema();
 
-  const Site* site_;
+  const LaunchOptions* launch_;
   ServerLog* log_;
   Metrics* metrics_;
   mutable std::mutex mutex_;
@@ -42,7 +42,7 @@ class Reloader {
   std::atomic<bool> started_ = false;
   PolicyWatch files_;
   Json logged_parts_ = Json::array();
-  Errand watcher_;
+  PeriodicTask watcher_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::http

@@ -5,7 +5,7 @@
 #include "http/message.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::http {
 namespace {
 
 // No name is reserved: a resource called `tools` and a tool called `query` both have their routes.
@@ -25,7 +25,7 @@ constexpr std::array route_table{
     Route{Endpoint::metrics, "metrics", "GET", "/metrics", false},
 };
 
-/// The step that the pattern's `*` stands for, if the path fits.
+/// The path segment that the pattern's `*` stands for, if the path fits.
 std::optional<std::string_view> fit_pattern(std::string_view path, std::string_view pattern) {
   const std::size_t star = pattern.find('*');
   if (star == std::string_view::npos) return path == pattern ? std::optional(std::string_view()) : std::nullopt;
@@ -51,4 +51,4 @@ RouteMatch match_route(std::string_view path, std::string_view prefix) {
   return {};
 }
 
-}  // namespace querygate
+}  // namespace querygate::http

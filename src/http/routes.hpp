@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace querygate {
+namespace querygate::http {
 
 enum class Endpoint : std::uint8_t {
   query,
@@ -26,7 +26,7 @@ struct Route {
   /// For logs and metrics.
   std::string_view label;
   std::string_view method;
-  /// Relative to the prefix unless it starts with a slash. `*` stands for one step.
+  /// Relative to the prefix unless it starts with a slash. `*` stands for one path segment.
   std::string_view pattern;
   bool needs_caller = true;
 };
@@ -34,10 +34,10 @@ struct Route {
 struct RouteMatch {
   /// Null when no route has the path.
   const Route* route = nullptr;
-  /// The step that `*` stands for, decoded.
+  /// The path segment that `*` stands for, decoded.
   std::string subject;
 };
 
 RouteMatch match_route(std::string_view path, std::string_view prefix);
 
-}  // namespace querygate
+}  // namespace querygate::http

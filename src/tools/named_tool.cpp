@@ -5,12 +5,11 @@
 #include "bind/stored_argument.hpp"
 #include "bind/stored_plan.hpp"
 #include "contract/dictionary.hpp"
-#include "contract/schema.hpp"
 #include "tools/reply.hpp"
 #include "value/text.hpp"
 #include "value/window.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 std::string written_form(const ToolParameter& parameter) {
@@ -28,7 +27,7 @@ Json parameter_schema(const ToolParameter& parameter) {
   std::vector<std::string_view> labels;
   for (const Json& label : parameter.allowed) labels.emplace_back(label.text());
   std::vector<std::string> notes;
-  if (!parameter.description.empty()) notes.push_back(one_line(parameter.description));
+  if (!parameter.description.empty()) notes.push_back(contract::one_line(parameter.description));
   if (labels.empty()) {
     if (!written_form(parameter).empty()) notes.push_back(written_form(parameter));
   } else if (is_text) {
@@ -62,9 +61,10 @@ std::string hint_for_arguments(const NamedTool& tool, const Json& arguments) {
 
 }  // namespace
 
-bool is_offered(const Toolbox& box, const NamedTool& tool) {
-  const auto& chosen = box.options.tools;
-  return (!chosen || std::ranges::count(*chosen, tool.name) > 0) && tool_binds(box.pipeline.policy(), box.view, tool);
+bool is_offered(const ToolContext& context, const NamedTool& tool) {
+  const auto& chosen = context.options.tools;
+  return (!chosen || std::ranges::count(*chosen, tool.name) > 0) &&
+         tool_binds(context.pipeline.policy(), context.view, tool);
 }
 
 Tool named_tool(const NamedTool& tool) {
@@ -77,7 +77,7 @@ Tool named_tool(const NamedTool& tool) {
   return {tool.name, tool.description, schema::object_of(std::move(keys), required)};
 }
 
-ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolCall& call) {
+ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, const ToolCall& call) {
   const auto arguments = arguments_of(call);
   bool filled = false;
   const auto read = [&](const View&, Json& plan) -> Status {
@@ -91,16 +91,17 @@ ToolReply call_named_tool(const Toolbox& box, const NamedTool& tool, const ToolC
   const Offer everything;
   Request request = call.request(everything);
   request.authored = true;
-  auto answer = box.pipeline.run(read, request);
+  auto answer = context.pipeline.run(read, request);
   if (!answer) {
     Error& error = answer.error();
     if (filled && error.failure == Failure::invalid_query_plan)
       error.issues = blame_arguments(tool, *arguments, error.issues);
     return failed_reply(std::move(error));
   }
-  // The tool has no argument that would take it.
+  // A named tool has no argument for a cursor.
   answer->next_cursor.clear();
-  return rows_reply(*answer, answer->to_json(box.options.rows), [&] { return hint_for_arguments(tool, *arguments); });
+  return rows_reply(*answer, answer->to_json(context.options.rows),
+                    [&] { return hint_for_arguments(tool, *arguments); });
 }
 
-}  // namespace querygate
+}  // namespace querygate::tools

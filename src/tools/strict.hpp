@@ -3,13 +3,13 @@
 #include "querygate/json.hpp"
 
 // Strict tools, whose schema the provider enforces while decoding. Each provider takes its own subset of JSON Schema.
-namespace querygate {
+namespace querygate::tools {
 
-/// The schema with every property required and the optional ones nullable. Empty if it passes one of OpenAI's limits.
+/// The schema with every property required and the optional ones nullable. Empty if it is over an OpenAI limit.
 std::optional<Json> strict_for_openai(const Json& schema);
 
 /// Anthropic's limits hold for all the strict tools of a request together.
-class AnthropicAllowance {
+class AnthropicBudget {
  public:
   /// Whether the schema can be strict as it is. If so, it uses up its share.
   bool admit(const Json& schema);
@@ -26,4 +26,4 @@ Json portable_form(Json schema);
 /// The schema for Gemini's `parameters`. Empty if it has an object without properties, which that cannot express.
 std::optional<Json> plain_for_gemini(const Json& schema);
 
-}  // namespace querygate
+}  // namespace querygate::tools

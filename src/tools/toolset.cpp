@@ -9,17 +9,17 @@
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
-namespace querygate {
+namespace querygate::tools {
 namespace {
 
 /// The names of the tools that the style gives. There are none when the caller can see no resource.
-std::vector<std::string> style_tool_names(const Toolbox& box) {
-  if (box.resources.empty()) return {};
-  switch (box.options.style) {
+std::vector<std::string> style_tool_names(const ToolContext& context) {
+  if (context.resources().empty()) return {};
+  switch (context.options.style) {
     case ToolStyle::two_tools:
       return {std::string(describe_tool_name), std::string(query_tool_name)};
     case ToolStyle::per_resource:
-      return resource_tool_names(box);
+      return resource_tool_names(context.view, context.resources());
     case ToolStyle::table:
       return {std::string(table_tool_name)};
     case ToolStyle::none:
@@ -28,23 +28,30 @@ std::vector<std::string> style_tool_names(const Toolbox& box) {
   return {};
 }
 
-Tool style_tool(const Toolbox& box, std::size_t index, std::string name, bool strict) {
-  if (box.options.style == ToolStyle::per_resource)
-    return resource_tool(box, *box.resources[index], std::move(name), strict);
-  if (box.options.style == ToolStyle::table) return table_tool(box);
-  return name == describe_tool_name ? describe_tool(box) : query_tool(box, strict);
+Tool style_tool(const ToolContext& context, std::size_t index, std::string name, bool strict) {
+  if (context.options.style == ToolStyle::per_resource)
+    return resource_tool(context, *context.resources()[index], std::move(name), strict);
+  if (context.options.style == ToolStyle::table) return table_tool(context);
+  return name == describe_tool_name ? describe_tool(context) : query_tool(context, strict);
 }
 
-ToolReply call_style_tool(const Toolbox& box, std::size_t index, const ToolCall& call) {
-  if (box.options.style == ToolStyle::per_resource) return call_resource_tool(box, *box.resources[index], call);
-  if (box.options.style == ToolStyle::table) return call_table_tool(box, call);
-  return call.tool == describe_tool_name ? call_describe_tool(box, call) : call_query_tool(box, call);
+/// Empty if the style gives this caller no tool of that name.
+std::optional<ToolReply> call_style_tool(const ToolContext& context, const ToolCall& call) {
+  const Offer& offer = context.options.resources;
+  const auto is_visible = [&](const std::string& name) { return context.view.root(name) != nullptr; };
+  if (offer ? std::ranges::none_of(*offer, is_visible) : context.view.roots().empty()) return std::nullopt;
+  const ToolStyle style = context.options.style;
+  if (style == ToolStyle::two_tools && call.tool == describe_tool_name) return call_describe_tool(context, call);
+  if (style == ToolStyle::two_tools && call.tool == query_tool_name) return call_query_tool(context, call);
+  if (style == ToolStyle::table && call.tool == table_tool_name) return call_table_tool(context, call);
+  const Resource* resource = style == ToolStyle::per_resource ? resource_of_tool(context, call.tool) : nullptr;
+  return resource ? std::optional(call_resource_tool(context, *resource, call)) : std::nullopt;
 }
 
-Error no_such_tool(const Toolbox& box, std::string_view name) {
-  std::vector<std::string> names = style_tool_names(box);
-  for (const NamedTool* tool : box.view.tools()) {
-    if (is_offered(box, *tool)) names.push_back(tool->name);
+Error no_such_tool(const ToolContext& context, std::string_view name) {
+  std::vector<std::string> names = style_tool_names(context);
+  for (const NamedTool* tool : context.view.tools()) {
+    if (is_offered(context, *tool)) names.push_back(tool->name);
   }
   const std::string message = fmt::format("There is no tool {}. The tools are: {}.", quote(name),
                                           names.empty() ? "none" : clip(join(names, ", "), 600));
@@ -54,6 +61,9 @@ Error no_such_tool(const Toolbox& box, std::string_view name) {
 }
 
 }  // namespace
+}  // namespace querygate::tools
+
+namespace querygate {
 
 Toolset::Toolset(Gate gate) : gate_(std::move(gate)), options_(gate_.live().current()->policy().toolset) {}
 
@@ -86,14 +96,14 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
   const auto pipeline = gate_.pipeline();
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
-  const Toolbox box{*pipeline, **view, options_, offered(**view, options_.resources)};
-  std::vector<Tool> tools;
-  for (std::string& name : style_tool_names(box))
-    tools.push_back(style_tool(box, tools.size(), std::move(name), strict));
-  for (const NamedTool* tool : box.view.tools()) {
-    if (is_offered(box, *tool)) tools.push_back(named_tool(*tool));
+  const tools::ToolContext context{*pipeline, **view, options_};
+  std::vector<tools::Tool> list;
+  for (std::string& name : tools::style_tool_names(context))
+    list.push_back(tools::style_tool(context, list.size(), std::move(name), strict));
+  for (const NamedTool* tool : context.view.tools()) {
+    if (is_offered(context, *tool)) list.push_back(tools::named_tool(*tool));
   }
-  return provider_definitions(tools, provider, strict);
+  return provider_definitions(list, provider, strict);
 }
 
 ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, const Caller& caller,
@@ -101,21 +111,19 @@ ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, 
   const auto current = gate_.pipeline();
   const Pipeline& pipeline = *current;
   const std::string audited_name = clip(tool);
-  const ToolCall call{audited_name, arguments_json, caller, options};
+  const tools::ToolCall call{audited_name, arguments_json, caller, options};
   const auto refuse = [&](Error error) {
-    return failed_reply(pipeline.refuse(std::move(error), call.request(options_.resources)));
+    return tools::failed_reply(pipeline.refuse(std::move(error), call.request(options_.resources)));
   };
   const auto view = pipeline.view(caller);
   if (!view) return refuse(view.error());
-  const Toolbox box{pipeline, **view, options_, offered(**view, options_.resources)};
+  const tools::ToolContext context{pipeline, **view, options_};
 
-  const std::vector<std::string> names = style_tool_names(box);
-  if (const auto found = std::ranges::find(names, tool); found != names.end()) {
-    return call_style_tool(box, static_cast<std::size_t>(found - names.begin()), call);
-  }
-  const auto named = std::ranges::find(box.view.tools(), tool, &NamedTool::name);
-  if (named != box.view.tools().end() && is_offered(box, **named)) return call_named_tool(box, **named, call);
-  return refuse(no_such_tool(box, tool));
+  if (auto reply = tools::call_style_tool(context, call)) return *std::move(reply);
+  const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
+  if (named != context.view.tools().end() && is_offered(context, **named))
+    return call_named_tool(context, **named, call);
+  return refuse(tools::no_such_tool(context, tool));
 }
 
 }  // namespace querygate
