@@ -10,7 +10,8 @@ View::View(const Policy& policy, std::string outcomes)
     : policy_(&policy),
       outcomes_(std::move(outcomes)),
       complete_(outcomes_.find('0') == std::string::npos),
-      entries_(complete_ ? 0 : policy.resources.size()) {
+      entries_(complete_ ? 0 : policy.resources.size()),
+      usable_(policy.tools.size()) {
   for (const NamedTool& tool : policy.tools) {
     if (sees(tool.visibility)) tools_.push_back(&tool);
   }
@@ -91,6 +92,12 @@ const Column* View::column(const Resource& of, std::string_view name) const {
 const Relation* View::relation(const Resource& of, std::string_view name) const {
   const auto found = std::ranges::find(relations(of), name, &Relation::name);
   return found == relations(of).end() ? nullptr : *found;
+}
+
+bool View::can_use(const NamedTool& tool, const std::function<bool()>& binds) const {
+  std::atomic<Usable>& known = usable_[static_cast<std::size_t>(&tool - policy_->tools.data())];
+  if (known == Usable::unknown) known = binds() ? Usable::yes : Usable::no;
+  return known == Usable::yes;
 }
 
 const Resource* find_offered(const View& view, const Offer& offer, std::string_view name) {

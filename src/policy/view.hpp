@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 
 #include "policy/policy.hpp"
@@ -34,8 +35,11 @@ class View {
   /// The field has a mask or `filter_values`, and the caller is not among those who are free of them.
   [[nodiscard]] bool conceals(const Resource& of, const Field* field) const;
   [[nodiscard]] const std::vector<const NamedTool*>& tools() const { return tools_; }
+  /// Whether the plan of one of `tools()` binds in this view. `binds` finds that out, and its answer is remembered.
+  [[nodiscard]] bool can_use(const NamedTool& tool, const std::function<bool()>& binds) const;
 
  private:
+  enum class Usable : std::uint8_t { unknown, yes, no };
   struct Entry {
     std::vector<const Column*> columns;
     std::vector<const Relation*> relations;
@@ -53,6 +57,8 @@ class View {
   mutable std::deque<Entry> made_;
   mutable std::mutex making_;
   std::vector<const NamedTool*> tools_;
+  /// By a tool's place in the policy.
+  mutable std::vector<std::atomic<Usable>> usable_;
 };
 
 /// The root resources that one tool or route offers. Absent means all of the view's.

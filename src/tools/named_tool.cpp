@@ -63,8 +63,8 @@ std::string hint_for_arguments(const NamedTool& tool, const Json& arguments) {
 
 bool is_offered(const ToolContext& context, const NamedTool& tool) {
   const auto& chosen = context.options.tools;
-  return (!chosen || std::ranges::count(*chosen, tool.name) > 0) &&
-         tool_binds(context.pipeline.policy(), context.view, tool);
+  if (chosen && std::ranges::count(*chosen, tool.name) == 0) return false;
+  return context.view.can_use(tool, [&] { return tool_binds(context.pipeline.policy(), context.view, tool); });
 }
 
 Tool named_tool(const NamedTool& tool) {

@@ -1,3 +1,4 @@
+#include "gate/pipeline.hpp"
 #include "shop.hpp"
 
 namespace querygate {
@@ -64,6 +65,19 @@ TEST_F(Toolsets, OptionsMustFitThePolicy) {
   ASSERT_FALSE(toolset);
   ASSERT_EQ(toolset.error().issues.size(), 2U);
   EXPECT_EQ(toolset.error().issues[0].did_you_mean, "orders");
+}
+
+TEST_F(Toolsets, EachViewRemembersWhetherANamedToolBinds) {
+  const Json plan = *Json::parse(R"({"resource": "orders", "select": [{"column": "note"}]})");
+  const auto for_first_tenant = [](const Caller& caller) { return caller["tenant_id"] == Json(1); };
+  const Toolset toolset(open(policy(orders().column("note", ColumnBuilder().visible_when(for_first_tenant)))
+                                 .tool("notes", Json::object({{"description", "The notes."}, {"plan", plan}}))));
+  const auto pipeline = toolset.gate().pipeline();
+  for (const int id : {1, 2, 1, 2}) {
+    EXPECT_EQ(toolset.call("notes", "{}", tenant(id)).error.has_value(), id == 2);
+    const auto view = *pipeline->view(tenant(id));
+    EXPECT_EQ(view->can_use(*view->tools().at(0), []() -> bool { throw std::logic_error("bound again"); }), id == 1);
+  }
 }
 
 TEST_F(Toolsets, OneKeepsItsGateAlive) {
