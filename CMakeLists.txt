@@ -9,6 +9,7 @@ option(QUERYGATE_PROGRAM "Build the querygate command" ${PROJECT_IS_TOP_LEVEL})
 option(QUERYGATE_PYTHON "Build the Python package" OFF)
 option(QUERYGATE_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(QUERYGATE_TESTS "Build the tests, benchmarks and examples" OFF)
+option(QUERYGATE_VERIFY "Check after each lowering pass that every table still has its scope" ${QUERYGATE_TESTS})
 option(QUERYGATE_WERROR "Treat compiler warnings as errors" OFF)
 set(QUERYGATE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -29,7 +30,7 @@ if(QUERYGATE_SANITIZE)
 endif()
 
 function(querygate_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-missing-field-initializers
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Werror=unused-result -Wno-missing-field-initializers
                                            $<$<BOOL:${QUERYGATE_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # GCC 12 reports these falsely inside libstdc++'s string and variant (GCC bugs 105329 and 80635).
@@ -72,7 +73,7 @@ macro(querygate_engine folder)
   endif()
 endmacro()
 
-querygate_sources(library_sources value functions syntax policy tree bind sql engine net vector contract gate tools)
+querygate_sources(library_sources value functions syntax policy tree bind lower sql engine net vector contract gate tools)
 set(engine_libraries "")
 set(engine_packages "")
 querygate_engine(sqlite LINKS SQLite::SQLite3 DEBIAN libsqlite3-dev)
@@ -90,6 +91,9 @@ target_compile_options(querygate PRIVATE -fno-semantic-interposition)
 target_compile_features(querygate PUBLIC cxx_std_20)
 target_include_directories(querygate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(querygate PRIVATE QUERYGATE_VERSION="${PROJECT_VERSION}")
+if(QUERYGATE_VERIFY)
+  set_property(SOURCE src/lower/lower.cpp PROPERTY COMPILE_DEFINITIONS QUERYGATE_VERIFY)
+endif()
 target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
   simdjson::simdjson PkgConfig::QUERYGATE_YAML $<BUILD_INTERFACE:${QUERYGATE_CCTZ}> $<INSTALL_INTERFACE:cctz>
   PkgConfig::QUERYGATE_UTF8PROC OpenSSL::Crypto CURL::libcurl ${CMAKE_DL_LIBS} ${engine_libraries})

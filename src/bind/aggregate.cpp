@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 Expr one() { return make({.kind = Count{1}, .type = Type::integer, .digits = 1}); }
@@ -188,4 +188,4 @@ MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Fun
   return term;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

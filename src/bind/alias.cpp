@@ -3,7 +3,7 @@
 #include "bind/binder.hpp"
 
 // A name that stands for an entry of `select`.
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 /// Whether the rows that the plan gives still have this column of its first table.
@@ -56,4 +56,4 @@ std::optional<MaybeTerm> find_alias(const Place& place, std::string_view name, L
   return MaybeTerm(std::move(term));
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,17 +2,25 @@
 
 #include "policy/load.hpp"
 #include "policy/view.hpp"
-#include "tree/tree.hpp"
+#include "tree/plan.hpp"
 
 namespace querygate {
 
-/// Where a cursor resumes.
-struct Page {
-  std::int64_t position = 0;
-  /// The sort keys of the last row delivered, if the cursor holds them.
-  Json::Array keys;
-  /// The first page's clock. It serves the plan's windows, never a scope's.
-  std::optional<Instant> clock;
+namespace binding {
+class Binder;
+}
+
+/// A plan whose names are resolved, whose terms are typed and permitted, and whose tables have their scopes. Only the
+/// binder can make one.
+class BoundPlan {
+ public:
+  const PlanTree* operator->() const { return &tree_; }
+  [[nodiscard]] PlanTree take() && { return std::move(tree_); }
+
+ private:
+  friend class binding::Binder;
+  explicit BoundPlan(PlanTree tree) : tree_(std::move(tree)) {}
+  PlanTree tree_;
 };
 
 struct BindRequest {

@@ -1,8 +1,9 @@
 #include "bind/binder.hpp"
 
 #include <algorithm>
+#include "syntax/tidy.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 constexpr std::size_t max_issues = 100;
@@ -64,19 +65,18 @@ const Step* Binder::step(std::string_view name) const {
   return found == visible_steps.end() ? nullptr : *found;
 }
 
-Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
+Result<BoundPlan> Binder::finish(PlanTree parts) {
   if (mistakes > 0) {
-    return Error{.failure = Failure::invalid_query_plan,
-                 .message = "The plan was refused. Mend every error and send it again.",
-                 .issues = std::move(issues),
-                 .detail = std::move(detail)};
+    Error error = refused_plan(std::move(issues));
+    error.detail = std::move(detail);
+    return error;
   }
   const auto shows_instants = [](const OutputColumn& column) { return column.type == Type::datetime; };
   if (std::ranges::any_of(parts.columns, shows_instants)) parts.zone = scopes.zone();
   if (scopes.refusal) return *scopes.refusal;
-  for (Step& each : steps) parts.steps.push_back(std::make_shared<const Select>(std::move(each.plan.select)));
+  for (Step& each : steps) parts.steps.push_back(std::make_shared<Select>(std::move(each.plan.select)));
   parts.scope_columns = std::move(scopes.columns);
-  parts.recursive = recursive;
+  parts.next_id = scopes.next_id();
   parts.source = source.value_or(0);
   parts.engine = engine;
   parts.encoding = request.policy.sources.at(parts.source).encoding;
@@ -84,28 +84,4 @@ Result<BoundPlan> Binder::finish(BoundPlan::Parts parts) {
   return BoundPlan(std::move(parts));
 }
 
-Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource,
-                                                 const syntax::PolicyTerm& term) {
-  const View view = View::complete(policy);
-  const Offer everything;
-  const BindRequest request{policy, view, nullptr, everything, {}};
-  Binder binder(term.root, request);
-  TermFacts facts;
-  binder.facts = &facts;
-  binder.source = resource.source;
-  binder.engine = &policy.engine_of(resource);
-  const syntax::Plan no_plan;
-  Query query{no_plan, Frame(binder.scopes, nullptr, nullptr)};
-  const Row& root = query.frame.add({.join = {binder.scopes.visible(resource)}, .resource = &resource});
-  const MaybeTerm bound = bind_term({binder, query, query.frame, &root, Aliases::none, true}, term.term);
-  if (bound && !bound->aggregated && std::ranges::any_of(query.frame.rows(), &Row::many)) {
-    binder.fail(term.root, "", "invalid_value",
-                "A computed column cannot follow a to-many relation. Use a measure or a subplan.");
-  }
-  if (!bound || binder.mistakes > 0) return binder.issues;
-  facts.type = bound->type();
-  facts.aggregated = bound->aggregated;
-  return facts;
-}
-
-}  // namespace querygate
+}  // namespace querygate::binding

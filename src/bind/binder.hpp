@@ -9,7 +9,7 @@
 
 // What the clause binders share. Each function reports its own mistakes to the `Binder` and returns nothing for a part
 // that failed, so that one pass finds every error.
-namespace querygate {
+namespace querygate::binding {
 
 inline constexpr std::size_t max_plan_tables = 60;
 inline constexpr std::size_t max_plan_steps = 16;
@@ -46,7 +46,7 @@ class Binder {
   [[nodiscard]] const View& view() const { return request.view; }
   [[nodiscard]] const Step* step(std::string_view name) const;
 
-  Result<BoundPlan> finish(BoundPlan::Parts parts);
+  Result<BoundPlan> finish(PlanTree parts);
 
   const BindRequest& request;
   Scopes scopes;
@@ -59,7 +59,6 @@ class Binder {
   const Capabilities* engine;
   std::deque<Step> steps;
   std::vector<const Step*> visible_steps;
-  bool recursive = false;
   std::size_t tables = 0;
   /// Collects what a computed column or a measure reads, while the policy loads.
   TermFacts* facts = nullptr;
@@ -225,11 +224,13 @@ MaybeTerm bind_relation_test(const Place& place, const syntax::RelationTest& tes
 MaybeTerm bind_subplan_value(const Place& place, const syntax::Subplan& written);
 MaybeTerm bind_exists(const Place& place, const syntax::Existence& test);
 MaybeTerm bind_membership(const Place& place, Term left, const syntax::Subplan& written, Location at, bool negated);
-/// Wraps a select as a derived table, unless it reads outer rows and the engine cannot do that.
+/// False, and reported, if the select reads outer rows and the engine cannot do that in a derived table.
+bool may_derive(Binder& binder, const Select& inner, Location at);
 std::optional<Select> derive(Binder& binder, Select inner, Location at);
 
 // The clauses, in the order that plan.cpp binds them.
 enum class Nesting : std::uint8_t { top, step, subplan, existence };
+Result<BoundPlan> bind_whole_plan(Binder& binder, const syntax::Plan& plan);
 std::optional<Subplan> bind_nested_plan(Binder& binder, const syntax::Subplan& written, Nesting nesting,
                                         Frame* outer_frame, const Row* outer);
 void bind_steps(Binder& binder, const syntax::Plan& plan);
@@ -244,19 +245,14 @@ std::optional<Similarity> bind_similar(const Place& place);
 void check_grouping(const Place& place);
 /// Moves to-many relations that only the filters read into a test for existence, so that they repeat no row.
 void detach_filter_relations(const Place& place);
-/// Rearranges a grouped select so that no aggregate sees a row twice, and fills periods.
-void assemble_groups(const Place& place);
-/// The rows that `fill` adds to `groups`, whose outputs are the keys and then the aggregates.
-std::optional<Select> fill_periods(const Place& place, Select groups, std::size_t keys);
-/// Whether the rows have a key, and their order by it tells nothing that the view keeps from the caller.
-bool may_order_by_key(const View& view, const Query& query);
+/// Chooses the legs of a grouped select, so that no aggregate sees a row twice.
+void plan_groups(const Place& place);
+std::optional<Fill> plan_fill(const Place& place, const Query::Fill& fill);
 /// Left to itself, an engine may number tied rows in the order of an index on a concealed column.
-void break_window_ties(const Place& place);
-/// Breaks ties, so that a limit keeps the same rows on every run and engine. True if it did so by the rows' key.
-bool make_order_total(const View& view, Query& query);
-/// Applies the cursor, and adds what the next one needs.
-void apply_paging(const Place& place, BoundPlan::Parts& parts);
+void plan_window_ties(const Place& place);
+void plan_order_ties(const View& view, Query& query);
+Paging plan_paging(const Binder& binder, const Query& query);
 /// Whether a top-level `and` of the filters pins the expression to one value.
 bool is_fixed(const Query& query, const Expr& expr);
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -3,7 +3,7 @@
 #include "bind/binder.hpp"
 #include "tree/enum_order.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 constexpr int widest_safe_digits = 30;
@@ -76,7 +76,7 @@ bool convert_argument(const Place& place, Term& term, char letter) {
   } else if (letter == 'i') {
     expr = call("small_integer", expr);
   } else if (letter == 'k') {
-    expr = make({.kind = Count{term.literal->value->integer().value_or(0)}, .type = Type::integer});
+    expr = digits(term.literal->value->integer().value_or(0));
   } else if (letter == 'p') {
     expr = constant(term.literal->value->real().value_or(0), Type::number);
   } else if (letter == 's' && expr->type == Type::untyped) {
@@ -178,7 +178,7 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
   if (function.result == 'w') term.expr = shift(term.expr, place.binder.scopes.zone(), false);
   // Of an hour that occurs twice, the shift gives the second, which may lie after the argument.
   if (function.name == "start_of_hour" && arguments[0].expr->as<ZoneShift>()) {
-    const Expr earlier = call(builtin("add_seconds"), {term.expr, make({.kind = Count{-3600}, .type = Type::integer})});
+    const Expr earlier = call(builtin("add_seconds"), {term.expr, digits(-3600)});
     term.expr = cases({compare(Operator::greater, {term.expr, arguments[0].expr->args[0]}), earlier, term.expr});
   }
   if (function.result == 'a') term.period = arguments[0].period;
@@ -247,4 +247,4 @@ MaybeTerm bind_call(const Place& place, const syntax::Call& written) {
   return term;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -1,6 +1,6 @@
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 /// Brings one column of both sides to a common type, and keeps only what is true of both.
@@ -19,10 +19,6 @@ bool merge_column(const Place& place, Term& left, Term right, Expr& left_output,
   if (left.shown.description != right.shown.description) left.shown.description.clear();
   left.shown.per.clear();
   return true;
-}
-
-void allow_nulls(Select& select) {
-  for (Expr& output : select.outputs) output = cases({truth(true), output});
 }
 
 }  // namespace
@@ -56,13 +52,8 @@ void bind_combine(const Place& place) {
     const Exprs merged = left->outputs;
     const Exprs merged_right = right->outputs;
     if (run && run->set_operator == *op && merged == unmerged) left = run;
-    // MySQL lets a null match a value if the column cannot be null on the other side. A case always can.
-    if (binder.engine->name == "MySQL" && (*op == SetOperator::intersect || *op == SetOperator::except)) {
-      if (left->combined.empty()) allow_nulls(*left);
-      allow_nulls(*right);
-    }
     left->set_operator = *op;
-    left->combined.push_back(std::make_shared<const Select>(*right));
+    left->combined.push_back(std::make_shared<Select>(*right));
     run = left;
     const int id = binder.scopes.next_id();
     query.select = select_from(*left, id);
@@ -74,4 +65,4 @@ void bind_combine(const Place& place) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <limits>
 
 #include "bind/binder.hpp"
 
 // `with`, `resource` and `join`.
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 std::nullopt_t refuse_resource(Binder& binder, std::string_view name, Location at) {
@@ -108,17 +107,6 @@ bool bind_join(const Place& place, const syntax::Parsed<syntax::Join>& parsed) {
   return false;
 }
 
-/// When MySQL merges a step into a left join, its filters take a constant output as present in the missing rows too.
-/// It merges no step that has a limit.
-void keep_constants_apart(Select& select) {
-  const auto is_constant = [&](const Expr& output) {
-    const std::set<int> read = tables_in(output);
-    return std::ranges::none_of(select.tables, [&](const Join& join) { return read.contains(join.table.id); });
-  };
-  if (!select.limit && select.combined.empty() && std::ranges::any_of(select.outputs, is_constant))
-    select.limit = std::numeric_limits<std::int64_t>::max();
-}
-
 }  // namespace
 
 void bind_steps(Binder& binder, const syntax::Plan& plan) {
@@ -151,7 +139,6 @@ void bind_steps(Binder& binder, const syntax::Plan& plan) {
     // A step's tables count at each use, where an engine may write them out.
     const std::size_t tables = std::exchange(binder.tables, tables_before) - tables_before;
     const bool failed = !bound;
-    if (bound && binder.engine->name == "MySQL") keep_constants_apart(bound->select);
     binder.steps.push_back(
         {name, binder.steps.size(), std::move(bound).value_or(Subplan()), std::max<std::size_t>(tables, 1), failed});
     binder.visible_steps.push_back(&binder.steps.back());
@@ -176,4 +163,4 @@ bool bind_joins(const Place& place) {
                              [&](const auto& entry) { return bind_join(place, entry); });
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 void bind_fill(const Place& place, const syntax::GroupKey& entry, const Term& key, const Expr& source) {
@@ -166,4 +166,4 @@ void check_grouping(const Place& place) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

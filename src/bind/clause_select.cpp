@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 bool name_column(const Place& place, Term& term, const syntax::Output& entry, Nesting nesting) {
@@ -54,4 +54,4 @@ void bind_select(const Place& place, Nesting nesting) {
   query.select.distinct = place.binder.accept(query.plan.distinct) != nullptr;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

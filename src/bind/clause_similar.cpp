@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 
 std::optional<Similarity> bind_similar(const Place& place) {
   Binder& binder = place.binder;
@@ -54,4 +54,4 @@ std::optional<Similarity> bind_similar(const Place& place) {
   return similarity;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 bool has_order(const Term& term) {
@@ -52,4 +52,4 @@ void bind_sort(const Place& place) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

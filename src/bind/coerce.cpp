@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 void retype(Term& term, Type type) {
@@ -125,4 +125,4 @@ bool unify(const Place& place, std::vector<Term*> terms, Location at, std::strin
   return true;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

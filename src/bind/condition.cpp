@@ -3,7 +3,7 @@
 #include "bind/binder.hpp"
 #include "tree/enum_order.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 /// Which clause a tree of conditions belongs to. `having` keeps the base format's rules for a bare `column`.
@@ -202,4 +202,4 @@ MaybeTerm bind_filters(const Place& place, const syntax::Parsed<syntax::Conditio
 
 MaybeTerm bind_having(const Place& place) { return bind_tree(place, place.query.plan.having, Role::having); }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -4,7 +4,7 @@
 
 // A join to a to-many relation repeats the plan's rows. Where only the filters read the relation, it moves into an
 // EXISTS with the conditions that read it, so they still speak of one related row.
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 using Rows = std::set<const Row*>;
@@ -73,7 +73,7 @@ Expr test_existence(const Place& place, const Rows& tops, const Expr& condition,
   if (select.tables.empty()) return condition;
   // One row to start from, so that a row without partners is still tested, against nulls.
   if (!select.tables[0].inner)
-    select.tables.insert(select.tables.begin(), {{place.binder.scopes.next_id(), std::make_shared<const Select>()}});
+    select.tables.insert(select.tables.begin(), {{place.binder.scopes.next_id(), std::make_shared<Select>()}});
   return subquery(Subquery::Use::exists, std::move(select));
 }
 
@@ -124,4 +124,4 @@ void detach_filter_relations(const Place& place) {
   }
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include "tree/enum_order.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 
 void Term::absorb(const Term& part) {
   for (const Input& input : part.inputs) {
@@ -127,4 +127,4 @@ std::vector<Join> Frame::joins() const {
   return joins;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

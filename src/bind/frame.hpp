@@ -5,7 +5,7 @@
 #include "bind/scopes.hpp"
 #include "bind/term.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 
 /// A nested plan, bound.
 struct Subplan {
@@ -103,4 +103,4 @@ class Frame {
   std::vector<Row*> order_;
 };
 
-}  // namespace querygate
+}  // namespace querygate::binding

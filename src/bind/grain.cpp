@@ -3,7 +3,7 @@
 #include "bind/binder.hpp"
 
 // Which rows an aggregate ranges over.
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 using RowList = std::vector<const Row*>;
@@ -126,4 +126,4 @@ std::optional<Grain> bind_grain(const Place& place, const syntax::Call& written,
   return grain;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

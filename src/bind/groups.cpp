@@ -3,18 +3,16 @@
 #include "bind/binder.hpp"
 
 // Joining two to-many relations multiplies their rows. So aggregates are computed in legs: each leg joins only what
-// its aggregates, the filters and the groups need, and counts each row of its grain once. Every leg has the same
-// groups, so the legs are stacked and regrouped, which also works where a key is null.
-namespace querygate {
+// its aggregates, the filters and the groups need, and counts each row of its grain once. This file chooses the legs,
+// and `lower/split_groups.cpp` builds them.
+namespace querygate::binding {
 namespace {
 
 using Rows = std::set<const Row*>;
 
-struct Leg {
+struct LegDraft {
   Rows rows;
-  /// Set where the joins repeat the grain's rows: what tells them apart.
-  std::optional<Exprs> identity;
-  std::vector<std::size_t> aggregates;
+  Leg leg;
 };
 
 Rows to_many(Rows rows) {
@@ -53,9 +51,9 @@ Expr value_of(const Expr& aggregate) {
   return argument->as<Cases>() && argument->args.size() == 2 ? argument->args[1] : argument;
 }
 
-class Planner {
+class LegPlanner {
  public:
-  Planner(const Place& place, const Exprs& aggregates)
+  LegPlanner(const Place& place, const Exprs& aggregates)
       : place_(place), frame_(place.query.frame), aggregates_(aggregates) {
     for (const Row* row : frame_.rows()) {
       if (row->parent) continue;
@@ -73,14 +71,19 @@ class Planner {
       }
     }
     if (legs_.empty()) legs_.push_back({shared_});
-    return std::move(legs_);
+    std::vector<Leg> legs;
+    for (LegDraft& draft : legs_) {
+      for (const Row* row : draft.rows) draft.leg.tables.insert(row->id());
+      legs.push_back(std::move(draft.leg));
+    }
+    return legs;
   }
 
  private:
   bool assign(std::size_t index) {
     const Expr& aggregate = aggregates_[index];
     const Row& grain = *frame_.find(aggregate->as<AggregateCall>()->grain);
-    Leg wanted{shared_};
+    LegDraft wanted{shared_};
     frame_.add_with_parents(wanted.rows, aggregate);
     const Rows many = to_many(wanted.rows);
     const bool sensitive = is_sensitive(aggregate);
@@ -92,9 +95,9 @@ class Planner {
                   [&](const Row* row) { return row->many || !row->multiplies() || grain.descends_from(*row); });
     const auto repeats_grain = [&](const Row* row) { return !grain.descends_from(*row) && !matches.contains(row); };
     if (sensitive && (!once || std::ranges::any_of(many, repeats_grain))) {
-      wanted.identity = identity_of(frame_, grain, matches);
+      wanted.leg.identity = identity_of(frame_, grain, matches);
       const auto above = [&](const Row* row) { return !row->descends_from(grain); };
-      if (!wanted.identity)
+      if (!wanted.leg.identity)
         return refuse(aggregate,
                       "its rows have no key to tell them apart. Test the other relation with any, or use a separate "
                       "plan. The policy can give a resource its key.");
@@ -102,17 +105,17 @@ class Planner {
         return refuse(aggregate, "each of its rows is reached from several others, whose columns it also reads.");
       }
     }
-    const auto serves = [&](const Leg& leg) {
-      if (!sensitive) return !leg.identity && std::ranges::includes(to_many(leg.rows), many);
-      const bool same_identity = leg.identity && wanted.identity
-                                     ? std::ranges::equal(*leg.identity, *wanted.identity, same)
-                                     : !leg.identity && !wanted.identity;
-      return same_identity && to_many(leg.rows) == many;
+    const auto serves = [&](const LegDraft& draft) {
+      if (!sensitive) return !draft.leg.identity && std::ranges::includes(to_many(draft.rows), many);
+      const bool same_identity = draft.leg.identity && wanted.leg.identity
+                                     ? std::ranges::equal(*draft.leg.identity, *wanted.leg.identity, same)
+                                     : !draft.leg.identity && !wanted.leg.identity;
+      return same_identity && to_many(draft.rows) == many;
     };
     const auto found = std::ranges::find_if(legs_, serves);
-    Leg& leg = found == legs_.end() ? legs_.emplace_back(wanted) : *found;
-    leg.rows.merge(wanted.rows);
-    leg.aggregates.push_back(index);
+    LegDraft& draft = found == legs_.end() ? legs_.emplace_back(wanted) : *found;
+    draft.rows.merge(wanted.rows);
+    draft.leg.aggregates.push_back(index);
     return true;
   }
 
@@ -128,131 +131,8 @@ class Planner {
   const Frame& frame_;
   const Exprs& aggregates_;
   Rows shared_;
-  std::vector<Leg> legs_;
+  std::vector<LegDraft> legs_;
 };
-
-/// The same aggregate, or another function, over other arguments.
-Expr reaggregate(const Expr& aggregate, const Function& function, Exprs args) {
-  Node node = *aggregate;
-  node.kind = AggregateCall{&function, -1};
-  node.args = std::move(args);
-  node.weight = 1;
-  return make(std::move(node));
-}
-
-Expr greatest(const Expr& value) { return reaggregate(value, builtin("max"), {value}); }
-
-/// A select whose outputs are the group keys, then every aggregate, null where it belongs to another leg.
-std::optional<Select> build_leg(const Place& place, const Leg& leg, const Exprs& aggregates) {
-  const Select& whole = place.query.select;
-  Select select{.outputs = whole.group_by, .where = whole.where, .group_by = whole.group_by};
-  for (const Row* row : place.query.frame.rows()) {
-    if (leg.rows.contains(row)) select.tables.push_back(row->join);
-  }
-  Exprs computed;
-  for (const std::size_t index : leg.aggregates) computed.push_back(aggregates[index]);
-  const std::size_t keys = whole.group_by.size();
-  if (leg.identity) {
-    const Expr one = make({.kind = Count{1}, .type = Type::integer});
-    for (const Expr& part : *leg.identity) intern(select.group_by, part);
-    for (const Expr& aggregate : computed) {
-      Expr value = aggregate->args.empty() ? one : aggregate->args[0];
-      if (aggregate->as<AggregateCall>()->function->name == "count")
-        value = cases({compare(Operator::is_not_null, {value}), one});
-      select.outputs.push_back(greatest(value));
-    }
-    auto outer = derive(place.binder, std::move(select), place.query.plan.at);
-    if (!outer) return std::nullopt;
-    select = *std::move(outer);
-    for (std::size_t i = 0; i < computed.size(); ++i) {
-      const Function& function = *computed[i]->as<AggregateCall>()->function;
-      Exprs args = computed[i]->args.empty() ? Exprs(1) : computed[i]->args;
-      args[0] = select.outputs[keys + i];
-      computed[i] =
-          reaggregate(computed[i], function.name == "count" ? builtin("count", "x") : function, std::move(args));
-    }
-    select.outputs.resize(keys);
-    select.group_by = select.outputs;
-  }
-  for (const Expr& aggregate : aggregates) select.outputs.push_back(constant({}, aggregate->type));
-  for (std::size_t i = 0; i < computed.size(); ++i) select.outputs[keys + leg.aggregates[i]] = computed[i];
-  return select;
-}
-
-/// Whether a leg reads all of one table and joins one other to it, by equal integers alone.
-bool joins_whole_tables(const Select& leg) {
-  if (leg.tables.size() != 2 || known_truth(leg.where) != true) return false;
-  const auto* root = std::get_if<ScopedResource>(&leg.tables[0].table.source);
-  const auto is_link = [](const Expr& part) {
-    const auto* comparison = part->as<Comparison>();
-    const auto is_key = [](const Expr& side) { return side->as<ColumnRef>() && side->type == Type::integer; };
-    return comparison && comparison->op == Operator::equal && std::ranges::all_of(part->args, is_key) &&
-           table_of(part->args[0]) != table_of(part->args[1]);
-  };
-  const Exprs links = conjuncts(leg.tables[1].on);
-  return root && known_truth(root->scope()) == true && !links.empty() && std::ranges::all_of(links, is_link);
-}
-
-/// MySQL and MariaDB look up each parent's children, which takes up to three times as long as one pass over them all.
-/// So where every parent is read, the children are summed before the join.
-void sum_children_first(Binder& binder, Select& leg) {
-  if (binder.engine->scheme != "mysql" || !joins_whole_tables(leg)) return;
-  Join& join = leg.tables[1];
-  const int child = join.table.id;
-  const auto sums_child = [&](const Expr& output) {
-    const auto* aggregate = output->as<AggregateCall>();
-    return aggregate && aggregate->function->name == "sum" && table_of(output->args[0]) == child;
-  };
-  const auto fits = [&](const Expr& output) {
-    return sums_child(output) || (!output->as<AggregateCall>() && !tables_in(output).contains(child));
-  };
-  if (std::ranges::none_of(leg.outputs, sums_child) || !std::ranges::all_of(leg.outputs, fits)) return;
-
-  Select sums{.tables = {{join.table}}};
-  const int id = binder.scopes.next_id();
-  const auto from_sums = [&](const Expr& part) { return output_ref(id, intern(sums.outputs, part), part); };
-  join.on = rewrite(join.on, [&](const Expr& node) { return table_of(node) == child ? from_sums(node) : nullptr; });
-  sums.group_by = sums.outputs;
-  for (Expr& output : leg.outputs) {
-    if (sums_child(output)) output = reaggregate(output, *output->as<AggregateCall>()->function, {from_sums(output)});
-  }
-  join.table = {id, std::make_shared<const Select>(std::move(sums))};
-}
-
-/// Turns stacked legs into one row for each group.
-std::optional<Select> regroup(const Place& place, Select stacked, std::size_t keys, const Exprs& aggregates,
-                              bool filled) {
-  auto select = derive(place.binder, std::move(stacked), place.query.plan.at);
-  if (!select) return std::nullopt;
-  select->group_by.assign(select->outputs.begin(), select->outputs.begin() + static_cast<std::ptrdiff_t>(keys));
-  for (std::size_t i = 0; i < aggregates.size(); ++i) {
-    Expr& output = select->outputs[keys + i];
-    output = reaggregate(aggregates[i], builtin("max"), {output});
-    if (filled && aggregates[i]->as<AggregateCall>()->function->name.starts_with("count")) {
-      output = call(builtin("coalesce"), {output, constant(std::int64_t{0}, Type::integer)});
-    }
-  }
-  return select;
-}
-
-std::optional<Select> build_groups(const Place& place, const std::vector<Leg>& legs, const Exprs& aggregates) {
-  const std::size_t keys = place.query.select.group_by.size();
-  std::optional<Select> groups;
-  for (const Leg& leg : legs) {
-    auto select = build_leg(place, leg, aggregates);
-    if (!select) return std::nullopt;
-    if (legs.size() > 1) sum_children_first(place.binder, *select);
-    if (groups) {
-      groups->combined.push_back(std::make_shared<const Select>(*std::move(select)));
-    } else {
-      groups = std::move(select);
-    }
-  }
-  if (groups && legs.size() > 1) groups = regroup(place, *std::move(groups), keys, aggregates, false);
-  if (!groups || !place.query.fill) return groups;
-  groups = fill_periods(place, *std::move(groups), keys);
-  return groups ? regroup(place, *std::move(groups), keys, aggregates, true) : std::nullopt;
-}
 
 /// Engines differ on a grouped expression in `having`, in a window or in a subquery. As a derived table's column it
 /// is plain everywhere.
@@ -273,7 +153,7 @@ bool reads_groups_awkwardly(const Query& query) {
 
 }  // namespace
 
-void assemble_groups(const Place& place) {
+void plan_groups(const Place& place) {
   Query& query = place.query;
   Select& select = query.select;
   Exprs aggregates;
@@ -284,39 +164,21 @@ void assemble_groups(const Place& place) {
   for (const Expr& output : select.outputs) walk(output, collect);
   walk(select.having, collect);
   for (const Order& order : select.order) walk(order.expr, collect);
-  const auto legs = Planner(place, aggregates).plan();
+  auto legs = LegPlanner(place, aggregates).plan();
   if (!legs) return;
   query.row_key = select.group_by;
   const bool sorts_only = select.group_by.empty() && std::ranges::none_of(query.columns, &Term::aggregated);
   const bool direct =
-      legs->size() == 1 && !legs->front().identity && legs->front().rows.size() == query.frame.rows().size();
+      legs->size() == 1 && !legs->front().identity && legs->front().tables.size() == query.frame.rows().size();
   if (direct && !query.fill && !sorts_only && !reads_groups_awkwardly(query)) return;
 
-  Exprs parts = select.group_by;
-  parts.insert(parts.end(), aggregates.begin(), aggregates.end());
-  auto groups = build_groups(place, *legs, aggregates);
-  auto outer = groups ? derive(place.binder, *std::move(groups), query.plan.at) : std::nullopt;
-  if (!outer) return;
-  const int id = outer->tables[0].table.id;
-  Exprs columns;
-  for (const Expr& part : parts) columns.push_back(output_ref(id, columns.size(), part));
-  const Replacer from_groups = [&](const Expr& node) -> Expr {
-    const auto index = node->as<Constant>() ? std::nullopt : index_of(parts, node);
-    return index ? columns[*index] : nullptr;
-  };
-  query.row_key = Exprs(columns.begin(), columns.begin() + std::ssize(select.group_by));
-  select.tables = std::move(outer->tables);
-  select.where = rewrite(std::exchange(select.having, nullptr), from_groups);
-  select.group_by.clear();
-  const Exprs before = select.outputs;
-  for (std::size_t i = 0; i < select.outputs.size(); ++i) {
-    select.outputs[i] = query.columns[i].expr = rewrite(select.outputs[i], from_groups);
-    for (Expr& unit : query.columns[i].units) unit = rewrite(unit, from_groups);
-  }
-  for (Order& order : select.order) {
-    const auto output = index_of(before, order.expr);
-    order.expr = output ? select.outputs[*output] : rewrite(order.expr, from_groups);
-  }
+  // The groups become a derived table. `fill` has its own rule against outer rows, and reports it first.
+  const bool is_plain = legs->size() == 1 && !legs->front().identity;
+  const Select groups{
+      .outputs = aggregates, .tables = select.tables, .where = select.where, .group_by = select.group_by};
+  if (!(is_plain && query.fill && query.frame.correlated) && !may_derive(place.binder, groups, query.plan.at)) return;
+  select.grouping = {std::move(aggregates), *std::move(legs),
+                     query.fill ? plan_fill(place, *query.fill) : std::nullopt};
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 constexpr std::size_t max_suggestion_prefixes = 400;
@@ -299,4 +299,4 @@ MaybeTerm bind_path(const Place& place, std::string_view path, Location at, std:
                      suggest_path(place, path, false));
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -3,7 +3,7 @@
 #include "bind/binder.hpp"
 
 // Every check of a grant is in this file.
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 bool refuse(const Place& place, const Input& input, std::string code, std::string_view what) {
@@ -165,4 +165,4 @@ std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const 
       bucket ? "" : suggest(written, allowed.spelled()));
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -3,7 +3,7 @@
 #include "bind/binder.hpp"
 
 // The order in which a plan's clauses are bound, which is also the order of its errors.
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 constexpr std::int64_t max_inner_limit = 1'000'000'000;
@@ -46,7 +46,7 @@ void assemble(const Place& place) {
   detach_filter_relations(place);
   query.select.tables = query.frame.joins();
   if (query.aggregated) {
-    assemble_groups(place);
+    plan_groups(place);
   } else {
     query.row_key = key_of_rows(query.frame);
     const auto pinned = [&](const Row* row) {
@@ -60,7 +60,7 @@ void assemble(const Place& place) {
     };
     if (std::ranges::all_of(query.frame.rows(), pinned)) query.row_key = Exprs();
   }
-  if (query.windowed) break_window_ties(place);
+  if (query.windowed) plan_window_ties(place);
   if (query.select.distinct && query.row_key != Exprs()) query.row_key = query.select.outputs;
 }
 
@@ -75,43 +75,14 @@ const Resource* limits_from(const Binder& binder, const Query& query) {
   return nullptr;
 }
 
-/// After groups or windows, MariaDB finds repeats among long values by comparing each row with every other. Over a
-/// derived table it uses a hash. A derived table there cannot see the outer row.
-void defer_distinct(Binder& binder, Query& query) {
-  Select& select = query.select;
-  const auto may_be_long = [](const Expr& output) {
-    return output->type == Type::string || output->type == Type::json || output->type == Type::binary ||
-           output->type == Type::untyped;
-  };
-  if (binder.engine->name != "MariaDB" || !select.distinct || query.frame.correlated ||
-      (select.group_by.empty() && !query.windowed) || std::ranges::none_of(select.outputs, may_be_long))
-    return;
-  Select rows = select;
-  rows.distinct = false;
-  rows.order.clear();
-  rows.limit.reset();
-  rows.offset = 0;
-  Select unique = select_from(std::move(rows), binder.scopes.next_id());
-  unique.distinct = true;
-  unique.limit = select.limit;
-  unique.offset = select.offset;
-  for (const Order& order : select.order) {
-    const auto output = index_of(select.outputs, order.expr);
-    if (!output) return;
-    unique.order.push_back({unique.outputs[*output], order.direction});
-  }
-  select = std::move(unique);
-}
-
-/// PostgreSQL and Trino sort distinct rows only by what is selected. An enum's sort key follows from its member, so
-/// selecting it too changes no row.
-void select_sort_keys(Binder& binder, Select& select, Nesting nesting) {
-  if (!select.distinct || !binder.engine->sorts_distinct_by_outputs) return;
-  const std::size_t width = select.outputs.size();
-  for (const Order& order : select.order) intern(select.outputs, order.expr);
-  if (select.outputs.size() == width || nesting == Nesting::top) return;
-  select = select_from(std::move(select), binder.scopes.next_id());
-  select.outputs.resize(width);
+/// Some engines find the outer row from a key only if it is selected too, which would change what is distinct.
+bool check_outer_keys(Binder& binder, const Query& query) {
+  const Select& select = query.select;
+  if (binder.engine->keys_read_outer || !select.distinct || !query.frame.correlated) return true;
+  if (unselected_outer_keys(select).empty()) return true;
+  binder.fail(query.plan.at, "group_by", "unsupported_on_engine",
+              "On this database, a subplan with distinct or combine must select each key that uses outer.");
+  return false;
 }
 
 /// False if the plan is too broken for its other clauses to mean anything.
@@ -139,7 +110,7 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   }
   if (plan.combine.given) {
     assemble(of_rows);
-    if (binder.mistakes == 0) defer_distinct(binder, query);
+    if (binder.mistakes == 0) check_outer_keys(binder, query);
     bind_combine(of_rows);
   }
   bind_sort(at(Aliases::before_columns, true, true));
@@ -148,29 +119,6 @@ bool bind_clauses(Binder& binder, Query& query, Nesting nesting) {
   bind_limits(binder, query, nesting == Nesting::top ? most : max_inner_limit);
   if (!query.combined) assemble(of_rows);
   return binder.mistakes == 0 && binder.weigh(plan.at, weight_of(query.select));
-}
-
-/// SQLite does not look for the outer row from ORDER BY or GROUP BY. A key that reads it becomes an output, which those
-/// can name by number, in a derived table.
-bool select_outer_keys(Binder& binder, Query& query) {
-  Select& select = query.select;
-  const std::size_t width = select.outputs.size();
-  Exprs keys = select.group_by;
-  for (const Order& order : select.order) keys.push_back(order.expr);
-  for (const Expr& key : keys) {
-    for (const Frame* frame = query.frame.outer_frame; frame; frame = frame->outer_frame) {
-      if (!frame->rows_in(key).empty()) intern(select.outputs, key);
-    }
-  }
-  if (select.outputs.size() == width) return true;
-  if (select.distinct || !select.combined.empty()) {
-    binder.fail(query.plan.at, "group_by", "unsupported_on_engine",
-                "On this database, a subplan with distinct or combine must select each key that uses outer.");
-    return false;
-  }
-  select = select_from(std::move(select), binder.scopes.next_id());
-  select.outputs.resize(width);
-  return true;
 }
 
 OutputColumn output_column(const Term& term) {
@@ -200,7 +148,7 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const syntax::Subplan& w
   Select& select = query.select;
   const bool cut = select.limit || select.offset > 0;
   if (cut) {
-    make_order_total(binder.view(), query);
+    plan_order_ties(binder.view(), query);
   } else {
     select.order.clear();
   }
@@ -211,28 +159,24 @@ std::optional<Subplan> bind_nested_plan(Binder& binder, const syntax::Subplan& w
     key.push_back(index_of(select.outputs, part).value_or(select.outputs.size()));
   if (query.row_key && std::ranges::count(key, select.outputs.size()) == 0) plan.key = std::move(key);
   if (plan.single_row) plan.key.emplace();
-  if (!binder.engine->keys_read_outer && query.frame.correlated && !select_outer_keys(binder, query))
-    return std::nullopt;
-  select_sort_keys(binder, select, nesting);
-  defer_distinct(binder, query);
+  if (!check_outer_keys(binder, query)) return std::nullopt;
+  if (nesting == Nesting::step) select.use = Select::Use::step;
   plan.select = std::move(select);
   plan.columns = std::move(query.columns);
   return plan;
 }
 
-Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest& request) {
-  Binder binder(parsed.root, request);
-  const syntax::Plan* plan = binder.accept(parsed.plan);
-  if (!plan) return binder.finish({});
-  Query query{*plan, Frame(binder.scopes, nullptr, nullptr)};
-  BoundPlan::Parts parts;
+Result<BoundPlan> bind_whole_plan(Binder& binder, const syntax::Plan& plan) {
+  const BindRequest& request = binder.request;
+  Query query{plan, Frame(binder.scopes, nullptr, nullptr)};
+  PlanTree parts;
   const bool bound = bind_clauses(binder, query, Nesting::top);
   const Place place{binder, query, query.frame, query.frame.root()};
   if (query.frame.root() || bound) parts.similarity = bind_similar(place);
   if (binder.mistakes > 0) return binder.finish({});
 
   const Resource* limits = limits_from(binder, query);
-  parts.resource = plan->resource.text;
+  parts.resource = plan.resource.text;
   parts.rows = std::min(static_cast<std::size_t>(query.select.limit.value_or(limits ? limits->default_limit : 100)),
                         request.max_rows);
   query.select.limit = static_cast<std::int64_t>(parts.rows) + 1;
@@ -242,12 +186,11 @@ Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest&
     parts.columns.push_back({.shown = {.name = "similarity", .type = "number"}, .type = Type::number, .inexact = true});
     if (parts.similarity->ranked_by_gate) query.select.limit = request.view.limits().max_vector_scan + 1;
   } else {
-    apply_paging(place, parts);
+    plan_order_ties(request.view, query);
+    parts.paging = plan_paging(binder, query);
   }
-  select_sort_keys(binder, query.select, Nesting::top);
-  defer_distinct(binder, query);
   parts.select = std::move(query.select);
   return binder.finish(std::move(parts));
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -1,6 +1,6 @@
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 
 MaybeTerm bind_relation_test(const Place& place, const syntax::RelationTest& test, Location at) {
   Binder& binder = place.binder;
@@ -43,4 +43,4 @@ MaybeTerm bind_relation_test(const Place& place, const syntax::RelationTest& tes
   return Term{.expr = *quantifier == Quantifier::any ? found : negate(found), .inputs = filter->inputs};
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -4,7 +4,7 @@
 
 #include "tree/enum_order.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 const Field& field_of(const Expr& column) { return *std::get<ColumnRef>(column->kind).field; }
@@ -85,4 +85,4 @@ Expr scope_test(const Expr& column, Operator op, const std::vector<Span>& spans,
   return is_match(op) && !stance.hides && !stance.negated ? test : stance.settle(test, misfit(column));
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

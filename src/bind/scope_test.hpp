@@ -4,7 +4,7 @@
 
 // One test of a column inside a scope. It decides on the stored value, and fails closed: where that value cannot be
 // read as the column's type, the test takes whichever outcome admits fewer rows.
-namespace querygate {
+namespace querygate::binding {
 
 /// Where a test stands in its scope.
 struct Stance {
@@ -25,4 +25,4 @@ Expr misfit(const Expr& column);
 /// Null if an enum is ordered against something that is none of its members.
 Expr scope_test(const Expr& column, Operator op, const std::vector<Span>& spans, Type type, Stance stance);
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -4,7 +4,7 @@
 
 #include "policy/load.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 constexpr int max_callback_depth = 32;
@@ -242,4 +242,4 @@ Scopes::Outcome Scopes::instantiate(const ScopeCallback& callback, const Resourc
   return outcome;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

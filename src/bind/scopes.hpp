@@ -2,7 +2,7 @@
 
 #include "bind/scope_test.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 
 /// Turns the policy's rules into conditions for one caller. It is the only maker of `ScopedResource`s, and hands out
 /// the ids of tables. When it cannot build a scope, it gives false in its place and sets `refusal`.
@@ -58,4 +58,4 @@ class Scopes {
   int depth_ = 0;
 };
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 std::optional<Subplan> bind_inside(const Place& place, const syntax::Subplan& written, Nesting nesting) {
@@ -30,33 +30,17 @@ std::optional<std::pair<Subplan, Term>> bind_one_column(const Place& place, cons
   return std::pair(*std::move(plan), std::move(term));
 }
 
-bool reads_outside(const Select& select) {
-  std::set<int> own;
-  std::set<int> read;
-  const std::function<void(const Select&)> collect = [&](const Select& each) {
-    for (const Join& join : each.tables) {
-      own.insert(join.table.id);
-      if (const auto* derived = std::get_if<SelectPtr>(&join.table.source)) collect(**derived);
-    }
-    for (const SelectPtr& other : each.combined) collect(*other);
-  };
-  collect(select);
-  walk(select, [&](const Expr& node) {
-    if (const auto* inner = node->as<Subquery>()) collect(*inner->select);
-    if (const auto table = table_of(node)) read.insert(*table);
-    return true;
-  });
-  return !std::ranges::includes(own, read);
-}
-
 }  // namespace
 
+bool may_derive(Binder& binder, const Select& inner, Location at) {
+  if (binder.engine->derived_tables_read_outer || outer_tables(inner).empty()) return true;
+  binder.fail(at, "", "unsupported_on_engine",
+              "On this database, a subplan of this form cannot use outer. Compute it in a step (with), and join that.");
+  return false;
+}
+
 std::optional<Select> derive(Binder& binder, Select inner, Location at) {
-  if (!binder.engine->derived_tables_read_outer && reads_outside(inner)) {
-    return binder.fail(
-        at, "", "unsupported_on_engine",
-        "On this database, a subplan of this form cannot use outer. Compute it in a step (with), and join that.");
-  }
+  if (!may_derive(binder, inner, at)) return std::nullopt;
   return select_from(std::move(inner), binder.scopes.next_id());
 }
 
@@ -112,4 +96,4 @@ MaybeTerm bind_membership(const Place& place, Term left, const syntax::Subplan& 
   return term;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,7 +2,7 @@
 
 #include "bind/binder.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 namespace {
 
 MaybeTerm bind_literal(const Place& place, const syntax::Literal& literal) {
@@ -135,4 +135,4 @@ MaybeTerm bind_grouped_term(const Place& place, const syntax::Term& written) {
   return bucket && term->period != bucket ? with_bucket(place, *std::move(term), *bucket) : term;
 }
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -2,7 +2,7 @@
 
 #include "tree/expr.hpp"
 
-namespace querygate {
+namespace querygate::binding {
 
 using syntax::Location;
 
@@ -53,4 +53,4 @@ struct Term {
 
 using MaybeTerm = std::optional<Term>;
 
-}  // namespace querygate
+}  // namespace querygate::binding

@@ -1,6 +1,7 @@
 #include "engine/connection.hpp"
 
 #include <algorithm>
+#include "syntax/tidy.hpp"
 
 namespace querygate {
 
@@ -19,12 +20,11 @@ Error source_failure(std::string cause) {
 }
 
 Error too_large_for_engine(std::string cause) {
-  return {.failure = Failure::invalid_query_plan,
-          .message = "The plan was refused. Mend every error and send it again.",
-          .issues = {{.code = "plan_too_large",
-                      .message = "This plan is too deep or too wide for this database. Ask for less, or move inner "
-                                 "plans and terms into steps (with)."}},
-          .detail = std::move(cause)};
+  Error error = refused_plan({{.code = "plan_too_large",
+                               .message = "This plan is too deep or too wide for this database. Ask for less, or move "
+                                          "inner plans and terms into steps (with)."}});
+  error.detail = std::move(cause);
+  return error;
 }
 
 }  // namespace querygate

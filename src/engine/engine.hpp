@@ -2,6 +2,7 @@
 
 #include "engine/connection.hpp"
 #include "engine/url.hpp"
+#include "lower/pass.hpp"
 #include "sql/dialect.hpp"
 
 namespace querygate {
@@ -14,6 +15,8 @@ struct Engine {
   std::string_view schemes;
   /// Need not set `Source::engine`. A failure never repeats the URL, which may hold a password.
   Result<Source, std::string> (*read_url)(const Url& url);
+  /// Its own lowering passes, which run after the common ones.
+  std::span<const lowering::Pass> rewrites;
   /// `encoding` is the catalog's.
   std::unique_ptr<Dialect> (*dialect)(const std::string& encoding);
   /// Null if the build leaves out its driver.

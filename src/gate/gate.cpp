@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "gate/compiled.hpp"
+#include "gate/contained.hpp"
 #include "gate/live_pipeline.hpp"
 #include "querygate/policy_builder.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gate/compiled.hpp"
+#include "gate/contained.hpp"
 
 namespace querygate {
 namespace {

@@ -13,7 +13,7 @@ namespace {
 /// Keeps one row more than the plan delivers, to know whether there are more.
 class Ranking {
  public:
-  Ranking(const BoundPlan& plan, const std::vector<float>& sought, Rows& rows)
+  Ranking(const LoweredPlan& plan, const std::vector<float>& sought, Rows& rows)
       : plan_(plan), sought_(sought), rows_(rows) {}
 
   Status run(Connection& connection, const Statement& statement, const Deadline& deadline) {
@@ -75,7 +75,7 @@ class Ranking {
     }
   }
 
-  const BoundPlan& plan_;
+  const LoweredPlan& plan_;
   UnitVector sought_;
   Rows& rows_;
   std::multimap<double, Json::Array> best_;
@@ -86,7 +86,7 @@ class Ranking {
 
 }  // namespace
 
-Status find_nearest(Connection& connection, const BoundPlan& plan, Statement statement,
+Status find_nearest(Connection& connection, const LoweredPlan& plan, Statement statement,
                     const std::vector<float>& sought, const Deadline& deadline, Rows& rows) {
   Ranking ranking(plan, sought, rows);
   Status status = ranking.run(connection, statement, deadline);

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include "engine/pool.hpp"
-#include "engine/registry.hpp"
 #include "gate/audit_file.hpp"
-#include "gate/compiled.hpp"
+#include "gate/compile.hpp"
+#include "gate/contained.hpp"
 #include "gate/cursor.hpp"
 #include "gate/nearest.hpp"
 #include "gate/without_values.hpp"
-#include "sql/write.hpp"
 #include "syntax/tidy.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
@@ -22,18 +21,12 @@ namespace {
 
 constexpr std::size_t max_audited_text = 1024;
 
-Error refused_plan(Issue issue) {
-  return {.failure = Failure::invalid_query_plan,
-          .message = "The plan was refused. Mend every error and send it again.",
-          .issues = {std::move(issue)}};
-}
-
 Event event_for(const Request& request) {
   const std::string& id = request.options.request_id;
   return {.time = std::chrono::system_clock::now(), .request_id = id.empty() ? new_request_id() : id};
 }
 
-Result<std::size_t> chosen_source(const Policy& policy, const BoundPlan& plan, const std::string& name) {
+Result<std::size_t> chosen_source(const Policy& policy, const LoweredPlan& plan, const std::string& name) {
   if (name.empty()) return plan->source;
   const Source* source = find_named(policy.sources, name);
   if (source && source->engine->scheme == plan->engine->scheme)
@@ -61,12 +54,16 @@ Status check_cost(Connection& connection, const Statement& statement, std::optio
 
 }  // namespace
 
+struct Pipeline::Prepared : Compiled {
+  std::size_t source = 0;
+};
+
 Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) const {
   const auto started = Deadline::Clock::now();
   Event event = event_for(request);
   Result<Answer> answer = contained([&]() -> Result<Answer> {
     describe(event, request);
-    auto compiled = compile(read, request, event);
+    auto compiled = prepare(read, request, event);
     if (!compiled) return compiled.error();
     if (hooks_.approve && !hooks_.approve(event))
       return Error{.failure = Failure::not_approved, .message = "The plan was not approved."};
@@ -84,7 +81,7 @@ Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) con
   return answer;
 }
 
-Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Request& request, Event& event) const {
+Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Request& request, Event& event) const {
   const RunOptions& options = request.options;
   if ((options.timeout && options.timeout->count() < 1) || options.max_rows == 0U) {
     return Error{.failure = Failure::invalid_usage, .message = "A run's timeout and row cap must be at least 1."};
@@ -92,37 +89,24 @@ Result<Pipeline::Compiled> Pipeline::compile(const PlanReader& read, const Reque
   const auto view = views_.of(request.caller);
   Json& plan = event.plan;
   if (const Status was_read = read(*view, plan); !was_read) return was_read.error();
-  if (auto issue = tidy_plan(plan)) return refused_plan(*std::move(issue));
+  if (auto issue = tidy_plan(plan)) return refused_plan({*std::move(issue)});
 
   const Instant now{
       std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
-  BindRequest binding{*policy_,      *view, &request.caller,
-                      request.offer, now,   options.max_rows.value_or(policy_->limits.max_rows)};
-  const syntax::ParsedPlan parsed = syntax::parse(plan, request.authored);
-  const bool continues = parsed.plan.node && parsed.plan.node->cursor.given;
-  if (continues)
-    binding.page = read_cursor(parsed.plan.node->cursor.text, {plan, request.caller, policy_->cursor_secret}, now);
-  auto bound = bind_plan(parsed, binding);
-  if (!bound) return std::move(bound.error());
-  if (continues && !binding.page) {
-    return refused_plan({"cursor", "invalid_cursor",
-                         "This is no next_cursor of this plan. Send the same plan with the cursor unchanged, or leave "
-                         "it out to start again."});
-  }
+  const std::size_t max_rows = options.max_rows.value_or(policy_->limits.max_rows);
+  auto compiled = compile(plan, {*policy_, *view, &request.caller, request.offer, now, max_rows}, request.authored);
+  if (!compiled) return std::move(compiled.error());
 
-  const auto source = chosen_source(*policy_, *bound, options.source);
+  const auto source = chosen_source(*policy_, compiled->plan, options.source);
   if (!source) return source.error();
-  auto statement = write_statement(*bound, *engine_of(*(*bound)->engine).dialect((*bound)->encoding), policy_->limits);
-  if (!statement) return statement.error();
-  statement->caller_id = request.caller.id();
-  statement->request_id = event.request_id;
-  if (is_watched()) event.statement = statement->explained();
-  return Compiled{*std::move(bound), *std::move(statement), *source,
-                  binding.page ? binding.page->clock.value_or(now) : now};
+  compiled->statement.caller_id = request.caller.id();
+  compiled->statement.request_id = event.request_id;
+  if (is_watched()) event.statement = compiled->statement.explained();
+  return Prepared{*std::move(compiled), *source};
 }
 
-Result<Answer> Pipeline::execute(Compiled& compiled, const Request& request, const Json& written) const {
-  const BoundPlan& plan = compiled.plan;
+Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, const Json& written) const {
+  const LoweredPlan& plan = compiled.plan;
   Statement& statement = compiled.statement;
   std::vector<float> sought;
   if (plan->similarity) {
@@ -196,14 +180,14 @@ Status Pipeline::validate(const PlanReader& read, const Request& request) const 
   const auto started = Deadline::Clock::now();
   Event event = event_for(request);
   describe(event, request);
-  if (const auto compiled = contained([&] { return compile(read, request, event); }); !compiled)
+  if (const auto compiled = contained([&] { return prepare(read, request, event); }); !compiled)
     event.error = compiled.error();
   return record(event, started);
 }
 
 Result<Explanation> Pipeline::explain(const PlanReader& read, const Request& request) const {
   Event event{.time = std::chrono::system_clock::now()};
-  const auto compiled = contained([&] { return compile(read, request, event); });
+  const auto compiled = contained([&] { return prepare(read, request, event); });
   if (!compiled) return compiled.error();
   return compiled->statement.explained();
 }
@@ -220,7 +204,7 @@ PlanReader plan_from_text(std::string_view text, std::string_view resource) {
     auto parsed = parse_arguments(text);
     if (!parsed) {
       plan = clip(text, max_audited_text);
-      return refused_plan(parsed.error());
+      return refused_plan({parsed.error()});
     }
     plan = *std::move(parsed);
     if (!resource.empty()) plan.set("resource", resource);

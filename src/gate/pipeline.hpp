@@ -67,9 +67,10 @@ class Pipeline {
   [[nodiscard]] bool schema_has_changed(const std::stop_token& stop) const;
 
  private:
-  struct Compiled;
-  Result<Compiled> compile(const PlanReader& read, const Request& request, Event& event) const;
-  Result<Answer> execute(Compiled& compiled, const Request& request, const Json& written) const;
+  /// A compiled plan, and the source that will run it.
+  struct Prepared;
+  Result<Prepared> prepare(const PlanReader& read, const Request& request, Event& event) const;
+  Result<Answer> execute(Prepared& compiled, const Request& request, const Json& written) const;
   Status record(Event& event, Deadline::Clock::time_point started) const;
   void describe(Event& event, const Request& request) const;
   void note_doubt(const Error& error) const;

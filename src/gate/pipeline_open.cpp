@@ -7,7 +7,7 @@
 #include "engine/registry.hpp"
 #include "engine/sampler.hpp"
 #include "gate/audit_file.hpp"
-#include "gate/compiled.hpp"
+#include "gate/contained.hpp"
 #include "value/text.hpp"
 #include "vector/embeddings.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/connection.hpp"
-#include "tree/tree.hpp"
+#include "tree/plan.hpp"
 
 namespace querygate {
 

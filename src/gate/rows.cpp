@@ -48,7 +48,7 @@ bool cut_longest(Json::Array& row, std::size_t room) {
 
 }  // namespace
 
-Rows::Rows(const BoundPlan& plan, std::size_t max_bytes)
+Rows::Rows(const LoweredPlan& plan, std::size_t max_bytes)
     : plan_(&plan), max_bytes_(max_bytes), last_keys_(plan->keys.size()) {
   rows_.reserve(std::min<std::size_t>(plan->rows, 32));
   for (const OutputColumn& column : plan->columns) row_overhead_ += column.shown.name.size() + 4;

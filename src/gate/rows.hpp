@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/connection.hpp"
-#include "tree/tree.hpp"
+#include "lower/lower.hpp"
 
 namespace querygate {
 
 /// Collects an answer's rows within the row cap and the byte budget. The budget is for the rows as JSON objects.
 class Rows {
  public:
-  Rows(const BoundPlan& plan, std::size_t max_bytes);
+  Rows(const LoweredPlan& plan, std::size_t max_bytes);
 
   /// False once a row was left out, when no more are wanted.
   bool add(std::span<const Cell> cells);
@@ -32,7 +32,7 @@ class Rows {
   };
   void keep_keys(std::span<const Cell> cells);
 
-  const BoundPlan* plan_;
+  const LoweredPlan* plan_;
   std::size_t max_bytes_;
   /// What a row's names and punctuation take.
   std::size_t row_overhead_ = 2;

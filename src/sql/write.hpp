@@ -1,12 +1,13 @@
 #pragma once
 
+#include "lower/lower.hpp"
 #include "policy/settings.hpp"
 #include "sql/dialect.hpp"
 
 namespace querygate {
 
 /// Fails only for a statement that is larger than engines accept.
-Result<Statement> write_statement(const BoundPlan& plan, Dialect& dialect, const Limits& limits);
+Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, const Limits& limits);
 
 /// So much of a value shows that it cannot fit a result, and the rest need not be read.
 std::int64_t telling_bytes(Type type, std::int64_t max_result_bytes);

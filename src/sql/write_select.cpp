@@ -4,6 +4,7 @@
 
 #include "sql/write.hpp"
 #include "sql/writer.hpp"
+#include "syntax/tidy.hpp"
 #include "value/encoding.hpp"
 
 namespace querygate {
@@ -17,29 +18,6 @@ Sql numeral(std::size_t index) { return Sql::digits(static_cast<std::int64_t>(in
 Pattern set_pattern(SetOperator op) {
   constexpr std::array<Pattern, 4> patterns{" UNION $0", " UNION ALL $0", " INTERSECT $0", " EXCEPT $0"};
   return patterns.at(static_cast<std::size_t>(op));
-}
-
-Error refused_statement(std::string code, std::string message) {
-  return {.failure = Failure::invalid_query_plan,
-          .message = "The plan was refused. Mend every error and send it again.",
-          .issues = {{.code = std::move(code), .message = std::move(message)}}};
-}
-
-void add_required_subqueries(const Expr& condition, std::set<const Select*>& found) {
-  for (const Expr& part : conjuncts(condition)) {
-    if (const auto* query = part->as<Subquery>())
-      add_required_subqueries((*found.insert(query->select.get()).first)->where, found);
-  }
-}
-
-/// Our MySQL sessions make no semijoins, which go wrong inside outer joins. Without one, a scope through a parent reads
-/// every tenant's rows to find one's. So the scope of the plan's root, which no outer join can hold, asks for them.
-void add_root_scope_subqueries(const Select& select, std::set<const Select*>& found) {
-  for (const SelectPtr& other : select.combined) add_root_scope_subqueries(*other, found);
-  if (select.tables.empty()) return;
-  const auto& root = select.tables[0].table.source;
-  if (const auto* derived = std::get_if<SelectPtr>(&root)) add_root_scope_subqueries(**derived, found);
-  if (const auto* scoped = std::get_if<ScopedResource>(&root)) add_required_subqueries(scoped->scope(), found);
 }
 
 bool is_loose_column(const Expr& expr) {
@@ -63,42 +41,31 @@ std::pair<Expr, Expr> split_own(const Select& select, const Table& joined, const
   return {all_of(own), all_of(linking)};
 }
 
-std::size_t count_windows(const Select& select) {
-  Exprs windows;
-  const auto note = [&](const Expr& node) {
-    if (node->as<WindowCall>()) intern(windows, node);
-    return !node->as<Subquery>();
-  };
-  for (const Expr& output : select.outputs) walk(output, note);
-  for (const Order& order : select.order) walk(order.expr, note);
-  return windows.size();
-}
-
 }  // namespace
 
-Result<Statement> write_statement(const BoundPlan& plan, Dialect& dialect, const Limits& limits) {
+Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, const Limits& limits) {
   Statement statement = Writer(plan, dialect, limits.max_result_bytes).write();
   statement.max_memory_bytes = limits.max_memory_bytes;
   statement.max_temp_bytes = limits.max_temp_bytes;
   statement.width = plan->select.outputs.size();
   if (statement.sql.size() > max_statement_bytes || statement.bindings.size() > max_statement_parameters)
-    return refused_statement("plan_too_large",
-                             "This plan expands to too large a statement. Use fewer values and functions.");
+    return refused_plan({{.code = "plan_too_large",
+                          .message = "This plan expands to too large a statement. Use fewer values and functions."}});
   const auto is_foreign = [&](const Binding& binding) {
     const auto* text = std::get_if<std::string>(&binding);
     return text && !can_encode(plan->encoding, *text);
   };
   if (std::ranges::none_of(statement.bindings, is_foreign)) return statement;
-  return refused_statement("unsupported_on_engine",
-                           "A text in this plan has a character that this database cannot hold. Such a text goes only "
-                           "with =, !=, in, not_in and the text operators.");
+  return refused_plan(
+      {{.code = "unsupported_on_engine",
+        .message = "A text in this plan has a character that this database cannot hold. Such a text goes only "
+                   "with =, !=, in, not_in and the text operators."}});
 }
 
-Writer::Writer(const BoundPlan& plan, Dialect& dialect, std::int64_t max_result_bytes)
+Writer::Writer(const LoweredPlan& plan, Dialect& dialect, std::int64_t max_result_bytes)
     : plan_(plan), max_result_bytes_(max_result_bytes), dialect_(&dialect) {}
 
 Statement Writer::write() {
-  if (plan_->engine->name == "MySQL") add_root_scope_subqueries(plan_->select, semijoins_);
   Sql text = select(plan_->select);
   // Last to first, so that every use of a step is known when it is written.
   std::vector<Sql> steps(plan_->steps.size());
@@ -127,7 +94,7 @@ Sql Writer::select(const Select& select) {
   if (const Expr where = all_of(conditions); known_truth(where) != true) rows.add(" WHERE $0", condition(where, true));
   if (!select.group_by.empty()) groups_ = {&select.group_by, terms(select.group_by)};
 
-  Sql text = sql(semijoins_.contains(&select) ? Pattern("SELECT /*+ SEMIJOIN() */ ") : Pattern("SELECT "));
+  Sql text = sql("SELECT $0", sql(select.hint));
   text.add(select.distinct ? Pattern("DISTINCT $0$1") : Pattern("$0$1"), outputs(select), rows);
   if (!select.group_by.empty()) text.add(" GROUP BY $0", group_by(select));
   if (select.having) text.add(" HAVING $0", condition(select.having, false));

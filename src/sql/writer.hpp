@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "lower/lower.hpp"
 #include "sql/dialect.hpp"
 #include "tree/expr.hpp"
 
@@ -10,7 +11,7 @@ namespace querygate {
 /// Writes one statement. Tables are `tN`, outputs `cN` and steps `qg_step_N`, so no name comes from the plan.
 class Writer {
  public:
-  Writer(const BoundPlan& plan, Dialect& dialect, std::int64_t max_result_bytes);
+  Writer(const LoweredPlan& plan, Dialect& dialect, std::int64_t max_result_bytes);
   Statement write();
 
  private:
@@ -73,15 +74,13 @@ class Writer {
     std::vector<Sql> written;
   };
 
-  const BoundPlan& plan_;
+  const LoweredPlan& plan_;
   std::int64_t max_result_bytes_;
   Dialect* dialect_;
   Groups groups_;
   std::vector<TypeCheck> type_checks_;
   /// The steps that are read anywhere but as the root of the whole plan.
   std::set<std::size_t> inner_steps_;
-  /// The subqueries that MySQL may make semijoins of.
-  std::set<const Select*> semijoins_;
   int open_aggregates_ = 0;
   std::int64_t text_terms_ = 0;
   /// Each window of the select that is being written must get a sort of its own.

@@ -64,6 +64,12 @@ class Tidier {
 
 }  // namespace
 
+Error refused_plan(std::vector<Issue> issues) {
+  return {.failure = Failure::invalid_query_plan,
+          .message = "The plan was refused. Mend every error and send it again.",
+          .issues = std::move(issues)};
+}
+
 Result<Json, Issue> parse_arguments(std::string_view text) {
   if (text.size() > max_plan_bytes) return too_large(fmt::format("A plan may have {} bytes at most.", max_plan_bytes));
   auto parsed = Json::parse(text);

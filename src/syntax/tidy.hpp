@@ -9,6 +9,8 @@ inline constexpr std::size_t max_plan_bytes = 262'144;
 inline constexpr std::size_t max_plan_objects = 2000;
 inline constexpr std::size_t max_plan_values = 20'000;
 
+Error refused_plan(std::vector<Issue> issues);
+
 /// Reads an object from an agent's text. An object sent as a JSON string is unwrapped.
 Result<Json, Issue> parse_arguments(std::string_view text);
 

@@ -46,8 +46,6 @@ Expr sortable_form(const std::vector<std::string>& order, const Expr& member) {
   return call(builtin("concat"), {cases(std::move(places)), member});
 }
 
-Expr member_of(const Expr& sortable) {
-  return call(builtin("substring", "si"), {sortable, make({.kind = Count{place_digits + 1}, .type = Type::integer})});
-}
+Expr member_of(const Expr& sortable) { return call(builtin("substring", "si"), {sortable, digits(place_digits + 1)}); }
 
 }  // namespace querygate

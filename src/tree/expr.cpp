@@ -202,7 +202,7 @@ Expr cases(Exprs args) {
 Expr subquery(Subquery::Use use, Select select, Exprs args) {
   Node node{.args = std::move(args), .weight = weight_of(select)};
   if (use == Subquery::Use::value) take_after(node, select.outputs[0], true);
-  node.kind = Subquery{use, std::make_shared<const Select>(std::move(select))};
+  node.kind = Subquery{use, std::make_shared<Select>(std::move(select))};
   return make(std::move(node));
 }
 
@@ -239,7 +239,7 @@ Expr negate(const Expr& condition) {
 
 Expr not_true(const Expr& condition) {
   if (known_truth(condition)) return negate(condition);
-  return compare(Operator::is_null, {cases({condition, make({.kind = Count{1}, .type = Type::integer})})});
+  return compare(Operator::is_null, {cases({condition, digits(1)})});
 }
 
 Exprs conjuncts(const Expr& condition) {
@@ -283,10 +283,26 @@ Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, b
   return negative ? negate(match) : match;
 }
 
+Expr digits(std::int64_t value) { return make({.kind = Count{value}, .type = Type::integer}); }
+
+Expr next_period(const Expr& period, Bucket bucket) {
+  constexpr std::array<std::int64_t, 5> steps{1, 7, 1, 3, 12};
+  const Expr step = digits(steps.at(static_cast<std::size_t>(bucket)));
+  return call(builtin(bucket < Bucket::month ? "add_days" : "add_months", "Di"), {period, step});
+}
+
+Expr aggregate_like(const Expr& model, const Function& function, Exprs args) {
+  Node node = *model;
+  node.kind = AggregateCall{&function, -1};
+  node.args = std::move(args);
+  node.weight = 1;
+  return make(std::move(node));
+}
+
 Select select_from(Select inner, int id) {
   Select outer;
   for (const Expr& output : inner.outputs) outer.outputs.push_back(output_ref(id, outer.outputs.size(), output));
-  outer.tables.push_back({{id, std::make_shared<const Select>(std::move(inner))}});
+  outer.tables.push_back({{id, std::make_shared<Select>(std::move(inner))}});
   return outer;
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <functional>
-#include <set>
-
-#include "tree/tree.hpp"
+#include "tree/walk.hpp"
 #include "value/operand.hpp"
 
-// Making and walking bound expressions.
+// Making expressions.
 namespace querygate {
 
 /// Works out the weight, then freezes the node.
@@ -40,22 +37,12 @@ Exprs conjuncts(const Expr& condition);
 /// `left` against checked values, with each span standing for all that it covers.
 Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, bool bytewise = false);
 
-bool same(const Expr& a, const Expr& b);
-std::optional<std::size_t> index_of(const Exprs& list, const Expr& expr);
-/// Adds the expression unless an equal one is there, and gives its place.
-std::size_t intern(Exprs& list, const Expr& expr);
-/// The table that a column or output belongs to.
-std::optional<int> table_of(const Expr& expr);
-std::size_t weight_of(const Select& select);
-
-/// Visits the nodes from the top down, inside subqueries too. Returning false skips what lies below a node.
-void walk(const Expr& expr, const std::function<bool(const Expr&)>& visit);
-void walk(const Select& select, const std::function<bool(const Expr&)>& visit);
-std::set<int> tables_in(const Expr& expr);
-
-/// Rebuilds from the top down, inside subqueries too. Where `replace` gives an expression, that ends the descent.
-using Replacer = std::function<Expr(const Expr&)>;
-Expr rewrite(const Expr& expr, const Replacer& replace);
+/// The start of the period after the one that starts on this date.
+Expr next_period(const Expr& period, Bucket bucket);
+/// A small integer that is written as digits.
+Expr digits(std::int64_t value);
+/// An aggregate with the type and size of `model`, over rows that need no further planning.
+Expr aggregate_like(const Expr& model, const Function& function, Exprs args);
 
 /// `SELECT * FROM (inner)`, with `id` naming the derived table.
 Select select_from(Select inner, int id);

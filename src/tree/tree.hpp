@@ -2,17 +2,24 @@
 
 #include <memory>
 
+#include <set>
 #include "functions/function.hpp"
 #include "policy/policy.hpp"
 
-// The bound tree: typed, immutable, and free of any text from the plan except constants, which become parameters.
+// The tree that the binder makes, the lowering passes rewrite and the writer reads. It is typed, and holds no text from
+// the plan except constants, which become parameters. A `Node` never changes, and the passes change a `Select` in
+// place.
 namespace querygate {
+
+namespace binding {
+class Scopes;
+}
 
 struct Node;
 struct Select;
 using Expr = std::shared_ptr<const Node>;
 using Exprs = std::vector<Expr>;
-using SelectPtr = std::shared_ptr<const Select>;
+using SelectPtr = std::shared_ptr<Select>;
 
 struct ColumnRef {
   int table;
@@ -130,9 +137,10 @@ class ScopedResource {
  public:
   [[nodiscard]] const Resource& resource() const { return *resource_; }
   [[nodiscard]] const Expr& scope() const { return scope_; }
+  bool operator==(const ScopedResource&) const = default;
 
  private:
-  friend class Scopes;
+  friend class binding::Scopes;
   ScopedResource(const Resource& resource, Expr scope) : resource_(&resource), scope_(std::move(scope)) {}
   const Resource* resource_;
   Expr scope_;
@@ -161,6 +169,41 @@ struct Order {
   bool breaks_ties = false;
 };
 
+/// Some of a select's aggregates, and the tables that they need.
+struct Leg {
+  std::set<int> tables;
+  /// Set where the joins repeat the rows that the aggregates range over: what tells those rows apart.
+  std::optional<Exprs> identity;
+  /// Places in `Grouping::aggregates`.
+  std::vector<std::size_t> aggregates;
+};
+
+/// Adds a row for each empty period.
+struct Fill {
+  /// The place of the period in `group_by`.
+  std::size_t key = 0;
+  Bucket bucket = Bucket::day;
+  /// The first and last period, where the filters give them.
+  std::array<Expr, 2> range;
+  /// The first of the two steps that are kept free for it.
+  std::size_t step = 0;
+};
+
+/// For groups that one plain GROUP BY cannot compute.
+struct Grouping {
+  Exprs aggregates;
+  std::vector<Leg> legs;
+  std::optional<Fill> fill;
+};
+
+/// How to order rows that tie.
+struct TieBreak {
+  /// Absent where rows have no key that the caller may learn the order of. What the select shows is used then.
+  std::optional<Exprs> key;
+  /// See `PlanTable::key_backstop`.
+  Exprs backstops;
+};
+
 struct Select {
   Exprs outputs;
   bool distinct = false;
@@ -176,62 +219,15 @@ struct Select {
   std::int64_t offset = 0;
   /// The select gives a first and a last period, and stands for a row per period. For an engine without recursion.
   std::optional<Bucket> periods;
-};
+  /// For an engine's own rewrites.
+  enum class Use : std::uint8_t { other, step, leg } use = Use::other;
+  /// Written after SELECT.
+  Pattern hint;
 
-/// How the gate turns one of the statement's columns into a value.
-struct OutputColumn {
-  AnswerColumn shown;
-  Type type = Type::string;
-  bool inexact = false;
-  std::optional<Bucket> period;
-  const Enumeration* labels = nullptr;
-};
-
-struct Similarity {
-  std::string text;
-  const Column* column = nullptr;
-  std::optional<double> at_least;
-  /// The last output is the stored vector and the gate ranks the rows; otherwise it is the cosine distance.
-  bool ranked_by_gate = false;
-};
-
-/// A column whose type decides what a scope admits.
-struct ScopeColumn {
-  const Resource* resource;
-  const Field* field;
-  bool operator==(const ScopeColumn&) const = default;
-};
-
-/// What the binder made of a plan. Nothing else can make one, and the SQL writer takes nothing else.
-class BoundPlan {
- public:
-  struct Parts {
-    std::string resource;
-    std::size_t source = 0;
-    const Capabilities* engine = nullptr;
-    /// See `Catalog::encoding`.
-    std::string encoding;
-    std::vector<SelectPtr> steps;
-    bool recursive = false;
-    Select select;
-    std::vector<OutputColumn> columns;
-    /// Outputs after the columns: the sort keys of a row, for a cursor.
-    std::vector<OutputColumn> keys;
-    /// The most rows to deliver. The statement asks for one more.
-    std::size_t rows = 0;
-    /// The rows that earlier pages and `offset` have passed.
-    std::int64_t position = 0;
-    bool uses_clock = false;
-    Zone zone;
-    std::optional<Similarity> similarity;
-    std::vector<ScopeColumn> scope_columns;
-  };
-  const Parts* operator->() const { return &parts_; }
-
- private:
-  friend class Binder;
-  explicit BoundPlan(Parts parts) : parts_(std::move(parts)) {}
-  Parts parts_;
+  // What the binder has decided and a lowering pass has still to do. Each pass clears its own.
+  std::optional<Grouping> grouping;
+  std::optional<TieBreak> window_ties;
+  std::optional<TieBreak> order_ties;
 };
 
 }  // namespace querygate

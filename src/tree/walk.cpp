@@ -1,30 +1,43 @@
 #include <algorithm>
 
-#include "tree/expr.hpp"
+#include <map>
+#include "tree/walk.hpp"
 
 namespace querygate {
 namespace {
 
-/// Calls `on_expr` and `on_select` for what a select holds directly. A scope is left out: it reads only its own tables.
-template <typename AnySelect, typename OnExpr, typename OnSelect>
-void for_each_part(AnySelect& select, OnExpr on_expr, OnSelect on_select) {
-  for (auto& output : select.outputs) on_expr(output);
-  for (auto& join : select.tables) {
-    if (auto* derived = std::get_if<SelectPtr>(&join.table.source)) on_select(*derived);
-    on_expr(join.on);
-  }
-  on_expr(select.where);
-  for (auto& key : select.group_by) on_expr(key);
-  on_expr(select.having);
-  for (auto& other : select.combined) on_select(other);
-  for (auto& order : select.order) on_expr(order.expr);
-}
+/// Subqueries are equal only if they are one object, so one that occurs twice is rewritten once.
+class Rewriter {
+ public:
+  explicit Rewriter(const Replacer& replace) : replace_(&replace) {}
 
-SelectPtr rewrite(Select select, const Replacer& replace) {
-  for_each_part(
-      select, [&](Expr& expr) { expr = rewrite(expr, replace); },
-      [&](SelectPtr& inner) { inner = rewrite(*inner, replace); });
-  return std::make_shared<const Select>(std::move(select));
+  Expr rewritten(const Expr& expr) {
+    if (!expr) return expr;
+    if (Expr replacement = (*replace_)(expr)) return replacement;
+    if (expr->args.empty() && !expr->as<Subquery>()) return expr;
+    Node node = *expr;
+    for (Expr& argument : node.args) argument = rewritten(argument);
+    if (auto* inner = std::get_if<Subquery>(&node.kind)) inner->select = rewritten(inner->select);
+    return std::make_shared<const Node>(std::move(node));
+  }
+
+ private:
+  SelectPtr rewritten(const SelectPtr& select) {
+    SelectPtr& copy = copies_[select.get()];
+    if (copy) return copy;
+    copy = std::make_shared<Select>(*select);
+    for_each_part(
+        *copy, [&](Expr& expr) { expr = rewritten(expr); }, [&](SelectPtr& inner) { inner = rewritten(inner); });
+    return copy;
+  }
+
+  const Replacer* replace_;
+  std::map<const Select*, SelectPtr> copies_;
+};
+
+void add_own_tables(const Select& select, std::set<int>& own) {
+  for (const Join& join : select.tables) own.insert(join.table.id);
+  for_each_clause(select, [](const Expr&) {}, [&](const SelectPtr& inner) { add_own_tables(*inner, own); });
 }
 
 }  // namespace
@@ -55,7 +68,12 @@ std::size_t weight_of(const Select& select) {
   for_each_part(
       select, [&](const Expr& expr) { weight += expr ? expr->weight : 0; },
       [&](const SelectPtr& inner) { weight += weight_of(*inner); });
-  return weight;
+  if (!select.grouping) return weight;
+  // Each leg repeats the joins, the filters and the keys, which it both selects and groups by.
+  std::size_t shared = select.where ? select.where->weight : 0;
+  for (const Join& join : select.tables) shared += join.on ? join.on->weight : 0;
+  for (const Expr& key : select.group_by) shared += 2 * key->weight;
+  return weight + ((select.grouping->legs.size() - 1) * (shared + select.grouping->aggregates.size()));
 }
 
 void walk(const Expr& expr, const std::function<bool(const Expr&)>& visit) {
@@ -78,14 +96,42 @@ std::set<int> tables_in(const Expr& expr) {
   return tables;
 }
 
-Expr rewrite(const Expr& expr, const Replacer& replace) {
-  if (!expr) return expr;
-  if (Expr replacement = replace(expr)) return replacement;
-  if (expr->args.empty() && !expr->as<Subquery>()) return expr;
-  Node node = *expr;
-  for (Expr& argument : node.args) argument = rewrite(argument, replace);
-  if (auto* inner = std::get_if<Subquery>(&node.kind)) inner->select = rewrite(*inner->select, replace);
-  return std::make_shared<const Node>(std::move(node));
+std::set<int> outer_tables(const Select& select) {
+  std::set<int> own;
+  std::set<int> read;
+  add_own_tables(select, own);
+  walk(select, [&](const Expr& node) {
+    if (const auto* inner = node->as<Subquery>()) add_own_tables(*inner->select, own);
+    if (const auto table = table_of(node)) read.insert(*table);
+    return true;
+  });
+  std::erase_if(read, [&](int table) { return own.contains(table); });
+  return read;
 }
+
+Exprs unselected_outer_keys(const Select& select) {
+  // Each leg selects its own keys.
+  Exprs keys = select.grouping ? Exprs() : select.group_by;
+  for (const Order& order : select.order) keys.push_back(order.expr);
+  std::erase_if(keys, [&](const Expr& key) { return index_of(select.outputs, key).has_value(); });
+  const std::set<int> outer = keys.empty() ? std::set<int>() : outer_tables(select);
+  std::erase_if(keys, [&](const Expr& key) {
+    return std::ranges::none_of(tables_in(key), [&](int table) { return outer.contains(table); });
+  });
+  return keys;
+}
+
+std::size_t count_windows(const Select& select) {
+  Exprs windows;
+  const auto note = [&](const Expr& node) {
+    if (node->as<WindowCall>()) intern(windows, node);
+    return !node->as<Subquery>();
+  };
+  for (const Expr& output : select.outputs) walk(output, note);
+  for (const Order& order : select.order) walk(order.expr, note);
+  return windows.size();
+}
+
+Expr rewrite(const Expr& expr, const Replacer& replace) { return Rewriter(replace).rewritten(expr); }
 
 }  // namespace querygate

@@ -1,8 +1,8 @@
 // A policy's text: loaded against a catalog and, if it is sound, described and compiled for.
 #include "contract/dictionary.hpp"
 #include "contract/standalone_schema.hpp"
+#include "gate/compile.hpp"
 #include "policy/yaml.hpp"
-#include "sql/write.hpp"
 #include "world.hpp"
 
 namespace querygate::fuzz {
@@ -18,10 +18,8 @@ void describe_and_compile(const Policy& policy, const Caller& caller, std::size_
   for (const Column* column : view->columns(root)) {
     const Json plan =
         Json::object({{"resource", root.name}, {"select", Json::array({Json::object({{"column", column->name}})})}});
-    const auto bound = bind_plan(syntax::parse(plan), {policy, *view, &caller, Offer(), Instant()});
-    const auto statement =
-        bound ? write_statement(*bound, *engine_of(*(*bound)->engine).dialect(""), Limits()) : bound.error();
-    if (!statement) require_sound(statement.error());
+    if (const auto compiled = compile(plan, {policy, *view, &caller, Offer(), Instant()}); !compiled)
+      require_sound(compiled.error());
   }
 }
 

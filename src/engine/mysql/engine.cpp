@@ -52,6 +52,7 @@ constexpr Engine engine{
     .url_start = "mysql://",
     .schemes = " mysql mysql2 trilogy mysqlgis mysqlconnector ",
     .read_url = read_url,
+    .rewrites = rewrites,
     .dialect = make_dialect,
     .connect = QG_IF_BUILT(connect),
 };
@@ -65,6 +66,7 @@ constexpr Engine mariadb{
     .url_start = "mariadb://",
     .schemes = " mariadb ",
     .read_url = read_url,
+    .rewrites = mariadb_rewrites,
     .dialect = make_mariadb_dialect,
     .connect = QG_IF_BUILT(connect),
 };

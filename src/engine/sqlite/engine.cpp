@@ -54,6 +54,7 @@ constexpr Engine engine{
     .url_start = "sqlite:",
     .schemes = " sqlite sqlite3 file spatialite ",
     .read_url = read_url,
+    .rewrites = rewrites,
     .dialect = make_dialect,
     .connect = QG_IF_BUILT(connect),
 };

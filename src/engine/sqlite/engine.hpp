@@ -7,6 +7,7 @@ namespace querygate::sqlite {
 
 extern const Engine engine;
 extern const FunctionSql function_sql;
+extern const std::array<lowering::Pass, 1> rewrites;
 std::unique_ptr<Dialect> make_dialect(const std::string& encoding);
 Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline);
 

@@ -1,8 +1,9 @@
 #include <algorithm>
 
-#include "bind/binder.hpp"
+#include "lower/pass.hpp"
 
-namespace querygate {
+// Adds sort keys to each window whose result depends on the order of rows that tie.
+namespace querygate::lowering {
 namespace {
 
 bool depends_on_ties(const WindowCall& window) {
@@ -40,26 +41,18 @@ Expr with_tie_breakers(const Expr& expr, const Exprs& keys) {
 
 }  // namespace
 
-void break_window_ties(const Place& place) {
-  const View& view = place.binder.view();
-  const auto conceals = [&](const Resource* resource) {
-    return std::ranges::any_of(resource->columns, [&](const Column& column) {
-      return column.field ? view.conceals(*resource, column.field) : column.conceals_from_some();
-    });
-  };
-  if (std::ranges::none_of(place.binder.scopes.concealing, conceals)) return;
-  Query& query = place.query;
-  Select& select = query.select;
-  Exprs keys;
-  if (may_order_by_key(view, query)) {
-    keys = *query.row_key;
-  } else {
-    for (const Expr& output : select.outputs) collect_row_values(output, keys);
-    for (const Order& order : select.order) collect_row_values(order.expr, keys);
-  }
-  for (std::size_t i = 0; i < query.columns.size(); ++i)
-    select.outputs[i] = query.columns[i].expr = with_tie_breakers(select.outputs[i], keys);
-  for (Order& order : select.order) order.expr = with_tie_breakers(order.expr, keys);
+void break_window_ties(Work& work) {
+  work.each_select([](Select& select) {
+    const std::optional<TieBreak> ties = std::exchange(select.window_ties, std::nullopt);
+    if (!ties) return;
+    Exprs keys = ties->key.value_or(Exprs());
+    if (!ties->key) {
+      for (const Expr& output : select.outputs) collect_row_values(output, keys);
+      for (const Order& order : select.order) collect_row_values(order.expr, keys);
+    }
+    for (Expr& output : select.outputs) output = with_tie_breakers(output, keys);
+    for (Order& order : select.order) order.expr = with_tie_breakers(order.expr, keys);
+  });
 }
 
-}  // namespace querygate
+}  // namespace querygate::lowering

@@ -4,15 +4,6 @@
 
 namespace querygate {
 
-/// A plan that is ready to run.
-struct Pipeline::Compiled {
-  BoundPlan plan;
-  Statement statement;
-  std::size_t source = 0;
-  /// The clock of the plan's windows, which its later pages keep.
-  Instant clock;
-};
-
 /// Runs `work`, in which the host's callbacks may throw, and fails closed if one does.
 template <typename Work>
 auto contained(Work work) -> decltype(work()) {
