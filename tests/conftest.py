@@ -9,7 +9,7 @@ from support.database import ENGINES, Database
 from support.driver import Driver
 from support.servers import SERVER_ENGINES, Servers
 
-pytest_plugins = ["support.serving"]
+pytest_plugins = ["support.serving", "support.typescript"]
 
 # A server, over HTTP or stdio, always runs on several threads.
 THREADED_FIXTURES = {"serve", "server", "talk"}

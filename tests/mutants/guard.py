@@ -79,7 +79,7 @@ def is_library_test(test):
 def node_id(test, engine):
     """What pytest calls a test function or a text case."""
     if ": " in test:
-        return f"tests/test_cases.py::test_case[{engine}-{test}]"
+        return f"tests/plans/test_cases.py::test_case[{engine}-{test}]"
     files = _test_files().get(test.partition("[")[0], [])
     if len(files) != 1:
         raise LookupError(f"A mutant needs one test named {test}, not {len(files)}.")

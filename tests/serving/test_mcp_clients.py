@@ -1,9 +1,6 @@
 """The protocol's own clients, in TypeScript and Python, and its conformance suite."""
 
 import asyncio
-import contextlib
-import json
-import os
 import subprocess
 
 import httpx2
@@ -14,24 +11,11 @@ from mcp.client.streamable_http import streamable_http_client
 
 from support import cli
 from support.issuer import Issuer, Key
-from support.servers import TOOLS, find_program, missing
 from support.serving import BOB, IDS, IDS_OF, LEGACY, MODERN, PATIENCE, query_call, shop_policy, write_policy
+from support.typescript import CLIENTS, TYPESCRIPT, typescript
 
-CLIENTS = cli.ROOT / "tests/clients"
 CHINOOK = cli.ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sql"
 TOOL_NAMES = ["describe_query_resource", "query_data", "invoice_ids"]
-TYPESCRIPT = {
-    "sdk": {"library": "sdk"},
-    "handshake": {"library": "client"},
-    "stateless": {"library": "client", "negotiation": "auto"},
-}
-
-
-@pytest.fixture(scope="module")
-def node():
-    if not (CLIENTS / "node_modules").is_dir():
-        missing("tests/clients/node_modules", "run `make test`")
-    return find_program("node", [TOOLS / "node/bin", *os.get_exec_path()], "install Node.js 22 or later")
 
 
 def stdio_command(policy_file):
@@ -44,23 +28,6 @@ def reach(request, serve, tmp_path):
     if request.param == "stdio":
         return lambda policy: {"command": stdio_command(write_policy(tmp_path, policy))}
     return lambda policy: {"url": f"{serve(policy).url}/mcp", "token": BOB}
-
-
-@contextlib.contextmanager
-def typescript(node, settings):
-    command = [node, CLIENTS / "session.js", json.dumps(settings)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as process:
-
-        def step(step, **argument):
-            print(json.dumps({"step": step} | argument), file=process.stdin)
-            return json.loads(process.stdout.readline())
-
-        try:
-            yield step
-            process.communicate(timeout=PATIENCE)
-            assert process.returncode == 0
-        finally:
-            process.kill()
 
 
 @pytest.mark.parametrize("client", TYPESCRIPT)

@@ -13,7 +13,7 @@ import pytest
 from evaluation import ties
 from support.cli import BUILD, ROOT
 
-DATA = Path(__file__).with_name("eval_data")
+DATA = Path(__file__).with_name("data")
 LIBRARY = (DATA / "library.sql").read_text()
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from support import cli
 from support.chinook_questions import NOW, QUESTIONS
-from test_mcp_clients import TYPESCRIPT, node, typescript  # noqa: F401 (node is a fixture)
+from support.typescript import TYPESCRIPT, typescript
 
 SCRIPT = cli.ROOT.parent / "shared/data/chinook/Chinook_Sqlite.sql"
 pytestmark = pytest.mark.skipif(not SCRIPT.exists(), reason="Chinook is not in ../shared/data")
@@ -43,7 +43,7 @@ def test_through_the_command_line(chinook, folder, question):
 
 
 @pytest.mark.parametrize("era", ["handshake", "stateless"])
-def test_through_the_official_mcp_client(chinook, folder, node, era):  # noqa: F811
+def test_through_the_official_mcp_client(chinook, folder, node, era):
     command = [str(cli.BINARY), "mcp", "-p", str(folder / "querygate.yaml"), "--now", NOW]
     with typescript(node, TYPESCRIPT[era] | {"command": command}) as step:
         step("connect")

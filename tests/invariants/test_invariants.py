@@ -43,7 +43,7 @@ def test_the_model_knows_where_an_alias_hides_a_column(pair):
 
 
 def test_the_threat_model_names_these_tests():
-    sources = "".join(path.read_text() for path in (ROOT / "tests").glob("test_invariants*.py"))
+    sources = "".join(path.read_text() for path in (ROOT / "tests" / "invariants").glob("test_invariants*.py"))
     named = re.findall(r"`(test_\d\w+)`", (ROOT / "docs/threat-model.md").read_text())
     assert sorted(named) == sorted(re.findall(r"^def (test_\d\w+)", sources, re.MULTILINE))
     assert {int(name.split("_")[1]) for name in named} == set(range(1, 18))
