@@ -1,5 +1,6 @@
 # make demo     install what is missing, build build/querygate, answer a few questions
-# make test     the tests, on every engine that this machine can run
+# make quick    the golden and SQLite tests that need no server, browser or Node.js; under a minute once built
+# make test     the tests, on every engine that this machine can run; LANE=postgres runs one (see tests/support/lanes.py)
 # make lint     formatting and static checks
 # make full     the slow tests, the suite under sanitizers, and a short run of the fuzzers
 # make fuzz     each parser under libFuzzer, for FUZZ_SECONDS
@@ -9,7 +10,11 @@
 
 QUERYGATE_TOOLS ?= /var/tmp/querygate-tools-$(shell id -u)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+OPTIMIZE ?= -O3
 CMAKE_FLAGS ?=
+# Test processes. There is one lane for each of the four servers, and much of a lane's time is waiting.
+WORKERS ?= 4
+LANE ?=
 PYTEST_FLAGS ?=
 BENCH_FLAGS ?=
 FUZZ_SECONDS ?= 600
@@ -17,20 +22,24 @@ SOAK_SECONDS ?= 600
 SOAK_PLANS ?=
 
 export QUERYGATE_TOOLS
+# Otherwise every worker compiles every test file on every run.
+unexport PYTHONDONTWRITEBYTECODE
 WITH_TOOLS = PATH="$(CURDIR)/.venv/bin:$(QUERYGATE_TOOLS)/node/bin:$$PATH"
 CONFIGURE = $(WITH_TOOLS) cmake -S . -G Ninja --log-level=NOTICE -DCMAKE_UNITY_BUILD=ON $(CMAKE_FLAGS)
+RELEASE = -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="$(OPTIMIZE) -DNDEBUG"
 EVERYTHING = -DQUERYGATE_TESTS=ON -DQUERYGATE_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/.venv/bin/python"
+BUILD_EVERYTHING = $(CONFIGURE) -B build $(RELEASE) $(EVERYTHING) && cmake --build build -j $(JOBS)
 SANITIZED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DQUERYGATE_TESTS=ON
 PYTEST = $(WITH_TOOLS) .venv/bin/pytest -q $(PYTEST_FLAGS)
 MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/build" PYTHONPATH=tests:eval:bench .venv/bin/python -m
 CXX_FILES = $(shell find include src python tests examples bench -name node_modules -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: build demo test test-build lint format full slow sanitize-address sanitize-thread fuzz mutants soak bench clean
+.PHONY: build demo test-build quick test lint format full slow sanitize-address sanitize-thread fuzz mutants soak bench clean
 .NOTPARALLEL:
 
 build:
 	scripts/setup build
-	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release
+	$(CONFIGURE) -B build $(RELEASE)
 	cmake --build build -j $(JOBS) --target querygate_cli
 
 demo: build
@@ -38,24 +47,32 @@ demo: build
 
 test-build:
 	scripts/setup build servers clients python node
-	$(CONFIGURE) -B build -DCMAKE_BUILD_TYPE=Release $(EVERYTHING)
-	cmake --build build -j $(JOBS)
+	$(BUILD_EVERYTHING)
+
+quick: WORKERS = 3
+quick:
+	scripts/setup build python
+	$(BUILD_EVERYTHING)
+	ctest --test-dir build --output-on-failure --no-tests=error
+	QUERYGATE_BUILD="$(CURDIR)/build" QUERYGATE_ENGINES=sqlite $(PYTEST) -n $(WORKERS) -m quick
 
 test: test-build
 	ctest --test-dir build --output-on-failure --no-tests=error
-	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST)
+	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -n $(WORKERS) $(LANE:%=-m "% and not slow")
 
-# clang-tidy reads each src folder as one unit, so that it parses the headers once per folder.
+# clang-tidy reads each src folder as one unit, so that it parses the headers once per folder. Release 22 does not
+# run its checks over system headers, where older ones spent most of their time.
 lint:
 	scripts/setup build python node linters
 	@echo clang-format-19 && clang-format-19 --dry-run --Werror $(CXX_FILES)
+	.venv/bin/python scripts/check_includes.py
 	.venv/bin/ruff format --check .
 	.venv/bin/ruff check .
 	.venv/bin/mypy .
 	cd tests/clients && $(WITH_TOOLS) npm run --silent lint
 	cd console && $(WITH_TOOLS) npm run --silent lint
 	$(CONFIGURE) -B build-lint -DCMAKE_BUILD_TYPE=Debug $(EVERYTHING) -DQUERYGATE_CONSOLE=OFF
-	run-clang-tidy-19 -p build-lint -config-file .clang-tidy -j $(JOBS) -quiet
+	run-clang-tidy-22 -p build-lint -config-file .clang-tidy -j $(JOBS) -quiet
 
 format:
 	scripts/setup python node linters

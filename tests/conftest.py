@@ -1,6 +1,7 @@
 """Fixtures for every test: engines, fresh databases and the library's driver."""
 
 import contextlib
+import gc
 
 import pytest
 
@@ -9,27 +10,46 @@ from support.database import ENGINES, Database
 from support.driver import Driver
 from support.servers import SERVER_ENGINES, Servers
 
-pytest_plugins = ["support.serving", "support.typescript"]
+pytest_plugins = ["support.lanes", "support.serving", "support.typescript"]
 
-# A server, over HTTP or stdio, always runs on several threads.
-THREADED_FIXTURES = {"serve", "server", "talk"}
+RUNNING = pytest.StashKey[pytest.Item]()
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "concurrent: several threads run in querygate; `make full` adds ThreadSanitizer")
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is collected lasts for the whole run, so looking for garbage in it would only take time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        # The model makes many small objects and few cycles.
+        gc.set_threshold(100_000)
+        gc.enable()
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if THREADED_FIXTURES & set(item.fixturenames):
-            item.add_marker("concurrent")
+def pytest_runtest_setup(item):
+    item.config.stash[RUNNING] = item
+
+
+class LaneServers(Servers):
+    """Fails a test that takes a server outside its lanes (see support/lanes.py), so that no mark can be forgotten."""
+
+    def __init__(self, config, **options):
+        super().__init__(**options)
+        self._config = config
+
+    def __getitem__(self, engine):
+        if not self._config.stash[RUNNING].get_closest_marker(engine):
+            pytest.fail(f"This test uses a {engine} server, so it needs @pytest.mark.{engine}.", pytrace=False)
+        return super().__getitem__(engine)
 
 
 @pytest.fixture(scope="session")
-def servers():
+def servers(pytestconfig):
     """`servers[engine]` is the session's server for that engine."""
-    with contextlib.closing(Servers()) as started:
+    with contextlib.closing(LaneServers(pytestconfig)) as started:
         yield started
 
 
@@ -39,9 +59,10 @@ def authority(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def private_servers(authority):
+def private_servers(pytestconfig, authority):
     """Servers with TLS that a test may kill or reconfigure, as long as it puts them back."""
-    with contextlib.closing(Servers(private=True, tls=authority.issue("127.0.0.1"))) as started:
+    tls = authority.issue("127.0.0.1")
+    with contextlib.closing(LaneServers(pytestconfig, private=True, tls=tls)) as started:
         yield started
 
 

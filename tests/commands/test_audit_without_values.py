@@ -94,6 +94,7 @@ def test_an_alias_does_not_repeat_a_value(shop):
     assert only_record(shop)["plan"] == plan("alias_1", "?")
 
 
+@pytest.mark.postgres
 def test_a_value_that_the_database_repeats_is_not_recorded(new_database, driver):
     database = new_database("postgres")
     database.execute(

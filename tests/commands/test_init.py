@@ -188,6 +188,7 @@ def test_what_only_sqlite_allows(new_database, driver):
 
 
 @pytest.mark.skipif(not DATA.exists(), reason="needs ../shared/data")
+@pytest.mark.lengthy
 def test_public_databases(driver):
     files = sorted(DATA.glob("**/*.sqlite"))
     assert files

@@ -118,6 +118,7 @@ def test_a_table_in_another_schema(server_engine, new_database, driver):
     assert rows == [{"name": "bolt", "offer_price": 25}, {"name": "nut", "offer_price": None}]
 
 
+@pytest.mark.postgres
 def test_postgres_partitions_materialized_views_and_dropped_columns(new_database, driver):
     database = new_database("postgres")
     database.execute(

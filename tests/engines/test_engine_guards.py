@@ -189,6 +189,7 @@ def test_the_statement_cache_is_bounded(server_engine, private_servers, new_data
     assert prepared_statements(database, driver) <= (128 if server_engine == "postgres" else cached + 1)
 
 
+@pytest.mark.postgres
 def test_postgres_prepares_a_statement_that_comes_again_unless_it_was_slow(new_database, driver):
     database = new_database("postgres")
     database.create_table("pauses", {"id": "integer", "seconds": "double"}, [(1, 0), (2, 0.02)], key="id")

@@ -108,6 +108,7 @@ def test_what_an_aggregate_keeps_is_counted(new_database, driver, terms, expecte
     assert list(driver.rows(plan)[0].values()) == expected
 
 
+@pytest.mark.lengthy
 def test_a_large_sort_spills_to_temporary_space_up_to_its_limit(new_database, driver):
     """100 MB are sorted, which is twice the memory that a statement has."""
     database = new_database()
@@ -180,6 +181,7 @@ def test_a_server_sends_only_the_start_of_a_long_value(long_values, driver, term
     assert 950 < len(json.dumps(answer["rows"], ensure_ascii=False, separators=(",", ":")).encode()) <= 1000
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("clause", [{"distinct": True}, {"group_by": [BODY]}], ids=["distinct", "groups"])
 def test_values_that_tell_rows_apart_stay_whole(new_database, driver, clause):
     database = new_database("postgres")
@@ -189,6 +191,7 @@ def test_values_that_tell_rows_apart_stay_whole(new_database, driver, clause):
     assert len(driver.rows(select("pages", "body", offset=1, **clause))) == 1
 
 
+@pytest.mark.postgres
 def test_a_sort_by_a_long_computed_value_goes_by_all_of_it(new_database, driver):
     database = new_database("postgres")
     rows = [[1, "a" * 5000 + "z"], [2, "a" * 5000 + "b"]]

@@ -20,6 +20,7 @@ def test_the_environment_may_name_an_existing_server(monkeypatch):
     assert server.url("app") == "postgres://admin:p%40ss@127.0.0.1:6543/app"
 
 
+@pytest.mark.postgres
 def test_a_removed_server_leaves_nothing(new_database):
     bouncer = servers.PgBouncer(new_database("postgres").server).create()
     assert bouncer.execute("SELECT 1") == [(1,)]

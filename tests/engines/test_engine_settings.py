@@ -101,6 +101,7 @@ def test_the_hosts_zone_and_locale_change_nothing(database, tmp_path):
         assert_right_answers(driver)
 
 
+@pytest.mark.postgres
 def test_postgres_defaults_change_nothing(new_database, driver):
     database = new_database("postgres")
     settings = prepare(database)
@@ -199,6 +200,7 @@ def pooled(new_database):
         bouncer.remove()
 
 
+@pytest.mark.postgres
 def test_answers_are_right_behind_pgbouncer(pooled, tmp_path):
     database, bouncer = pooled
     settings = prepare(database, bouncer.url(database.name))
@@ -210,6 +212,7 @@ def test_answers_are_right_behind_pgbouncer(pooled, tmp_path):
         assert "read-only" in first.request("raw", sql="DELETE FROM t")["detail"]
 
 
+@pytest.mark.postgres
 def test_nothing_is_left_for_the_poolers_next_client(pooled, driver):
     database, bouncer = pooled
     probe = (
@@ -225,6 +228,7 @@ def test_nothing_is_left_for_the_poolers_next_client(pooled, driver):
         assert [neighbour.execute(probe).fetchone() for _ in range(2)] == [before] * 2
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(("option", "error"), [("timeout_ms", "timeout"), ("cancel_after_ms", "cancelled")])
 def test_statements_stop_behind_pgbouncer(pooled, driver, option, error):
     database, bouncer = pooled
@@ -236,6 +240,7 @@ def test_statements_stop_behind_pgbouncer(pooled, driver, option, error):
     assert len(driver.rows(select("items", "id"))) == 2
 
 
+@pytest.mark.postgres
 def test_the_timeout_reaches_the_server_behind_pgbouncer(pooled, driver):
     """querygate is stopped, not killed, so that the pooler has no lost client to act on."""
     database, bouncer = pooled

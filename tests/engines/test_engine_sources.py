@@ -27,6 +27,9 @@ from support.workloads import (
 )
 
 
+@pytest.mark.postgres
+@pytest.mark.mysql
+@pytest.mark.mariadb
 def test_one_policy_reads_every_engine(new_database, driver):
     sources, resources = {}, {}
     for engine in ENGINES:

@@ -9,6 +9,8 @@ import yaml
 from support.cli import run
 from support.workloads import account, policy, resource, select
 
+pytestmark = pytest.mark.postgres
+
 COUNT = {"function": "count"}
 SETTING = "current_setting('app.shop', true)"
 FUNCTIONS = [

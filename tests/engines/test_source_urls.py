@@ -41,6 +41,7 @@ def test_a_server_is_reached_by_each_stacks_url(server_engine, new_database, dri
         assert driver.rows(ALL_ITEMS) == ITEMS
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("option", ["schema", "currentSchema", "schema_search_path"])
 def test_the_schema_of_a_url_replaces_the_search_path(new_database, driver, option):
     database = new_database("postgres")

@@ -153,6 +153,7 @@ def encoded(servers, new_database):
     return make
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("encoding", ["LATIN1", "WIN1252"])
 def test_a_text_that_the_database_cannot_hold_matches_nothing(encoded, driver, encoding):
     load(database := encoded(encoding), driver, "text", ["Århus", "5 µm", None])
@@ -166,6 +167,7 @@ def test_a_text_that_the_database_cannot_hold_matches_nothing(encoded, driver, e
     assert [driver.rows(select("t", "id"), {"id": name}) for name in ("Århus", "Łukasz")] == [[{"id": 0}], []]
 
 
+@pytest.mark.postgres
 def test_a_database_without_an_encoding_gives_whatever_it_holds(encoded, driver):
     load(database := encoded("SQL_ASCII"), driver, "text", ["Évora"])
     database.execute(r"INSERT INTO t VALUES (1, E'na\357ve')")
@@ -216,6 +218,7 @@ def apart(request, new_database):
         yield database, reader
 
 
+@pytest.mark.postgres
 def test_citext_ignores_case_wherever_it_is_installed(apart, driver):
     database, reader = apart
     database.create_table("t", {"id": "integer", "v": "extensions.citext"}, enumerate(["Ann", "ANN", "bo"]), key="id")
@@ -235,6 +238,7 @@ def test_citext_ignores_case_wherever_it_is_installed(apart, driver):
     assert driver.rows(select("own", "id")) == [{"id": 0}]
 
 
+@pytest.mark.postgres
 def test_an_extensions_own_views_and_schema_stay_out_of_a_draft(new_database):
     database = new_database("postgres")
     database.execute(

@@ -13,6 +13,8 @@ import pytest
 from evaluation import ties
 from support.cli import BUILD, ROOT
 
+pytestmark = pytest.mark.lengthy
+
 DATA = Path(__file__).with_name("data")
 LIBRARY = (DATA / "library.sql").read_text()
 
@@ -59,6 +61,7 @@ def test_sqlite_queries_give_equal_rows(tmp_path):
     assert_all_equal(evaluate(spider_layout(tmp_path, queries)), len(queries))
 
 
+@pytest.mark.postgres
 def test_postgres_queries_give_equal_rows(tmp_path, new_database):
     queries = corpus("portable", "postgres")
     (tmp_path / "postgres").mkdir()

@@ -145,6 +145,7 @@ def test_stored_text_that_is_no_vector_is_an_error(driver, new_database, base, t
     assert "neither float32 bytes nor a JSON array" in driver.run(search("a"), CLERK)["detail"]
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("usage", [["USAGE ON SCHEMA extensions"], []], ids=["with usage", "without"])
 def test_pgvector_may_be_installed_outside_the_search_path(driver, new_database, base, usage):
     database = create_notes(new_database("postgres"), "vector", DIMENSIONS, ROWS)
@@ -161,6 +162,7 @@ def test_sqlite_reads_blobs_and_arrays_in_one_column_however_they_are_laid_out(e
     check(embedded.driver.run(search("a"), CLERK), nearest("a"), truncated=False)
 
 
+@pytest.mark.postgres
 def test_pgvector_uses_its_index_and_still_gives_a_small_tenant_the_full_top_k(driver, new_database, base):
     def owner(key):
         return 2 if key % 100 == 1 else 1
@@ -188,6 +190,7 @@ def test_pgvector_uses_its_index_and_still_gives_a_small_tenant_the_full_top_k(d
     assert eventually(lambda: database.query(scans)[0][0] >= 3, 30)
 
 
+@pytest.mark.postgres
 def test_an_ivfflat_index_finds_the_nearest_rows(driver, new_database, base):
     rows = [(key, 1, vector_of(f"note {key}")) for key in range(1, 2001)]
     database = create_notes(new_database("postgres"), "vector", DIMENSIONS, rows)

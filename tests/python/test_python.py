@@ -83,6 +83,7 @@ def test_no_digit_passes_through_a_float(server_engine, new_database):
     assert answer.rows == [{"id": 1, "amount": amounts[1]}]
 
 
+@pytest.mark.postgres
 def test_what_python_cannot_hold_stays_as_the_gate_gave_it(new_database):
     database = new_database("postgres")
     database.execute(

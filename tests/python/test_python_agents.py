@@ -17,6 +17,8 @@ from support.scripted_model import ScriptedModel
 from support.servers import TOOLS, find_program, missing
 from support.serving import SECRET, token
 
+pytestmark = pytest.mark.client
+
 AGENTS = cli.ROOT / "examples/agents"
 QUESTION = "Who owes us money?"
 SCRIPT = [

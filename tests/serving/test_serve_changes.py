@@ -63,6 +63,7 @@ def test_a_server_starts_degraded(serve, new_database):
     assert_lacks_only_notes(serve(shop_policy(database)))
 
 
+@pytest.mark.postgres
 def test_loading_the_policy_again_accepts_a_new_type(serve, new_database):
     database = fill_shop(new_database("postgres"))
     server = serve(shop_policy(database))

@@ -83,6 +83,7 @@ def test_a_log_that_falls_a_megabyte_behind_counts_what_it_drops(shop, tmp_path)
             process.kill()
 
 
+@pytest.mark.postgres
 @pytest.mark.concurrent
 @pytest.mark.parametrize("input_ended", [True, False])
 def test_a_host_that_terminates_the_process_ends_and_audits_its_calls(new_database, tmp_path, input_ended):

@@ -127,6 +127,7 @@ def test_a_drain_answers_what_is_under_way(serve, turnstile, stop):
     assert len(server.audit()) == 3 and server.log("stopped")
 
 
+@pytest.mark.postgres
 def test_an_outage_of_the_database_is_503_until_it_is_back(serve, new_database, private_servers):
     database = fill_shop(new_database("postgres", private_servers["postgres"]))
     server = serve(shop_policy(database))

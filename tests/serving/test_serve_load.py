@@ -12,6 +12,7 @@ from support.database import ENGINES
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.skipif("postgres" not in ENGINES, reason="QUERYGATE_ENGINES leaves out postgres")
 def test_no_answer_crosses_tenants_or_escapes_the_audit_file():
     command = [sys.executable, cli.ROOT / "bench/serve_load.py", "--connections", "200", "--seconds", "10"]

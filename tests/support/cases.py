@@ -1,5 +1,6 @@
 """Reads the text cases under tests/cases, and checks one against a database. The format is in that folder's README."""
 
+import functools
 import json
 import math
 import re
@@ -142,6 +143,7 @@ def read_file(path: Path):
         yield Case(name=f"{path.stem}: {name}", **fields)
 
 
+@functools.cache
 def read_cases():
     return [case for path in sorted(FOLDER.glob("*.yaml")) for case in read_file(path)]
 

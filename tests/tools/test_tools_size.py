@@ -49,6 +49,7 @@ def test_two_tools_over_six_resources_take_at_most_3500_characters(agent_for, is
         assert len(compact(agent.definitions(provider=provider))) <= MOST_FOR_TWO_TOOLS, provider
 
 
+@pytest.mark.lengthy
 def test_the_list_is_no_larger_at_a_thousand_resources(thousand):
     assert len(compact(thousand.definitions())) <= MOST_FOR_TWO_TOOLS
     describe = thousand.tools()[DESCRIBE]
