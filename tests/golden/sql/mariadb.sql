@@ -319,21 +319,21 @@ WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL AND (CASE W
 WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END) - 1) DAY) > CAST(? AS DATE) AND (CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN
 t0.`issued_on` END - INTERVAL (dayofmonth(CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END) - 1) DAY) < CAST(? AS DATE)
 GROUP BY (CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END - INTERVAL (dayofmonth(CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0
-THEN t0.`issued_on` END) - 1) DAY)), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
+THEN t0.`issued_on` END) - 1) DAY)), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
 FROM (SELECT ((CAST(? AS DATE) + INTERVAL 1 MONTH) - INTERVAL (dayofmonth((CAST(? AS DATE) + INTERVAL 1 MONTH)) - 1) DAY) AS c0, (CAST(? AS DATE) - INTERVAL (dayofmonth(CAST(? AS DATE)) - 1) DAY) AS
-c1 FROM DUAL) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT (t4.c0 + INTERVAL 1 MONTH) AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t8.c0, t8.c1, (SELECT t.`tenant_id`
+c1 FROM DUAL) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT (t5.c0 + INTERVAL 1 MONTH) AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1, (SELECT t.`tenant_id`
 FROM `invoices` AS t
 WHERE 1 = 0)
-FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), CAST(? AS SIGNED)) AS c1
+FROM (SELECT t8.c0 AS c0, coalesce(max(t8.c1), CAST(? AS SIGNED)) AS c1
 FROM (SELECT t6.c0 AS c0, t6.c1 AS c1
 FROM qg_step_0 AS t6
-UNION ALL SELECT t5.c0 AS c0, NULL AS c1
-FROM qg_step_1 AS t5) AS t7
-GROUP BY t7.c0) AS t8 ORDER BY (t8.c0) IS NULL, t8.c0
+UNION ALL SELECT t7.c0 AS c0, NULL AS c1
+FROM qg_step_1 AS t7) AS t8
+GROUP BY t8.c0) AS t1 ORDER BY (t1.c0) IS NULL, t1.c0
 LIMIT ?
 -- [1, "2026-02-01", "2026-06-01", "2026-02-01", "2026-02-01", "2026-05-31", "2026-05-31", 0, 101]
 
@@ -673,20 +673,20 @@ WITH RECURSIVE qg_step_0 AS (SELECT CASE WHEN month(t0.`issued_on`) > 0 AND dayo
 FROM `invoices` AS t0
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL AND t0.`issued_on` BETWEEN CAST(? AS DATE) AND CAST(? AS DATE) AND CASE WHEN month(t0.`issued_on`) > 0 AND
 dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END BETWEEN CAST(? AS DATE) AND CAST(? AS DATE)
-GROUP BY CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT CAST(? AS DATE) AS c0, CAST(? AS DATE) AS c1 FROM DUAL) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT (t4.c0 + INTERVAL 1 DAY) AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t8.c0, t8.c1, (SELECT t.`tenant_id`
+GROUP BY CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT CAST(? AS DATE) AS c0, CAST(? AS DATE) AS c1 FROM DUAL) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT (t5.c0 + INTERVAL 1 DAY) AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1, (SELECT t.`tenant_id`
 FROM `invoices` AS t
 WHERE 1 = 0)
-FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), CAST(? AS SIGNED)) AS c1
+FROM (SELECT t8.c0 AS c0, coalesce(max(t8.c1), CAST(? AS SIGNED)) AS c1
 FROM (SELECT t6.c0 AS c0, t6.c1 AS c1
 FROM qg_step_0 AS t6
-UNION ALL SELECT t5.c0 AS c0, NULL AS c1
-FROM qg_step_1 AS t5) AS t7
-GROUP BY t7.c0) AS t8 ORDER BY (t8.c0) IS NULL, t8.c0
+UNION ALL SELECT t7.c0 AS c0, NULL AS c1
+FROM qg_step_1 AS t7) AS t8
+GROUP BY t8.c0) AS t1 ORDER BY (t1.c0) IS NULL, t1.c0
 LIMIT ?
 -- [1, "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", 0, 101]
 
@@ -698,24 +698,24 @@ FROM `invoices` AS t0
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL AND t0.`customer_id` <= CAST(? AS SIGNED)
 GROUP BY t0.`customer_id`, (CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END - INTERVAL (dayofyear(CASE WHEN month(t0.`issued_on`) > 0 AND
 dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END) - 1) DAY + INTERVAL (quarter(CASE WHEN month(t0.`issued_on`) > 0 AND dayofmonth(t0.`issued_on`) > 0 THEN t0.`issued_on` END) - 1) QUARTER)),
-qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT (SELECT min(t1.c1) AS c0
-FROM qg_step_0 AS t1) AS c0, (SELECT max(t2.c1) AS c0
-FROM qg_step_0 AS t2) AS c1 FROM DUAL) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT (t4.c0 + INTERVAL 3 MONTH) AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t10.c0, t10.c1, t10.c2, (SELECT t.`tenant_id`
+qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT (SELECT min(t2.c1) AS c0
+FROM qg_step_0 AS t2) AS c0, (SELECT max(t3.c1) AS c0
+FROM qg_step_0 AS t3) AS c1 FROM DUAL) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT (t5.c0 + INTERVAL 3 MONTH) AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1, t1.c2, (SELECT t.`tenant_id`
 FROM `invoices` AS t
 WHERE 1 = 0)
-FROM (SELECT t9.c0 AS c0, t9.c1 AS c1, coalesce(max(t9.c2), CAST(? AS SIGNED)) AS c2
-FROM (SELECT t8.c0 AS c0, t8.c1 AS c1, t8.c2 AS c2
-FROM qg_step_0 AS t8
-UNION ALL SELECT t7.c0 AS c0, t5.c0 AS c1, NULL AS c2
-FROM qg_step_1 AS t5
-JOIN (SELECT DISTINCT t6.c0 AS c0
-FROM qg_step_0 AS t6) AS t7 ON 1 = 1) AS t9
-GROUP BY t9.c0, t9.c1) AS t10 ORDER BY (t10.c0) IS NULL, t10.c0, (t10.c1) IS NULL, t10.c1
+FROM (SELECT t10.c0 AS c0, t10.c1 AS c1, coalesce(max(t10.c2), CAST(? AS SIGNED)) AS c2
+FROM (SELECT t6.c0 AS c0, t6.c1 AS c1, t6.c2 AS c2
+FROM qg_step_0 AS t6
+UNION ALL SELECT t9.c0 AS c0, t7.c0 AS c1, NULL AS c2
+FROM qg_step_1 AS t7
+JOIN (SELECT DISTINCT t8.c0 AS c0
+FROM qg_step_0 AS t8) AS t9 ON 1 = 1) AS t10
+GROUP BY t10.c0, t10.c1) AS t1 ORDER BY (t1.c0) IS NULL, t1.c0, (t1.c1) IS NULL, t1.c1
 LIMIT ?
 -- [1, 2, 0, 101]
 

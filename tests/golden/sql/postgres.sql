@@ -244,21 +244,21 @@ c1
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS
 timestamp)) AS date) > $2::date AND CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date) < $3::date
-GROUP BY CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date)), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS
+GROUP BY CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date)), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS
 c1
 FROM (SELECT CAST(date_trunc('month', CAST(CASE WHEN CASE WHEN $4::date BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(1) <= 50000 THEN CAST($4::date + make_interval(months => 1) AS
 date) END BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN CASE WHEN $4::date BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(1) <= 50000 THEN CAST($4::date + make_interval(months => 1)
-AS date) END END AS timestamp)) AS date) AS c0, CAST(date_trunc('month', CAST(CASE WHEN $5::date BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $5::date END AS timestamp)) AS date) AS c1) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT CASE WHEN t4.c0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(1) <= 50000 THEN CAST(t4.c0 + make_interval(months => 1) AS date) END AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t8.c0, t8.c1
-FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), $6::bigint) AS c1
+AS date) END END AS timestamp)) AS date) AS c0, CAST(date_trunc('month', CAST(CASE WHEN $5::date BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN $5::date END AS timestamp)) AS date) AS c1) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT CASE WHEN t5.c0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(1) <= 50000 THEN CAST(t5.c0 + make_interval(months => 1) AS date) END AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1
+FROM (SELECT t8.c0 AS c0, coalesce(max(t8.c1), $6::bigint) AS c1
 FROM (SELECT t6.c0 AS c0, t6.c1 AS c1
 FROM qg_step_0 AS t6
-UNION ALL SELECT t5.c0 AS c0, NULL::numeric AS c1
-FROM qg_step_1 AS t5) AS t7
-GROUP BY t7.c0) AS t8 ORDER BY t8.c0 NULLS LAST
+UNION ALL SELECT t7.c0 AS c0, NULL::numeric AS c1
+FROM qg_step_1 AS t7) AS t8
+GROUP BY t8.c0) AS t1 ORDER BY t1.c0 NULLS LAST
 LIMIT $7
 -- [1, "2026-02-01", "2026-06-01", "2026-02-01", "2026-05-31", 0, 101]
 
@@ -514,18 +514,18 @@ LIMIT $3
 WITH RECURSIVE qg_step_0 AS (SELECT t0."issued_on" AS c0, count(*) AS c1
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND t0."issued_on" BETWEEN $2::date AND $3::date
-GROUP BY t0."issued_on"), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT $4::date AS c0, $5::date AS c1) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT CASE WHEN t4.c0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(1) <= 1000000 THEN t4.c0 + 1 END AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t8.c0, t8.c1
-FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), $6::bigint) AS c1
+GROUP BY t0."issued_on"), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT $4::date AS c0, $5::date AS c1) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT CASE WHEN t5.c0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(1) <= 1000000 THEN t5.c0 + 1 END AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1
+FROM (SELECT t8.c0 AS c0, coalesce(max(t8.c1), $6::bigint) AS c1
 FROM (SELECT t6.c0 AS c0, t6.c1 AS c1
 FROM qg_step_0 AS t6
-UNION ALL SELECT t5.c0 AS c0, NULL::numeric AS c1
-FROM qg_step_1 AS t5) AS t7
-GROUP BY t7.c0) AS t8 ORDER BY t8.c0 NULLS LAST
+UNION ALL SELECT t7.c0 AS c0, NULL::numeric AS c1
+FROM qg_step_1 AS t7) AS t8
+GROUP BY t8.c0) AS t1 ORDER BY t1.c0 NULLS LAST
 LIMIT $7
 -- [1, "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", 0, 101]
 
@@ -535,22 +535,22 @@ AS date) AS c1, count(*) AS c2
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND t0."customer_id" <= $2::bigint
 GROUP BY t0."customer_id", CAST(date_trunc('quarter', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date)), qg_step_1 AS (SELECT
-t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT (SELECT min(t1.c1) AS c0
-FROM qg_step_0 AS t1) AS c0, (SELECT max(t2.c1) AS c0
-FROM qg_step_0 AS t2) AS c1) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT CASE WHEN t4.c0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(3) <= 50000 THEN CAST(t4.c0 + make_interval(months => 3) AS date) END AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t10.c0, t10.c1, t10.c2
-FROM (SELECT t9.c0 AS c0, t9.c1 AS c1, coalesce(max(t9.c2), $3::bigint) AS c2
-FROM (SELECT t8.c0 AS c0, t8.c1 AS c1, t8.c2 AS c2
-FROM qg_step_0 AS t8
-UNION ALL SELECT t7.c0 AS c0, t5.c0 AS c1, NULL::numeric AS c2
+t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT (SELECT min(t2.c1) AS c0
+FROM qg_step_0 AS t2) AS c0, (SELECT max(t3.c1) AS c0
+FROM qg_step_0 AS t3) AS c1) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT CASE WHEN t5.c0 BETWEEN '0001-01-01' AND '9999-12-31 23:59:59.999999' AND abs(3) <= 50000 THEN CAST(t5.c0 + make_interval(months => 3) AS date) END AS c0, t5.c1 AS c1
 FROM qg_step_1 AS t5
-JOIN (SELECT DISTINCT t6.c0 AS c0
-FROM qg_step_0 AS t6) AS t7 ON 1 = 1) AS t9
-GROUP BY t9.c0, t9.c1) AS t10 ORDER BY t10.c0 NULLS LAST, t10.c1 NULLS LAST
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1, t1.c2
+FROM (SELECT t10.c0 AS c0, t10.c1 AS c1, coalesce(max(t10.c2), $3::bigint) AS c2
+FROM (SELECT t6.c0 AS c0, t6.c1 AS c1, t6.c2 AS c2
+FROM qg_step_0 AS t6
+UNION ALL SELECT t9.c0 AS c0, t7.c0 AS c1, NULL::numeric AS c2
+FROM qg_step_1 AS t7
+JOIN (SELECT DISTINCT t8.c0 AS c0
+FROM qg_step_0 AS t8) AS t9 ON 1 = 1) AS t10
+GROUP BY t10.c0, t10.c1) AS t1 ORDER BY t1.c0 NULLS LAST, t1.c1 NULLS LAST
 LIMIT $4
 -- [1, 2, 0, 101]
 

@@ -249,18 +249,18 @@ LIMIT ?2
 WITH RECURSIVE qg_step_0 AS (SELECT qg_start_of(qg_date(t0."issued_on"), 2) AS c0, count(*) AS c1
 FROM "invoices" AS t0
 WHERE t0."tenant_id" = ?1 AND t0."deleted_at" IS NULL AND qg_start_of(qg_date(t0."issued_on"), 2) > ?2 AND qg_start_of(qg_date(t0."issued_on"), 2) < ?3
-GROUP BY 1), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT qg_start_of(qg_add_months(?4, 1), 2) AS c0, qg_start_of(?5, 2) AS c1) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT qg_add_months(t4.c0, 1) AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t8.c0, t8.c1
-FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), ?6) AS c1
+GROUP BY 1), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT qg_start_of(qg_add_months(?4, 1), 2) AS c0, qg_start_of(?5, 2) AS c1) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT qg_add_months(t5.c0, 1) AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1
+FROM (SELECT t8.c0 AS c0, coalesce(max(t8.c1), ?6) AS c1
 FROM (SELECT t6.c0 AS c0, t6.c1 AS c1
 FROM qg_step_0 AS t6
-UNION ALL SELECT t5.c0 AS c0, NULL AS c1
-FROM qg_step_1 AS t5) AS t7
-GROUP BY 1) AS t8 ORDER BY t8.c0 NULLS LAST
+UNION ALL SELECT t7.c0 AS c0, NULL AS c1
+FROM qg_step_1 AS t7) AS t8
+GROUP BY 1) AS t1 ORDER BY t1.c0 NULLS LAST
 LIMIT ?7
 -- [1, "2026-02-01", "2026-06-01", "2026-02-01", "2026-05-31", 0, 101]
 
@@ -517,18 +517,18 @@ LIMIT ?3
 WITH RECURSIVE qg_step_0 AS (SELECT qg_date(t0."issued_on") AS c0, count(*) AS c1
 FROM "invoices" AS t0
 WHERE t0."tenant_id" = ?1 AND t0."deleted_at" IS NULL AND t0."issued_on" >= ?2 AND t0."issued_on" < ?3 AND qg_date(t0."issued_on") BETWEEN ?4 AND ?5
-GROUP BY 1), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT ?6 AS c0, ?7 AS c1) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT qg_add_days(t4.c0, 1) AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t8.c0, t8.c1
-FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), ?8) AS c1
+GROUP BY 1), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT ?6 AS c0, ?7 AS c1) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT qg_add_days(t5.c0, 1) AS c0, t5.c1 AS c1
+FROM qg_step_1 AS t5
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1
+FROM (SELECT t8.c0 AS c0, coalesce(max(t8.c1), ?8) AS c1
 FROM (SELECT t6.c0 AS c0, t6.c1 AS c1
 FROM qg_step_0 AS t6
-UNION ALL SELECT t5.c0 AS c0, NULL AS c1
-FROM qg_step_1 AS t5) AS t7
-GROUP BY 1) AS t8 ORDER BY t8.c0 NULLS LAST
+UNION ALL SELECT t7.c0 AS c0, NULL AS c1
+FROM qg_step_1 AS t7) AS t8
+GROUP BY 1) AS t1 ORDER BY t1.c0 NULLS LAST
 LIMIT ?9
 -- [1, "2026-02-27", "2026-03-02", "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", 0, 101]
 
@@ -536,22 +536,22 @@ LIMIT ?9
 WITH RECURSIVE qg_step_0 AS MATERIALIZED (SELECT CASE WHEN +t0."customer_id" < '' THEN t0."customer_id" END AS c0, qg_start_of(qg_date(t0."issued_on"), 3) AS c1, count(*) AS c2
 FROM "invoices" AS t0
 WHERE t0."tenant_id" = ?1 AND t0."deleted_at" IS NULL AND t0."customer_id" <= ?2 AND CASE WHEN +t0."customer_id" < '' THEN t0."customer_id" END IS NOT NULL
-GROUP BY 1, 2), qg_step_1 AS (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT (SELECT min(t1.c1) AS c0
-FROM qg_step_0 AS t1) AS c0, (SELECT max(t2.c1) AS c0
-FROM qg_step_0 AS t2) AS c1) AS t3
-WHERE t3.c0 <= t3.c1
-UNION ALL SELECT qg_add_months(t4.c0, 3) AS c0, t4.c1 AS c1
-FROM qg_step_1 AS t4
-WHERE t4.c0 < t4.c1) SELECT t10.c0, t10.c1, t10.c2
-FROM (SELECT t9.c0 AS c0, t9.c1 AS c1, coalesce(max(t9.c2), ?3) AS c2
-FROM (SELECT t8.c0 AS c0, t8.c1 AS c1, t8.c2 AS c2
-FROM qg_step_0 AS t8
-UNION ALL SELECT t7.c0 AS c0, t5.c0 AS c1, NULL AS c2
+GROUP BY 1, 2), qg_step_1 AS (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT (SELECT min(t2.c1) AS c0
+FROM qg_step_0 AS t2) AS c0, (SELECT max(t3.c1) AS c0
+FROM qg_step_0 AS t3) AS c1) AS t4
+WHERE t4.c0 <= t4.c1
+UNION ALL SELECT qg_add_months(t5.c0, 3) AS c0, t5.c1 AS c1
 FROM qg_step_1 AS t5
-JOIN (SELECT DISTINCT t6.c0 AS c0
-FROM qg_step_0 AS t6) AS t7 ON 1 = 1) AS t9
-GROUP BY 1, 2) AS t10 ORDER BY t10.c0 NULLS LAST, t10.c1 NULLS LAST
+WHERE t5.c0 < t5.c1) SELECT t1.c0, t1.c1, t1.c2
+FROM (SELECT t10.c0 AS c0, t10.c1 AS c1, coalesce(max(t10.c2), ?3) AS c2
+FROM (SELECT t6.c0 AS c0, t6.c1 AS c1, t6.c2 AS c2
+FROM qg_step_0 AS t6
+UNION ALL SELECT t9.c0 AS c0, t7.c0 AS c1, NULL AS c2
+FROM qg_step_1 AS t7
+JOIN (SELECT DISTINCT t8.c0 AS c0
+FROM qg_step_0 AS t8) AS t9 ON 1 = 1) AS t10
+GROUP BY 1, 2) AS t1 ORDER BY t1.c0 NULLS LAST, t1.c1 NULLS LAST
 LIMIT ?4
 -- [1, 2, 0, 101]
 

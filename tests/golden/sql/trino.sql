@@ -252,18 +252,18 @@ WHERE t0."tenant_id" = CAST(?1 AS bigint) AND t0."deleted_at" IS NULL AND date_t
 if(year(t0."issued_on") BETWEEN -200000 AND 200000, t0."issued_on")) < DATE ?3
 GROUP BY date_trunc('month', if(year(t0."issued_on") BETWEEN -200000 AND 200000, t0."issued_on"))), qg_step_1 AS (SELECT date_add('month', k + n, c0) AS c0
 FROM (SELECT c0, greatest(date_diff('month', c0, c1), 0) AS steps
-FROM (SELECT t3.c0 AS c0, t3.c1 AS c1
+FROM (SELECT t4.c0 AS c0, t4.c1 AS c1
 FROM (SELECT date_trunc('month', if(year(date_add('month', if(abs(1) <= 120000, 1), if(year(DATE ?4) BETWEEN 1 AND 9999, DATE ?4))) BETWEEN -200000 AND 200000, date_add('month', if(abs(1) <= 120000,
-1), if(year(DATE ?4) BETWEEN 1 AND 9999, DATE ?4)))) AS c0, date_trunc('month', if(year(DATE ?5) BETWEEN -200000 AND 200000, DATE ?5)) AS c1) AS t3
-WHERE t3.c0 <= t3.c1)) CROSS
+1), if(year(DATE ?4) BETWEEN 1 AND 9999, DATE ?4)))) AS c0, date_trunc('month', if(year(DATE ?5) BETWEEN -200000 AND 200000, DATE ?5)) AS c1) AS t4
+WHERE t4.c0 <= t4.c1)) CROSS
 JOIN UNNEST(sequence(0, steps, 1000)) AS thousands (k) CROSS
-JOIN UNNEST(sequence(0, least(steps - k, 999))) AS ones (n)) SELECT t7.c0, t7.c1
-FROM (SELECT t6.c0 AS c0, coalesce(max(t6.c1), CAST(?6 AS bigint)) AS c1
+JOIN UNNEST(sequence(0, least(steps - k, 999))) AS ones (n)) SELECT t1.c0, t1.c1
+FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), CAST(?6 AS bigint)) AS c1
 FROM (SELECT t5.c0 AS c0, t5.c1 AS c1
 FROM qg_step_0 AS t5
-UNION ALL SELECT t4.c0 AS c0, CAST(NULL AS tinyint) AS c1
-FROM qg_step_1 AS t4) AS t6
-GROUP BY t6.c0) AS t7 ORDER BY t7.c0 NULLS LAST
+UNION ALL SELECT t6.c0 AS c0, CAST(NULL AS tinyint) AS c1
+FROM qg_step_1 AS t6) AS t7
+GROUP BY t7.c0) AS t1 ORDER BY t1.c0 NULLS LAST
 LIMIT ?7
 -- [1, "2026-02-01", "2026-06-01", "2026-02-01", "2026-05-31", 0, 101]
 
@@ -521,17 +521,17 @@ FROM "invoices" AS t0
 WHERE t0."tenant_id" = CAST(?1 AS bigint) AND t0."deleted_at" IS NULL AND t0."issued_on" BETWEEN DATE ?2 AND DATE ?3
 GROUP BY t0."issued_on"), qg_step_1 AS (SELECT date_add('day', k + n, c0) AS c0
 FROM (SELECT c0, greatest(date_diff('day', c0, c1), 0) AS steps
-FROM (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT DATE ?4 AS c0, DATE ?5 AS c1) AS t3
-WHERE t3.c0 <= t3.c1)) CROSS
+FROM (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT DATE ?4 AS c0, DATE ?5 AS c1) AS t4
+WHERE t4.c0 <= t4.c1)) CROSS
 JOIN UNNEST(sequence(0, steps, 1000)) AS thousands (k) CROSS
-JOIN UNNEST(sequence(0, least(steps - k, 999))) AS ones (n)) SELECT t7.c0, t7.c1
-FROM (SELECT t6.c0 AS c0, coalesce(max(t6.c1), CAST(?6 AS bigint)) AS c1
+JOIN UNNEST(sequence(0, least(steps - k, 999))) AS ones (n)) SELECT t1.c0, t1.c1
+FROM (SELECT t7.c0 AS c0, coalesce(max(t7.c1), CAST(?6 AS bigint)) AS c1
 FROM (SELECT t5.c0 AS c0, t5.c1 AS c1
 FROM qg_step_0 AS t5
-UNION ALL SELECT t4.c0 AS c0, CAST(NULL AS tinyint) AS c1
-FROM qg_step_1 AS t4) AS t6
-GROUP BY t6.c0) AS t7 ORDER BY t7.c0 NULLS LAST
+UNION ALL SELECT t6.c0 AS c0, CAST(NULL AS tinyint) AS c1
+FROM qg_step_1 AS t6) AS t7
+GROUP BY t7.c0) AS t1 ORDER BY t1.c0 NULLS LAST
 LIMIT ?7
 -- [1, "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", 0, 101]
 
@@ -541,21 +541,21 @@ FROM "invoices" AS t0
 WHERE t0."tenant_id" = CAST(?1 AS bigint) AND t0."deleted_at" IS NULL AND t0."customer_id" <= CAST(?2 AS bigint)
 GROUP BY t0."customer_id", date_trunc('quarter', if(year(t0."issued_on") BETWEEN -200000 AND 200000, t0."issued_on"))), qg_step_1 AS (SELECT date_add('quarter', k + n, c0) AS c0
 FROM (SELECT c0, greatest(date_diff('quarter', c0, c1), 0) AS steps
-FROM (SELECT t3.c0 AS c0, t3.c1 AS c1
-FROM (SELECT (SELECT min(t1.c1) AS c0
-FROM qg_step_0 AS t1) AS c0, (SELECT max(t2.c1) AS c0
-FROM qg_step_0 AS t2) AS c1) AS t3
-WHERE t3.c0 <= t3.c1)) CROSS
+FROM (SELECT t4.c0 AS c0, t4.c1 AS c1
+FROM (SELECT (SELECT min(t2.c1) AS c0
+FROM qg_step_0 AS t2) AS c0, (SELECT max(t3.c1) AS c0
+FROM qg_step_0 AS t3) AS c1) AS t4
+WHERE t4.c0 <= t4.c1)) CROSS
 JOIN UNNEST(sequence(0, steps, 1000)) AS thousands (k) CROSS
-JOIN UNNEST(sequence(0, least(steps - k, 999))) AS ones (n)) SELECT t9.c0, t9.c1, t9.c2
-FROM (SELECT t8.c0 AS c0, t8.c1 AS c1, coalesce(max(t8.c2), CAST(?3 AS bigint)) AS c2
-FROM (SELECT t7.c0 AS c0, t7.c1 AS c1, t7.c2 AS c2
-FROM qg_step_0 AS t7
-UNION ALL SELECT t6.c0 AS c0, t4.c0 AS c1, CAST(NULL AS tinyint) AS c2
-FROM qg_step_1 AS t4
-JOIN (SELECT DISTINCT t5.c0 AS c0
-FROM qg_step_0 AS t5) AS t6 ON 1 = 1) AS t8
-GROUP BY t8.c0, t8.c1) AS t9 ORDER BY t9.c0 NULLS LAST, t9.c1 NULLS LAST
+JOIN UNNEST(sequence(0, least(steps - k, 999))) AS ones (n)) SELECT t1.c0, t1.c1, t1.c2
+FROM (SELECT t9.c0 AS c0, t9.c1 AS c1, coalesce(max(t9.c2), CAST(?3 AS bigint)) AS c2
+FROM (SELECT t5.c0 AS c0, t5.c1 AS c1, t5.c2 AS c2
+FROM qg_step_0 AS t5
+UNION ALL SELECT t8.c0 AS c0, t6.c0 AS c1, CAST(NULL AS tinyint) AS c2
+FROM qg_step_1 AS t6
+JOIN (SELECT DISTINCT t7.c0 AS c0
+FROM qg_step_0 AS t7) AS t8 ON 1 = 1) AS t9
+GROUP BY t9.c0, t9.c1) AS t1 ORDER BY t1.c0 NULLS LAST, t1.c1 NULLS LAST
 LIMIT ?4
 -- [1, 2, 0, 101]
 
