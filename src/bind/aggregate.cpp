@@ -43,19 +43,19 @@ Exprs expressions_of(const std::vector<Term>& terms) {
 }
 
 /// Whether a window's call would also be a plain aggregate, were its `over` left out.
-bool reads_plain_rows(const Place& place, const syntax::Call& written, const std::vector<Term>& arguments) {
+bool reads_plain_rows(const BindContext& context, const syntax::Call& written, const std::vector<Term>& arguments) {
   if (arguments.empty() || !arguments[0].aggregated) return true;
   const std::string_view name = written.args.given ? written.args.items[0].node->path() : written.column.node->text;
-  const Resource* resource = place.start ? place.start->resource : nullptr;
-  return names_own_column(place, name) && !(resource && place.binder.view().column(*resource, name)->is_measure);
+  const Resource* resource = context.start ? context.start->resource : nullptr;
+  return names_own_column(context, name) && !(resource && context.binder.view().column(*resource, name)->is_measure);
 }
 
-std::optional<WindowCall> bind_over(const Place& place, const syntax::Call& written, Term& term, Exprs& keys) {
-  Binder& binder = place.binder;
+std::optional<WindowCall> bind_over(const BindContext& context, const syntax::Call& written, Term& term, Exprs& keys) {
+  Binder& binder = context.binder;
   const std::size_t before = binder.mistakes;
   const syntax::Window* over = binder.accept(written.over);
   if (!over) return std::nullopt;
-  Place inner = place;
+  BindContext inner = context;
   inner.allows_windows = false;
   if (inner.aliases != Aliases::none) inner.aliases = Aliases::before_columns;
   WindowCall window{};
@@ -82,46 +82,47 @@ std::optional<WindowCall> bind_over(const Place& place, const syntax::Call& writ
 
 }  // namespace
 
-MaybeTerm bind_aggregate(const Place& place, const syntax::Call& written, const Function& function,
+MaybeTerm bind_aggregate(const BindContext& context, const syntax::Call& written, const Function& function,
                          const std::vector<Term>& arguments) {
-  Binder& binder = place.binder;
-  if (!place.allows_aggregates || !place.start) {
+  Binder& binder = context.binder;
+  if (!context.allows_aggregates || !context.start) {
     return binder.fail(written.at, "function", "misplaced_term",
                        "An aggregate stands in select, having or sort, and not inside another. To go on from one, "
                        "compute it in a step (with) or a subplan.");
   }
-  const MaybeTerm filter = bind_filters(place.per_row(), written.filters);
+  const MaybeTerm filter = bind_filters(context.per_row(), written.filters);
   if (!filter) return std::nullopt;
   Exprs args = expressions_of(arguments);
-  const auto found = bind_grain(place, written, function, args.empty() ? nullptr : args[0]);
+  const auto found = bind_grain(context, written, function, args.empty() ? nullptr : args[0]);
   if (!found) return std::nullopt;
-  const Row* grain = found->row;
+  const PlanTable* grain = found->table;
   // A parent without children yields one row of nulls, which is no row of the relation.
-  const auto table = args.empty() ? std::nullopt : table_of(args[0]);
-  const Row* read = table ? place.frame.find(*table) : nullptr;
-  const bool null_there = table && (!read || !grain || read->descends_from(*grain));
+  const auto id = args.empty() ? std::nullopt : table_of(args[0]);
+  const PlanTable* read = id ? context.from.find(*id) : nullptr;
+  const bool null_there = id && (!read || !grain || read->descends_from(*grain));
   Exprs present;
-  for (const Row* row : found->required) {
-    if (!null_there) intern(present, compare(Operator::is_not_null, {row->column(*row->hop->matches[0].to)}));
+  for (const PlanTable* table : found->required) {
+    if (!null_there) intern(present, compare(Operator::is_not_null, {table->column(*table->hop->matches[0].to)}));
   }
   // A measure of a left-joined resource ranges over the rows that were found.
-  if (!grain && !null_there && !place.start->parent && !place.start->join.inner) {
-    const auto key = place.start->key();
+  if (!grain && !null_there && !context.start->parent && !context.start->join.inner) {
+    const auto key = context.start->key();
     if (!key)
       return binder.fail(written.at, "column", "invalid_join",
                          "A measure of a left join needs the resource to have a key.");
     present.push_back(
-        compare(Operator::is_not_null, {place.start->key_backstop() ? place.start->key_backstop() : key->front()}));
+        compare(Operator::is_not_null, {context.start->key_backstop() ? context.start->key_backstop() : key->front()}));
   }
   const Function& applied = *restrict_rows(function, args, all_of({all_of(present), filter->expr}));
-  if (!args.empty() && !tables_in(args[0]).empty() && place.frame.rows_in(args[0]).empty() && place.frame.correlated) {
+  if (!args.empty() && !tables_in(args[0]).empty() && context.from.read_by(args[0]).empty() &&
+      context.from.correlated) {
     return binder.fail(written.at, "function", "misplaced_term",
                        "An aggregate in a subplan must read a column of that subplan.");
   }
 
   Term term;
   for (const Term& argument : arguments) term.absorb(argument);
-  term.expr = recast(applied, std::move(args), AggregateCall{&applied, (grain ? grain : place.frame.root())->id()});
+  term.expr = recast(applied, std::move(args), AggregateCall{&applied, (grain ? grain : context.from.root())->id()});
   keep_traits(term, function, arguments);
   std::erase_if(term.units, [&](const Expr& unit) {
     return unit && std::ranges::any_of(conjuncts(filter->expr), [&](const Expr& part) {
@@ -129,7 +130,7 @@ MaybeTerm bind_aggregate(const Place& place, const syntax::Call& written, const 
              return test && test->op == Operator::equal && same(part->args[0], unit) && part->args[1]->as<Constant>();
            });
   });
-  for (const Expr& unit : term.units) place.query.unit_uses.push_back({written.at, unit, std::nullopt});
+  for (const Expr& unit : term.units) context.builder.unit_uses.push_back({written.at, unit, std::nullopt});
 
   // Within its plan an aggregate needs no further grant. Beyond it, it may be read, filtered and sorted, and the rest
   // follows its inputs.
@@ -140,16 +141,16 @@ MaybeTerm bind_aggregate(const Place& place, const syntax::Call& written, const 
   passed_on.operators = full.operators;
   term.inputs = {{function.name, written.at, written.column.given() ? "column" : "function", full, passed_on}};
   term.aggregated = true;
-  const Row& ranged = grain ? *grain : *place.frame.root();
+  const PlanTable& ranged = grain ? *grain : *context.from.root();
   term.shown.per = ranged.resource ? ranged.resource->name : ranged.step->name;
-  place.query.aggregates.emplace_back(written.at, term.expr);
+  context.builder.aggregates.emplace_back(written.at, term.expr);
   return term;
 }
 
-MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Function& function,
+MaybeTerm bind_window(const BindContext& context, const syntax::Call& written, const Function& function,
                       const std::vector<Term>& arguments) {
-  Binder& binder = place.binder;
-  if (!place.allows_windows) {
+  Binder& binder = context.binder;
+  if (!context.allows_windows) {
     return binder.fail(
         written.at, "over", "misplaced_term",
         "A window stands in select or sort. To filter by one, compute it in a step (with), and filter the step.");
@@ -161,11 +162,11 @@ MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Fun
   }
   Term term;
   for (const Term& argument : arguments) term.absorb(argument);
-  Place of_rows = place;
+  BindContext of_rows = context;
   of_rows.allows_windows = false;
   const MaybeTerm filter = bind_filters(of_rows, written.filters);
   Exprs keys;
-  auto window = bind_over(place, written, term, keys);
+  auto window = bind_over(context, written, term, keys);
   if (!filter || !window) return std::nullopt;
   const syntax::Window& over = *written.over.node;
   if (function.kind == FunctionKind::window && (!over.sort.given || window->preceding)) {
@@ -173,13 +174,13 @@ MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Fun
                        fmt::format("{} needs sort in over, and takes no preceding.", function.name));
   }
   if (written.at.by_agent() && over.is_empty() && !over.all && !filter->aggregated &&
-      reads_plain_rows(place, written, arguments))
-    place.query.doubtful_windows.push_back(written.at);
+      reads_plain_rows(context, written, arguments))
+    context.builder.doubtful_windows.push_back(written.at);
   Exprs args = expressions_of(arguments);
   window->function = restrict_rows(function, args, filter->expr);
   keep_traits(term, function, arguments);
   for (const Expr& unit : term.units) {
-    place.query.unit_uses.push_back(
+    context.builder.unit_uses.push_back(
         {written.at, unit, Exprs(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(window->partitions))});
   }
   term.expr = recast(*window->function, std::move(args), *window, keys);

@@ -22,10 +22,10 @@ Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Res
   binder.source = resource.source;
   binder.engine = &policy.engine_of(resource);
   const syntax::Plan no_plan;
-  Query query{no_plan, Frame(binder.scopes, nullptr, nullptr)};
-  const Row& root = query.frame.add({.join = {binder.scopes.visible(resource)}, .resource = &resource});
-  const MaybeTerm bound = bind_term({binder, query, query.frame, &root, Aliases::none, true}, term.term);
-  if (bound && !bound->aggregated && std::ranges::any_of(query.frame.rows(), &Row::many)) {
+  SelectBuilder builder{no_plan, FromClause(binder.scopes, nullptr, nullptr)};
+  const PlanTable& root = builder.from.add({.join = {binder.scopes.visible(resource)}, .resource = &resource});
+  const MaybeTerm bound = bind_term({binder, builder, builder.from, &root, Aliases::none, true}, term.term);
+  if (bound && !bound->aggregated && std::ranges::any_of(builder.from.tables(), &PlanTable::many)) {
     binder.fail(term.root, "", "invalid_value",
                 "A computed column cannot follow a to-many relation. Use a measure or a subplan.");
   }

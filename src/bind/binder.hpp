@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "bind/bind.hpp"
-#include "bind/frame.hpp"
+#include "bind/from_clause.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
@@ -89,9 +89,9 @@ struct GroupedUse {
 };
 
 /// One plan while its clauses are bound.
-struct Query {
+struct SelectBuilder {
   const syntax::Plan& plan;
-  Frame frame;
+  FromClause from;
   std::vector<Term> columns;
   /// The select entry of each column.
   std::vector<const syntax::Output*> entries;
@@ -124,82 +124,83 @@ struct FilterBudget {
   bool exceeded = false;
 };
 
-/// Where a term stands.
-struct Place {
+/// Where in a plan a term is being bound, and what may be used there.
+struct BindContext {
   Binder& binder;
-  Query& query;
-  /// The query's own frame, or a relation test's.
-  Frame& frame;
+  SelectBuilder& builder;
+  /// The plan's own tables, or a relation test's.
+  FromClause& from;
   /// Where paths start. Null in a plan without a resource.
-  const Row* start;
+  const PlanTable* start;
   Aliases aliases = Aliases::none;
   bool allows_aggregates = false;
   bool allows_windows = false;
   FilterBudget* budget = nullptr;
   int depth = 0;
 
-  /// The same place, about one row: no aggregate, window or alias.
-  [[nodiscard]] Place per_row() const {
-    return {binder, query, frame, start, Aliases::none, false, false, budget, depth};
+  /// The same context for a term about one row, where no aggregate, window or alias may be used.
+  [[nodiscard]] BindContext per_row() const {
+    return {binder, builder, from, start, Aliases::none, false, false, budget, depth};
   }
 };
 
 // path.cpp
 /// A column, computed column or measure, named at `key` of `at`.
-MaybeTerm bind_path(const Place& place, std::string_view path, Location at, std::string_view key = "column");
-/// The row at the end of the relations that `per` names.
-const Row* bind_relation_path(const Place& place, std::string_view path, Location at);
-const Relation* find_relation(const Place& place, const Row& from, std::string_view name, Location at);
+MaybeTerm bind_path(const BindContext& context, std::string_view path, Location at, std::string_view key = "column");
+/// The table at the end of the relations that `per` names.
+const PlanTable* bind_relation_path(const BindContext& context, std::string_view path, Location at);
+const Relation* find_relation(const BindContext& context, const PlanTable& origin, std::string_view name, Location at);
 /// The nearest visible path to one that does not exist.
-std::string suggest_path(const Place& place, std::string_view path, bool of_relation);
+std::string suggest_path(const BindContext& context, std::string_view path, bool of_relation);
 
 // alias.cpp
 /// Whether the plan's first table shows a column of this name.
-bool names_own_column(const Place& place, std::string_view name);
+bool names_own_column(const BindContext& context, std::string_view name);
 /// Empty if the name is no alias; an empty term, reported, if it could as well mean a column.
-std::optional<MaybeTerm> find_alias(const Place& place, std::string_view name, Location at);
+std::optional<MaybeTerm> find_alias(const BindContext& context, std::string_view name, Location at);
 
 // permit.cpp. `at` says who asks: a term of the policy needs no grant.
 enum class Clause : std::uint8_t { select, group, sort, compute };
-bool permit(const Place& place, const Term& term, Clause clause, Location at);
-std::optional<Operator> permit_operator(const Place& place, const Term& term, std::string_view written, Location at,
-                                        WordSet<Operator> possible);
+bool permit(const BindContext& context, const Term& term, Clause clause, Location at);
+std::optional<Operator> permit_operator(const BindContext& context, const Term& term, std::string_view written,
+                                        Location at, WordSet<Operator> possible);
 /// For the right side of a comparison, which needs one of these operators.
-bool permit_right_side(const Place& place, const Term& term, WordSet<Operator> needed, Location at);
-bool permit_period(const Place& place, const Term& term, const syntax::Term& written, Location at);
-bool permit_values(const Place& place, const Term& term, Operator op, const syntax::Literal& literal);
-bool permit_arguments(const Place& place, const syntax::Call& call, const Function& function,
+bool permit_right_side(const BindContext& context, const Term& term, WordSet<Operator> needed, Location at);
+bool permit_period(const BindContext& context, const Term& term, const syntax::Term& written, Location at);
+bool permit_values(const BindContext& context, const Term& term, Operator op, const syntax::Literal& literal);
+bool permit_arguments(const BindContext& context, const syntax::Call& call, const Function& function,
                       const std::vector<Term>& arguments);
-std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const syntax::Term& entry, bool for_grouping);
+std::optional<Bucket> permit_bucket(const BindContext& context, const Term& term, const syntax::Term& entry,
+                                    bool for_grouping);
 /// For `with`, `join`, `combine` and subplans.
 bool require_open(Binder& binder, const Resource& resource, Location at, std::string_view key);
 
 // term.cpp
-MaybeTerm bind_term(const Place& place, const syntax::Term& written);
-MaybeTerm bind_term(const Place& place, const syntax::Parsed<syntax::Term>& written);
+MaybeTerm bind_term(const BindContext& context, const syntax::Term& written);
+MaybeTerm bind_term(const BindContext& context, const syntax::Parsed<syntax::Term>& written);
 /// The same, without its bucket.
-MaybeTerm bind_term_body(const Place& place, const syntax::Term& written);
+MaybeTerm bind_term_body(const BindContext& context, const syntax::Term& written);
 /// A term that reads groups, where a plain path takes the bucket that `group_by` gives it.
-MaybeTerm bind_grouped_term(const Place& place, const syntax::Term& written);
-Term with_bucket(const Place& place, Term term, Bucket bucket);
+MaybeTerm bind_grouped_term(const BindContext& context, const syntax::Term& written);
+Term with_bucket(const BindContext& context, Term term, Bucket bucket);
 
 // coerce.cpp
 /// Reads a literal as a type. Other terms are left as they are.
-bool retype_literal(const Place& place, Term& term, const Domain& domain);
+bool retype_literal(const BindContext& context, Term& term, const Domain& domain);
 /// Brings terms to one type, or reports at `at` that they have none in common.
-bool unify(const Place& place, std::vector<Term*> terms, Location at, std::string_view key);
+bool unify(const BindContext& context, std::vector<Term*> terms, Location at, std::string_view key);
 /// The servers refuse to bring together texts of different collations, so such terms must take the database's.
-bool mixes_collations(const Place& place, const std::vector<Term*>& terms);
+bool mixes_collations(const BindContext& context, const std::vector<Term*>& terms);
 /// A labelled enum as its labels' text.
 void spell_labels(Term& term);
 Expr local_date(Binder& binder, const Expr& date_or_instant);
 Expr instant_of(Binder& binder, const Expr& date_or_instant);
 
 // call.cpp, aggregate.cpp
-MaybeTerm bind_call(const Place& place, const syntax::Call& written);
-MaybeTerm bind_aggregate(const Place& place, const syntax::Call& written, const Function& function,
+MaybeTerm bind_call(const BindContext& context, const syntax::Call& written);
+MaybeTerm bind_aggregate(const BindContext& context, const syntax::Call& written, const Function& function,
                          const std::vector<Term>& arguments);
-MaybeTerm bind_window(const Place& place, const syntax::Call& written, const Function& function,
+MaybeTerm bind_window(const BindContext& context, const syntax::Call& written, const Function& function,
                       const std::vector<Term>& arguments);
 
 // grain.cpp
@@ -207,23 +208,24 @@ bool repeats_matter(const Function& aggregate);
 /// The rows that an aggregate of `value` ranges over, each once. `value` is null for a count of rows.
 struct Grain {
   /// Null for the plan's own rows.
-  const Row* row = nullptr;
+  const PlanTable* table = nullptr;
   /// The rows that must have been found for a value to count.
-  std::vector<const Row*> required;
+  std::vector<const PlanTable*> required;
 };
-std::optional<Grain> bind_grain(const Place& place, const syntax::Call& written, const Function& function,
+std::optional<Grain> bind_grain(const BindContext& context, const syntax::Call& written, const Function& function,
                                 const Expr& value);
 
 // condition.cpp, relation_test.cpp
 /// An absent condition gives a term without an expression.
-MaybeTerm bind_filters(const Place& place, const syntax::Parsed<syntax::Condition>& filters);
-MaybeTerm bind_having(const Place& place);
-MaybeTerm bind_relation_test(const Place& place, const syntax::RelationTest& test, Location at);
+MaybeTerm bind_filters(const BindContext& context, const syntax::Parsed<syntax::Condition>& filters);
+MaybeTerm bind_having(const BindContext& context);
+MaybeTerm bind_relation_test(const BindContext& context, const syntax::RelationTest& test, Location at);
 
 // subplan.cpp
-MaybeTerm bind_subplan_value(const Place& place, const syntax::Subplan& written);
-MaybeTerm bind_exists(const Place& place, const syntax::Existence& test);
-MaybeTerm bind_membership(const Place& place, Term left, const syntax::Subplan& written, Location at, bool negated);
+MaybeTerm bind_subplan_value(const BindContext& context, const syntax::Subplan& written);
+MaybeTerm bind_exists(const BindContext& context, const syntax::Existence& test);
+MaybeTerm bind_membership(const BindContext& context, Term left, const syntax::Subplan& written, Location at,
+                          bool negated);
 /// False, and reported, if the select reads outer rows and the engine cannot do that in a derived table.
 bool may_derive(Binder& binder, const Select& inner, Location at);
 std::optional<Select> derive(Binder& binder, Select inner, Location at);
@@ -232,27 +234,27 @@ std::optional<Select> derive(Binder& binder, Select inner, Location at);
 enum class Nesting : std::uint8_t { top, step, subplan, existence };
 Result<BoundPlan> bind_whole_plan(Binder& binder, const syntax::Plan& plan);
 std::optional<Subplan> bind_nested_plan(Binder& binder, const syntax::Subplan& written, Nesting nesting,
-                                        Frame* outer_frame, const Row* outer);
+                                        FromClause* outer_from, const PlanTable* outer);
 void bind_steps(Binder& binder, const syntax::Plan& plan);
-bool bind_root(const Place& place, Nesting nesting);
-bool bind_joins(const Place& place);
-void bind_select(const Place& place, Nesting nesting);
-void bind_group_by(const Place& place);
-void bind_combine(const Place& place);
-void bind_sort(const Place& place);
-std::optional<Similarity> bind_similar(const Place& place);
+bool bind_root(const BindContext& context, Nesting nesting);
+bool bind_joins(const BindContext& context);
+void bind_select(const BindContext& context, Nesting nesting);
+void bind_group_by(const BindContext& context);
+void bind_combine(const BindContext& context);
+void bind_sort(const BindContext& context);
+std::optional<Similarity> bind_similar(const BindContext& context);
 /// Checks that whatever is read after grouping is grouped, and that no aggregate mixes units.
-void check_grouping(const Place& place);
+void check_grouping(const BindContext& context);
 /// Moves to-many relations that only the filters read into a test for existence, so that they repeat no row.
-void detach_filter_relations(const Place& place);
+void detach_filter_relations(const BindContext& context);
 /// Chooses the legs of a grouped select, so that no aggregate sees a row twice.
-void plan_groups(const Place& place);
-std::optional<Fill> plan_fill(const Place& place, const Query::Fill& fill);
-/// Left to itself, an engine may number tied rows in the order of an index on a concealed column.
-void plan_window_ties(const Place& place);
-void plan_order_ties(const View& view, Query& query);
-Paging plan_paging(const Binder& binder, const Query& query);
+void plan_groups(const BindContext& context);
+std::optional<Fill> plan_fill(const BindContext& context, const SelectBuilder::Fill& fill);
+/// Gives tied rows an order. Without one, an engine may follow an index on a concealed column, and so reveal it.
+void plan_window_ties(const BindContext& context);
+void plan_order_ties(const View& view, SelectBuilder& builder);
+Paging plan_paging(const Binder& binder, const SelectBuilder& builder);
 /// Whether a top-level `and` of the filters pins the expression to one value.
-bool is_fixed(const Query& query, const Expr& expr);
+bool is_fixed(const SelectBuilder& builder, const Expr& expr);
 
 }  // namespace querygate::binding

@@ -61,13 +61,13 @@ bool fits(const Function& function, const std::vector<Term>& arguments) {
 }
 
 /// Converts an argument to what the function's SQL expects. See `Function::parameters`.
-bool convert_argument(const Place& place, Term& term, char letter) {
-  Binder& binder = place.binder;
+bool convert_argument(const BindContext& context, Term& term, char letter) {
+  Binder& binder = context.binder;
   if (letter == 'a' || letter == 'x') return true;
   spell_labels(term);
   if (term.literal && contains("dDwt", {&letter, 1})) {
     const auto stamp = parse_timestamp(term.literal->value->text());
-    if (!retype_literal(place, term, {stamp && stamp->has_time ? Type::datetime : Type::date})) return false;
+    if (!retype_literal(context, term, {stamp && stamp->has_time ? Type::datetime : Type::date})) return false;
   }
   Expr& expr = term.expr;
   if (letter == 'n') {
@@ -91,55 +91,58 @@ bool convert_argument(const Place& place, Term& term, char letter) {
   return true;
 }
 
-std::optional<std::vector<Term>> bind_arguments(const Place& place, const syntax::Call& written, bool aggregates_rows) {
+std::optional<std::vector<Term>> bind_arguments(const BindContext& context, const syntax::Call& written,
+                                                bool aggregates_rows) {
   const bool windowed = written.over.given();
-  Place inner = aggregates_rows ? place.per_row() : place;
+  BindContext inner = aggregates_rows ? context.per_row() : context;
   if (windowed) {
     inner.allows_windows = false;
     if (inner.aliases != Aliases::none) inner.aliases = Aliases::before_columns;
   }
-  const std::size_t before = place.binder.mistakes;
+  const std::size_t before = context.binder.mistakes;
   std::vector<Term> arguments;
   const auto add = [&](MaybeTerm term) {
     if (term && (term->windowed && windowed)) {
-      place.binder.fail(written.at, "over", "misplaced_term",
-                        "A window cannot wrap another. Compute the first in a step (with).");
+      context.binder.fail(written.at, "over", "misplaced_term",
+                          "A window cannot wrap another. Compute the first in a step (with).");
     } else if (term) {
       arguments.push_back(*std::move(term));
     }
   };
   if (written.column.given() && written.args.given)
-    return place.binder.fail(written.at, "args", "invalid_arguments", "Give column or args, not both.");
-  if (const syntax::Path* column = place.binder.accept(written.column)) add(bind_path(inner, column->text, written.at));
-  for (const auto& parsed : place.binder.accept(written.args)) {
-    if (const syntax::Term* argument = place.binder.accept(parsed))
+    return context.binder.fail(written.at, "args", "invalid_arguments", "Give column or args, not both.");
+  if (const syntax::Path* column = context.binder.accept(written.column))
+    add(bind_path(inner, column->text, written.at));
+  for (const auto& parsed : context.binder.accept(written.args)) {
+    if (const syntax::Term* argument = context.binder.accept(parsed))
       add(windowed ? bind_grouped_term(inner, *argument) : bind_term(inner, *argument));
   }
-  if (place.binder.mistakes > before) return std::nullopt;
+  if (context.binder.mistakes > before) return std::nullopt;
   return arguments;
 }
 
-std::nullopt_t refuse_name(const Place& place, const syntax::Call& written, const std::vector<Term>& arguments) {
+std::nullopt_t refuse_name(const BindContext& context, const syntax::Call& written,
+                           const std::vector<Term>& arguments) {
   std::vector<std::string_view> names{"count"};
   if (arguments.size() == 1 && arguments[0].bare) names = arguments[0].inputs[0].grants.aggregates.spelled();
   const std::string granted = names.empty() ? "" : fmt::format(" Aggregates allowed here: {}.", join(names, ", "));
   const auto computable = [](const Term& term) { return term.passed_on().computable; };
   const bool computing = std::ranges::all_of(arguments, computable);
   for (const Function& function : functions()) {
-    if (computing && function.kind != FunctionKind::internal && place.binder.engine->runs(function) &&
+    if (computing && function.kind != FunctionKind::internal && context.binder.engine->runs(function) &&
         std::ranges::count(names, function.name) == 0) {
       names.push_back(function.name);
     }
   }
   const std::string_view name = written.function;
-  return place.binder.fail(written.at, "function", "function_not_allowed",
-                           fmt::format("There is no function {}.{}", quote(name),
-                                       computing ? " The functions are: " + join(names, ", ") + '.' : granted),
-                           suggest_keyword(name, names));
+  return context.binder.fail(written.at, "function", "function_not_allowed",
+                             fmt::format("There is no function {}.{}", quote(name),
+                                         computing ? " The functions are: " + join(names, ", ") + '.' : granted),
+                             suggest_keyword(name, names));
 }
 
-std::nullopt_t refuse_arguments(const Place& place, const syntax::Call& written, std::span<const Function> candidates,
-                                const std::vector<Term>& arguments) {
+std::nullopt_t refuse_arguments(const BindContext& context, const syntax::Call& written,
+                                std::span<const Function> candidates, const std::vector<Term>& arguments) {
   std::vector<std::string> signatures;
   for (const Function& candidate : candidates) signatures.push_back(candidate.signature());
   std::vector<std::string_view> given;
@@ -151,16 +154,16 @@ std::nullopt_t refuse_arguments(const Place& place, const syntax::Call& written,
       fmt::format("Expected {}, but got ({}).{}", join(signatures, " or "), join(given, ", "),
                   has_constants ? R"( A count or a fraction is a constant in its range, such as {"value": 1}.)" : "");
   if (arguments.empty())
-    return place.binder.fail(written.at, "column", "invalid_type", message + " Give column or args.");
-  return place.binder.fail(written.at, written.args.given ? "args" : "function",
-                           written.args.given ? "invalid_arguments" : "function_not_allowed", message);
+    return context.binder.fail(written.at, "column", "invalid_type", message + " Give column or args.");
+  return context.binder.fail(written.at, written.args.given ? "args" : "function",
+                             written.args.given ? "invalid_arguments" : "function_not_allowed", message);
 }
 
 bool picks_by_order(const Function& function) {
   return function.name == "min" || function.name == "max" || function.name == "least" || function.name == "greatest";
 }
 
-Term call_scalar(const Place& place, const Function& function, const std::vector<Term>& arguments) {
+Term call_scalar(const BindContext& context, const Function& function, const std::vector<Term>& arguments) {
   Term term;
   Exprs args;
   for (const Term& argument : arguments) {
@@ -168,14 +171,14 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
     args.push_back(argument.expr);
   }
   if (function.name == "now" || function.name == "today") {
-    const Calendar calendar = place.binder.calendar(true);
+    const Calendar calendar = context.binder.calendar(true);
     term.expr =
         function.name == "now" ? constant(calendar.now, Type::datetime) : constant(calendar.today(), Type::date);
     return term;
   }
   term.expr = call(function, std::move(args));
   if (function.name.starts_with("add_")) term.expr = call("in_calendar", term.expr);
-  if (function.result == 'w') term.expr = shift(term.expr, place.binder.scopes.zone(), false);
+  if (function.result == 'w') term.expr = shift(term.expr, context.binder.scopes.zone(), false);
   // Of an hour that occurs twice, the shift gives the second, which may lie after the argument.
   if (function.name == "start_of_hour" && arguments[0].expr->as<ZoneShift>()) {
     const Expr earlier = call(builtin("add_seconds"), {term.expr, digits(-3600)});
@@ -189,14 +192,14 @@ Term call_scalar(const Place& place, const Function& function, const std::vector
 
 }  // namespace
 
-MaybeTerm bind_call(const Place& place, const syntax::Call& written) {
-  Binder& binder = place.binder;
+MaybeTerm bind_call(const BindContext& context, const syntax::Call& written) {
+  Binder& binder = context.binder;
   const std::span<const Function> candidates = overloads(written.function);
   const FunctionKind kind = candidates.empty() ? FunctionKind::aggregate : candidates[0].kind;
   const bool windowed = written.over.given();
-  auto arguments = bind_arguments(place, written, kind == FunctionKind::aggregate && !windowed);
+  auto arguments = bind_arguments(context, written, kind == FunctionKind::aggregate && !windowed);
   if (!arguments) return std::nullopt;
-  if (candidates.empty()) return refuse_name(place, written, *arguments);
+  if (candidates.empty()) return refuse_name(context, written, *arguments);
   if (kind != FunctionKind::aggregate && written.filters.given())
     return binder.fail(written.at, "filters", "unknown_key", "Only an aggregate takes filters.");
   if ((kind != FunctionKind::aggregate || windowed) && written.per.given())
@@ -207,11 +210,11 @@ MaybeTerm bind_call(const Place& place, const syntax::Call& written) {
     return binder.fail(written.at, "over", "invalid_type",
                        R"(This function needs "over": {"partition_by": [...], "sort": [...]}.)");
   }
-  if (!permit_arguments(place, written, candidates[0], *arguments)) return std::nullopt;
+  if (!permit_arguments(context, written, candidates[0], *arguments)) return std::nullopt;
 
   const auto function =
       std::ranges::find_if(candidates, [&](const Function& candidate) { return fits(candidate, *arguments); });
-  if (function == candidates.end()) return refuse_arguments(place, written, candidates, *arguments);
+  if (function == candidates.end()) return refuse_arguments(context, written, candidates, *arguments);
   if (!binder.engine->runs(*function)) {
     return binder.fail(written.at, "function", "unsupported_on_engine",
                        fmt::format("This database cannot compute {}.", function->name));
@@ -219,15 +222,15 @@ MaybeTerm bind_call(const Place& place, const syntax::Call& written) {
   std::vector<Term*> alike;
   for (std::size_t i = 0; i < arguments->size(); ++i) {
     if (parameter_at(*function, i) == 'a') alike.push_back(&(*arguments)[i]);
-    if (!convert_argument(place, (*arguments)[i], parameter_at(*function, i))) return std::nullopt;
+    if (!convert_argument(context, (*arguments)[i], parameter_at(*function, i))) return std::nullopt;
   }
-  if (alike.size() > 1 && !unify(place, alike, written.at, "args")) return std::nullopt;
+  if (alike.size() > 1 && !unify(context, alike, written.at, "args")) return std::nullopt;
 
   std::vector<Term*> texts;
   for (std::size_t i = 0; i < arguments->size(); ++i) {
     if (parameter_at(*function, i) == 's') texts.push_back(&(*arguments)[i]);
   }
-  if (texts.size() > 1 && mixes_collations(place, texts)) {
+  if (texts.size() > 1 && mixes_collations(context, texts)) {
     for (Term* text : texts) text->expr = call("recollated", text->expr);
   }
 
@@ -238,9 +241,9 @@ MaybeTerm bind_call(const Place& place, const syntax::Call& written) {
     argument.expr = argument.sort_key();
   MaybeTerm term;
   if (kind == FunctionKind::scalar) {
-    term = call_scalar(place, *function, *arguments);
+    term = call_scalar(context, *function, *arguments);
   } else {
-    term = (windowed ? bind_window : bind_aggregate)(place, written, *function, *arguments);
+    term = (windowed ? bind_window : bind_aggregate)(context, written, *function, *arguments);
   }
   if (term && by_declared_order) term->expr = member_of(term->expr);
   if (term) term->shown.name = std::move(alias);

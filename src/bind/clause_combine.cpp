@@ -4,11 +4,12 @@ namespace querygate::binding {
 namespace {
 
 /// Brings one column of both sides to a common type, and keeps only what is true of both.
-bool merge_column(const Place& place, Term& left, Term right, Expr& left_output, Expr& right_output, Location at) {
+bool merge_column(const BindContext& context, Term& left, Term right, Expr& left_output, Expr& right_output,
+                  Location at) {
   left.expr = left_output;
   right.expr = right_output;
   const Grants grants = left.passed_on().shared_with(right.passed_on());
-  if (!unify(place, {&left, &right}, at, "plan")) return false;
+  if (!unify(context, {&left, &right}, at, "plan")) return false;
   left_output = left.expr;
   right_output = right.expr;
   left.inputs = {{"combine", at, "plan", grants, grants}};
@@ -24,30 +25,32 @@ bool merge_column(const Place& place, Term& left, Term right, Expr& left_output,
 }  // namespace
 
 // Each operand is a derived table, so that the operators apply from left to right on every engine.
-void bind_combine(const Place& place) {
-  Binder& binder = place.binder;
-  Query& query = place.query;
-  query.combined = true;
+void bind_combine(const BindContext& context) {
+  Binder& binder = context.binder;
+  SelectBuilder& builder = context.builder;
+  builder.combined = true;
   // A run of one operator stays flat, since engines limit nesting.
   std::optional<Select> run;
-  for (const auto& parsed : binder.accept(query.plan.combine)) {
+  for (const auto& parsed : binder.accept(builder.plan.combine)) {
     const syntax::Combination* entry = binder.accept(parsed);
     if (!entry) continue;
     const Location at = entry->subplan.at;
     const SetOperator* op = binder.accept(entry->op);
-    auto other = bind_nested_plan(binder, entry->subplan, Nesting::subplan, query.frame.outer_frame, query.frame.outer);
+    auto other =
+        bind_nested_plan(binder, entry->subplan, Nesting::subplan, builder.from.outer_from, builder.from.outer);
     if (!op || !other || binder.mistakes > 0) continue;
-    if (other->columns.size() != query.columns.size()) {
+    if (other->columns.size() != builder.columns.size()) {
       binder.fail(entry->subplan.plan.node->at, "select", "invalid_combine",
-                  fmt::format("Both plans must select {} columns.", query.columns.size()));
+                  fmt::format("Both plans must select {} columns.", builder.columns.size()));
       continue;
     }
-    auto left = derive(binder, std::move(query.select), at);
+    auto left = derive(binder, std::move(builder.select), at);
     auto right = left ? derive(binder, std::move(other->select), at) : std::nullopt;
     if (!left || !right) return;
     const Exprs unmerged = left->outputs;
-    for (std::size_t i = 0; i < query.columns.size(); ++i) {
-      if (!merge_column(place, query.columns[i], other->columns[i], left->outputs[i], right->outputs[i], at)) return;
+    for (std::size_t i = 0; i < builder.columns.size(); ++i) {
+      if (!merge_column(context, builder.columns[i], other->columns[i], left->outputs[i], right->outputs[i], at))
+        return;
     }
     const Exprs merged = left->outputs;
     const Exprs merged_right = right->outputs;
@@ -56,12 +59,12 @@ void bind_combine(const Place& place) {
     left->combined.push_back(std::make_shared<Select>(*right));
     run = left;
     const int id = binder.scopes.next_id();
-    query.select = select_from(*left, id);
-    for (std::size_t i = 0; i < query.columns.size(); ++i) {
-      query.columns[i].expr = query.select.outputs[i] =
+    builder.select = select_from(*left, id);
+    for (std::size_t i = 0; i < builder.columns.size(); ++i) {
+      builder.columns[i].expr = builder.select.outputs[i] =
           output_ref(id, i, call(builtin("coalesce"), {merged[i], merged_right[i]}));
     }
-    query.row_key = *op == SetOperator::append ? std::nullopt : std::optional(query.select.outputs);
+    builder.row_key = *op == SetOperator::append ? std::nullopt : std::optional(builder.select.outputs);
   }
 }
 

@@ -26,11 +26,11 @@ const Resource* find_resource(Binder& binder, std::string_view name, Location at
   return resource;
 }
 
-std::optional<Row> open_table(Binder& binder, const syntax::Word& name, Location at, bool must_be_open) {
+std::optional<PlanTable> open_table(Binder& binder, const syntax::Word& name, Location at, bool must_be_open) {
   if (const Step* step = at.in_policy_term() ? nullptr : binder.step(name.text)) {
     binder.mistakes += step->failed ? 1 : 0;
     if (step->failed || !binder.count_tables(at, step->tables)) return std::nullopt;
-    return Row{.join = {{binder.scopes.next_id(), StepRef{step->index}}}, .step = step};
+    return PlanTable{.join = {{binder.scopes.next_id(), StepRef{step->index}}}, .step = step};
   }
   const Resource* resource = name.is_string ? find_resource(binder, name.text, at) : nullptr;
   if (!resource) return refuse_resource(binder, name.text, at);
@@ -42,38 +42,38 @@ std::optional<Row> open_table(Binder& binder, const syntax::Word& name, Location
   }
   binder.source = resource->source;
   binder.engine = &binder.view().engine_of(*resource);
-  return Row{.join = {binder.scopes.visible(*resource)}, .resource = resource};
+  return PlanTable{.join = {binder.scopes.visible(*resource)}, .resource = resource};
 }
 
 /// Whether the condition ties the joined table to an earlier one, so that the join is no product.
-bool compares_sides(const Frame& frame, const Row& joined, const Expr& condition) {
-  const auto ties = [&](const Expr& part) { return compares_sides(frame, joined, part); };
+bool compares_sides(const FromClause& from, const PlanTable& joined, const Expr& condition) {
+  const auto ties = [&](const Expr& part) { return compares_sides(from, joined, part); };
   if (const auto* logic = condition->as<Logic>()) {
     const bool every = logic->connective == Connective::any;
     return !condition->args.empty() &&
            (every ? std::ranges::all_of(condition->args, ties) : std::ranges::any_of(condition->args, ties));
   }
-  const auto rows = frame.rows_in(condition);
-  const auto own = std::ranges::count_if(rows, [&](const Row* row) { return row->descends_from(joined); });
-  return own > 0 && own < std::ssize(rows);
+  const auto tables = from.read_by(condition);
+  const auto own = std::ranges::count_if(tables, [&](const PlanTable* table) { return table->descends_from(joined); });
+  return own > 0 && own < std::ssize(tables);
 }
 
-bool bind_on(const Place& place, const Row& joined, const syntax::Join& entry) {
-  Binder& binder = place.binder;
-  const auto single = [](const Row* row) { return row->step && row->step->plan.single_row; };
-  const bool one_side_single = single(&joined) || std::ranges::all_of(place.frame.rows(), [&](const Row* row) {
-                                 return row == &joined || single(row);
-                               });
-  const MaybeTerm on = bind_filters(place, entry.on);
+bool bind_on(const BindContext& context, const PlanTable& joined, const syntax::Join& entry) {
+  Binder& binder = context.binder;
+  const auto single = [](const PlanTable* table) { return table->step && table->step->plan.single_row; };
+  const bool one_side_single =
+      single(&joined) || std::ranges::all_of(context.from.tables(),
+                                             [&](const PlanTable* table) { return table == &joined || single(table); });
+  const MaybeTerm on = bind_filters(context, entry.on);
   if (!on) return false;
-  const auto rows = place.frame.rows_in(on->expr);
-  const bool follows_own_relation =
-      std::ranges::any_of(rows, [&](const Row* row) { return row != &joined && row->descends_from(joined); });
+  const auto tables = context.from.read_by(on->expr);
+  const bool follows_own_relation = std::ranges::any_of(
+      tables, [&](const PlanTable* table) { return table != &joined && table->descends_from(joined); });
   std::string_view problem;
-  if (!one_side_single && (!on->expr || !compares_sides(place.frame, joined, on->expr))) {
+  if (!one_side_single && (!on->expr || !compares_sides(context.from, joined, on->expr))) {
     problem =
         R"(on must compare the two sides, as in {"column": "NAME.id", "operator": "=", "right": {"column": "other_id"}}.)";
-  } else if (std::ranges::any_of(rows, &Row::grain)) {
+  } else if (std::ranges::any_of(tables, &PlanTable::grain)) {
     problem = "on cannot follow a to-many relation. Join that resource too.";
   } else if (follows_own_relation && !joined.join.inner) {
     problem = "In a left join, on cannot follow the joined resource's own relations. Filter it in a step (with) first.";
@@ -82,27 +82,27 @@ bool bind_on(const Place& place, const Row& joined, const syntax::Join& entry) {
     binder.fail(entry.at, "on", "invalid_join", std::string(problem));
     return false;
   }
-  if (follows_own_relation) place.query.select.where = all_of({place.query.select.where, on->expr});
-  place.frame.complete_join(joined, follows_own_relation ? nullptr : on->expr);
+  if (follows_own_relation) context.builder.select.where = all_of({context.builder.select.where, on->expr});
+  context.from.complete_join(joined, follows_own_relation ? nullptr : on->expr);
   return true;
 }
 
-bool bind_join(const Place& place, const syntax::Parsed<syntax::Join>& parsed) {
-  Binder& binder = place.binder;
+bool bind_join(const BindContext& context, const syntax::Parsed<syntax::Join>& parsed) {
+  Binder& binder = context.binder;
   const syntax::Join* entry = binder.accept(parsed);
-  auto row = entry ? open_table(binder, entry->resource, entry->at, true) : std::nullopt;
-  if (!row) return false;
+  auto table = entry ? open_table(binder, entry->resource, entry->at, true) : std::nullopt;
+  if (!table) return false;
   const std::string_view name = entry->name;
   if (!is_resource_name(name) || name == "pivot") {
     binder.fail(entry->at, "as", "invalid_value_shape", "as is a name of letters, digits and _.");
-  } else if (place.frame.joined_as(name) || find_relation(place, *place.start, name, entry->at)) {
+  } else if (context.from.joined_as(name) || find_relation(context, *context.start, name, entry->at)) {
     binder.fail(
         entry->at, "as", "duplicate_alias",
         fmt::format("A relation or another join is already named {}. Choose another name with as.", quote(name)));
   } else if (const bool* is_left = binder.accept(entry->is_left)) {
-    row->name = name;
-    row->join.inner = !*is_left;
-    return bind_on(place, place.frame.add(*std::move(row)), *entry);
+    table->name = name;
+    table->join.inner = !*is_left;
+    return bind_on(context, context.from.add(*std::move(table)), *entry);
   }
   return false;
 }
@@ -145,22 +145,22 @@ void bind_steps(Binder& binder, const syntax::Plan& plan) {
   }
 }
 
-bool bind_root(const Place& place, Nesting nesting) {
-  const syntax::Plan& plan = place.query.plan;
+bool bind_root(const BindContext& context, Nesting nesting) {
+  const syntax::Plan& plan = context.builder.plan;
   if (plan.stands_alone) return true;
-  auto row = open_table(place.binder, plan.resource, plan.at, nesting != Nesting::top);
-  if (!row) return false;
+  auto table = open_table(context.binder, plan.resource, plan.at, nesting != Nesting::top);
+  if (!table) return false;
   for (const auto& [key, given] :
        {std::pair("with", plan.steps.given), {"join", plan.joins.given}, {"combine", plan.combine.given}}) {
-    if (row->resource && given && !require_open(place.binder, *row->resource, plan.at, key)) return false;
+    if (table->resource && given && !require_open(context.binder, *table->resource, plan.at, key)) return false;
   }
-  place.frame.add(*std::move(row));
+  context.from.add(*std::move(table));
   return true;
 }
 
-bool bind_joins(const Place& place) {
-  return std::ranges::all_of(place.binder.accept(place.query.plan.joins),
-                             [&](const auto& entry) { return bind_join(place, entry); });
+bool bind_joins(const BindContext& context) {
+  return std::ranges::all_of(context.binder.accept(context.builder.plan.joins),
+                             [&](const auto& entry) { return bind_join(context, entry); });
 }
 
 }  // namespace querygate::binding

@@ -5,57 +5,58 @@
 namespace querygate::binding {
 namespace {
 
-void bind_fill(const Place& place, const syntax::GroupKey& entry, const Term& key, const Expr& source) {
-  if (!place.binder.accept(entry.fill)) return;
+void bind_fill(const BindContext& context, const syntax::GroupKey& entry, const Term& key, const Expr& source) {
+  if (!context.binder.accept(entry.fill)) return;
   const Location at = entry.term.at;
-  if (!key.period || place.query.fill) {
-    place.binder.fail(at, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
+  if (!key.period || context.builder.fill) {
+    context.binder.fail(at, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
     return;
   }
   // The empty rows would show how far apart the values are.
-  if (!permit(place, key, Clause::select, at)) return;
-  place.query.fill = {at, key.expr, source, *key.period};
+  if (!permit(context, key, Clause::select, at)) return;
+  context.builder.fill = {at, key.expr, source, *key.period};
 }
 
 /// Whether the groups hold a row's whole key, or that of a row that leads to it by to-one relations.
-bool is_determined(const Query& query, const Row& row) {
-  const auto grouped = [&](const Expr& part) { return index_of(query.select.group_by, part).has_value(); };
-  const auto key = row.key();
+bool is_determined(const SelectBuilder& builder, const PlanTable& table) {
+  const auto grouped = [&](const Expr& part) { return index_of(builder.select.group_by, part).has_value(); };
+  const auto key = table.key();
   // A step of one row is the same for all rows, unless a left join finds it for only some.
-  if (key && key->empty()) return row.join.inner || known_truth(row.join.on) == true;
+  if (key && key->empty()) return table.join.inner || known_truth(table.join.on) == true;
   if (key && std::ranges::all_of(*key, grouped)) return true;
-  if (row.resource) {
-    for (const auto& unique : row.resource->unique_keys) {
+  if (table.resource) {
+    for (const auto& unique : table.resource->unique_keys) {
       if (std::ranges::all_of(unique,
-                              [&](const Field* field) { return !field->nullable && grouped(row.column(*field)); }))
+                              [&](const Field* field) { return !field->nullable && grouped(table.column(*field)); }))
         return true;
     }
   }
-  if (!row.parent || row.many) return false;
-  const auto link_grouped = [&](const Match& match) { return grouped(row.parent->column(*match.from)); };
-  return is_determined(query, *row.parent) ||
-         (std::ranges::all_of(row.hop->matches, link_grouped) && row.relation->when.is_public());
+  if (!table.parent || table.many) return false;
+  const auto link_grouped = [&](const Match& match) { return grouped(table.parent->column(*match.from)); };
+  return is_determined(builder, *table.parent) ||
+         (std::ranges::all_of(table.hop->matches, link_grouped) && table.relation->when.is_public());
 }
 
 /// Gives the expression with each grouped part as the group's own node, so that it is written the same way twice.
-Expr over_groups(const Place& place, const Expr& expr, bool& ungrouped) {
-  Query& query = place.query;
+Expr over_groups(const BindContext& context, const Expr& expr, bool& ungrouped) {
+  SelectBuilder& builder = context.builder;
   return rewrite(expr, [&](const Expr& node) -> Expr {
-    if (const auto key = index_of(query.select.group_by, node)) return query.select.group_by[*key];
-    if (const auto* aggregate = node->as<AggregateCall>(); aggregate && query.frame.find(aggregate->grain)) return node;
-    const auto table = table_of(node);
-    const Row* row = table ? query.frame.find(*table) : nullptr;
-    if (!row) return nullptr;
-    const bool determined = is_determined(query, *row);
+    if (const auto key = index_of(builder.select.group_by, node)) return builder.select.group_by[*key];
+    if (const auto* aggregate = node->as<AggregateCall>(); aggregate && builder.from.find(aggregate->grain))
+      return node;
+    const auto id = table_of(node);
+    const PlanTable* table = id ? builder.from.find(*id) : nullptr;
+    if (!table) return nullptr;
+    const bool determined = is_determined(builder, *table);
     // Without group_by there is one row even over no rows, and a key would take it away.
-    if (determined && !query.plan.group_by.given && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
+    if (determined && !builder.plan.group_by.given && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
       Node greatest = *node;
-      greatest.kind = AggregateCall{&builtin("max"), query.frame.root()->id()};
+      greatest.kind = AggregateCall{&builtin("max"), builder.from.root()->id()};
       greatest.args = {node};
       return make(std::move(greatest));
     }
     if (determined) {
-      query.select.group_by.push_back(node);
+      builder.select.group_by.push_back(node);
     } else {
       ungrouped = true;
     }
@@ -63,106 +64,106 @@ Expr over_groups(const Place& place, const Expr& expr, bool& ungrouped) {
   });
 }
 
-void check_units(const Place& place) {
-  const Query& query = place.query;
-  for (const UnitUse& use : query.unit_uses) {
-    const auto rows = query.frame.rows_in(use.unit);
-    const bool per_row = !use.partitions && rows.size() == 1 && is_determined(query, *rows[0]);
-    if (use.unit && (per_row || index_of(use.partitions ? *use.partitions : query.select.group_by, use.unit) ||
-                     is_fixed(query, use.unit)))
+void check_units(const BindContext& context) {
+  const SelectBuilder& builder = context.builder;
+  for (const UnitUse& use : builder.unit_uses) {
+    const auto tables = builder.from.read_by(use.unit);
+    const bool per_row = !use.partitions && tables.size() == 1 && is_determined(builder, *tables[0]);
+    if (use.unit && (per_row || index_of(use.partitions ? *use.partitions : builder.select.group_by, use.unit) ||
+                     is_fixed(builder, use.unit)))
       continue;
     const auto* unit = use.unit ? use.unit->as<ColumnRef>() : nullptr;
-    const Column* listed = unit && !rows.empty() ? rows[0]->resource->listing_of(unit->field) : nullptr;
-    const Column* seen = listed ? place.binder.view().form_of(*listed) : nullptr;
+    const Column* listed = unit && !tables.empty() ? tables[0]->resource->listing_of(unit->field) : nullptr;
+    const Column* seen = listed ? context.binder.view().form_of(*listed) : nullptr;
     const bool nameable = seen && !seen->mask;
-    place.binder.fail(use.at, "column", "mixed_units",
-                      fmt::format("The unit of this column differs by row. {} by {}, or fix it with = in filters.",
-                                  use.partitions ? "Partition" : "Group",
-                                  nameable ? quote(listed->name) : "the column that gives the unit"));
+    context.binder.fail(use.at, "column", "mixed_units",
+                        fmt::format("The unit of this column differs by row. {} by {}, or fix it with = in filters.",
+                                    use.partitions ? "Partition" : "Group",
+                                    nameable ? quote(listed->name) : "the column that gives the unit"));
   }
 }
 
 }  // namespace
 
-bool is_fixed(const Query& query, const Expr& expr) {
-  return std::ranges::any_of(conjuncts(query.select.where), [&](const Expr& part) {
+bool is_fixed(const SelectBuilder& builder, const Expr& expr) {
+  return std::ranges::any_of(conjuncts(builder.select.where), [&](const Expr& part) {
     const auto* comparison = part->as<Comparison>();
     if (!comparison || comparison->op != Operator::equal) return false;
     const auto pins = [&](const Expr& own, const Expr& other) {
-      return same(own, expr) && query.frame.rows_in(other).empty();
+      return same(own, expr) && builder.from.read_by(other).empty();
     };
     return pins(part->args[0], part->args[1]) || pins(part->args[1], part->args[0]);
   });
 }
 
-void bind_group_by(const Place& place) {
-  Binder& binder = place.binder;
-  Query& query = place.query;
+void bind_group_by(const BindContext& context) {
+  Binder& binder = context.binder;
+  SelectBuilder& builder = context.builder;
   Exprs bucketed;
-  for (const auto& parsed : binder.accept(query.plan.group_by)) {
-    query.aggregated = true;
+  for (const auto& parsed : binder.accept(builder.plan.group_by)) {
+    builder.aggregated = true;
     const syntax::GroupKey* entry = binder.accept(parsed);
-    MaybeTerm key = entry ? bind_term_body(place, entry->term) : std::nullopt;
-    if (!key || !permit(place, *key, Clause::group, entry->term.at)) continue;
+    MaybeTerm key = entry ? bind_term_body(context, entry->term) : std::nullopt;
+    if (!key || !permit(context, *key, Clause::group, entry->term.at)) continue;
     Expr source = key->expr;
     if (entry->term.bucket.given) {
-      const auto bucket = permit_bucket(place, *key, entry->term, true);
+      const auto bucket = permit_bucket(context, *key, entry->term, true);
       if (!bucket) continue;
       if (index_of(bucketed, source)) {
         binder.fail(entry->term.at, "bucket", "bucket_not_allowed", "This column already has a bucket. Keep one.");
         continue;
       }
       bucketed.push_back(source);
-      key = with_bucket(place, *std::move(key), *bucket);
+      key = with_bucket(context, *std::move(key), *bucket);
     } else if (key->period) {
       // An alias of a period: its range is that of the column inside.
       while (!source->args.empty() && !source->as<Cases>() && is_calendar(source->args[0]->type) &&
              source->args.size() == 1)
         source = source->args[0];
     }
-    bind_fill(place, *entry, *key, source);
-    intern(query.select.group_by, key->expr);
+    bind_fill(context, *entry, *key, source);
+    intern(builder.select.group_by, key->expr);
   }
 }
 
-void check_grouping(const Place& place) {
-  Query& query = place.query;
-  check_units(place);
-  if (!query.aggregated) return;
-  for (const Location at : query.doubtful_windows) {
-    place.binder.fail(
+void check_grouping(const BindContext& context) {
+  SelectBuilder& builder = context.builder;
+  check_units(context);
+  if (!builder.aggregated) return;
+  for (const Location at : builder.doubtful_windows) {
+    context.binder.fail(
         at, "over", "ambiguous_window",
         R"(An empty over could mean two things here. To aggregate the rows of each group, leave over out. )"
         R"(To go over all the groups, write "over": {"all": true}.)");
   }
-  if (!query.doubtful_windows.empty()) return;
+  if (!builder.doubtful_windows.empty()) return;
   // A failed entry of group_by would make the columns that it was meant for look ungrouped.
   const auto in_group_by = [&](std::string_view column) {
-    return std::ranges::any_of(query.plan.group_by.items,
+    return std::ranges::any_of(builder.plan.group_by.items,
                                [&](const auto& key) { return (key.node ? key.node->term.column : "") == column; });
   };
   const auto check = [&](const GroupedUse& use) {
     bool ungrouped = false;
-    Expr grouped = over_groups(place, use.expr, ungrouped);
-    if (ungrouped && (place.binder.mistakes == 0 || !in_group_by(use.column))) {
-      place.binder.fail(use.at, "column", "ungrouped_column",
-                        fmt::format("{} is neither in group_by nor inside an aggregate.",
-                                    use.column.empty() ? "A column of this term" : quote(use.column)));
+    Expr grouped = over_groups(context, use.expr, ungrouped);
+    if (ungrouped && (context.binder.mistakes == 0 || !in_group_by(use.column))) {
+      context.binder.fail(use.at, "column", "ungrouped_column",
+                          fmt::format("{} is neither in group_by nor inside an aggregate.",
+                                      use.column.empty() ? "A column of this term" : quote(use.column)));
     }
     return grouped;
   };
-  Select& select = query.select;
+  Select& select = builder.select;
   const Exprs before = select.outputs;
-  for (std::size_t i = 0; i < query.entries.size(); ++i) {
-    const syntax::Term& written = query.entries[i]->term;
-    select.outputs[i] = query.columns[i].expr = check({written.at, written.column, select.outputs[i]});
+  for (std::size_t i = 0; i < builder.entries.size(); ++i) {
+    const syntax::Term& written = builder.entries[i]->term;
+    select.outputs[i] = builder.columns[i].expr = check({written.at, written.column, select.outputs[i]});
   }
-  for (const GroupedUse& use : query.later_terms) check(use);
+  for (const GroupedUse& use : builder.later_terms) check(use);
   bool reported = false;
-  select.having = over_groups(place, select.having, reported);
+  select.having = over_groups(context, select.having, reported);
   for (Order& order : select.order) {
     const auto output = index_of(before, order.expr);
-    order.expr = output ? select.outputs[*output] : over_groups(place, order.expr, reported);
+    order.expr = output ? select.outputs[*output] : over_groups(context, order.expr, reported);
   }
 }
 

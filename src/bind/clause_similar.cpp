@@ -4,15 +4,15 @@
 
 namespace querygate::binding {
 
-std::optional<Similarity> bind_similar(const Place& place) {
-  Binder& binder = place.binder;
-  Query& query = place.query;
-  const syntax::Plan& plan = query.plan;
+std::optional<Similarity> bind_similar(const BindContext& context) {
+  Binder& binder = context.binder;
+  SelectBuilder& builder = context.builder;
+  const syntax::Plan& plan = builder.plan;
   const syntax::Similar* similar = binder.accept(plan.similar);
   if (!similar) return std::nullopt;
   std::vector<const Column*> vectors;
-  if (place.start && place.start->resource) {
-    std::ranges::copy_if(binder.view().columns(*place.start->resource), std::back_inserter(vectors),
+  if (context.start && context.start->resource) {
+    std::ranges::copy_if(binder.view().columns(*context.start->resource), std::back_inserter(vectors),
                          [](const Column* column) { return column->type == Type::vector; });
   }
   const auto column = std::ranges::find(vectors, similar->column, &Column::name);
@@ -28,28 +28,28 @@ std::optional<Similarity> bind_similar(const Place& place) {
   if (const double* least = binder.accept(similar->at_least)) similarity.at_least = *least;
   if (!similar->at_least.faults.empty()) return std::nullopt;
   const bool arranged = plan.sort.given || plan.combine.given || plan.cursor.given;
-  if (arranged || query.aggregated || query.windowed || query.select.distinct || query.select.offset > 0) {
-    return binder.fail(query.plan.at, "similar", "invalid_similar",
+  if (arranged || builder.aggregated || builder.windowed || builder.select.distinct || builder.select.offset > 0) {
+    return binder.fail(builder.plan.at, "similar", "invalid_similar",
                        "similar gives the nearest rows, best first. It goes with select, filters and limit; not with "
                        "aggregates, distinct, sort or paging.");
   }
-  if (std::ranges::any_of(query.columns,
+  if (std::ranges::any_of(builder.columns,
                           [](const Term& term) { return same_ignoring_case(term.shown.name, "similarity"); })) {
-    return binder.fail(query.plan.at, "similar", "duplicate_alias",
+    return binder.fail(builder.plan.at, "similar", "duplicate_alias",
                        "similar adds a column named similarity. Give the selected one another name with as.");
   }
 
   const Field& field = *(*column)->field;
-  const Expr stored = place.start->column(field);
+  const Expr stored = context.start->column(field);
   similarity.ranked_by_gate = !binder.engine->runs(builtin("distance")) ||
                               (field.native != Native::vector && !binder.engine->searches_any_column);
-  query.select.where = all_of({query.select.where, compare(Operator::is_not_null, {stored})});
+  builder.select.where = all_of({builder.select.where, compare(Operator::is_not_null, {stored})});
   if (similarity.ranked_by_gate) {
-    query.select.outputs.push_back(stored);
+    builder.select.outputs.push_back(stored);
   } else {
-    query.select.outputs.push_back(
+    builder.select.outputs.push_back(
         call(builtin("distance"), {stored, make({.kind = QueryVector{}, .type = Type::vector})}));
-    query.select.order.push_back({query.select.outputs.back(), {}});
+    builder.select.order.push_back({builder.select.outputs.back(), {}});
   }
   return similarity;
 }

@@ -55,33 +55,33 @@ void spell_labels(Term& term) {
   term.enumeration = nullptr;
 }
 
-bool mixes_collations(const Place& place, const std::vector<Term*>& terms) {
-  if (place.binder.engine->collations == Collations::mix) return false;
+bool mixes_collations(const BindContext& context, const std::vector<Term*>& terms) {
+  if (context.binder.engine->collations == Collations::mix) return false;
   std::set<std::string_view> collations;
   for (const Term* term : terms) {
     if (term->expr->collation) collations.insert(*term->expr->collation);
   }
-  if (place.binder.engine->collations == Collations::default_gives_way) collations.erase("");
+  if (context.binder.engine->collations == Collations::default_gives_way) collations.erase("");
   return collations.size() > 1;
 }
 
-bool retype_literal(const Place& place, Term& term, const Domain& domain) {
+bool retype_literal(const BindContext& context, Term& term, const Domain& domain) {
   if (!term.literal || domain.type == Type::untyped) return true;
   const Json& value = *term.literal->value;
-  auto spans = read_operand(domain, Operator::equal, value,
-                            is_calendar(domain.type) ? place.binder.calendar(false) : Calendar());
-  if (!spans) {
-    place.binder.fail(term.literal->at, "value", std::move(spans.error()));
+  auto ranges = read_operand(domain, Operator::equal, value,
+                             is_calendar(domain.type) ? context.binder.calendar(false) : Calendar());
+  if (!ranges) {
+    context.binder.fail(term.literal->at, "value", std::move(ranges.error()));
     return false;
   }
-  const bool whole = domain.type == Type::number && std::holds_alternative<std::int64_t>(spans->front().first);
-  term.expr = constant(spans->front().first, whole ? Type::integer : domain.type);
+  const bool whole = domain.type == Type::number && std::holds_alternative<std::int64_t>(ranges->front().first);
+  term.expr = constant(ranges->front().first, whole ? Type::integer : domain.type);
   term.enumeration = domain.enumeration;
   term.period = domain.period;
   return true;
 }
 
-bool unify(const Place& place, std::vector<Term*> terms, Location at, std::string_view key) {
+bool unify(const BindContext& context, std::vector<Term*> terms, Location at, std::string_view key) {
   // Literals follow the other terms; among literals alone, each keeps the type that it was written with.
   const auto literals =
       std::stable_partition(terms.begin(), terms.end(), [](const Term* term) { return !term->literal; });
@@ -96,7 +96,7 @@ bool unify(const Place& place, std::vector<Term*> terms, Location at, std::strin
     if (!one_period) term->period.reset();
     const auto common = common_type(type.value_or(term->type()), term->type());
     if (!common) {
-      place.binder.fail(
+      context.binder.fail(
           at, key, "invalid_arguments",
           fmt::format("A {} and a {} do not go together. Convert one with to_string, to_number or to_date.",
                       spell(type.value_or(term->type())), spell(term->type())));
@@ -108,16 +108,17 @@ bool unify(const Place& place, std::vector<Term*> terms, Location at, std::strin
                       .enumeration = one_enum && first.has_own_order() ? enumeration : nullptr,
                       .period = first.period};
   for (Term* term : terms) {
-    if (!retype_literal(place, *term, domain)) return false;
-    if (domain.type == Type::datetime && term->type() == Type::date) term->expr = instant_of(place.binder, term->expr);
+    if (!retype_literal(context, *term, domain)) return false;
+    if (domain.type == Type::datetime && term->type() == Type::date)
+      term->expr = instant_of(context.binder, term->expr);
     if (term->type() != Type::untyped) continue;
     if (is_calendar(domain.type)) term->expr = call(domain.type == Type::date ? "to_date" : "to_datetime", term->expr);
     retype(*term, domain.type);
   }
-  if (mixes_collations(place, terms)) {
+  if (mixes_collations(context, terms)) {
     for (Term* term : terms) term->expr = call("recollated", term->expr);
   }
-  if (!place.binder.engine->has_fixed_decimals) return true;
+  if (!context.binder.engine->has_fixed_decimals) return true;
   Exprs numbers;
   for (const Term* term : terms) numbers.push_back(term->expr);
   if (!outgrow_one_decimal(numbers)) return true;

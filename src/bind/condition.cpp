@@ -9,7 +9,7 @@ namespace {
 /// Which clause a tree of conditions belongs to. `having` keeps the base format's rules for a bare `column`.
 enum class Role : std::uint8_t { filter, having };
 
-MaybeTerm bind_condition(const Place& place, const syntax::Parsed<syntax::Condition>& parsed, Role role);
+MaybeTerm bind_condition(const BindContext& context, const syntax::Parsed<syntax::Condition>& parsed, Role role);
 
 Operator mirrored(Operator op) {
   if (op == Operator::greater) return Operator::less;
@@ -33,20 +33,20 @@ bool orders_text_by_number(const Term& left, Operator op, const Json& value) {
          (value.is_array() ? std::ranges::all_of(value.items(), &Json::is_number) : value.is_number());
 }
 
-MaybeTerm test_value(const Place& place, Term left, Operator op, const syntax::Literal& literal) {
+MaybeTerm test_value(const BindContext& context, Term left, Operator op, const syntax::Literal& literal) {
   if (orders_text_by_number(left, op, *literal.value)) left.expr = call(builtin("to_number", "s"), {left.expr});
   const Domain domain{left.type(), left.enumeration, left.period,
                       left.bare && left.inputs[0].grants.operators.has(Operator::within)};
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
-  auto spans =
-      read_operand(domain, op, *literal.value, needs_zone ? place.binder.calendar(op == Operator::within) : Calendar());
-  if (!spans) return place.binder.fail(literal.at, "value", std::move(spans.error()));
-  if (!permit_values(place, left, op, literal)) return std::nullopt;
+  auto ranges = read_operand(domain, op, *literal.value,
+                             needs_zone ? context.binder.calendar(op == Operator::within) : Calendar());
+  if (!ranges) return context.binder.fail(literal.at, "value", std::move(ranges.error()));
+  if (!permit_values(context, left, op, literal)) return std::nullopt;
   if (const auto* order = order_tests.has(op) ? left.declared_order() : nullptr) {
-    if (const auto places = places_in(*order, *spans))
-      return outcome(test_spans(place_in(*order, left.expr), op, *places), left);
+    if (const auto places = places_in(*order, *ranges))
+      return outcome(test_ranges(place_in(*order, left.expr), op, *places), left);
   }
-  return outcome(test_spans(left.expr, op, *spans), left);
+  return outcome(test_ranges(left.expr, op, *ranges), left);
 }
 
 /// Beside an instant, a date stands for its whole day, as a bare date does in a value.
@@ -55,59 +55,60 @@ Expr compare_days(Binder& binder, Operator op, const Expr& instant, const Expr& 
   return compare(op, {local_date(binder, instant), date});
 }
 
-MaybeTerm test_terms(const Place& place, Term left, const syntax::Comparison& test, Location at) {
+MaybeTerm test_terms(const BindContext& context, Term left, const syntax::Comparison& test, Location at) {
   constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
                                 Operator::less,  Operator::at_least,  Operator::at_most};
   const auto written = parse_word<Operator>(test.op);
   if (written && !comparisons.has(*written) && left.literal == nullptr) {
-    if (!permit_operator(place, left, test.op, at, WordSet<Operator>::all())) return std::nullopt;
+    if (!permit_operator(context, left, test.op, at, WordSet<Operator>::all())) return std::nullopt;
     if (const auto* subplan = std::get_if<syntax::Parsed<syntax::Subplan>>(&test.right))
-      return bind_membership(place, std::move(left), *place.binder.accept(*subplan), at, written == Operator::not_in);
-    return place.binder.fail(
+      return bind_membership(context, std::move(left), *context.binder.accept(*subplan), at,
+                             written == Operator::not_in);
+    return context.binder.fail(
         at, "right", "invalid_value_shape",
         fmt::format(R"({} takes "value"{}. Between two terms, use =, !=, <, <=, > or >=.)", spell(*written),
                     equality_tests.has(*written) ? R"(, or "right": {"plan": …})" : ""));
   }
-  const auto op = permit_operator(place, left, test.op, at, comparisons);
+  const auto op = permit_operator(context, left, test.op, at, comparisons);
   if (!op) return std::nullopt;
   const auto& other = std::get<syntax::Parsed<syntax::Term>>(test.right);
-  MaybeTerm right = bind_term(place, other);
+  MaybeTerm right = bind_term(context, other);
   // The right side is filtered too, by the operator as it reads from there.
-  if (!right || !permit_period(place, *right, *other.node, at) ||
-      !permit_right_side(place, *right, {mirrored(*op)}, at))
+  if (!right || !permit_period(context, *right, *other.node, at) ||
+      !permit_right_side(context, *right, {mirrored(*op)}, at))
     return std::nullopt;
-  if (left.literal && !right->literal) return test_value(place, *right, mirrored(*op), *left.literal);
-  if (!permit(place, left, Clause::compute, at) || !permit(place, *right, Clause::compute, at)) return std::nullopt;
+  if (left.literal && !right->literal) return test_value(context, *right, mirrored(*op), *left.literal);
+  if (!permit(context, left, Clause::compute, at) || !permit(context, *right, Clause::compute, at)) return std::nullopt;
   if (left.type() == Type::datetime && right->type() == Type::date)
-    return outcome(compare_days(place.binder, *op, left.expr, right->expr), left, *right);
+    return outcome(compare_days(context.binder, *op, left.expr, right->expr), left, *right);
   if (left.type() == Type::date && right->type() == Type::datetime) {
-    return outcome(compare_days(place.binder, mirrored(*op), right->expr, left.expr), left, *right);
+    return outcome(compare_days(context.binder, mirrored(*op), right->expr, left.expr), left, *right);
   }
   const bool had_own_order = left.has_own_order() || right->has_own_order();
-  if (!unify(place, {&left, &*right}, at, "right")) return std::nullopt;
+  if (!unify(context, {&left, &*right}, at, "right")) return std::nullopt;
   if (had_own_order && !left.has_own_order() && order_tests.has(*op)) {
-    return place.binder.fail(at, "operator", "operator_not_allowed",
-                             "An enum has an order only among its own values. Use = or !=.");
+    return context.binder.fail(at, "operator", "operator_not_allowed",
+                               "An enum has an order only among its own values. Use = or !=.");
   }
   if (order_tests.has(*op)) return outcome(compare(*op, {left.sort_key(), right->sort_key()}), left, *right);
   return outcome(compare(*op, {left.expr, right->expr}), left, *right);
 }
 
-MaybeTerm bind_having_alias(const Place& place, const syntax::Term& written) {
+MaybeTerm bind_having_alias(const BindContext& context, const syntax::Term& written) {
   std::vector<std::string_view> aliases;
-  for (const Term& column : place.query.columns) {
+  for (const Term& column : context.builder.columns) {
     if (column.aggregated) aliases.push_back(column.shown.name);
   }
   const std::string_view name = written.path();
-  const Resource* resource = place.start ? place.start->resource : nullptr;
+  const Resource* resource = context.start ? context.start->resource : nullptr;
   const auto steps = split(name, '.');
   for (const std::string_view step : std::span(steps).first(steps.size() - 1)) {
-    const Relation* relation = resource ? place.binder.view().relation(*resource, step) : nullptr;
+    const Relation* relation = resource ? context.binder.view().relation(*resource, step) : nullptr;
     resource = relation ? &relation->target() : nullptr;
   }
-  const Column* column = resource ? place.binder.view().column(*resource, steps.back()) : nullptr;
-  if (std::ranges::count(aliases, name) > 0 || (column && column->is_measure)) return bind_term(place, written);
-  return place.binder.fail(
+  const Column* column = resource ? context.binder.view().column(*resource, steps.back()) : nullptr;
+  if (std::ranges::count(aliases, name) > 0 || (column && column->is_measure)) return bind_term(context, written);
+  return context.binder.fail(
       written.at, "column", "unknown_alias",
       fmt::format(
           R"({} is not the alias of an aggregate in select{}{}. Add "function" to test one that is not selected, or test rows in filters.)",
@@ -115,50 +116,52 @@ MaybeTerm bind_having_alias(const Place& place, const syntax::Term& written) {
       suggest(name, aliases));
 }
 
-MaybeTerm bind_left(const Place& place, const syntax::Term& written, const syntax::Comparison& test, Role role) {
-  if (role == Role::filter) return bind_term(place, written);
-  if (!test.is_inline) return bind_grouped_term(place, written);
-  return !written.path().empty() && !test.op.empty() ? bind_having_alias(place, written) : bind_term(place, written);
+MaybeTerm bind_left(const BindContext& context, const syntax::Term& written, const syntax::Comparison& test,
+                    Role role) {
+  if (role == Role::filter) return bind_term(context, written);
+  if (!test.is_inline) return bind_grouped_term(context, written);
+  return !written.path().empty() && !test.op.empty() ? bind_having_alias(context, written)
+                                                     : bind_term(context, written);
 }
 
-MaybeTerm bind_comparison(const Place& place, const syntax::Comparison& test, Location at, Role role) {
-  const syntax::Term* written = place.binder.accept(test.left);
-  MaybeTerm left = written ? bind_left(place, *written, test, role) : std::nullopt;
-  if (!left || !permit_period(place, *left, *written, at)) return std::nullopt;
-  if (const auto* fault = std::get_if<syntax::Fault>(&test.right)) return place.binder.fail(*fault);
+MaybeTerm bind_comparison(const BindContext& context, const syntax::Comparison& test, Location at, Role role) {
+  const syntax::Term* written = context.binder.accept(test.left);
+  MaybeTerm left = written ? bind_left(context, *written, test, role) : std::nullopt;
+  if (!left || !permit_period(context, *left, *written, at)) return std::nullopt;
+  if (const auto* fault = std::get_if<syntax::Fault>(&test.right)) return context.binder.fail(*fault);
   const auto* literal = std::get_if<syntax::Literal>(&test.right);
-  if (!literal) return test_terms(place, *std::move(left), test, at);
+  if (!literal) return test_terms(context, *std::move(left), test, at);
 
   auto possible = WordSet<Operator>::all();
   if (role == Role::having && test.is_inline)
     possible = possible - pattern_tests - WordSet{Operator::in, Operator::not_in, Operator::within};
-  const auto op = permit_operator(place, *left, test.op, at, possible);
+  const auto op = permit_operator(context, *left, test.op, at, possible);
   if (!op) return std::nullopt;
   if (literal->at == at && literal->value->is_object()) {
-    return place.binder.fail(
+    return context.binder.fail(
         at, "value", "invalid_value_shape",
         R"(value holds constants only. To compare with a column, a function or a plan, write "right" in its place.)");
   }
-  return test_value(place, *std::move(left), *op, *literal);
+  return test_value(context, *std::move(left), *op, *literal);
 }
 
-MaybeTerm bind_group(Place place, const syntax::Group& group, Location at, Role role) {
-  Binder& binder = place.binder;
+MaybeTerm bind_group(BindContext context, const syntax::Group& group, Location at, Role role) {
+  Binder& binder = context.binder;
   const Limits& limits = binder.view().limits();
   const std::size_t before = binder.mistakes;
-  if (++place.depth > limits.filter_depth && !at.in_policy_term())
+  if (++context.depth > limits.filter_depth && !at.in_policy_term())
     return binder.fail(at, "", "filter_too_complex", fmt::format("Groups may nest {} deep.", limits.filter_depth));
   for (const syntax::Fault& fault : group.faults) binder.fail(fault);
   Term term;
   Exprs parts;
   for (const auto& condition : group.conditions) {
-    if (!at.in_policy_term() && ++place.budget->nodes > limits.filter_nodes) {
-      if (std::exchange(place.budget->exceeded, true)) return std::nullopt;
+    if (!at.in_policy_term() && ++context.budget->nodes > limits.filter_nodes) {
+      if (std::exchange(context.budget->exceeded, true)) return std::nullopt;
       return binder.fail(at, "", "filter_too_complex",
                          fmt::format("Filters may hold {} conditions and groups. Use in for many values of one column.",
                                      limits.filter_nodes));
     }
-    if (const MaybeTerm part = bind_condition(place, condition, role)) {
+    if (const MaybeTerm part = bind_condition(context, condition, role)) {
       term.absorb(*part);
       parts.push_back(part->expr);
     }
@@ -169,37 +172,39 @@ MaybeTerm bind_group(Place place, const syntax::Group& group, Location at, Role 
   return term;
 }
 
-MaybeTerm bind_condition(const Place& place, const syntax::Parsed<syntax::Condition>& parsed, Role role) {
-  const syntax::Condition* condition = place.binder.accept(parsed);
+MaybeTerm bind_condition(const BindContext& context, const syntax::Parsed<syntax::Condition>& parsed, Role role) {
+  const syntax::Condition* condition = context.binder.accept(parsed);
   if (!condition) return std::nullopt;
   const Location at = condition->at;
   MaybeTerm term =
       std::visit(Overloaded{
-                     [&](const syntax::Group& group) { return bind_group(place, group, at, role); },
-                     [&](const syntax::Comparison& test) { return bind_comparison(place, test, at, role); },
-                     [&](const syntax::RelationTest& test) { return bind_relation_test(place, test, at); },
-                     [&](const syntax::Existence& test) { return bind_exists(place, test); },
+                     [&](const syntax::Group& group) { return bind_group(context, group, at, role); },
+                     [&](const syntax::Comparison& test) { return bind_comparison(context, test, at, role); },
+                     [&](const syntax::RelationTest& test) { return bind_relation_test(context, test, at); },
+                     [&](const syntax::Existence& test) { return bind_exists(context, test); },
                  },
                  condition->form);
   if (term && role == Role::having && !std::holds_alternative<syntax::Group>(condition->form)) {
     const auto* test = std::get_if<syntax::Comparison>(&condition->form);
-    place.query.later_terms.push_back({at, test && test->is_inline ? test->left.node->column : "", term->expr});
+    context.builder.later_terms.push_back({at, test && test->is_inline ? test->left.node->column : "", term->expr});
   }
   return term;
 }
 
-MaybeTerm bind_tree(Place place, const syntax::Parsed<syntax::Condition>& parsed, Role role) {
+MaybeTerm bind_tree(BindContext context, const syntax::Parsed<syntax::Condition>& parsed, Role role) {
   FilterBudget own;
-  if (!place.budget) place.budget = &own;
-  return parsed.given() ? bind_condition(place, parsed, role) : Term();
+  if (!context.budget) context.budget = &own;
+  return parsed.given() ? bind_condition(context, parsed, role) : Term();
 }
 
 }  // namespace
 
-MaybeTerm bind_filters(const Place& place, const syntax::Parsed<syntax::Condition>& filters) {
-  return bind_tree(place, filters, Role::filter);
+MaybeTerm bind_filters(const BindContext& context, const syntax::Parsed<syntax::Condition>& filters) {
+  return bind_tree(context, filters, Role::filter);
 }
 
-MaybeTerm bind_having(const Place& place) { return bind_tree(place, place.query.plan.having, Role::having); }
+MaybeTerm bind_having(const BindContext& context) {
+  return bind_tree(context, context.builder.plan.having, Role::having);
+}
 
 }  // namespace querygate::binding

@@ -6,10 +6,10 @@ namespace querygate::binding {
 namespace {
 
 /// The first and last period that the filters allow, where they say.
-std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) {
+std::array<Expr, 2> filtered_range(const BindContext& context, const SelectBuilder::Fill& fill) {
   std::array<Expr, 2> range;
   const auto narrow = [&](std::size_t end, Expr bound, std::int64_t nudge) {
-    if (!place.query.frame.rows_in(bound).empty()) return;
+    if (!context.builder.from.read_by(bound).empty()) return;
     if (const auto* fixed = bound->as<Constant>(); fixed && nudge != 0) {
       const auto* date = std::get_if<Date>(&fixed->value);
       bound = date ? constant(clamp(date->plus_days(nudge)), Type::date)
@@ -18,10 +18,10 @@ std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) 
       const Function& add = bound->type == Type::date ? builtin("add_days", "Di") : builtin("add_seconds");
       bound = call(add, {bound, digits(nudge)});
     }
-    const Expr period = with_bucket(place, {.expr = bound}, fill.bucket).expr;
+    const Expr period = with_bucket(context, {.expr = bound}, fill.bucket).expr;
     range.at(end) = range.at(end) ? call(builtin(end == 0 ? "greatest" : "least"), {range.at(end), period}) : period;
   };
-  for (const Expr& part : conjuncts(place.query.select.where)) {
+  for (const Expr& part : conjuncts(context.builder.select.where)) {
     const auto* comparison = part->as<Comparison>();
     if (!comparison || !(same(part->args[0], fill.source) || same(part->args[0], fill.key))) continue;
     const Operator op = comparison->op;
@@ -41,12 +41,12 @@ std::array<Expr, 2> filtered_range(const Place& place, const Query::Fill& fill) 
 
 }  // namespace
 
-std::optional<Fill> plan_fill(const Place& place, const Query::Fill& fill) {
-  Binder& binder = place.binder;
-  if (place.query.frame.correlated)
+std::optional<Fill> plan_fill(const BindContext& context, const SelectBuilder::Fill& fill) {
+  Binder& binder = context.binder;
+  if (context.builder.from.correlated)
     return binder.fail(fill.at, "fill", "invalid_fill", "fill cannot be used in a plan that uses outer.");
-  const Fill planned{index_of(place.query.select.group_by, fill.key).value_or(0), fill.bucket,
-                     filtered_range(place, fill), binder.steps.size()};
+  const Fill planned{index_of(context.builder.select.group_by, fill.key).value_or(0), fill.bucket,
+                     filtered_range(context, fill), binder.steps.size()};
   // A step can read only earlier ones, so these two get their places now.
   binder.steps.resize(binder.steps.size() + 2);
   return planned;

@@ -6,8 +6,8 @@
 namespace querygate::binding {
 namespace {
 
-bool refuse(const Place& place, const Input& input, std::string code, std::string_view what) {
-  place.binder.fail(input.at, input.key, std::move(code), fmt::format("{} {}.", quote(input.name), what));
+bool refuse(const BindContext& context, const Input& input, std::string code, std::string_view what) {
+  context.binder.fail(input.at, input.key, std::move(code), fmt::format("{} {}.", quote(input.name), what));
   return false;
 }
 
@@ -25,7 +25,7 @@ bool is_among(std::span<const Json> values, const Json& written) {
   });
 }
 
-bool permit_aggregate(const Place& place, const Term& argument, const Function& function, Location at) {
+bool permit_aggregate(const BindContext& context, const Term& argument, const Function& function, Location at) {
   const auto granted_as = parse_word<Aggregate>(function.name);
   for (const Input& input : checked(argument, at)) {
     const Grants& grants = input.grants;
@@ -33,9 +33,9 @@ bool permit_aggregate(const Place& place, const Term& argument, const Function& 
     const bool allowed = granted_as ? grants.aggregates.has(*granted_as) || (!argument.bare && grants.any_aggregate)
                                     : grants.computable && grants.any_aggregate;
     if (allowed) continue;
-    place.binder.fail(at, "function", "function_not_allowed",
-                      fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name),
-                                  listed(grants.aggregates.spelled())));
+    context.binder.fail(at, "function", "function_not_allowed",
+                        fmt::format("{} is not allowed on {}. Allowed: {}.", function.name, quote(input.name),
+                                    listed(grants.aggregates.spelled())));
     return false;
   }
   return true;
@@ -43,32 +43,32 @@ bool permit_aggregate(const Place& place, const Term& argument, const Function& 
 
 }  // namespace
 
-bool permit(const Place& place, const Term& term, Clause clause, Location at) {
+bool permit(const BindContext& context, const Term& term, Clause clause, Location at) {
   for (const Input& input : checked(term, at)) {
     const Grants& grants = input.grants;
     if (clause == Clause::select && !grants.selectable)
-      return refuse(place, input, "column_not_selectable", "cannot be selected");
+      return refuse(context, input, "column_not_selectable", "cannot be selected");
     if (clause == Clause::group && !grants.groupable)
-      return refuse(place, input, "column_not_groupable", "cannot be grouped by");
+      return refuse(context, input, "column_not_groupable", "cannot be grouped by");
     if (clause == Clause::sort && !grants.sortable)
-      return refuse(place, input, "column_not_sortable", "cannot be sorted by");
+      return refuse(context, input, "column_not_sortable", "cannot be sorted by");
     if (clause == Clause::compute && !grants.computable) {
-      return refuse(place, input, "column_not_computable", "cannot be computed with, or compared with another term");
+      return refuse(context, input, "column_not_computable", "cannot be computed with, or compared with another term");
     }
   }
   if (clause == Clause::select || is_comparable(term.type())) return true;
-  place.binder.fail(at, "", "invalid_arguments",
-                    fmt::format("A value of type {} cannot be compared.", spell(term.type())));
+  context.binder.fail(at, "", "invalid_arguments",
+                      fmt::format("A value of type {} cannot be compared.", spell(term.type())));
   return false;
 }
 
-std::optional<Operator> permit_operator(const Place& place, const Term& term, std::string_view written, Location at,
-                                        WordSet<Operator> possible) {
+std::optional<Operator> permit_operator(const BindContext& context, const Term& term, std::string_view written,
+                                        Location at, WordSet<Operator> possible) {
   WordSet<Operator> allowed = possible & operators_for(term.type());
   if (term.labelled()) allowed = allowed - pattern_tests;
   for (const Input& input : checked(term, at)) {
     if (input.grants.operators.empty()) {
-      refuse(place, input, "column_not_filterable", "cannot be filtered by");
+      refuse(context, input, "column_not_filterable", "cannot be filtered by");
       return std::nullopt;
     }
     if (term.bare || !input.grants.any_operator) allowed = allowed & input.grants.operators;
@@ -76,18 +76,19 @@ std::optional<Operator> permit_operator(const Place& place, const Term& term, st
   const auto op = parse_word<Operator>(written);
   if (op && allowed.has(*op)) return op;
   const std::string suggestion = op ? "" : suggest_keyword(written, allowed.spelled());
-  return place.binder.fail(at, "operator", "operator_not_allowed",
-                           fmt::format("{} Allowed here: {}.",
-                                       written.empty() ? "An operator is required."
-                                                       : fmt::format("The operator {} is not allowed.", quote(written)),
-                                       listed(allowed.spelled())),
-                           suggestion);
+  return context.binder.fail(
+      at, "operator", "operator_not_allowed",
+      fmt::format(
+          "{} Allowed here: {}.",
+          written.empty() ? "An operator is required." : fmt::format("The operator {} is not allowed.", quote(written)),
+          listed(allowed.spelled())),
+      suggestion);
 }
 
 // A column with filter_values is neither selectable nor computable, so a test against values is all that can read it.
-bool permit_values(const Place& place, const Term& term, Operator op, const syntax::Literal& literal) {
-  if (place.binder.facts && term.bare && op != Operator::within) {
-    for (ConcealedRead& read : place.binder.facts->concealed_reads)
+bool permit_values(const BindContext& context, const Term& term, Operator op, const syntax::Literal& literal) {
+  if (context.binder.facts && term.bare && op != Operator::within) {
+    for (ConcealedRead& read : context.binder.facts->concealed_reads)
       read.against_constants = read.against_constants || read.at == term.inputs[0].at;
   }
   const Json& value = *literal.value;
@@ -97,7 +98,7 @@ bool permit_values(const Place& place, const Term& term, Operator op, const synt
     if (input.filter_values.empty() || null_tests.has(op)) continue;
     if (std::ranges::all_of(written, [&](const Json& item) { return is_among(input.filter_values, item); })) continue;
     const Json allowed(Json::Array(input.filter_values.begin(), input.filter_values.end()));
-    place.binder.fail(
+    context.binder.fail(
         at, "value", "value_not_allowed",
         fmt::format("{} can be compared only with these values: {}.", quote(input.name), clip(allowed.dump(), 600)));
     return false;
@@ -105,36 +106,36 @@ bool permit_values(const Place& place, const Term& term, Operator op, const synt
   return true;
 }
 
-bool permit_right_side(const Place& place, const Term& term, WordSet<Operator> needed, Location at) {
+bool permit_right_side(const BindContext& context, const Term& term, WordSet<Operator> needed, Location at) {
   for (const Input& input : checked(term, at)) {
     if (!(input.grants.operators & needed).empty() || (!term.bare && input.grants.any_operator)) continue;
-    place.binder.fail(at, "operator", "operator_not_allowed",
-                      fmt::format("{} cannot be compared this way.",
-                                  needed.has(Operator::in) ? "The subplan's column" : quote(input.name)));
+    context.binder.fail(at, "operator", "operator_not_allowed",
+                        fmt::format("{} cannot be compared this way.",
+                                    needed.has(Operator::in) ? "The subplan's column" : quote(input.name)));
     return false;
   }
   return true;
 }
 
 // A period tells less than its column does, but a test of it would get round the operators granted on the column.
-bool permit_period(const Place& place, const Term& term, const syntax::Term& written, Location at) {
+bool permit_period(const BindContext& context, const Term& term, const syntax::Term& written, Location at) {
   const bool readable = !written.bucket.given &&
                         std::ranges::all_of(term.inputs, [](const Input& input) { return input.grants.selectable; });
-  return !term.period || readable || permit(place, term, Clause::compute, at);
+  return !term.period || readable || permit(context, term, Clause::compute, at);
 }
 
-bool permit_arguments(const Place& place, const syntax::Call& call, const Function& function,
+bool permit_arguments(const BindContext& context, const syntax::Call& call, const Function& function,
                       const std::vector<Term>& arguments) {
   const bool aggregates = function.kind == FunctionKind::aggregate;
   for (const Term& argument : arguments) {
-    if (aggregates && !permit_aggregate(place, argument, function, call.at)) return false;
+    if (aggregates && !permit_aggregate(context, argument, function, call.at)) return false;
     if (aggregates && !call.over.given()) continue;
     if (!call.args.given && !call.at.in_policy_term() && argument.bare && !argument.inputs[0].grants.computable) {
-      place.binder.fail(call.at, "function", "function_not_allowed",
-                        fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
+      context.binder.fail(call.at, "function", "function_not_allowed",
+                          fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
       return false;
     }
-    if (!permit(place, argument, Clause::compute, call.at)) return false;
+    if (!permit(context, argument, Clause::compute, call.at)) return false;
   }
   return true;
 }
@@ -149,7 +150,7 @@ bool require_open(Binder& binder, const Resource& resource, Location at, std::st
   return false;
 }
 
-std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const syntax::Term& entry,
+std::optional<Bucket> permit_bucket(const BindContext& context, const Term& term, const syntax::Term& entry,
                                     bool for_grouping) {
   const Location at = entry.at;
   WordSet<Bucket> allowed = is_calendar(term.type()) ? WordSet<Bucket>::all() : WordSet<Bucket>();
@@ -159,7 +160,7 @@ std::optional<Bucket> permit_bucket(const Place& place, const Term& term, const 
   const std::string_view written = entry.bucket.text;
   const auto bucket = parse_word<Bucket>(written);
   if (bucket && allowed.has(*bucket)) return bucket;
-  return place.binder.fail(
+  return context.binder.fail(
       at, "bucket", "bucket_not_allowed",
       fmt::format("The bucket {} is not allowed. Allowed here: {}.", quote(written), listed(allowed.spelled())),
       bucket ? "" : suggest(written, allowed.spelled()));

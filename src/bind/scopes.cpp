@@ -147,11 +147,11 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resou
   const auto zone = is_calendar(domain.type) ? find_zone() : Zone();
   if (!zone) return {nullptr, policy_->zone_attribute};
 
-  std::vector<Span> spans;
+  std::vector<ValueRange> ranges;
   const Operator each = pattern_tests.has(test.op) || test.op == Operator::within ? test.op : Operator::equal;
   const auto add = [&](const Json& value) {
     auto read = read_operand(domain, each, value, {now_, *zone});
-    if (read) spans.push_back(std::move(read->front()));
+    if (read) ranges.push_back(std::move(read->front()));
     return static_cast<bool>(read);
   };
   std::string last_attribute;
@@ -169,7 +169,7 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resou
         value && attribute.of(*caller_) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));
     if (!added || (test.op == Operator::starts_with && value->text().empty())) return {nullptr, attribute.name};
   }
-  const Expr condition = scope_test(column, test.op, spans, domain.type, stance);
+  const Expr condition = scope_test(column, test.op, ranges, domain.type, stance);
   return condition ? Outcome{condition} : Outcome{truth(stance.hides), last_attribute};
 }
 

@@ -6,7 +6,8 @@ namespace querygate::binding {
 
 using syntax::Location;
 
-/// A column that a term is computed from. Clauses check grants on these, so wrapping a column earns nothing.
+/// A column that a term is computed from. Clauses check grants on these, so passing a column
+/// through a function gives no extra permission.
 struct Input {
   std::string_view name;
   /// Where the plan names it.

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "cli/terminal.hpp"
+#include "engine/registry.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
@@ -20,7 +21,7 @@ class CommandLine {
     app_.set_version_flag("--version", "querygate " + std::string(version()));
     app_.require_subcommand(0, 1);
     app_.footer(
-        "Start with:\n  querygate init sqlite:app.db --open\n  querygate console\n\n"
+        "Start with:\n  querygate init URL --open\n  querygate console\n\n"
         "Each command has its own --help.\n"
         "Exit status: 0 done, 1 refused, 2 bad usage or policy, 3 database failure or timeout.");
     add_policy(app_);
@@ -86,10 +87,9 @@ class CommandLine {
 
   void add_init() {
     CLI::App& init = command(app_, "init", "Draft a policy from a database's catalog",
-                             "init postgres://reader@localhost/shop --table 'order*' -o shop.yaml",
+                             "init \"$DATABASE_URL\" --table 'order*' -o shop.yaml",
                              [this] { return run_init(invocation_, init_); });
-    init.add_option("url", init_.url, "sqlite:FILE, or a postgres://, mysql://, mariadb:// or trino:// URL")
-        ->required();
+    init.add_option("url", init_.url, "The database. Its URL starts with " + url_starts())->required();
     init.add_option("-o,--output", init_.output, "A new file, or - for standard output (default: the policy file)")
         ->type_name("FILE");
     init.add_flag("--open", init_.open, "List every column but secrets, with every grant and no scope");

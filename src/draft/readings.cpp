@@ -23,7 +23,7 @@ Type type_held_by(const CatalogTable& table, const Field& field, const ColumnSam
   if (spelled == Type::uuid)
     return all([](const std::string& text) { return contains(text, "-") && text == lower(text); }) ? Type::string
                                                                                                    : spelled;
-  // The servers read fewer spellings of a time than SQLite does.
+  // Engines with strict types read fewer spellings of a time.
   if (!is_numeric(spelled)) return engine.has_loose_types ? spelled : Type::string;
   if (looks_like_label(field.name.text())) return Type::string;
   const bool is_import =
@@ -51,7 +51,7 @@ void draft_readings(Draft& draft, const Capabilities& engine, const TakeSample& 
     const SecretFinder finder(table.name.text(), table.fields);
     std::vector<const Field*> fields;
     for (const Field& field : table.fields) {
-      // On Trino every statement is slow, and types are chosen with more care.
+      // Where every statement is slow to start, sampling costs too much, and types tend to be chosen with care.
       const bool may_hold_more =
           is_plain_text(field) && !engine.starts_slowly && finder.judge(field.name.text(), field.type) == Secrecy::none;
       if (may_not_fit(field) || may_hold_more) fields.push_back(&field);

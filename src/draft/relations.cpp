@@ -25,7 +25,7 @@ DraftResource* find_parent(const DraftsByTable& drafted, const ForeignKey& key, 
     const CatalogTable& table = *each->second->table;
     const bool in_schema =
         key.target_schema.empty() ? table.in_default_schema : table.schema.text() == key.target_schema;
-    // SQLite reports the target as the key spelled it, in any case.
+    // An engine that ignores the case of names reports the target as the key spelled it.
     if (in_schema && (engine.ignores_case_of_names || table.name.text() == key.target_table)) return each->second;
   }
   return nullptr;

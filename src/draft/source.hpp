@@ -9,7 +9,7 @@ inline constexpr std::string_view url_variable = "QUERYGATE_DATABASE_URL";
 /// The database that `init` reads, and how the draft names it.
 struct DraftSource {
   Source source;
-  /// Never holds a password. A relative SQLite path starts at the policy's folder.
+  /// Never holds a password. A file's relative path starts at the policy's folder.
   std::string written;
   /// `written` refers to `url_variable`, since the URL has a password.
   bool withheld = false;

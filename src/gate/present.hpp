@@ -6,7 +6,7 @@
 namespace querygate {
 
 /// A driver's value in the one spelling that every engine shares. What does not fit its column's type, as can happen
-/// in SQLite, is shown as it is stored.
+/// where types are loose, is shown as it is stored.
 Json present(const Cell& cell, const OutputColumn& column, const Zone& zone);
 
 }  // namespace querygate

@@ -28,12 +28,14 @@ Expr after(const std::vector<Order>& order, const Json::Array& keys) {
       rest = any_of({direction.nulls_first ? negate(is_null) : nullptr, all_of({is_null, rest})});
       continue;
     }
-    const auto spans = read_operand({key->type}, Operator::equal, keys[i], {});
-    if (!spans) return nullptr;
-    const Expr beyond = test_spans(key, direction.descending ? Operator::less : Operator::greater, *spans);
+    const auto ranges = read_operand({key->type}, Operator::equal, keys[i], {});
+    if (!ranges) return nullptr;
+    const Expr beyond = test_ranges(key, direction.descending ? Operator::less : Operator::greater, *ranges);
     const bool nulls_follow = key->nullable && !direction.nulls_first;
-    rest = any_of({beyond, nulls_follow ? is_null : nullptr, all_of({test_spans(key, Operator::equal, *spans), rest})});
-    if (!nulls_follow) leading = test_spans(key, direction.descending ? Operator::at_most : Operator::at_least, *spans);
+    rest =
+        any_of({beyond, nulls_follow ? is_null : nullptr, all_of({test_ranges(key, Operator::equal, *ranges), rest})});
+    if (!nulls_follow)
+      leading = test_ranges(key, direction.descending ? Operator::at_most : Operator::at_least, *ranges);
   }
   // The bound on the first key adds nothing but lets an index find the start.
   return all_of({leading, rest});

@@ -198,8 +198,8 @@ class RuleReader {
       auto read = read_operand(domain, op, literal.json(), {});
       if (!read) return literal.adopt(std::move(read.error()));
       const auto& members = test.field->members;
-      const auto is_member = [&](const Span& span) {
-        return std::ranges::count(members, std::get<std::string>(span.first)) > 0;
+      const auto is_member = [&](const ValueRange& range) {
+        return std::ranges::count(members, std::get<std::string>(range.first)) > 0;
       };
       if (order_tests.has(test.op) && !members.empty() && !std::ranges::all_of(*read, is_member)) {
         literal.fail("value_type_mismatch",

@@ -20,7 +20,7 @@ void add_source(Loader& loader, std::string name, const Setting& setting, std::o
   const bool detailed = setting.json().is_object();
   if (detailed) setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost", "max_scan_bytes"});
   const Setting url = detailed ? setting["url"] : setting;
-  const std::string text = url.required("For example: source: sqlite:app.db").expanded();
+  const std::string text = url.required("It is the URL of the database.").expanded();
   auto parsed = loader.services.read_url(text, loader.document.directory);
   if (!parsed && url.json().is_scalar() && !url.secret().problem) url.fail("invalid_value", parsed.error());
   Source source = parsed ? *parsed : Source();

@@ -27,9 +27,10 @@ Expr place_in(const std::vector<std::string>& order, const Expr& member, bool by
   }));
 }
 
-std::optional<std::vector<Span>> places_in(const std::vector<std::string>& order, const std::vector<Span>& members) {
-  std::vector<Span> places;
-  for (const Span& member : members) {
+std::optional<std::vector<ValueRange>> places_in(const std::vector<std::string>& order,
+                                                 const std::vector<ValueRange>& members) {
+  std::vector<ValueRange> places;
+  for (const ValueRange& member : members) {
     const std::int64_t place = std::ranges::find(order, std::get<std::string>(member.first)) - order.begin();
     if (place == std::ssize(order)) return std::nullopt;
     places.push_back({place, place});

@@ -248,7 +248,7 @@ Exprs conjuncts(const Expr& condition) {
   return logic && logic->connective == Connective::all ? condition->args : Exprs{condition};
 }
 
-Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, bool bytewise) {
+Expr test_ranges(const Expr& left, Operator op, const std::vector<ValueRange>& ranges, bool bytewise) {
   const auto* column = equality_tests.has(op) ? left->as<ColumnRef>() : nullptr;
   const auto value = [&](const Value& of) {
     const auto* text = column ? std::get_if<std::string>(&of) : nullptr;
@@ -256,26 +256,26 @@ Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, b
       return constant(*usual, Type::string);
     return constant(of, pattern_tests.has(op) ? Type::string : left->type);
   };
-  const auto between = [&](const Span& from, const Span& to) {
+  const auto between = [&](const ValueRange& from, const ValueRange& to) {
     return compare(Operator::between, {left, value(from.first), value(to.last)}, bytewise);
   };
   if (null_tests.has(op)) return compare(op, {left});
-  if (op == Operator::between || op == Operator::within) return between(spans.front(), spans.back());
+  if (op == Operator::between || op == Operator::within) return between(ranges.front(), ranges.back());
   if (pattern_tests.has(op)) {
-    const Expr match = compare(Operator::like, {left, value(spans[0].first)}, bytewise);
+    const Expr match = compare(Operator::like, {left, value(ranges[0].first)}, bytewise);
     return op == Operator::not_like ? negate(match) : match;
   }
   if (order_tests.has(op)) {
     return compare(op,
-                   {left, value(op == Operator::greater || op == Operator::at_most ? spans[0].last : spans[0].first)},
+                   {left, value(op == Operator::greater || op == Operator::at_most ? ranges[0].last : ranges[0].first)},
                    bytewise);
   }
   const bool negative = op == Operator::not_equal || op == Operator::not_in;
   Exprs operands;
   if (left->type != Type::datetime) operands.push_back(left);
-  for (const Span& span : spans)
-    operands.push_back(left->type == Type::datetime ? between(span, span) : value(span.first));
-  if (spans.empty()) return truth(negative);
+  for (const ValueRange& range : ranges)
+    operands.push_back(left->type == Type::datetime ? between(range, range) : value(range.first));
+  if (ranges.empty()) return truth(negative);
   const bool single = op == Operator::equal || op == Operator::not_equal;
   const Expr match = left->type == Type::datetime
                          ? any_of(operands)

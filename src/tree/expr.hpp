@@ -34,8 +34,8 @@ Expr not_true(const Expr& condition);
 /// The parts of a top-level `and`.
 Exprs conjuncts(const Expr& condition);
 
-/// `left` against checked values, with each span standing for all that it covers.
-Expr test_spans(const Expr& left, Operator op, const std::vector<Span>& spans, bool bytewise = false);
+/// `left` against checked values, with each range standing for all that it covers.
+Expr test_ranges(const Expr& left, Operator op, const std::vector<ValueRange>& ranges, bool bytewise = false);
 
 /// The start of the period after the one that starts on this date.
 Expr next_period(const Expr& period, Bucket bucket);

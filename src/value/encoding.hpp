@@ -5,7 +5,7 @@
 
 namespace querygate {
 
-/// Whether an encoding, as PostgreSQL names it, has every character of a text. An empty name means UTF-8.
+/// Whether a catalog's encoding, such as LATIN1 or WIN1252, has every character of a text. An empty name means UTF-8.
 bool can_encode(const std::string& encoding, std::string_view text);
 
 }  // namespace querygate

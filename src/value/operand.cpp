@@ -82,26 +82,27 @@ std::string expectation(const Domain& domain) {
   }
 }
 
-std::optional<Span> calendar_span(const Domain& domain, const std::string& text, const Calendar& calendar) {
-  if (const auto start = domain.period ? parse_period(text, *domain.period) : std::nullopt) return Span{*start, *start};
+std::optional<ValueRange> calendar_range(const Domain& domain, const std::string& text, const Calendar& calendar) {
+  if (const auto start = domain.period ? parse_period(text, *domain.period) : std::nullopt)
+    return ValueRange{*start, *start};
   const auto stamp = parse_timestamp(text);
   if (!stamp) return std::nullopt;
   if (stamp->offset_seconds ? !stamp->uses_t || !stamp->has_seconds : stamp->has_fraction) return std::nullopt;
   const Date date = stamp->wall.date();
   if (domain.type == Type::date) {
-    return stamp->wall.time_of_day() == 0 ? std::optional(Span{date, date}) : std::nullopt;
+    return stamp->wall.time_of_day() == 0 ? std::optional(ValueRange{date, date}) : std::nullopt;
   }
-  if (!stamp->has_time) return Span{clamp(calendar.start_of(date)), clamp(calendar.end_of(date))};
+  if (!stamp->has_time) return ValueRange{clamp(calendar.start_of(date)), clamp(calendar.end_of(date))};
   const Instant instant =
       clamp(stamp->offset_seconds ? Zone().instant_of(*stamp) : calendar.zone.earliest(stamp->wall));
-  return Span{instant, instant};
+  return ValueRange{instant, instant};
 }
 
-Result<Span, Issue> enum_span(const Enumeration& enumeration, const Json& item) {
+Result<ValueRange, Issue> enum_range(const Enumeration& enumeration, const Json& item) {
   for (const auto& [label, stored] : enumeration.entries) {
     const bool same_number =
         label.is_number() && item.is_number() && Decimal::parse(label.text()) == Decimal::parse(item.text());
-    if (label == item || same_number) return Span{stored, stored};
+    if (label == item || same_number) return ValueRange{stored, stored};
   }
   std::vector<std::string> allowed;
   allowed.reserve(enumeration.entries.size());
@@ -111,14 +112,14 @@ Result<Span, Issue> enum_span(const Enumeration& enumeration, const Json& item) 
                .did_you_mean = suggest(item.text(), enumeration.labels())};
 }
 
-Result<Span, Issue> read_item(const Domain& domain, Operator op, const Json& item, const Calendar& calendar) {
+Result<ValueRange, Issue> read_item(const Domain& domain, Operator op, const Json& item, const Calendar& calendar) {
   if (domain.enumeration && !pattern_tests.has(op)) {
-    return enum_span(*domain.enumeration, item);
+    return enum_range(*domain.enumeration, item);
   }
   if (is_calendar(domain.type)) {
-    if (auto span = calendar_span(domain, item.text(), calendar)) return *std::move(span);
+    if (auto range = calendar_range(domain, item.text(), calendar)) return *std::move(range);
   } else if (const auto value = convert(item, domain.type)) {
-    return Span{*value, *value};
+    return ValueRange{*value, *value};
   }
   Issue issue{.code = "value_type_mismatch",
               .message = fmt::format("Expected {}, but got {}.", expectation(domain), clip(item.dump()))};
@@ -129,19 +130,20 @@ Result<Span, Issue> read_item(const Domain& domain, Operator op, const Json& ite
   return issue;
 }
 
-Result<Span, Issue> window_span(Type type, const Json& value, const Calendar& calendar) {
+Result<ValueRange, Issue> window_range(Type type, const Json& value, const Calendar& calendar) {
   const auto window = resolve_window(value.text(), calendar);
   if (!window) {
     return Issue{.code = "unknown_time_window",
                  .message = fmt::format("{} is not a time window. Windows are: {}.", quote(value.text()), window_forms),
                  .did_you_mean = suggest_window(value.text())};
   }
-  if (type == Type::datetime) return Span{clamp(window->first), clamp(window->last)};
+  if (type == Type::datetime) return ValueRange{clamp(window->first), clamp(window->last)};
   if (window->sub_day) {
     return Issue{.code = "unknown_time_window",
                  .message = "A date has no time of day. Use a window of days or longer."};
   }
-  return Span{clamp(calendar.zone.wall_of(window->first).date()), clamp(calendar.zone.wall_of(window->last).date())};
+  return ValueRange{clamp(calendar.zone.wall_of(window->first).date()),
+                    clamp(calendar.zone.wall_of(window->last).date())};
 }
 
 std::string like_pattern(Operator op, std::string_view text) {
@@ -159,22 +161,22 @@ std::string like_pattern(Operator op, std::string_view text) {
 
 }  // namespace
 
-Result<std::vector<Span>, Issue> read_operand(const Domain& domain, Operator op, const Json& value,
-                                              const Calendar& calendar) {
+Result<std::vector<ValueRange>, Issue> read_operand(const Domain& domain, Operator op, const Json& value,
+                                                    const Calendar& calendar) {
   if (auto issue = check_shape(op, value)) return *std::move(issue);
-  std::vector<Span> spans;
-  if (null_tests.has(op)) return spans;
+  std::vector<ValueRange> ranges;
+  if (null_tests.has(op)) return ranges;
   const std::size_t count = value.is_array() ? value.items().size() : 1;
-  spans.reserve(count);
+  ranges.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
     const Json& item = value.is_array() ? value.items()[i] : value;
-    auto span =
-        op == Operator::within ? window_span(domain.type, item, calendar) : read_item(domain, op, item, calendar);
-    if (!span) return span.error();
-    if (pattern_tests.has(op)) span->first = span->last = like_pattern(op, item.text());
-    spans.push_back(*std::move(span));
+    auto range =
+        op == Operator::within ? window_range(domain.type, item, calendar) : read_item(domain, op, item, calendar);
+    if (!range) return range.error();
+    if (pattern_tests.has(op)) range->first = range->last = like_pattern(op, item.text());
+    ranges.push_back(*std::move(range));
   }
-  return spans;
+  return ranges;
 }
 
 }  // namespace querygate

@@ -19,7 +19,7 @@ struct Domain {
 };
 
 /// The values that one written value stands for, ends included: a bare date on a datetime is a whole day.
-struct Span {
+struct ValueRange {
   Value first;
   Value last;
 };
@@ -27,7 +27,7 @@ struct Span {
 /// Checks and converts the value of a comparison. Plans and scopes share it, so both mean the same by a value.
 /// Pattern operators give a LIKE pattern whose every backslash escapes `%`, `_` or a backslash.
 /// The issue has no path; it belongs at the `value` key.
-Result<std::vector<Span>, Issue> read_operand(const Domain& domain, Operator op, const Json& value,
-                                              const Calendar& calendar);
+Result<std::vector<ValueRange>, Issue> read_operand(const Domain& domain, Operator op, const Json& value,
+                                                    const Calendar& calendar);
 
 }  // namespace querygate

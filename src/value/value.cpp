@@ -9,7 +9,7 @@
 namespace querygate {
 namespace {
 
-/// Within MySQL's DECIMAL(65, 30), the narrowest exact type among the engines.
+/// Within DECIMAL(65, 30), the narrowest exact type among the engines.
 bool fits_exactly(const Decimal& number) { return number.whole_digits() <= 35 && number.fraction_digits() <= 30; }
 
 std::optional<Value> to_number(const Json& scalar, bool whole) {

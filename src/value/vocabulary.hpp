@@ -10,7 +10,7 @@
 // The closed sets of words that policies and plans share.
 namespace querygate {
 
-/// `binary` and `untyped` come from the catalog only. `untyped` is a SQLite column that declares no type.
+/// `binary` and `untyped` come from the catalog only. `untyped` is a column that declares no type.
 enum class Type : std::uint8_t {
   string,
   integer,

@@ -25,7 +25,7 @@ class Zone {
   [[nodiscard]] Instant wall_of(Instant instant) const;
   /// A reading that occurs twice gives the first instant, as the start of a day or a range needs.
   [[nodiscard]] Instant earliest(Instant wall) const;
-  /// A reading that occurs twice gives the second instant, as PostgreSQL reads a stored one.
+  /// A reading that occurs twice gives the second instant, as databases read a stored one.
   [[nodiscard]] Instant latest(Instant wall) const;
   [[nodiscard]] Instant instant_of(const Timestamp& stored) const;
   /// The changes of offset after `from` and before `to`.

@@ -1,5 +1,8 @@
 # What a caller sees, and may do with it. guard.py gives the format.
 src/bind/permit.cpp:
+  any resource is open:
+    change: {"resource.open || at.in_policy_term()": "true"}
+    tests: ["errors: no step without open", "errors: no join without open", "errors: no subplan without open"]
   any column is selectable:
     change: {"!grants.selectable": "false"}
     tests: ["grants: a step selects only what is selectable", test_15_restricted_columns_stay_restricted]
@@ -25,10 +28,10 @@ src/bind/permit.cpp:
     change: {"!input.grants.computable || (for_grouping && term.bare)": "false"}
     tests: ["errors: a bucket that is not granted"]
   no grant is checked:
-    change: {"place.binder.trusted > 0": "true"}
+    change: {"return «at.in_policy_term()» ?": "true"}
     tests: [test_1_nothing_without_a_grant]
 
-src/bind/frame.cpp:
+src/bind/from_clause.cpp:
   a term sheds its inputs' limits in a step:
     change: {"grants = «grants.shared_with(input.passed_on)»": "grants"}
     tests: ["grants: nor does a term in a step"]
@@ -40,13 +43,8 @@ src/bind/clause_combine.cpp:
 
 src/bind/clause_group.cpp:
   fill shows an unselectable date:
-    change: {"!permit(place, key, Clause::select, entry)": "false"}
+    change: {"!permit(context, key, Clause::select, at)": "false"}
     tests: ["interplay: fill would show the distances between unselectable dates"]
-
-src/bind/clause_from.cpp:
-  any resource is open:
-    change: {"resource.open || binder.trusted > 0": "true"}
-    tests: ["errors: no step without open", "errors: no join without open", "errors: no subplan without open"]
 
 src/bind/call.cpp:
   arguments may have any type:
@@ -59,16 +57,16 @@ src/bind/path.cpp:
     change: {"term->expr = «column.redacted» ?": "false"}
     tests: ["grants: secret names are redacted", test_15_restricted_columns_stay_restricted]
   a plan reads unlisted columns:
-    change: {"if («place.binder.trusted > 0») return read_trusted": "true"}
+    change: {"if («at.in_policy_term()») return read_for_policy": "true"}
     tests: ["errors: an unlisted column is neither found nor suggested"]
   a plan follows hidden relations:
-    change: {"if («place.binder.trusted == 0») return place.binder.view()": "false"}
+    change: {"if («!at.in_policy_term()») return context.binder.view()": "false"}
     tests: ["grants: a hidden relation"]
   a computed column outlives its hidden input:
-    change: {"note_visibility(place.binder, column.visibility)": "void()"}
+    change: {"note_visibility(context.binder, column.visibility)": "void()"}
     tests: ["grants: a computed column is hidden with its input"]
   a refusal names the table:
-    change: {"\" {} has: {}.\", «row.resource->name»,": "row.resource->table.text()"}
+    change: {"\" {} has: {}.\", «table.resource->name»,": "table.resource->table.text()"}
     tests: [test_13_refusals_disclose_nothing]
 
 src/policy/load_grants.cpp:

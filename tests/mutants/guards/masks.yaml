@@ -8,16 +8,6 @@ src/bind/permit.cpp:
     change: {"«input.filter_values.empty()» || null_tests.has(op)": "true"}
     tests: ["filter_values: any other value"]
 
-src/bind/paging.cpp:
-  a masked key orders the rows:
-    change: {"view.conceals(*row->resource, column->field)": "false"}
-    tests: ["masks: a masked key does not order the rows"]
-
-src/bind/window_ties.cpp:
-  a masked key numbers tied rows:
-    change: {"std::ranges::none_of(place.binder.scopes.concealing, conceals)": "@ || true"}
-    tests: ["masks: nor does it number tied rows"]
-
 src/policy/load_variants.cpp:
   a relation matches on a masked column:
     change: {"!listed->conceals_from_some()": "true"}
@@ -25,3 +15,11 @@ src/policy/load_variants.cpp:
   a term gets round filter_values:
     change: {"read.against_constants": "true"}
     tests: ["filter_values: and is hidden from the others"]
+
+src/bind/ties.cpp:
+  a masked key numbers tied rows:
+    change: {"std::ranges::none_of(context.binder.scopes.concealing, conceals)": "@ || true"}
+    tests: ["masks: nor does it number tied rows"]
+  a masked key orders the rows:
+    change: {"view.conceals(*table->resource, column->field)": "false"}
+    tests: ["masks: a masked key does not order the rows"]

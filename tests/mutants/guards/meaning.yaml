@@ -2,15 +2,15 @@
 
 src/bind/grain.cpp:
   an aggregate of shared rows picks a meaning:
-    change: {"place.binder.may_ask()": "false"}
+    change: {"written.at.by_agent()": "false"}
     tests: ["meaning: a sum beyond a shared to-one relation"]
   per is ignored:
-    change: {"grain.row = «*row»": "grain.row"}
+    change: {"grain.table = «*table»": "grain.table"}
     tests: ["meaning: per says which rows count once"]
 
 src/bind/filter_relations.cpp:
   a filter repeats the row:
-    change: {"std::ranges::none_of(query.frame.rows(), &Row::multiplies)": "true"}
+    change: {"std::ranges::none_of(builder.from.tables(), &PlanTable::multiplies)": "true"}
     tests: ["meaning: a filter on a to-many path repeats no row"]
   a row without partners is dropped:
     change: {"comparison->op == (negated ? Operator::is_not_null : Operator::is_null)": "false"}
@@ -18,17 +18,17 @@ src/bind/filter_relations.cpp:
 
 src/bind/groups.cpp:
   a to-one relation is taken at its word:
-    change: {"return «!row->multiplies()»; });": "!row->many"}
+    change: {"return «!table->multiplies()»; });": "!table->many"}
     tests: ["meaning: a to-one relation with two matches inflates no group", test_9_relations_never_inflate_an_aggregate]
 
 src/bind/alias.cpp:
   a default alias hides a column:
-    change: {"place.binder.may_ask()": "false"}
+    change: {"at.by_agent()": "false"}
     tests: ["meaning: a default alias that is also a column"]
 
 src/bind/aggregate.cpp:
   an empty over makes a window of groups:
-    change: {"binder.may_ask()": "false"}
+    change: {"written.at.by_agent()": "false"}
     tests: ["meaning: an empty over on a grouped count"]
 
 src/value/suggest.cpp:

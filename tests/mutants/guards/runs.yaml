@@ -10,9 +10,6 @@ src/syntax/tidy.cpp:
     tests: [test_at_and_past_a_limit]
 
 src/bind/binder.cpp:
-  unknown keys are ignored:
-    change: {"std::ranges::count(keys, key) > 0 || std::ranges::count(more, key) > 0": "true"}
-    tests: [test_5_unknown_and_repeated_keys_are_refused_anywhere]
   a plan may expand to any size:
     change: {"weight > max_plan_weight": "weight > 2 * max_plan_weight"}
     tests: [test_a_term_that_is_written_out_may_have_50000_parts]
@@ -27,7 +24,7 @@ src/tree/expr.cpp:
 
 src/bind/condition.cpp:
   filters may have any size:
-    change: {"++place.budget->nodes > most": "false"}
+    change: {"++context.budget->nodes > limits.filter_nodes": "false"}
     tests: ["limits: filters with too many nodes", test_5_deep_and_huge_plans_are_refused]
 
 src/bind/plan.cpp:
@@ -35,7 +32,7 @@ src/bind/plan.cpp:
     change: {"request.max_rows": "std::size_t{1000}"}
     tests: ["limits: the policy's row cap", test_11_pages_under_a_row_cap_add_up]
   no largest limit:
-    change: {"limit.integer() > most": "false"}
+    change: {"plan.limit.value > most": "false"}
     tests: ["limits: the resource's largest limit"]
 
 src/engine/sqlite/dialect.cpp:
@@ -159,3 +156,8 @@ src/engine/trino/client.cpp:
   Trino's pages may end early:
     change: {"!reply[\"nextUri\"].is_null() || reply[\"stats\"][\"state\"].text() != \"FINISHED\"": "false"}
     tests: [test_pages_that_break_off_give_no_rows]
+
+src/syntax/parse.cpp:
+  unknown keys are ignored:
+    change: {"std::ranges::count(keys, key) > 0 || std::ranges::count(more, key) > 0": "true"}
+    tests: [test_5_unknown_and_repeated_keys_are_refused_anywhere]

@@ -12,12 +12,12 @@ src/bind/clause_from.cpp:
     change: {"binder.scopes.visible(*resource)": "entry.find(\"on\") ? mutant::unscoped(@) : @"}
     tests: ["scopes: on a join", "subplans: a left join keeps the row and the scope"]
 
-src/bind/frame.cpp:
+src/bind/from_clause.cpp:
   no scope on a relation's target:
-    change: {"Table table = «scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last)»": "&hop == &relation.last ? mutant::unscoped(@) : @"}
+    change: {"Table target = «scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last)»": "&hop == &relation.last ? mutant::unscoped(@) : @"}
     tests: ["scopes: on a relation", "relations: children out of scope or deleted are absent"]
   no scope on a link table:
-    change: {"Table table = «scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last)»": "&hop == &relation.last ? @ : mutant::unscoped(@)"}
+    change: {"Table target = «scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last)»": "&hop == &relation.last ? @ : mutant::unscoped(@)"}
     tests: [test_2_rows_outside_the_scope_affect_nothing]
   a link to a hidden target shows:
     change: {"if («!inner»)": "false"}
@@ -55,10 +55,10 @@ src/bind/scopes.cpp:
 
 src/bind/scope_test.cpp:
   a scope compares by collation:
-    change: {"test_spans(column, op, spans, «true»)": "false"}
+    change: {"test_ranges(column, op, ranges, «true»)": "false"}
     tests: ["scopes: a prefix keeps its case"]
   a scope compares by collation on MariaDB:
-    change: {"test_spans(column, op, spans, «true»)": "false"}
+    change: {"test_ranges(column, op, ranges, «true»)": "false"}
     tests: ["scopes: capitals are another tenant", "scopes: a trailing space is another tenant"]
     engine: mariadb
 
@@ -74,7 +74,7 @@ src/policy/load.cpp:
 
 src/bind/groups.cpp:
   aggregates share one leg:
-    change: {"same_identity && to_many(leg.rows) == many": "true"}
+    change: {"same_identity && to_many(draft.tables) == many": "true"}
     tests: [test_9_relations_never_inflate_an_aggregate]
 
 src/bind/condition.cpp:

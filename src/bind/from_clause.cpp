@@ -1,4 +1,4 @@
-#include "bind/frame.hpp"
+#include "bind/from_clause.hpp"
 
 #include <algorithm>
 #include "tree/enum_order.hpp"
@@ -26,12 +26,12 @@ Grants Term::passed_on() const {
   return grants;
 }
 
-const Row* Row::grain() const {
+const PlanTable* PlanTable::grain() const {
   if (many) return this;
   return parent ? parent->grain() : nullptr;
 }
 
-std::optional<Exprs> Row::key() const {
+std::optional<Exprs> PlanTable::key() const {
   Exprs parts;
   if (step) {
     if (!step->plan.key) return std::nullopt;
@@ -42,7 +42,7 @@ std::optional<Exprs> Row::key() const {
   return parts.empty() ? std::nullopt : std::optional(parts);
 }
 
-Expr Row::key_backstop() const {
+Expr PlanTable::key_backstop() const {
   if (!resource ||
       std::ranges::none_of(resource->key, [&](const Field* field) { return column_ref(id(), *field)->nullable; }))
     return nullptr;
@@ -50,19 +50,22 @@ Expr Row::key_backstop() const {
   return rowid == resource->fields.end() ? nullptr : column(*rowid);
 }
 
-const Row& Frame::add(Row row) { return *order_.emplace_back(&rows_.emplace_back(std::move(row))); }
+const PlanTable& FromClause::add(PlanTable table) {
+  return *order_.emplace_back(&tables_.emplace_back(std::move(table)));
+}
 
-const Row& Frame::follow(const Row& from, const Relation& relation, bool inner) {
-  for (Row& row : rows_) {
-    if (row.relation != &relation || (relation.link && !row.is_link() ? row.parent->parent : row.parent) != &from)
+const PlanTable& FromClause::follow(const PlanTable& origin, const Relation& relation, bool inner) {
+  for (PlanTable& table : tables_) {
+    if (table.relation != &relation ||
+        (relation.link && !table.is_link() ? table.parent->parent : table.parent) != &origin)
       continue;
-    row.only_filtered = row.only_filtered && filtering;
-    if (!row.is_link()) return row;
+    table.only_filtered = table.only_filtered && filtering;
+    if (!table.is_link()) return table;
   }
-  const auto hop_from = [&](const Row& parent, const Hop& hop, bool many, const Expr& extra) -> const Row& {
-    Table table = scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last);
-    Expr on = all_of({scopes_->linked(hop, parent.id(), table.id), extra});
-    return add({.join = {std::move(table), inner, std::move(on)},
+  const auto hop_from = [&](const PlanTable& parent, const Hop& hop, bool many, const Expr& extra) -> const PlanTable& {
+    Table target = scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last);
+    Expr on = all_of({scopes_->linked(hop, parent.id(), target.id), extra});
+    return add({.join = {std::move(target), inner, std::move(on)},
                 .resource = hop.target,
                 .parent = &parent,
                 .relation = &relation,
@@ -70,60 +73,62 @@ const Row& Frame::follow(const Row& from, const Relation& relation, bool inner) 
                 .many = many,
                 .only_filtered = filtering});
   };
-  const Expr applies = relation.when.is_public() ? nullptr : scopes_->applies(relation, from.id());
-  if (!relation.link) return hop_from(from, relation.last, relation.many, applies);
+  const Expr applies = relation.when.is_public() ? nullptr : scopes_->applies(relation, origin.id());
+  if (!relation.link) return hop_from(origin, relation.last, relation.many, applies);
 
   // Either each link leads to one target, or (has-many-through) each row in between has targets of its own.
   const Resource& between = *relation.link->target;
   const bool fans_out_again = relation.many && !relation.target().is_unique(targets_of(relation.last)) &&
                               between.is_unique(sources_of(relation.last));
-  const Row& link =
-      hop_from(from, *relation.link,
+  const PlanTable& link =
+      hop_from(origin, *relation.link,
                relation.many && !(fans_out_again && between.is_unique(targets_of(*relation.link))), applies);
   if (!inner) {
     // A link to a target that the caller cannot see is hidden with it.
     Select target{.tables = {{scopes_->visible(relation.target(), relation.with_deleted)}}};
     target.where = scopes_->linked(relation.last, link.id(), target.tables[0].table.id);
-    rows_.back().join.on = all_of({link.join.on, subquery(Subquery::Use::exists, std::move(target))});
+    tables_.back().join.on = all_of({link.join.on, subquery(Subquery::Use::exists, std::move(target))});
   }
   return hop_from(link, relation.last, fans_out_again, nullptr);
 }
 
-void Frame::complete_join(const Row& joined, Expr on) {
-  const auto place = std::ranges::find(order_, &joined);
-  (*place)->join.on = std::move(on);
-  std::stable_partition(place, order_.end(), [&](const Row* row) { return !row->descends_from(joined); });
+void FromClause::complete_join(const PlanTable& joined, Expr on) {
+  const auto at = std::ranges::find(order_, &joined);
+  (*at)->join.on = std::move(on);
+  std::stable_partition(at, order_.end(), [&](const PlanTable* table) { return !table->descends_from(joined); });
 }
 
-void Frame::remove(const Row& top) {
-  std::erase_if(order_, [&](const Row* row) { return row->descends_from(top); });
+void FromClause::remove(const PlanTable& top) {
+  std::erase_if(order_, [&](const PlanTable* table) { return table->descends_from(top); });
 }
 
-const Row* Frame::find(int id) const {
-  const auto found = std::ranges::find(order_, id, &Row::id);
+const PlanTable* FromClause::find(int id) const {
+  const auto found = std::ranges::find(order_, id, &PlanTable::id);
   return found == order_.end() ? nullptr : *found;
 }
 
-const Row* Frame::joined_as(std::string_view name) const { return name.empty() ? nullptr : find_named(rows_, name); }
+const PlanTable* FromClause::joined_as(std::string_view name) const {
+  return name.empty() ? nullptr : find_named(tables_, name);
+}
 
-std::vector<const Row*> Frame::rows_in(const Expr& expr) const {
-  std::vector<const Row*> found;
+std::vector<const PlanTable*> FromClause::read_by(const Expr& expr) const {
+  std::vector<const PlanTable*> found;
   for (const int id : tables_in(expr)) {
-    if (const Row* row = find(id)) found.push_back(row);
+    if (const PlanTable* table = find(id)) found.push_back(table);
   }
   return found;
 }
 
-void Frame::add_with_parents(std::set<const Row*>& rows, const Expr& expr) const {
-  for (const Row* row : rows_in(expr)) {
-    for (; row; row = row->parent) rows.insert(row);
+void FromClause::add_with_parents(TableSet& tables, const Expr& expr) const {
+  for (const PlanTable* table : read_by(expr)) {
+    for (; table; table = table->parent) tables.insert(table);
   }
 }
 
-std::vector<Join> Frame::joins() const {
+std::vector<Join> FromClause::joins() const {
   std::vector<Join> joins;
   joins.reserve(order_.size());
-  for (const Row* row : order_) joins.push_back(row->join);
+  for (const PlanTable* table : order_) joins.push_back(table->join);
   return joins;
 }
 
