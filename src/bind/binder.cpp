@@ -1,6 +1,7 @@
 #include "bind/binder.hpp"
 
 #include <algorithm>
+
 #include "syntax/tidy.hpp"
 
 namespace querygate::binding {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-
 #include <stdexcept>
+
 #include "functions/pattern.hpp"
 #include "functions/table.hpp"
 
@@ -40,6 +40,10 @@ consteval FunctionSql spell_functions(std::initializer_list<FunctionSpelling> sp
       return each.name == function.name && each.parameters.value_or(function.parameters) == function.parameters;
     });
     if (found == spellings.end()) throw std::logic_error("an engine must spell or decline every function");
+    for (std::size_t i = 0; i < std::min(function.parameters.size(), function.repeats.size()); ++i) {
+      if (uses_of_argument(found->sql, i) > function.repeats_of(i))
+        throw std::logic_error("this SQL repeats an argument more often than the function table's `repeats` says");
+    }
     sql.at(row++) = found->sql;
   }
   return sql;

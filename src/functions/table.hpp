@@ -60,7 +60,7 @@ return std::to_array<Function>({
   {"substring", scalar, "si", 's', {1, 2}, "From a position (the first is 1), for so many characters or to the end."},
   {"substring", scalar, "sii", 's', {1, 2, 2}},
   {"position", scalar, "ss", 'i', {}, "Where b starts in a, counting from 1; 0 if it is not there."},
-  {"replace", scalar, "sss", 's', {2, 1, 2}, "a with every b replaced by c."},
+  {"replace", scalar, "sss", 's', {3, 2, 2}, "a with every b replaced by c."},
 
   {"now", scalar, "", 't', {}, "The current datetime."},
   {"today", scalar, "", 'd', {}, "The current date."},
@@ -85,7 +85,7 @@ return std::to_array<Function>({
   {"days_between", scalar, "dd", 'i', {2, 2}, "Calendar days from a to b."},
   {"months_between", scalar, "dd", 'i', {3, 3}, "Whole months from a to b."},
   {"years_between", scalar, "dd", 'i', {3, 3}, "Whole years from a to b, as for an age."},
-  {"seconds_between", scalar, "tt", 'm', {}, "Seconds from a to b."},
+  {"seconds_between", scalar, "tt", 'm', {2, 2}, "Seconds from a to b."},
   {"add_days", scalar, "Di", 'd', {2, 2}, "So many days later, or earlier if negative."},
   {"add_days", scalar, "wi", 'w', {2, 2}},
   {"add_months", scalar, "Di", 'd', {2, 2}, "So many months later, at most the month's last day."},

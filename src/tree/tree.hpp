@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
-
 #include <set>
+
 #include "functions/function.hpp"
 #include "policy/policy.hpp"
 
