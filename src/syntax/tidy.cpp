@@ -6,6 +6,7 @@
 #include <array>
 
 #include "value/text.hpp"
+#include "value/vocabulary.hpp"
 
 namespace querygate {
 namespace {
@@ -24,6 +25,25 @@ constexpr auto keys_with_meaningful_empty =
 
 Issue too_large(std::string message) { return {.code = "plan_too_large", .message = std::move(message)}; }
 
+bool is_blank(const Json& value) { return value.text().empty() && value.items().empty() && value.members().empty(); }
+
+/// The schemas give a comparison, a group and a relation test one object, and some models fill in every key of an
+/// object. This removes the blank keys of the forms that were not meant. Unknown keys stay, to be refused.
+void drop_unused_keys(Json& json) {
+  constexpr auto of_forms = std::to_array<std::string_view>({"column", "value", "conditions", "relation", "filters",
+                                                             "function", "args", "bucket", "outer", "levels", "per",
+                                                             "over", "cases", "else", "plan", "left", "right"});
+  const bool compares = !is_blank(json["column"]);
+  const bool tests_rows = !is_blank(json["conditions"]) || !is_blank(json["relation"]);
+  const bool is_group = parse_word<Connective>(json["operator"].text()).has_value();
+  std::erase_if(json.edit_members(), [&](const Json::Member& member) {
+    if (!is_blank(member.value) || !among(member.key, of_forms)) return false;
+    if (member.key == "conditions") return !is_group;
+    if (member.key == "value") return member.value.is_null() || (tests_rows && !compares);
+    return member.key != "over" || member.value.is_null();
+  });
+}
+
 class Tidier {
  public:
   std::optional<Issue> issue;
@@ -38,13 +58,16 @@ class Tidier {
     if (json.is_array()) {
       for (Json& item : json.edit_items()) tidy(item, depth + 1, structured);
     } else if (json.is_object()) {
+      bool has_blanks = false;
       for (auto& [key, value] : json.edit_members()) {
         if (key == "value" && value.is_string() && takes_list(json["operator"].text())) unwrap(value);
         tidy(value, depth + 1, among(key, structured_keys));
-        const bool empty = value.text().empty() && value.items().empty() && value.members().empty();
+        if (!is_blank(value)) continue;
+        has_blanks = true;
         const bool no_window = key == "over" && (!value.is_object() || json["function"].text().empty());
-        if (empty && (!among(key, keys_with_meaningful_empty) || no_window)) value = Json();
+        if (!among(key, keys_with_meaningful_empty) || no_window) value = Json();
       }
+      if (has_blanks && json.members().size() > 1) drop_unused_keys(json);
     }
   }
 

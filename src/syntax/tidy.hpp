@@ -14,8 +14,8 @@ Error refused_plan(std::vector<Issue> issues);
 /// Reads an object from an agent's text. An object sent as a JSON string is unwrapped.
 Result<Json, Issue> parse_arguments(std::string_view text);
 
-/// Mends what models send where the meaning is certain: an empty optional key becomes null, and a list or object sent
-/// as a JSON string is parsed. No key is dropped, so an unknown one is still refused. Reports a plan past its limits.
+/// Mends what models send where the meaning is certain: an empty optional key counts as absent, and a list or object
+/// sent as a JSON string is parsed. An unknown key stays, and is refused later. Reports a plan past its limits.
 std::optional<Issue> tidy_plan(Json& plan);
 
 /// The plan with "?" for each value, so that plans which differ only in values compare equal.

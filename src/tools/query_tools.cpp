@@ -24,30 +24,6 @@ constexpr std::size_t strict_tie_budget = 8000;
 /// Deeper filters would exceed OpenAI's ten levels of nesting.
 constexpr int deepest_strict_filter = 3;
 
-bool is_blank(const Json& value) { return value.text().empty() && value.items().empty() && value.members().empty(); }
-
-/// The schemas give a condition, a group and a relation test one object, and some models fill in every key of an
-/// object. The blank keys of the forms that were not meant are removed. Unknown keys stay, to be refused.
-void drop_unused_keys(Json& json) {
-  constexpr auto of_forms = std::to_array<std::string_view>({"column", "value", "conditions", "relation", "filters",
-                                                             "function", "args", "bucket", "outer", "levels", "per",
-                                                             "over", "cases", "else", "plan", "left", "right"});
-  if (json.is_array()) {
-    for (Json& item : json.edit_items()) drop_unused_keys(item);
-  }
-  if (!json.is_object()) return;
-  const bool compares = !is_blank(json["column"]);
-  const bool tests_rows = !is_blank(json["conditions"]) || !is_blank(json["relation"]);
-  const bool is_group = parse_word<Connective>(json["operator"].text()).has_value();
-  std::erase_if(json.edit_members(), [&](const Json::Member& member) {
-    if (std::ranges::count(of_forms, member.key) == 0 || !is_blank(member.value)) return false;
-    if (member.key == "conditions") return !is_group;
-    if (member.key == "value") return member.value.is_null() || (tests_rows && !compares);
-    return member.key != "over" || member.value.is_null();
-  });
-  for (auto& [key, value] : json.edit_members()) drop_unused_keys(value);
-}
-
 bool names_step(const Json& plan) {
   return std::ranges::any_of(plan["with"].items(), [&](const Json& step) { return step["as"] == plan["resource"]; });
 }
@@ -56,7 +32,6 @@ Result<Json> read_plan(const ToolCall& call) {
   auto plan = arguments_of(call);
   if (!plan) return plan;
   if (auto issue = tidy_plan(*plan)) return refused_arguments({*std::move(issue)});
-  drop_unused_keys(*plan);
   return plan;
 }
 

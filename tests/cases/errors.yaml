@@ -127,6 +127,7 @@ cases:
   a direction that is no text: {plan: {sort: [{column: number, direction: -1}]}, errors: [sort.0.direction invalid_value_shape]}
   a group with another operator: {plan: {filters: {operator: neither, conditions: [*paid]}}, errors: [filters.operator invalid_value_shape]}
   a group without conditions: {plan: {filters: {operator: and}}, errors: [filters.conditions invalid_type]}
+  a lone blank column is no way to drop a filter: {plan: {filters: {column: ""}}, errors: [filters.column invalid_type]}
   an empty or: {plan: {filters: {operator: or, conditions: []}}, errors: [filters.conditions invalid_type]}
   an empty inner and: {plan: {filters: {operator: or, conditions: [*paid, {operator: and, conditions: []}]}}, errors: [filters.conditions.1.conditions invalid_type]}
   there is no key for SQL: {plan: {select: [{column: number, raw: "1"}], expression: "1"}, errors: [expression unknown_key, select.0.raw unknown_key]}

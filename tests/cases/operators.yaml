@@ -50,6 +50,9 @@ cases:
   not leaves out unknown: {plan: {filters: {operator: not, conditions: [*large]}}, rows: [4, 6]}
   not negates the conjunction: {plan: {filters: {operator: not, conditions: [*paid, *large]}}, rows: [3, 4, 5, 6]}
   not of not: {plan: {filters: {operator: not, conditions: [{operator: not, conditions: [*large]}]}}, rows: [1, 2, 3]}
+  blank keys of other kinds of condition are absent:
+    plan: {filters: {column: id, operator: "=", value: 2, conditions: [], relation: "", filters: null}}
+    rows: [2]
   an empty root and is no filter: {plan: {filters: {operator: and, conditions: []}}, rows: [1, 2, 3, 4, 5, 6]}
 
   two columns: {plan: {filters: {column: id, operator: "=", right: {column: customer_id}}}, rows: [1, 6]}
