@@ -11,7 +11,7 @@ import pytest
 
 from support.cases import Stage
 from support.cli import BUILD, ROOT
-from support.invoices import copy_example
+from support.invoices import NORTH, Invoices, copy_example
 from support.manual import DOCS, REFERENCES, documented_functions, examples, page
 
 EXAMPLES = [example for name in [*REFERENCES, "laravel"] for example in examples(name)]
@@ -55,6 +55,13 @@ def test_getting_started_ends_with_a_scoped_agent(tmp_path):
     assert asyncio.run(ask()).structured_content["rows"] == [{"customer_name": "Dune Hotel", "owed": 1250}]
     last_record = json.loads((tmp_path / "tour/audit.jsonl").read_text().splitlines()[-1])
     assert last_record["caller"] == {"id": "me", "tenant_id": 2}
+
+
+def test_the_internals_page_shows_what_its_plan_compiles_to(tmp_path):
+    plan, sql = (re.search(f"```{kind}\n(.*?)```", page("internals"), re.S)[1] for kind in ("json", "sql"))
+    explained = Invoices(tmp_path).json("explain", "-", *NORTH, stdin=plan)
+    assert explained["sql"] == " ".join(sql.split())
+    assert f"`{json.dumps(explained['bindings'])}`" in page("internals")
 
 
 def offered_functions(stage):
