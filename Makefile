@@ -31,7 +31,8 @@ EVERYTHING = -DQUERYGATE_TESTS=ON -DQUERYGATE_PYTHON=ON -DPython_EXECUTABLE="$(C
 BUILD_EVERYTHING = $(CONFIGURE) -B build $(RELEASE) $(EVERYTHING) && cmake --build build -j $(JOBS)
 SANITIZED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DQUERYGATE_TESTS=ON
 PYTEST = $(WITH_TOOLS) .venv/bin/pytest -q $(PYTEST_FLAGS)
-MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/build" PYTHONPATH=tests:eval:bench .venv/bin/python -m
+BUILD = build
+MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/$(BUILD)" PYTHONPATH=tests:eval:bench .venv/bin/python -m
 CXX_FILES = $(shell find include src python tests examples bench -name node_modules -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: build demo test-build quick test lint format full slow sanitize-address sanitize-thread fuzz mutants soak bench clean
@@ -115,8 +116,12 @@ soak: test-build
 	  $(MODULE) model.soak --engine $$engine --seconds $$(($(SOAK_SECONDS) / 4)) $(SOAK_PLANS:%=--plans %) || failed=1; \
 	done; exit $$failed
 
-bench: test-build
-	scripts/setup bench
+# A build of its own, because the tests' build verifies every lowering pass.
+bench: BUILD = build-bench
+bench:
+	scripts/setup build servers clients python node bench
+	$(CONFIGURE) -B build-bench $(RELEASE) $(EVERYTHING) -DQUERYGATE_VERIFY=OFF
+	cmake --build build-bench -j $(JOBS)
 	$(MODULE) speed $(BENCH_FLAGS)
 
 clean:

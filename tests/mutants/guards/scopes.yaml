@@ -9,7 +9,7 @@ src/sql/write_select.cpp:
 
 src/bind/clause_from.cpp:
   no scope on a join:
-    change: {"binder.scopes.visible(*resource)": "entry.find(\"on\") ? mutant::unscoped(@) : @"}
+    change: {"«bind_on(context, context.from.add(*std::move(table)), *entry)»": "table->resource && (table->join.table = mutant::unscoped(table->join.table), false) ? false : @"}
     tests: ["scopes: on a join", "subplans: a left join keeps the row and the scope"]
 
 src/bind/from_clause.cpp:
@@ -94,3 +94,11 @@ src/sql/dialect.cpp:
   a function computes another:
     change: {"Sql::fill(«engine.sql_for(function)», arguments)": "function.name == \"ceil\" ? Pattern(\"floor($0)\") : @"}
     tests: [test_7_every_function_gives_the_models_values]
+
+src/lower/verifier.cpp:
+  the verifier lets a table lose its scope:
+    change: {"bound == scoped_.end() ? !table : table && *table == bound->second": "true"}
+    tests: [Lowering.APassMayNotMoveATableFromUnderItsScope]
+  the verifier lets a column outlive its table:
+    change: {"around.contains(*table)": "true"}
+    tests: [Lowering.APassMayNotReadATableThatItRemoved]
