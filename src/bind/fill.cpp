@@ -45,8 +45,8 @@ std::optional<Fill> plan_fill(const BindContext& context, const SelectBuilder::F
   Binder& binder = context.binder;
   if (context.builder.from.correlated)
     return binder.fail(fill.at, "fill", "invalid_fill", "fill cannot be used in a plan that uses outer.");
-  const Fill planned{index_of(context.builder.select.group_by, fill.key).value_or(0), fill.bucket,
-                     filtered_range(context, fill), binder.steps.size()};
+  Fill planned{index_of(context.builder.select.group_by, fill.key).value_or(0), fill.bucket,
+               filtered_range(context, fill), binder.steps.size()};
   // A step can read only earlier ones, so these two get their places now.
   binder.steps.resize(binder.steps.size() + 2);
   return planned;

@@ -178,6 +178,7 @@ std::vector<Clause> clauses_of(const syntax::Plan& plan) {
                                  {"intersect", "Keep those also in"},
                                  {"except", "Leave out"}};
   std::vector<Clause> clauses;
+  clauses.reserve(plan.steps.items.size());
   for (const auto& step : plan.steps.items)
     clauses.push_back({"Let", fmt::format("{} be {}", step.node->name, say(step.node->subplan))});
   if (plan.resource.given) clauses.push_back({"Read", std::string(plan.resource.text)});

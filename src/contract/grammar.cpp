@@ -4,6 +4,7 @@
 
 #include "contract/schema.hpp"
 #include "functions/function.hpp"
+#include "syntax/tidy.hpp"
 #include "value/text.hpp"
 
 namespace querygate::contract {
@@ -43,7 +44,10 @@ class Grammar {
 
   /// The binder takes a blank for any key of the language, even one that the caller cannot use.
   [[nodiscard]] Json object(Json::Object keys, const std::vector<std::string_view>& required = {},
-                            const std::vector<std::string_view>& unusable = {}) const {
+                            std::vector<std::string_view> unusable = {}) const {
+    for (const std::string_view key : keys_of_forms) {
+      if (std::ranges::count(keys, key, &Json::Member::key) == 0) unusable.push_back(key);
+    }
     for (auto& [key, form] : keys) {
       if (!lenient_ || std::ranges::count(required, key) > 0) continue;
       Json::Array forms = form.find("anyOf") ? form["anyOf"].items() : Json::Array{form};
@@ -51,7 +55,7 @@ class Grammar {
       form = schema::any_of(std::move(forms));
     }
     Json form = schema::object_of(std::move(keys), required);
-    if (lenient_ && !unusable.empty()) {
+    if (lenient_) {
       form.set("patternProperties", Json::object({{"^(" + join(unusable, "|") + ")$", schema::defined("blank")}}));
     }
     return form;
@@ -108,8 +112,7 @@ class Grammar {
                              {"else", part("term")}});
     if (can_.open) keys.push_back({"plan", part("plan")});
     keys.insert(keys.end(), more.begin(), more.end());
-    return object(std::move(keys), {},
-                  can_.open ? std::vector<std::string_view>() : std::vector<std::string_view>{"plan"});
+    return object(std::move(keys));
   }
 
   [[nodiscard]] Json condition() const {

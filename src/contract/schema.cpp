@@ -16,7 +16,8 @@ Json one_of_words(const std::vector<std::string_view>& words) {
 Json list_of(Json items) { return of_type("array").set("items", std::move(items)); }
 
 Json any_of(Json::Array alternatives) {
-  return alternatives.size() == 1 ? alternatives[0] : Json::object().set("anyOf", std::move(alternatives));
+  if (alternatives.size() == 1) return alternatives[0];
+  return Json::object().set("anyOf", std::move(alternatives));
 }
 
 Json object_of(Json::Object properties, const std::vector<std::string_view>& required, bool closed) {

@@ -18,7 +18,8 @@ Select select_periods(Work& work, const Fill& fill, const Exprs& groups) {
     Select extreme = read_step(work, fill.step, groups);
     const Expr period = extreme.outputs[fill.key];
     extreme.outputs = {aggregate_like(period, builtin(ends.outputs.empty() ? "min" : "max"), {period})};
-    ends.outputs.push_back(end ? end : subquery(Subquery::Use::value, std::move(extreme)));
+    const Expr of_data = subquery(Subquery::Use::value, std::move(extreme));
+    ends.outputs.push_back(end ? end : of_data);
   }
   Select series = work.derive(std::move(ends));
   series.where = compare(Operator::at_most, series.outputs);

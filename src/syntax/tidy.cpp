@@ -30,14 +30,11 @@ bool is_blank(const Json& value) { return value.text().empty() && value.items().
 /// The schemas give a comparison, a group and a relation test one object, and some models fill in every key of an
 /// object. This removes the blank keys of the forms that were not meant. Unknown keys stay, to be refused.
 void drop_unused_keys(Json& json) {
-  constexpr auto of_forms = std::to_array<std::string_view>({"column", "value", "conditions", "relation", "filters",
-                                                             "function", "args", "bucket", "outer", "levels", "per",
-                                                             "over", "cases", "else", "plan", "left", "right"});
   const bool compares = !is_blank(json["column"]);
   const bool tests_rows = !is_blank(json["conditions"]) || !is_blank(json["relation"]);
   const bool is_group = parse_word<Connective>(json["operator"].text()).has_value();
   std::erase_if(json.edit_members(), [&](const Json::Member& member) {
-    if (!is_blank(member.value) || !among(member.key, of_forms)) return false;
+    if (!is_blank(member.value) || !among(member.key, keys_of_forms)) return false;
     if (member.key == "conditions") return !is_group;
     if (member.key == "value") return member.value.is_null() || (tests_rows && !compares);
     return member.key != "over" || member.value.is_null();

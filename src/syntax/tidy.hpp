@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "querygate/json.hpp"
 
 // A plan as JSON, before it is parsed. Tidied, it is what the audit file records and what a cursor is tied to.
@@ -8,6 +10,10 @@ namespace querygate {
 inline constexpr std::size_t max_plan_bytes = 262'144;
 inline constexpr std::size_t max_plan_objects = 2000;
 inline constexpr std::size_t max_plan_values = 20'000;
+/// The keys that tell the forms of terms and conditions apart. Where one is blank, any object may have it.
+inline constexpr auto keys_of_forms = std::to_array<std::string_view>(
+    {"column", "value", "conditions", "relation", "filters", "function", "args", "bucket", "outer", "levels", "per",
+     "over", "cases", "else", "plan", "left", "right"});
 
 Error refused_plan(std::vector<Issue> issues);
 

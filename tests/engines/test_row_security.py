@@ -89,7 +89,7 @@ def test_a_view_is_judged_by_whom_it_reads_as(secured, driver):
 def test_init_leaves_such_a_table_out_and_says_why(secured):
     done = run("init", secured(), "--open", "-o", "-")
     assert list(yaml.safe_load(done.stdout)["resources"]) == ["as_owner", "shops"]
-    assert "Left out notes. PostgreSQL's row security" in done.stderr
+    assert "Left out notes. The database's row security" in done.stderr
 
 
 def test_the_grants_that_check_prints_let_their_reader_see_the_rows(secured, driver):

@@ -32,7 +32,7 @@ void members(Catalog& it, const auto& each) {
 
 /// Leaves out the members that have their default.
 template <typename T>
-Json saved(T value) {
+Json saved(const T& value) {
   if constexpr (std::is_same_v<T, Identifier>) {
     return value.text();
   } else if constexpr (std::is_same_v<T, const Capabilities*>) {
@@ -47,8 +47,9 @@ Json saved(T value) {
     return list;
   } else {
     Json object = Json::object();
+    T own = value;
     T blank{};
-    members(value, [&](std::string_view key, const auto& member) { object.set(key, saved(member)); });
+    members(own, [&](std::string_view key, const auto& member) { object.set(key, saved(member)); });
     members(blank, [&](std::string_view key, const auto& member) {
       if (object[key] == saved(member)) object.erase(key);
     });
