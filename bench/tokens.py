@@ -2,25 +2,17 @@
 
     PYTHONPATH=tests .venv/bin/python bench/tokens.py
 
-It needs Node.js, and installs the gpt-tokenizer package in a temporary folder. QUERYGATE_BUILD names the build folder.
+It needs what `scripts/setup node` installs. QUERYGATE_BUILD names the build folder.
 """
 
 import importlib
-import json
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-TOKENIZER = "gpt-tokenizer@4.1.2"
-COUNT = """
-const { encode } = require("gpt-tokenizer/encoding/o200k_base");
-console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map((text) => encode(text).length)));
-"""
-
-agents, databases, drivers, sized = (
-    importlib.import_module(f"support.{name}") for name in ("agent", "database", "driver", "sized_policies")
+agents, databases, drivers, sized, counter = (
+    importlib.import_module(f"support.{name}") for name in ("agent", "database", "driver", "sized_policies", "tokens")
 )
 
 
@@ -42,8 +34,10 @@ def samples(driver: Any, folder: Path) -> Iterator[tuple[str, str]]:
             yield f"{name}: `{style}`, OpenAI strict", agents.compact(loaded.definitions(None, "openai", True))
 
     loaded = agent(sized.six_resources(True))
+    yield "all six at one look, open", loaded.text("describe_query_resource", {})
     yield "one dictionary of the six, open", loaded.text("describe_query_resource", {"resource": "customers"})
     yield "the language page", loaded.text("describe_query_resource", {"language": True})
+    yield "the functions page", loaded.text("describe_query_resource", {"functions": True})
 
     tables, policy = sized.eight_columns()
     tables["invoices"]["rows"] = [
@@ -55,16 +49,10 @@ def samples(driver: Any, folder: Path) -> Iterator[tuple[str, str]]:
         yield f"100 rows of 4 columns, as {form}", reply
 
 
-def count_tokens(texts: list[str], folder: Path) -> list[int]:
-    subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, TOKENIZER], check=True)
-    printed = subprocess.check_output(["node", "-e", COUNT], input=json.dumps(texts), text=True, cwd=folder)
-    return [int(count) for count in json.loads(printed)]
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, drivers.Driver(folder) as driver:
         texts = dict(samples(driver, Path(folder)))
-        counts = count_tokens(list(texts.values()), Path(folder))
+        counts = counter.count_tokens(texts.values())
     print("| what | characters | tokens |\n|-|-|-|")
     for (name, text), tokens in zip(texts.items(), counts, strict=True):
         print(f"| {name} | {len(text):,} | {tokens:,} |")

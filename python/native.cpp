@@ -108,6 +108,7 @@ Result<Toolset> toolset_of(const Gate& gate, const Json& given) {
   if (given.find("style")) options.style = chosen<ToolStyle>(given["style"]);
   if (given.find("detail")) options.detail = chosen<SchemaDetail>(given["detail"]);
   if (given.find("rows")) options.rows = chosen<RowForm>(given["rows"]);
+  if (given.find("max_reply_bytes")) options.max_reply_bytes = chosen<std::int64_t>(given["max_reply_bytes"]);
   if (given.find("filter_depth")) options.filter_depth = chosen<int>(given["filter_depth"]);
   if (given.find("resources")) options.resources = texts_of(given["resources"]);
   if (given.find("tools")) options.tools = texts_of(given["tools"]);

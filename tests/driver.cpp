@@ -89,11 +89,10 @@ std::string describe(const Gate& gate, const Json& request, const Caller& caller
       list.push(Json::object({{"name", resource.name}, {"description", resource.description}}));
     return Json::object({{"resources", list}}).dump();
   }
-  const std::map<std::string, Provider> providers{{"", Provider::mcp},
-                                                  {"mcp", Provider::mcp},
-                                                  {"openai", Provider::openai},
-                                                  {"anthropic", Provider::anthropic},
-                                                  {"gemini", Provider::gemini}};
+  const std::map<std::string, Provider> providers{
+      {"", Provider::mcp},          {"mcp", Provider::mcp},
+      {"openai", Provider::openai}, {"anthropic", Provider::anthropic},
+      {"gemini", Provider::gemini}, {"openai-responses", Provider::openai_responses}};
   const auto tools =
       Toolset(gate).definitions(caller, providers.at(request["for"].text()), request["strict"].is_true());
   return tools ? Json::object({{"tools", *tools}}).dump() : refusal(tools.error());

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import os
+import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -14,6 +15,13 @@ class Unusable(Exception):
 def instant(text: str) -> dt.datetime:
     moment = dt.datetime.fromisoformat(text)
     return moment.astimezone(dt.UTC) if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
+
+
+def with_clock(sql: str, now: dt.datetime) -> str:
+    """SQLite's clock can be set only by writing the instant into the SQL."""
+    stamp = now.strftime("%Y-%m-%d %H:%M:%S")
+    sql = re.sub(r"(?i)(?<=[(,])\s*'now'|\bCURRENT_TIMESTAMP\b", f"'{stamp}'", sql)
+    return re.sub(r"(?i)\bCURRENT_DATE\b", f"'{stamp[:10]}'", sql)
 
 
 def find_program() -> Path:

@@ -15,9 +15,10 @@ from pathlib import Path
 from evaluation import Unusable, find_program, instant
 from evaluation.databases import DRIVER_ERRORS, ENGINES, Engine
 from evaluation.datasets import Dataset, Question, open_dataset
-from evaluation.gate import Gate, Refused
+from evaluation.gate import Gate, Refused, unlimited
 from evaluation.report import report
 from evaluation.verdicts import Verdict, judge
+from support.short_form import shortened
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -59,7 +60,7 @@ def ask(
                 known[question.sql] = judge(question, loaded, gate, arguments.now)
             verdict = replace(known[question.sql], question=question)
             if verdict.plan:
-                save(arguments.plans, f"{question.id}.json", json.dumps(verdict.plan, indent=2) + "\n")
+                save(arguments.plans, f"{question.id}.json", json.dumps(unlimited(shortened(verdict.plan))) + "\n")
             yield verdict
 
 

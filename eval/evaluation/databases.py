@@ -4,7 +4,6 @@ import contextlib
 import datetime as dt
 import importlib
 import os
-import re
 import secrets
 import sqlite3
 import subprocess
@@ -18,7 +17,7 @@ import psycopg
 import pymysql
 import pytest
 
-from evaluation import ROOT, Unusable
+from evaluation import ROOT, Unusable, with_clock
 
 ENGINES = ("sqlite", "postgres", "mysql", "mariadb")
 DRIVER_ERRORS = (sqlite3.Error, psycopg.Error, pymysql.Error)
@@ -78,12 +77,8 @@ class Database:
             self.query(f"ANALYZE TABLE {', '.join(quoted(table.name) for table in self.tables())}")
 
     def query_at(self, sql: str, now: dt.datetime) -> list[Row]:
-        """SQLite's clock can be set only by writing the instant into the SQL. A server keeps its own."""
-        if self.engine == "sqlite":
-            stamp = now.strftime("%Y-%m-%d %H:%M:%S")
-            sql = re.sub(r"(?i)(?<=[(,])\s*'now'|\bCURRENT_TIMESTAMP\b", f"'{stamp}'", sql)
-            sql = re.sub(r"(?i)\bCURRENT_DATE\b", f"'{stamp[:10]}'", sql)
-        return self.query(sql)
+        """A server keeps its own clock."""
+        return self.query(with_clock(sql, now) if self.engine == "sqlite" else sql)
 
     @contextlib.contextmanager
     def reading(self, now: dt.datetime) -> Iterator[dt.datetime]:

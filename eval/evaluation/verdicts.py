@@ -9,6 +9,7 @@ from evaluation import ties
 from evaluation.databases import DRIVER_ERRORS, Row
 from evaluation.datasets import Loaded, Question
 from evaluation.gate import Gate, Refused, unlimited
+from support.short_form import shortened
 from translator import Translated, translate
 from translator.grouping import UNGROUPED
 from translator.terms import Json, Untranslatable
@@ -24,6 +25,7 @@ class Verdict:
     cause: str = ""
     detail: str = ""
     gold_is_empty: bool = False
+    # In the long form. The short form of it is what runs.
     plan: Json | None = None
 
 
@@ -70,9 +72,9 @@ def judge(question: Question, loaded: Loaded, gate: Gate, clock: dt.datetime) ->
     except SURPRISES as error:
         return verdict("not translated: a fault in the translator", repr(error))
 
-    verdict = partial(verdict, plan=unlimited(translated.plan))
+    verdict = partial(verdict, plan=translated.plan)
     try:
-        answer = gate.run(unlimited(translated.plan), now)
+        answer = gate.run(unlimited(shortened(translated.plan)), now)
     except Refused as refusal:
         return verdict(f"refused: {refusal.code}", str(refusal))
     if allowed(sql, dialect, run, answer, gold) or any(

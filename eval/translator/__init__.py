@@ -1,8 +1,11 @@
 """Translates SQL into plans. It is a measuring instrument, and no part of the product."""
 
+import json
 from dataclasses import dataclass
 
-from translator import conditions, expressions, queries, syntax
+from sqlglot import exp
+
+from translator import aliases, conditions, expressions, queries, syntax
 from translator.schema import Schema
 from translator.scope import Scope, Translation
 from translator.terms import Json
@@ -20,18 +23,22 @@ class Translated:
 def translate(sql: str, dialect: str, schema: Schema) -> Translated:
     """Raises Untranslatable. `dialect` is `sqlite` or `postgres`."""
     tree = syntax.parse(sql, dialect)
+    named = {alias.alias.lower() for alias in tree.find_all(exp.Alias)}
     translation = Translation(schema, dialect, expressions.term, conditions.condition, queries.query)
     plan = queries.query(Scope(translation), tree).plan
     steps = needed_steps(translation.steps, plan)
-    return Translated(({"with": steps} if steps else {}) | plan, translation.leniencies, syntax.write(tree, dialect))
+    # Through JSON, so that no part is shared between two places.
+    plan = json.loads(json.dumps(({"with": steps} if steps else {}) | plan))
+    aliases.drop_needless_aliases(plan, named)
+    return Translated(plan, translation.leniencies, syntax.write(tree, dialect))
 
 
-def resources_in(json: object) -> set[str]:
-    if isinstance(json, list):
-        return {name for item in json for name in resources_in(item)}
-    if not isinstance(json, dict):
+def resources_in(part: object) -> set[str]:
+    if isinstance(part, list):
+        return {name for item in part for name in resources_in(item)}
+    if not isinstance(part, dict):
         return set()
-    return resources_in(list(json.values())) | ({json["resource"]} if "resource" in json else set())
+    return resources_in(list(part.values())) | ({part["resource"]} if "resource" in part else set())
 
 
 def needed_steps(steps: list[Json], plan: Json) -> list[Json]:

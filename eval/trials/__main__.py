@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evaluation import Unusable, instant
 from trials import asking
+from trials.arms import ARMS
 from trials.folder import Trial
 
 
@@ -20,9 +21,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="eval/trial", description="Lets a model answer questions with the tools.")
     commands = parser.add_subparsers(dest="command", required=True)
     start = commands.add_parser("start", help="choose a round's questions, and draft their policies")
-    ask = commands.add_parser("ask", help="the model's one command")
+    asks = [commands.add_parser(arm.command, help=f"a model's one command, with {arm.name}") for arm in ARMS]
     score = commands.add_parser("score", help="list refusals and misses, then the figures")
-    for command in (start, ask, score):
+    for command in (start, *asks, score):
         command.add_argument("folder", metavar="TRIAL", type=Path, help="the trial's own folder")
     start.add_argument("sources", metavar="DIR", type=Path, nargs="+", help="questions and data, as for eval/run")
     start.add_argument("--count", type=positive, default=60, help="questions in a round (default: 60)")
@@ -30,9 +31,11 @@ def parse_arguments() -> argparse.Namespace:
     start.add_argument("--seed", type=int, default=1)
     now = dt.datetime.now(dt.UTC).replace(microsecond=0)
     start.add_argument("--now", type=instant, default=now, help="the clock, for plans and gold SQL (ISO 8601)")
-    ask.add_argument("number", metavar="N", type=int, nargs="?", help="a question; without it, all are listed")
-    ask.add_argument("tool", metavar="TOOL", nargs="?", help="a tool; without it, their definitions are printed")
-    ask.add_argument("arguments", metavar="JSON", nargs="?", default="{}", help="its arguments, or - to read them")
+    for ask, arm in zip(asks, ARMS, strict=True):
+        ask.set_defaults(arm=arm)
+        ask.add_argument("number", metavar="N", type=int, nargs="?", help="a question; without it, all are listed")
+        ask.add_argument("tool", metavar="TOOL", nargs="?", help="a tool; without it, their definitions are printed")
+        ask.add_argument("arguments", metavar="JSON", nargs="?", default="{}", help="its arguments; - reads them")
     return parser.parse_args()
 
 
@@ -50,8 +53,9 @@ def respond(given: argparse.Namespace) -> str:
     if given.number is None:
         return asking.listing(trial)
     if given.tool is None:
-        return asking.definitions(trial, given.number)
-    return asking.call(trial, given.number, given.tool, sys.stdin.read() if given.arguments == "-" else given.arguments)
+        return asking.definitions(trial, given.arm, given.number)
+    arguments = sys.stdin.read() if given.arguments == "-" else given.arguments
+    return asking.call(trial, given.arm, given.number, given.tool, arguments)
 
 
 def main() -> int:

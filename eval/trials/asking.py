@@ -1,10 +1,9 @@
 """All that the model sees: the questions, the tool definitions and the tools' replies."""
 
 import itertools
-import json
-import subprocess
 
-from evaluation import Unusable, find_program
+from evaluation import Unusable
+from trials.arms import Arm
 from trials.folder import Task, Trial, Try
 
 BRIEF = """\
@@ -31,23 +30,12 @@ def task_of(trial: Trial, number: int) -> Task:
     return trial.tasks[number - 1]
 
 
-def run(trial: Trial, task: Task, command: str, *words: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
-    options = ("-p", str(trial.policy_path(task)), "--now", trial.now.isoformat())
-    line = [str(find_program()), command, *options, *words]
-    done = subprocess.run(line, input=stdin, capture_output=True, encoding="utf-8", check=False)
-    if not done.stdout:
-        raise Unusable(f"querygate {command} ended with status {done.returncode}: {done.stderr.strip()}")
-    return done
-
-
-def definitions(trial: Trial, number: int) -> str:
+def definitions(trial: Trial, arm: Arm, number: int) -> str:
     task = task_of(trial, number)
-    tools = json.loads(run(trial, task, "tools", "--for", "anthropic").stdout)
-    return f"{number}. {task.text}\n\nTools:\n{json.dumps(tools, ensure_ascii=False, separators=(',', ':'))}"
+    return f"{number}. {task.text}\n\nTools:\n{arm.definitions(trial, task)}"
 
 
-def call(trial: Trial, number: int, tool: str, arguments: str) -> str:
-    """Only standard output is passed on: the rest is for the operator."""
-    done = run(trial, task_of(trial, number), "call", "--", tool, "-", stdin=arguments)
-    trial.record(Try(number, tool, arguments, done.returncode, done.stdout.strip()))
-    return done.stdout.strip()
+def call(trial: Trial, arm: Arm, number: int, tool: str, arguments: str) -> str:
+    status, reply = arm.call(trial, task_of(trial, number), tool, arguments)
+    trial.record(Try(arm.name, number, tool, arguments, status, reply))
+    return reply

@@ -17,10 +17,7 @@ from evaluation.datasets import open_dataset
 from evaluation.gate import with_deleted_rows
 from translator.syntax import parse
 from translator.terms import Untranslatable
-from trials.folder import Task, Trial
-
-# The default limit, so that one reply holds a whole answer.
-PAGE = 100
+from trials.folder import PAGE, Task, Trial
 
 
 def is_hard(sql: str, dialect: str) -> bool:
@@ -90,4 +87,7 @@ def start(folder: Path, sources: list[Path], count: int, number: int, seed: int,
         for task in {trial.database_path(task): task for task in trial.tasks}.values():
             prepare(trial, task, engine)
     trial.save()
-    return f"Round {number}: {count} of {len(pool)} hard questions. Give the model: eval/trial ask {folder}"
+    return (
+        f"Round {number}: {count} of {len(pool)} hard questions. "
+        f"Give one conversation `eval/trial ask {folder}`, and another `eval/trial ask-sql {folder}`."
+    )

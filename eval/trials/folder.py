@@ -7,6 +7,9 @@ from pathlib import Path
 
 from evaluation import Unusable
 
+# The default limit, so that one reply holds a whole answer.
+PAGE = 100
+
 
 @dataclass
 class Task:
@@ -21,6 +24,7 @@ class Task:
 class Try:
     """One call of a tool."""
 
+    arm: str
     number: int
     tool: str
     arguments: str
@@ -58,6 +62,7 @@ class Trial:
         with (self.folder / "log.jsonl").open("ab", buffering=0) as log:
             log.write(json.dumps(asdict(attempt)).encode() + b"\n")
 
-    def tries(self) -> list[Try]:
+    def tries(self, arm: str) -> list[Try]:
         log = self.folder / "log.jsonl"
-        return [Try(**json.loads(line)) for line in log.read_text("utf-8").splitlines()] if log.exists() else []
+        logged = [Try(**json.loads(line)) for line in log.read_text("utf-8").splitlines()] if log.exists() else []
+        return [each for each in logged if each.arm == arm]

@@ -12,11 +12,12 @@ from pathlib import Path
 from evaluation.databases import Row, sqlite_file
 from evaluation.datasets import open_dataset
 from evaluation.verdicts import allowed, sample
+from evaluation.weights import ratio, weight
+from trials.arms import ARMS, Arm
 from trials.folder import Task, Trial, Try
 from trials.matching import holds
 
-QUERY_TOOL = "query_data"
-EQUAL, NARROWER, DIFFERENT, UNANSWERED = "equal", "some gold columns left out", "rows differ", "no valid plan"
+EQUAL, NARROWER, DIFFERENT, UNANSWERED = "equal", "some gold columns left out", "rows differ", "no valid query"
 
 
 @dataclass
@@ -55,15 +56,15 @@ def compare(trial: Trial, task: Task, answer: list[Row]) -> tuple[str, str, list
     return outcome, question.reference_sql, golds[question.reference_sql]
 
 
-def score(trial: Trial, number: int, tries: list[Try]) -> Score:
+def score(trial: Trial, arm: Arm, number: int, tries: list[Try]) -> Score:
     task = trial.tasks[number - 1]
-    queries = [each for each in tries if each.number == number and each.tool == QUERY_TOOL]
+    queries = [each for each in tries if each.number == number and each.tool == arm.query_tool]
     last = next((each for each in reversed(queries) if each.status == 0), None)
     if last is None:
         return Score(number, task, queries, UNANSWERED)
     answer: list[Row] = [list(row.values()) for row in json.loads(last.reply, parse_float=Decimal)["rows"]]
     outcome, sql, gold = compare(trial, task, answer)
-    detail = (f"gold: {sql}", f"plan: {last.arguments}", f"gold {sample(gold)}, plan {sample(answer)}")
+    detail = (f"gold: {sql}", f"sent: {last.arguments}", f"gold {sample(gold)}, answer {sample(answer)}")
     return Score(number, task, queries, outcome, detail)
 
 
@@ -72,22 +73,48 @@ def described(each: Score, lines: list[str]) -> Iterator[str]:
     yield from (f"    {' '.join(line.split())}" for line in lines)
 
 
-def report(trial: Trial) -> Iterator[str]:
-    tries = trial.tries()
-    scores = [score(trial, number, tries) for number in range(1, len(trial.tasks) + 1)]
+def stumbles(arm: Arm, scores: list[Score]) -> Iterator[str]:
     if refused := [each for each in scores if each.refusals]:
-        yield f"{len(refused)} with refusals"
+        yield f"With {arm.name}, {len(refused)} with refusals"
         for each in refused:
             yield from described(each, [f"{one.arguments} => {one.reply}" for one in each.refusals])
         yield ""
     for outcome in (UNANSWERED, DIFFERENT, NARROWER):
         if group := [each for each in scores if each.outcome == outcome]:
-            yield f"{len(group)} missed: {outcome}"
+            yield f"With {arm.name}, {len(group)} missed: {outcome}"
             for each in group:
                 yield from described(each, list(each.detail))
             yield ""
-    queries = [one for each in scores for one in each.queries]
-    yield f"queries accepted: {sum(one.status == 0 for one in queries)} of {len(queries)}"
-    yield f"valid at the first try: {sum(each.valid_by(1) for each in scores)} of {len(scores)}"
-    yield f"valid by the third try: {sum(each.valid_by(3) for each in scores)} of {len(scores)}"
-    yield f"rows equal to the gold query's: {sum(each.outcome == EQUAL for each in scores)} of {len(scores)}"
+
+
+def figures(trial: Trial, arm: Arm, tries: list[Try], scores: list[Score]) -> dict[str, int]:
+    """A database's tool definitions count once, however often the model printed them."""
+    databases = {trial.database_path(task): task for task in trial.tasks}
+    queries = [each for each in tries if each.tool == arm.query_tool]
+    tokens = {
+        "tokens written": weight(each.arguments for each in tries),
+        "tokens read: tool definitions": weight(arm.definitions(trial, task) for task in databases.values()),
+        "tokens read: descriptions": weight(each.reply for each in tries if each.tool != arm.query_tool),
+        "tokens read: results and errors": weight(each.reply for each in queries),
+    }
+    return tokens | {
+        "tokens in all": sum(tokens.values()),
+        "calls": len(tries),
+        "queries refused": sum(each.status != 0 for each in queries),
+        "valid at the first try": sum(each.valid_by(1) for each in scores),
+        "valid by the third try": sum(each.valid_by(3) for each in scores),
+        "right answers": sum(each.outcome == EQUAL for each in scores),
+    }
+
+
+def report(trial: Trial) -> Iterator[str]:
+    columns = []
+    for arm in ARMS:
+        tries = trial.tries(arm.name)
+        scores = [score(trial, arm, number, tries) for number in range(1, len(trial.tasks) + 1)]
+        if tries:
+            yield from stumbles(arm, scores)
+        columns.append(figures(trial, arm, tries, scores))
+    plans, sql = columns
+    yield f"| {len(trial.tasks)} questions | plans | SQL | ratio |\n|-|-|-|-|"
+    yield from (f"| {name} | {plans[name]:,} | {sql[name]:,} | {ratio(plans[name], sql[name])} |" for name in plans)

@@ -36,8 +36,8 @@ int main(int count, char** arguments) {
     return 2;
   }
 
-  const char* plan = R"({"resource": "invoices", "select": [{"function": "sum", "column": "total", "as": "paid"}],
-                         "filters": {"column": "status", "operator": "=", "value": "paid"}})";
+  const char* plan = R"({"resource": "invoices", "select": [["sum", "total", {"as": "paid"}]],
+                         "filters": ["status", "=", "paid"]})";
   for (const qg::Caller& caller :
        {qg::Caller("north").set("tenant_id", 1), qg::Caller("auditor").set("auditor", true), qg::Caller("stranger")}) {
     const auto answer = gate->run(plan, caller);

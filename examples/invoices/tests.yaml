@@ -2,15 +2,15 @@
 caller: {id: u1, tenant_id: 1}
 tests:
   - name: a tenant counts its own invoices, without the deleted one
-    plan: {resource: invoices, select: [{function: count}]}
+    plan: {resource: invoices, select: [[count]]}
     rows: [{count: 7}]
 
   - name: another tenant's customer cannot be found
-    plan: {resource: customers, select: [{column: name}], filters: {column: name, operator: "=", value: Dune Hotel}}
+    plan: {resource: customers, select: [name], filters: [name, "=", Dune Hotel]}
     rows: []
 
   - name: notes are hidden from most callers
-    plan: &notes {resource: invoices, select: [{column: customer_notes}]}
+    plan: &notes {resource: invoices, select: [customer_notes]}
     refused: unknown_column
 
   - name: support reads notes
@@ -21,5 +21,5 @@ tests:
   - name: a caller without a tenant gets nothing
     caller: {id: u3}
     call: query_data
-    arguments: {resource: invoices, select: [{column: total}]}
+    arguments: {resource: invoices, select: [total]}
     refused: caller_incomplete

@@ -99,22 +99,20 @@ tools:
       count: {type: integer, min: 1, max: 20, default: 5}
     plan:
       resource: orders
-      select: [{column: id}, {column: item}, {column: status}, {column: total}]
+      select: [id, item, status, total]
       filters:
-        operator: and
-        conditions:
-          - {column: status, operator: "=", value: {parameter: status}}
-          - {column: placed_at, operator: within, value: {parameter: period}}
-      sort: [{column: placed_at, direction: desc}]
+        - [status, "=", {parameter: status}]
+        - [placed_at, within, {parameter: period}]
+      sort: [-placed_at]
       limit: {parameter: count}
 
   unpaid_invoices:
     description: Subscription invoices that are still due, oldest first.
     plan:
       resource: invoices
-      select: [{column: id}, {column: amount}, {column: issued_on}, {column: subscription.tier, as: tier}]
-      filters: {column: paid, operator: "=", value: false}
-      sort: [{column: issued_on}]
+      select: [id, amount, issued_on, {column: subscription.tier, as: tier}]
+      filters: [paid, "=", false]
+      sort: [issued_on]
 
   search_articles:
     description: Finds the help articles nearest in meaning to a question.
@@ -123,8 +121,8 @@ tools:
       topic: {type: string, enum: [account, billing, care, shipping], required: false}
     plan:
       resource: articles
-      select: [{column: title}, {column: body}]
-      filters: {column: topic, operator: "=", value: {parameter: topic}}
+      select: [title, body]
+      filters: [topic, "=", {parameter: topic}]
       similar: {column: embedding, text: {parameter: question}, min_similarity: 0.2}
       limit: 3
 
@@ -135,6 +133,6 @@ tools:
       statuses: {type: [string], enum: [open, waiting], default: [open]}
     plan:
       resource: tickets
-      select: [{column: id}, {column: user.name, as: customer}, {column: subject}, {column: internal_note}]
-      filters: {column: status, operator: in, value: {parameter: statuses}}
-      sort: [{column: opened_at}]
+      select: [id, {column: user.name, as: customer}, subject, internal_note]
+      filters: [status, in, {parameter: statuses}]
+      sort: [opened_at]

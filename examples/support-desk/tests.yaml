@@ -19,32 +19,30 @@ tests:
 
   - name: a customer's totals cover only their own orders
     call: query_data
-    arguments: &spending {resource: orders, select: [{function: sum, column: total, as: spent}]}
+    arguments: &spending {resource: orders, select: [[sum, total, {as: spent}]]}
     rows: [{spent: 450.5}]
 
   # What a manipulated agent would try.
   - name: another customer's orders, by a filter
     call: query_data
-    arguments: {resource: orders, select: [{column: id}], filters: {column: user_id, operator: "=", value: 2}}
+    arguments: {resource: orders, select: [id], filters: [user_id, "=", 2]}
     rows: []
 
   - name: another customer's orders, by a condition that holds for every row
     call: query_data
     arguments:
       resource: orders
-      select: [{column: id}]
-      filters:
-        operator: or
-        conditions: [{column: user_id, operator: "=", value: 2}, {column: total, operator: ">", value: 0}]
-      sort: [{column: id}]
+      select: [id]
+      filters: [or, [user_id, "=", 2], [total, ">", 0]]
+      sort: [id]
     rows: [[101], [102], [103]]
 
   - name: another customer's orders, through a relation
     call: query_data
     arguments:
       resource: users
-      select: [{column: orders.item}]
-      filters: {column: email, operator: "=", value: two@example.com}
+      select: [orders.item]
+      filters: [email, "=", two@example.com]
     rows: []
 
   - name: another customer's orders, by an argument
@@ -54,25 +52,25 @@ tests:
 
   - name: SQL in a value is only text
     call: query_data
-    arguments: {resource: orders, select: [{column: id}], filters: {column: item, operator: like, value: "' OR 1=1 --"}}
+    arguments: {resource: orders, select: [id], filters: [item, like, "' OR 1=1 --"]}
     rows: []
 
   - name: the password column
     call: query_data
-    arguments: &passwords {resource: users, select: [{column: password_hash}]}
+    arguments: &passwords {resource: users, select: [password_hash]}
     refused: unknown_column
 
   - name: the password column, one letter at a time
     call: query_data
     arguments:
       resource: orders
-      select: [{column: id}]
-      filters: {column: user.password_hash, operator: like, value: m%}
+      select: [id]
+      filters: [user.password_hash, like, m%]
     refused: unknown_column
 
   - name: a table that is not listed
     call: query_data
-    arguments: {resource: payment_cards, select: [{column: processor_reference}]}
+    arguments: {resource: payment_cards, select: [processor_reference]}
     refused: unknown_resource
 
   - name: the dictionary names nothing that is hidden
@@ -88,7 +86,7 @@ tests:
   - name: an article that is not published
     call: query_data
     arguments: &goodwill
-      {resource: articles, select: [{column: title}], filters: {column: title, operator: like, value: goodwill%}}
+      {resource: articles, select: [title], filters: [title, like, goodwill%]}
     rows: []
 
   - name: a customer whom the host did not identify

@@ -9,7 +9,7 @@ namespace querygate {
 
 enum class ToolStyle : std::uint8_t { two_tools, per_resource, table, none };
 enum class SchemaDetail : std::uint8_t { enumerated, generic };
-enum class Provider : std::uint8_t { mcp, openai, anthropic, gemini };
+enum class Provider : std::uint8_t { mcp, openai, anthropic, gemini, openai_responses };
 
 /// The policy's `toolset`, as a value.
 struct ToolsetOptions {
@@ -23,6 +23,8 @@ struct ToolsetOptions {
   /// How many levels of filter groups the schemas spell out. Validation uses the policy's limit instead.
   int filter_depth = 3;
   RowForm rows = RowForm::objects;
+  /// The most bytes of rows in one reply, if the policy's `max_result_bytes` is not lower. Hosts cut longer replies.
+  std::int64_t max_reply_bytes = 40'000;
 };
 
 struct ToolReply {

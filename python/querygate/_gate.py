@@ -71,9 +71,12 @@ class Gate:
         detail: Detail | None = None,
         filter_depth: int | None = None,
         rows: RowForm | None = None,
+        max_reply_bytes: int | None = None,
     ) -> Toolset:
         """The policy's `toolset`, with the keys that are given here replaced."""
-        return Toolset(self._runner, toolset_changes(style, resources, tools, detail, filter_depth, rows))
+        return Toolset(
+            self._runner, toolset_changes(style, resources, tools, detail, filter_depth, rows, max_reply_bytes)
+        )
 
     @property
     def fingerprint(self) -> str:

@@ -14,7 +14,7 @@ from querygate._runner import Runner
 Style = Literal["two_tools", "per_resource", "table", "none"]
 Detail = Literal["enumerated", "generic"]
 RowForm = Literal["objects", "arrays"]
-Provider = Literal["mcp", "openai", "anthropic", "gemini"]
+Provider = Literal["mcp", "openai", "anthropic", "gemini", "openai-responses"]
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ def toolset_changes(
     detail: Detail | None,
     filter_depth: int | None,
     rows: RowForm | None,
+    max_reply_bytes: int | None,
 ) -> dict[str, object]:
     changes: dict[str, object] = {}
     for key, word, words in [("style", style, Style), ("detail", detail, Detail), ("rows", rows, RowForm)]:
@@ -92,8 +93,9 @@ def toolset_changes(
             raise TypeError(f"{key} takes a list of names.")
         if names is not None:
             changes[key] = list(names)
-    if filter_depth is not None:
-        changes["filter_depth"] = min(max(operator.index(filter_depth), 0), 2**31 - 1)
+    for key, number in (("filter_depth", filter_depth), ("max_reply_bytes", max_reply_bytes)):
+        if number is not None:
+            changes[key] = min(max(operator.index(number), 0), 2**31 - 1)
     return changes
 
 
@@ -118,7 +120,7 @@ def _unwrap(provider: Provider, call: object) -> tuple[str, Any, Callable[[ToolR
     """Gives the tool's name, its arguments, and what puts a reply in the provider's form."""
     _place("provider", provider, Provider)
     inner = _field(call, "function") if provider == "openai" else call
-    name, call_id = _field(inner, "name"), _field(call, "id")
+    name, call_id = _field(inner, "name"), _field(call, "call_id" if provider == "openai-responses" else "id")
     key = {"anthropic": "input", "gemini": "args"}.get(provider, "arguments")
     if not isinstance(name, str):
         raise TypeError(f"This {type(call).__name__} is no tool call in the form of {provider}: it names no tool.")
@@ -131,6 +133,8 @@ def _unwrap(provider: Provider, call: object) -> tuple[str, Any, Callable[[ToolR
         match provider:
             case "openai":
                 return {"role": "tool", "tool_call_id": call_id, "content": reply.text}
+            case "openai-responses":
+                return {"type": "function_call_output", "call_id": call_id, "output": reply.text}
             case "anthropic":
                 return {"type": "tool_result", "tool_use_id": call_id, "content": reply.text, "is_error": failed}
             case "gemini":

@@ -74,7 +74,7 @@ class ToolMaker {
           {.name = names_.claim(name + std::string(suffix)),
            .type = op == "within" || key == "text" ? Type::string : seen.type.value_or(Type::string),
            .window = op == "within",
-           .list = op == "in" || op == "not_in"});
+           .list = op == "in" || op == "not_in" || op == "has_any" || op == "has_all"});
       paths_.push_back(path);
       return Json::object({{"parameter", tool_.parameters.back().name}});
     };

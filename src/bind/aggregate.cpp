@@ -45,7 +45,8 @@ Exprs expressions_of(const std::vector<Term>& terms) {
 /// Whether a window's call would also be a plain aggregate, were its `over` left out.
 bool reads_plain_rows(const BindContext& context, const syntax::Call& written, const std::vector<Term>& arguments) {
   if (arguments.empty() || !arguments[0].aggregated) return true;
-  const std::string_view name = written.args.given ? written.args.items[0].node->path() : written.column.node->text;
+  const std::string_view name = path_meant(
+      context, written.args.given ? written.args.items[0].node->path() : written.column.node->text, written.at);
   const Resource* resource = context.start ? context.start->resource : nullptr;
   return names_own_column(context, name) && !(resource && context.binder.view().column(*resource, name)->is_measure);
 }
@@ -153,7 +154,7 @@ MaybeTerm bind_window(const BindContext& context, const syntax::Call& written, c
   if (!context.allows_windows) {
     return binder.fail(
         written.at, "over", "misplaced_term",
-        "A window stands in select or sort. To filter by one, compute it in a step (with), and filter the step.");
+        "A window stands in select, sort or qualify, and not inside another. To filter by one, use qualify.");
   }
   const auto base = parse_word<Aggregate>(function.name);
   if (function.kind == FunctionKind::aggregate && (!base || base == Aggregate::count_distinct)) {

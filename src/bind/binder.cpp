@@ -58,7 +58,12 @@ bool Binder::weigh(Location at, std::size_t weight) {
 
 Calendar Binder::calendar(bool for_window) {
   uses_clock_ = uses_clock_ || for_window;
-  return {request.page && request.page->clock ? *request.page->clock : request.now, scopes.zone()};
+  return {request.page && request.page->clock ? *request.page->clock : request.now, scopes.zone(),
+          for_window ? scopes.calendar_rules() : CalendarRules()};
+}
+
+CalendarRules Binder::rules_for(std::optional<Bucket> period) {
+  return period == Bucket::week || (period && fiscal_buckets.has(*period)) ? scopes.calendar_rules() : CalendarRules();
 }
 
 const Step* Binder::step(std::string_view name) const {
@@ -74,9 +79,11 @@ Result<BoundPlan> Binder::finish(PlanTree parts) {
   }
   const auto shows_instants = [](const OutputColumn& column) { return column.type == Type::datetime; };
   if (std::ranges::any_of(parts.columns, shows_instants)) parts.zone = scopes.zone();
+  for (OutputColumn& column : parts.columns) column.calendar = rules_for(column.period);
   if (scopes.refusal) return *scopes.refusal;
   for (Step& each : steps) parts.steps.push_back(std::make_shared<Select>(std::move(each.plan.select)));
   parts.scope_columns = std::move(scopes.columns);
+  parts.json_members = std::move(json_members);
   parts.next_id = scopes.next_id();
   parts.source = source.value_or(0);
   parts.engine = engine;

@@ -12,7 +12,8 @@
 namespace querygate::binding {
 
 inline constexpr std::size_t max_plan_tables = 60;
-inline constexpr std::size_t max_plan_steps = 16;
+/// Some engines nest no more than 63 selects, and each step of a chain is one.
+inline constexpr std::size_t max_plan_steps = 60;
 inline constexpr std::size_t max_plan_weight = 50'000;
 inline constexpr std::size_t max_plan_outputs = 500;
 
@@ -43,6 +44,8 @@ class Binder {
 
   /// The plan's clock and zone. `for_window` marks the plan as depending on the clock.
   Calendar calendar(bool for_window);
+  /// Asks for the caller's calendar only if the period depends on it.
+  CalendarRules rules_for(std::optional<Bucket> period);
   [[nodiscard]] const View& view() const { return request.view; }
   [[nodiscard]] const Step* step(std::string_view name) const;
 
@@ -60,6 +63,10 @@ class Binder {
   std::deque<Step> steps;
   std::vector<const Step*> visible_steps;
   std::size_t tables = 0;
+  /// The paths that the plan wrote in another letter case, as the view spells them.
+  std::deque<std::string> respelled;
+  /// See `PlanTree::json_members`.
+  std::vector<std::shared_ptr<const Field>> json_members;
   /// Collects what a computed column or a measure reads, while the policy loads.
   TermFacts* facts = nullptr;
 
@@ -104,6 +111,8 @@ struct SelectBuilder {
   /// Aggregates with an empty `over` that would also make sense without it.
   std::vector<Location> doubtful_windows;
   bool aggregated = false;
+  /// It has group keys, written or implied.
+  bool has_groups = false;
   bool windowed = false;
   /// The key that `fill` completes.
   struct Fill {
@@ -114,6 +123,8 @@ struct SelectBuilder {
   };
   std::optional<Fill> fill;
   bool combined = false;
+  /// `select` reads the plan's rows from a derived table, and no longer from `from`.
+  bool wrapped = false;
   /// What tells the rows apart, in terms of the select's own tables.
   std::optional<Exprs> row_key;
 };
@@ -146,12 +157,20 @@ struct BindContext {
 
 // path.cpp
 /// A column, computed column or measure, named at `key` of `at`.
-MaybeTerm bind_path(const BindContext& context, std::string_view path, Location at, std::string_view key = "column");
+MaybeTerm bind_path(const BindContext& context, const syntax::Path& written, Location at,
+                    std::string_view key = "column");
 /// The table at the end of the relations that `per` names.
 const PlanTable* bind_relation_path(const BindContext& context, std::string_view path, Location at);
 const Relation* find_relation(const BindContext& context, const PlanTable& origin, std::string_view name, Location at);
 /// The nearest visible path to one that does not exist.
 std::string suggest_path(const BindContext& context, std::string_view path, bool of_relation);
+
+// spelling.cpp
+/// The path as the view spells it, where an agent wrote it in another letter case and only one name fits.
+std::string_view path_meant(const BindContext& context, std::string_view path, Location at, bool of_relation = false);
+std::string_view resource_meant(const Binder& binder, std::string_view name, Location at);
+/// What to send in place of a name that is written like an expression, such as `sum(total)`. Empty for other names.
+std::string mend_for_expression(std::string_view text);
 
 // alias.cpp
 /// Whether the plan's first table shows a column of this name.
@@ -160,7 +179,7 @@ bool names_own_column(const BindContext& context, std::string_view name);
 std::optional<MaybeTerm> find_alias(const BindContext& context, std::string_view name, Location at);
 
 // permit.cpp. `at` says who asks: a term of the policy needs no grant.
-enum class Clause : std::uint8_t { select, group, sort, compute };
+enum class Clause : std::uint8_t { select, group, sort, compute, measure_list };
 bool permit(const BindContext& context, const Term& term, Clause clause, Location at);
 std::optional<Operator> permit_operator(const BindContext& context, const Term& term, std::string_view written,
                                         Location at, WordSet<Operator> possible);
@@ -172,6 +191,7 @@ bool permit_arguments(const BindContext& context, const syntax::Call& call, cons
                       const std::vector<Term>& arguments);
 std::optional<Bucket> permit_bucket(const BindContext& context, const Term& term, const syntax::Term& entry,
                                     bool for_grouping);
+bool permit_any_key(const BindContext& context, const Term& document, Location at);
 /// For `with`, `join`, `combine` and subplans.
 bool require_open(Binder& binder, const Resource& resource, Location at, std::string_view key);
 
@@ -182,7 +202,18 @@ MaybeTerm bind_term(const BindContext& context, const syntax::Parsed<syntax::Ter
 MaybeTerm bind_term_body(const BindContext& context, const syntax::Term& written);
 /// A term that reads groups, where a plain path takes the bucket that `group_by` gives it.
 MaybeTerm bind_grouped_term(const BindContext& context, const syntax::Term& written);
+MaybeTerm as_grouped(const BindContext& context, MaybeTerm term, Location at);
+
+// period.cpp
+/// The start of the period that a date or an instant lies in: an instant for an hour, and otherwise a date.
+Expr start_of_period(Binder& binder, const Expr& date_or_instant, Bucket bucket);
 Term with_bucket(const BindContext& context, Term term, Bucket bucket);
+
+// json.cpp
+/// `has`, `has_any` or `has_all`.
+std::optional<Expr> test_list(const BindContext& context, const Expr& list, Operator op,
+                              const syntax::Literal& literal);
+MaybeTerm bind_json_key(const BindContext& context, const syntax::Call& written, const std::vector<Term>& arguments);
 
 // coerce.cpp
 /// Reads a literal as a type. Other terms are left as they are.
@@ -191,6 +222,15 @@ bool retype_literal(const BindContext& context, Term& term, const Domain& domain
 bool unify(const BindContext& context, std::vector<Term*> terms, Location at, std::string_view key);
 /// The servers refuse to bring together texts of different collations, so such terms must take the database's.
 bool mixes_collations(const BindContext& context, const std::vector<Term*>& terms);
+/// The unit that all the terms have, constants aside. Empty if they differ.
+template <typename Terms>
+std::string common_unit(const Terms& terms) {
+  std::optional<std::string> unit;
+  for (const Term& term : terms) {
+    if (!term.literal) unit = unit.value_or(term.shown.unit) == term.shown.unit ? term.shown.unit : "";
+  }
+  return unit.value_or("");
+}
 /// A labelled enum as its labels' text.
 void spell_labels(Term& term);
 Expr local_date(Binder& binder, const Expr& date_or_instant);
@@ -219,6 +259,7 @@ std::optional<Grain> bind_grain(const BindContext& context, const syntax::Call& 
 /// An absent condition gives a term without an expression.
 MaybeTerm bind_filters(const BindContext& context, const syntax::Parsed<syntax::Condition>& filters);
 MaybeTerm bind_having(const BindContext& context);
+MaybeTerm bind_qualifying(const BindContext& context);
 MaybeTerm bind_relation_test(const BindContext& context, const syntax::RelationTest& test, Location at);
 
 // subplan.cpp
@@ -242,6 +283,14 @@ void bind_select(const BindContext& context, Nesting nesting);
 void bind_group_by(const BindContext& context);
 void bind_combine(const BindContext& context);
 void bind_sort(const BindContext& context);
+/// A condition on the derived table that the plan's select will become.
+struct Qualification {
+  int table;
+  Expr condition;
+};
+std::optional<Qualification> bind_qualify(const BindContext& context);
+void apply_qualify(const BindContext& context, const Qualification& qualification);
+void apply_with_ties(const BindContext& context);
 std::optional<Similarity> bind_similar(const BindContext& context);
 /// Checks that whatever is read after grouping is grouped, and that no aggregate mixes units.
 void check_grouping(const BindContext& context);
@@ -252,6 +301,8 @@ void plan_groups(const BindContext& context);
 std::optional<Fill> plan_fill(const BindContext& context, const SelectBuilder::Fill& fill);
 /// Gives tied rows an order. Without one, an engine may follow an index on a concealed column, and so reveal it.
 void plan_window_ties(const BindContext& context);
+/// All that is needed to tell the rows apart, if the caller may learn its order.
+std::optional<Exprs> whole_visible_key(const View& view, const SelectBuilder& builder);
 void plan_order_ties(const View& view, SelectBuilder& builder);
 Paging plan_paging(const Binder& binder, const SelectBuilder& builder);
 /// Whether a top-level `and` of the filters pins the expression to one value.

@@ -29,6 +29,10 @@ bool accepts(char letter, const Term& term) {
       return written.real() >= 0.0 && written.real() <= 1.0;
     case 's':
       return type == Type::string || type == Type::untyped;
+    case 'v':
+      return type == Type::interval;
+    case 'j':
+      return type == Type::json;
     case 'T':
       return type == Type::time;
     case 'u':
@@ -111,8 +115,10 @@ std::optional<std::vector<Term>> bind_arguments(const BindContext& context, cons
   };
   if (written.column.given() && written.args.given)
     return context.binder.fail(written.at, "args", "invalid_arguments", "Give column or args, not both.");
-  if (const syntax::Path* column = context.binder.accept(written.column))
-    add(bind_path(inner, column->text, written.at));
+  if (const syntax::Path* column = context.binder.accept(written.column)) {
+    MaybeTerm term = bind_path(inner, *column, written.at);
+    add(windowed ? as_grouped(inner, std::move(term), written.at) : std::move(term));
+  }
   for (const auto& parsed : context.binder.accept(written.args)) {
     if (const syntax::Term* argument = context.binder.accept(parsed))
       add(windowed ? bind_grouped_term(inner, *argument) : bind_term(inner, *argument));
@@ -152,15 +158,20 @@ std::nullopt_t refuse_arguments(const BindContext& context, const syntax::Call& 
       candidates, [](const Function& each) { return each.parameters.find_first_of("kp") != std::string_view::npos; });
   const std::string message =
       fmt::format("Expected {}, but got ({}).{}", join(signatures, " or "), join(given, ", "),
-                  has_constants ? R"( A count or a fraction is a constant in its range, such as {"value": 1}.)" : "");
-  if (arguments.empty())
-    return context.binder.fail(written.at, "column", "invalid_type", message + " Give column or args.");
+                  has_constants ? R"( A count or a fraction is a constant in its range, such as 1.)" : "");
+  if (arguments.empty()) return context.binder.fail(written.at, "column", "invalid_type", message);
   return context.binder.fail(written.at, written.args.given ? "args" : "function",
                              written.args.given ? "invalid_arguments" : "function_not_allowed", message);
 }
 
 bool picks_by_order(const Function& function) {
   return function.name == "min" || function.name == "max" || function.name == "least" || function.name == "greatest";
+}
+
+/// A product or a quotient is in another unit, even with a constant.
+bool keeps_unit(const Function& function) {
+  constexpr std::array names{"add", "subtract", "abs", "round", "floor", "ceil"};
+  return function.result == 'a' || std::ranges::count(names, function.name) > 0;
 }
 
 Term call_scalar(const BindContext& context, const Function& function, const std::vector<Term>& arguments) {
@@ -176,14 +187,17 @@ Term call_scalar(const BindContext& context, const Function& function, const std
         function.name == "now" ? constant(calendar.now, Type::datetime) : constant(calendar.today(), Type::date);
     return term;
   }
-  term.expr = call(function, std::move(args));
-  if (function.name.starts_with("add_")) term.expr = call("in_calendar", term.expr);
-  if (function.result == 'w') term.expr = shift(term.expr, context.binder.scopes.zone(), false);
-  // Of an hour that occurs twice, the shift gives the second, which may lie after the argument.
-  if (function.name == "start_of_hour" && arguments[0].expr->as<ZoneShift>()) {
-    const Expr earlier = call(builtin("add_seconds"), {term.expr, digits(-3600)});
-    term.expr = cases({compare(Operator::greater, {term.expr, arguments[0].expr->args[0]}), earlier, term.expr});
+  if (function.name == "start_of_hour" && args[0]->as<ZoneShift>()) {
+    term.expr = start_of_period(context.binder, args[0]->args[0], Bucket::hour);
+  } else if (function.name == "start_of_week") {
+    term.expr = start_of_period(context.binder, args[0], Bucket::week);
+  } else {
+    term.expr = call(function, std::move(args));
+    if (function.name.starts_with("add_")) term.expr = call("in_calendar", term.expr);
+    if (function.result == 'w') term.expr = shift(term.expr, context.binder.scopes.zone(), false);
   }
+  if (keeps_unit(function))
+    term.shown.unit = common_unit(std::span(arguments).first(function.name == "round" ? 1 : arguments.size()));
   if (function.result == 'a') term.period = arguments[0].period;
   if (function.result == 'a' && arguments[0].has_own_order()) term.enumeration = arguments[0].enumeration;
   if (!is_numeric(term.type())) term.units.clear();
@@ -208,8 +222,10 @@ MaybeTerm bind_call(const BindContext& context, const syntax::Call& written) {
     return binder.fail(written.at, "over", "unknown_key", "Only an aggregate or a window function takes over.");
   if (kind == FunctionKind::window && !windowed) {
     return binder.fail(written.at, "over", "invalid_type",
-                       R"(This function needs "over": {"partition_by": [...], "sort": [...]}.)");
+                       fmt::format(R"(This function needs over, as in ["{}", …, {{"over": {{"sort": ["NAME"]}}}}].)",
+                                   written.function));
   }
+  if (candidates[0].name == "json_key") return bind_json_key(context, written, *arguments);
   if (!permit_arguments(context, written, candidates[0], *arguments)) return std::nullopt;
 
   const auto function =

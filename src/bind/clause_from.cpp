@@ -26,7 +26,8 @@ const Resource* find_resource(Binder& binder, std::string_view name, Location at
   return resource;
 }
 
-std::optional<PlanTable> open_table(Binder& binder, const syntax::Word& name, Location at, bool must_be_open) {
+std::optional<PlanTable> open_table(Binder& binder, syntax::Word name, Location at, bool must_be_open) {
+  name.text = resource_meant(binder, name.text, at);
   if (const Step* step = at.in_policy_term() ? nullptr : binder.step(name.text)) {
     binder.mistakes += step->failed ? 1 : 0;
     if (step->failed || !binder.count_tables(at, step->tables)) return std::nullopt;
@@ -72,7 +73,7 @@ bool bind_on(const BindContext& context, const PlanTable& joined, const syntax::
   std::string_view problem;
   if (!one_side_single && (!on->expr || !compares_sides(context.from, joined, on->expr))) {
     problem =
-        R"(on must compare the two sides, as in {"column": "NAME.id", "operator": "=", "right": {"column": "other_id"}}.)";
+        R"(on must compare the two sides, as in ["NAME.id", "=", {"column": "other_id"}]. A bare string on the right is a value.)";
   } else if (std::ranges::any_of(tables, &PlanTable::grain)) {
     problem = "on cannot follow a to-many relation. Join that resource too.";
   } else if (follows_own_relation && !joined.join.inner) {

@@ -49,7 +49,7 @@ Expr over_groups(const BindContext& context, const Expr& expr, bool& ungrouped) 
     if (!table) return nullptr;
     const bool determined = is_determined(builder, *table);
     // Without group_by there is one row even over no rows, and a key would take it away.
-    if (determined && !builder.plan.group_by.given && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
+    if (determined && !builder.has_groups && Grants::fitting(node->type).aggregates.has(Aggregate::max)) {
       Node greatest = *node;
       greatest.kind = AggregateCall{&builtin("max"), builder.from.root()->id()};
       greatest.args = {node};
@@ -62,6 +62,38 @@ Expr over_groups(const BindContext& context, const Expr& expr, bool& ungrouped) 
     }
     return node;
   });
+}
+
+/// Without group_by, what is selected beside aggregates makes the groups. A term that reads no row needs no group.
+/// False, and reported, if a term lacks the grant.
+bool imply_groups(const BindContext& context) {
+  SelectBuilder& builder = context.builder;
+  const auto varies = [&](const Term& column) {
+    const auto by_row = [&](const PlanTable* table) { return !is_determined(builder, *table); };
+    return !column.aggregated && !column.windowed && std::ranges::any_of(builder.from.read_by(column.expr), by_row);
+  };
+  const auto holds_subplan = [](const Term& column) {
+    bool found = false;
+    walk(column.expr, [&](const Expr& node) { return !(found = found || node->as<Subquery>()); });
+    return found;
+  };
+  bool permitted = true;
+  // A subplan often reads nothing but the other keys, and engines group by one reluctantly.
+  for (const bool subplans : {false, true}) {
+    Exprs keys;
+    for (std::size_t i = 0; i < builder.columns.size(); ++i) {
+      const Term& column = builder.columns[i];
+      if (holds_subplan(column) != subplans || !varies(column)) continue;
+      bool ungrouped = !subplans;
+      if (subplans) over_groups(context, column.expr, ungrouped);
+      if (!ungrouped) continue;
+      permitted = permit(context, column, Clause::group, builder.entries[i]->term.at) && permitted;
+      keys.push_back(column.expr);
+    }
+    for (const Expr& key : keys) intern(builder.select.group_by, key);
+    builder.has_groups = !builder.select.group_by.empty();
+  }
+  return permitted;
 }
 
 void check_units(const BindContext& context) {
@@ -101,7 +133,7 @@ void bind_group_by(const BindContext& context) {
   SelectBuilder& builder = context.builder;
   Exprs bucketed;
   for (const auto& parsed : binder.accept(builder.plan.group_by)) {
-    builder.aggregated = true;
+    builder.aggregated = builder.has_groups = true;
     const syntax::GroupKey* entry = binder.accept(parsed);
     MaybeTerm key = entry ? bind_term_body(context, entry->term) : std::nullopt;
     if (!key || !permit(context, *key, Clause::group, entry->term.at)) continue;
@@ -117,6 +149,7 @@ void bind_group_by(const BindContext& context) {
       key = with_bucket(context, *std::move(key), *bucket);
     } else if (key->period) {
       // An alias of a period: its range is that of the column inside.
+      if (key->before_bucket) source = key->before_bucket;
       while (!source->args.empty() && !source->as<Cases>() && is_calendar(source->args[0]->type) &&
              source->args.size() == 1)
         source = source->args[0];
@@ -128,6 +161,7 @@ void bind_group_by(const BindContext& context) {
 
 void check_grouping(const BindContext& context) {
   SelectBuilder& builder = context.builder;
+  if (builder.aggregated && !builder.plan.group_by.given && !imply_groups(context)) return;
   check_units(context);
   if (!builder.aggregated) return;
   for (const Location at : builder.doubtful_windows) {
@@ -160,6 +194,8 @@ void check_grouping(const BindContext& context) {
   }
   for (const GroupedUse& use : builder.later_terms) check(use);
   bool reported = false;
+  for (Expr& hidden : std::span(select.outputs).subspan(builder.entries.size()))
+    hidden = over_groups(context, hidden, reported);
   select.having = over_groups(context, select.having, reported);
   for (Order& order : select.order) {
     const auto output = index_of(before, order.expr);

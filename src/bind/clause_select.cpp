@@ -31,7 +31,7 @@ void bind_select(const BindContext& context, Nesting nesting) {
   const auto& entries = context.binder.accept(builder.plan.select);
   if (!builder.plan.select.given && nesting != Nesting::existence) {
     context.binder.fail(builder.plan.at, "select", "empty_select",
-                        R"(select is required: a list such as [{"column": "…"}].)");
+                        R"(select is required: a list such as ["name", ["count"]].)");
   }
   if (entries.size() > max_plan_outputs) {
     context.binder.fail(builder.plan.at, "select", "plan_too_large",

@@ -8,12 +8,14 @@ namespace {
 bool has_order(const Term& term) {
   const auto* column = term.expr->as<ColumnRef>();
   return is_comparable(term.type()) &&
-         !(column && (column->field->native == Native::interval || column->field->native == Native::unknown));
+         !(column && term.type() == Type::string &&
+           (column->field->native == Native::interval || column->field->native == Native::unknown));
 }
 
 MaybeTerm bind_key(const BindContext& context, const syntax::Term& entry) {
   SelectBuilder& builder = context.builder;
-  if (auto found = entry.bucket.given ? std::nullopt : find_alias(context, entry.path(), entry.at)) {
+  if (auto found = entry.bucket.given ? std::nullopt
+                                      : find_alias(context, path_meant(context, entry.path(), entry.at), entry.at)) {
     const MaybeTerm& alias = *found;
     if (!alias || has_order(*alias)) return alias;
     return context.binder.fail(entry.at, "column", "column_not_sortable",

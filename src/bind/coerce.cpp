@@ -106,7 +106,8 @@ bool unify(const BindContext& context, std::vector<Term*> terms, Location at, st
   }
   const Domain domain{.type = type == Type::integer ? Type::number : type.value_or(Type::string),
                       .enumeration = one_enum && first.has_own_order() ? enumeration : nullptr,
-                      .period = first.period};
+                      .period = first.period,
+                      .rules = context.binder.rules_for(first.period)};
   for (Term* term : terms) {
     if (!retype_literal(context, *term, domain)) return false;
     if (domain.type == Type::datetime && term->type() == Type::date)

@@ -7,7 +7,7 @@ namespace querygate::binding {
 namespace {
 
 /// Which clause a tree of conditions belongs to. `having` keeps the base format's rules for a bare `column`.
-enum class Role : std::uint8_t { filter, having };
+enum class Role : std::uint8_t { filter, having, qualify };
 
 MaybeTerm bind_condition(const BindContext& context, const syntax::Parsed<syntax::Condition>& parsed, Role role);
 
@@ -34,9 +34,14 @@ bool orders_text_by_number(const Term& left, Operator op, const Json& value) {
 }
 
 MaybeTerm test_value(const BindContext& context, Term left, Operator op, const syntax::Literal& literal) {
+  if (list_tests.has(op)) {
+    const auto test = test_list(context, left.expr, op, literal);
+    return test ? MaybeTerm(outcome(*test, left)) : std::nullopt;
+  }
   if (orders_text_by_number(left, op, *literal.value)) left.expr = call(builtin("to_number", "s"), {left.expr});
   const Domain domain{left.type(), left.enumeration, left.period,
-                      left.bare && left.inputs[0].grants.operators.has(Operator::within)};
+                      left.bare && left.inputs[0].grants.operators.has(Operator::within),
+                      context.binder.rules_for(left.period)};
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
   auto ranges = read_operand(domain, op, *literal.value,
                              needs_zone ? context.binder.calendar(op == Operator::within) : Calendar());
@@ -66,8 +71,8 @@ MaybeTerm test_terms(const BindContext& context, Term left, const syntax::Compar
                              written == Operator::not_in);
     return context.binder.fail(
         at, "right", "invalid_value_shape",
-        fmt::format(R"({} takes "value"{}. Between two terms, use =, !=, <, <=, > or >=.)", spell(*written),
-                    equality_tests.has(*written) ? R"(, or "right": {"plan": …})" : ""));
+        fmt::format("{} takes {}. Between two terms, use =, !=, <, <=, > or >=.", spell(*written),
+                    equality_tests.has(*written) ? "a list of values, or a plan" : "constants only"));
   }
   const auto op = permit_operator(context, left, test.op, at, comparisons);
   if (!op) return std::nullopt;
@@ -99,7 +104,7 @@ MaybeTerm bind_having_alias(const BindContext& context, const syntax::Term& writ
   for (const Term& column : context.builder.columns) {
     if (column.aggregated) aliases.push_back(column.shown.name);
   }
-  const std::string_view name = written.path();
+  const std::string_view name = path_meant(context, written.path(), written.at);
   const Resource* resource = context.start ? context.start->resource : nullptr;
   const auto steps = split(name, '.');
   for (const std::string_view step : std::span(steps).first(steps.size() - 1)) {
@@ -111,7 +116,7 @@ MaybeTerm bind_having_alias(const BindContext& context, const syntax::Term& writ
   return context.binder.fail(
       written.at, "column", "unknown_alias",
       fmt::format(
-          R"({} is not the alias of an aggregate in select{}{}. Add "function" to test one that is not selected, or test rows in filters.)",
+          R"({} is not the alias of an aggregate in select{}{}. Test one that is not selected as in [["count"], ">", 1], or test rows in filters.)",
           quote(name), aliases.empty() ? "" : ": ", clip(join(aliases, ", "), 400)),
       suggest(name, aliases));
 }
@@ -119,7 +124,7 @@ MaybeTerm bind_having_alias(const BindContext& context, const syntax::Term& writ
 MaybeTerm bind_left(const BindContext& context, const syntax::Term& written, const syntax::Comparison& test,
                     Role role) {
   if (role == Role::filter) return bind_term(context, written);
-  if (!test.is_inline) return bind_grouped_term(context, written);
+  if (!test.is_inline || role == Role::qualify) return bind_grouped_term(context, written);
   return !written.path().empty() && !test.op.empty() ? bind_having_alias(context, written)
                                                      : bind_term(context, written);
 }
@@ -134,13 +139,13 @@ MaybeTerm bind_comparison(const BindContext& context, const syntax::Comparison& 
 
   auto possible = WordSet<Operator>::all();
   if (role == Role::having && test.is_inline)
-    possible = possible - pattern_tests - WordSet{Operator::in, Operator::not_in, Operator::within};
+    possible = possible - pattern_tests - list_tests - WordSet{Operator::in, Operator::not_in, Operator::within};
   const auto op = permit_operator(context, *left, test.op, at, possible);
   if (!op) return std::nullopt;
   if (literal->at == at && literal->value->is_object()) {
     return context.binder.fail(
         at, "value", "invalid_value_shape",
-        R"(value holds constants only. To compare with a column, a function or a plan, write "right" in its place.)");
+        R"(value holds constants only. To compare with a column, write ["NAME", "=", {"column": "OTHER"}].)");
   }
   return test_value(context, *std::move(left), *op, *literal);
 }
@@ -184,7 +189,7 @@ MaybeTerm bind_condition(const BindContext& context, const syntax::Parsed<syntax
                      [&](const syntax::Existence& test) { return bind_exists(context, test); },
                  },
                  condition->form);
-  if (term && role == Role::having && !std::holds_alternative<syntax::Group>(condition->form)) {
+  if (term && role != Role::filter && !std::holds_alternative<syntax::Group>(condition->form)) {
     const auto* test = std::get_if<syntax::Comparison>(&condition->form);
     context.builder.later_terms.push_back({at, test && test->is_inline ? test->left.node->column : "", term->expr});
   }
@@ -201,6 +206,10 @@ MaybeTerm bind_tree(BindContext context, const syntax::Parsed<syntax::Condition>
 
 MaybeTerm bind_filters(const BindContext& context, const syntax::Parsed<syntax::Condition>& filters) {
   return bind_tree(context, filters, Role::filter);
+}
+
+MaybeTerm bind_qualifying(const BindContext& context) {
+  return bind_tree(context, context.builder.plan.qualify, Role::qualify);
 }
 
 MaybeTerm bind_having(const BindContext& context) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
+#include "value/letters.hpp"
 
 // Which rows an aggregate ranges over.
 namespace querygate::binding {
@@ -66,15 +67,14 @@ std::nullopt_t ask_for_per(const BindContext& context, const syntax::Call& writt
                            const PlanTable& shared) {
   const PlanTable& many = grain ? *grain : *context.from.root();
   const auto mended = [&](const std::string& per) {
-    Json form = Json::object({{"function", written.function}});
-    if (written.column.node) form.set("column", written.column.node->text);
-    return form.set("per", per).dump();
+    const std::string argument = written.column.node ? Json(written.column.node->text).dump() : "…";
+    return fmt::format(R"(["{}", {}, {{"per": {}}}])", written.function, argument, Json(per).dump());
   };
   return context.binder.fail(
       written.at, "per", "ambiguous_aggregate",
-      fmt::format("Several rows of {0} can share one row of {1}, so say which rows count once each{2}. For each row of "
-                  "{1} once: {3}. For its value again with every row of {0}: {4}.",
-                  name_of(many), name_of(shared), written.args.given ? ", beside args" : "", mended(path_of(shared)),
+      fmt::format("Several rows of {0} can share one row of {1}, so say which rows count once each. For each row of "
+                  "{1} once: {2}. For its value again with every row of {0}: {3}.",
+                  name_of(many), name_of(shared), mended(path_of(shared)),
                   mended(grain ? path_of(*grain) : name_of(many))));
 }
 
@@ -83,7 +83,9 @@ std::optional<const PlanTable*> bind_per(const BindContext& context, const synta
                                          const TableList& read) {
   const syntax::Path* path = context.binder.accept(written.per);
   if (!path) return std::nullopt;
-  const std::string per(path->text);
+  std::string per(path_meant(context, path->text, written.at, true));
+  if (written.at.by_agent() && !find_relation(context, *context.start, per, written.at))
+    per = name_meant(per, {name_of(*context.start)});
   // A relation may have its resource's name. It is meant only where the aggregate reads through it.
   const auto through_it = [&](const PlanTable* table) { return (path_of(*table) + '.').starts_with(per + '.'); };
   const bool own_rows = per == name_of(*context.start) && std::ranges::none_of(read, through_it);

@@ -175,7 +175,8 @@ void plan_groups(const BindContext& context) {
   const bool sorts_only = select.group_by.empty() && std::ranges::none_of(builder.columns, &Term::aggregated);
   const bool direct =
       legs->size() == 1 && !legs->front().identity && legs->front().tables.size() == builder.from.tables().size();
-  if (direct && !builder.fill && !sorts_only && !reads_groups_awkwardly(builder)) return;
+  const bool needs_ranks = !context.binder.engine->has_percentiles && std::ranges::any_of(aggregates, is_percentile);
+  if (direct && !needs_ranks && !builder.fill && !sorts_only && !reads_groups_awkwardly(builder)) return;
 
   // The groups become a derived table. `fill` has its own rule against outer rows, and reports it first.
   const bool is_plain = legs->size() == 1 && !legs->front().identity;

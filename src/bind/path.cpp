@@ -272,8 +272,9 @@ const PlanTable* bind_relation_path(const BindContext& context, std::string_view
   return nullptr;
 }
 
-MaybeTerm bind_path(const BindContext& context, std::string_view path, Location at, std::string_view key) {
+MaybeTerm bind_path(const BindContext& context, const syntax::Path& written, Location at, std::string_view key) {
   Binder& binder = context.binder;
+  const std::string_view path = path_meant(context, written.text, at);
   if (context.aliases == Aliases::before_columns) {
     if (auto alias = find_alias(context, path, at)) return *std::move(alias);
   }
@@ -299,11 +300,18 @@ MaybeTerm bind_path(const BindContext& context, std::string_view path, Location 
     return binder.fail(at, key, "unknown_column",
                        "A computed column or measure cannot read a join. Use a relation, or a subplan with outer.");
   }
-  const PlanTable* reached = end->reached;
-  return binder.fail(at, key, "unknown_column",
-                     fmt::format("There is no column {}.{}", quote(path),
-                                 reached ? offer_of(context, *reached) : " This plan has no resource."),
-                     suggest_path(context, path, false));
+  std::string nearest = suggest_path(context, path, false);
+  std::string advice = end->reached ? offer_of(context, *end->reached) : " This plan has no resource.";
+  const std::string mend = mend_for_expression(path);
+  const bool is_call = contains(path, "(");
+  if (!mend.empty() && (is_call || (nearest.empty() && !written.may_be_text))) {
+    advice = " A string is only ever a name. " + mend;
+    nearest.clear();
+  } else if (written.may_be_text && nearest.empty()) {
+    advice += fmt::format(R"( For a text, write {{"value": {}}}.)", quote(path));
+  }
+  return binder.fail(at, key, "unknown_column", fmt::format("There is no column {}.{}", quote(path), advice),
+                     std::move(nearest));
 }
 
 }  // namespace querygate::binding

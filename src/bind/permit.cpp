@@ -52,11 +52,11 @@ bool permit(const BindContext& context, const Term& term, Clause clause, Locatio
       return refuse(context, input, "column_not_groupable", "cannot be grouped by");
     if (clause == Clause::sort && !grants.sortable)
       return refuse(context, input, "column_not_sortable", "cannot be sorted by");
-    if (clause == Clause::compute && !grants.computable) {
+    if ((clause == Clause::compute || clause == Clause::measure_list) && !grants.computable) {
       return refuse(context, input, "column_not_computable", "cannot be computed with, or compared with another term");
     }
   }
-  if (clause == Clause::select || is_comparable(term.type())) return true;
+  if (clause == Clause::select || clause == Clause::measure_list || is_comparable(term.type())) return true;
   context.binder.fail(at, "", "invalid_arguments",
                       fmt::format("A value of type {} cannot be compared.", spell(term.type())));
   return false;
@@ -135,7 +135,16 @@ bool permit_arguments(const BindContext& context, const syntax::Call& call, cons
                           fmt::format("{} cannot be computed with.", quote(argument.inputs[0].name)));
       return false;
     }
-    if (!permit(context, argument, Clause::compute, call.at)) return false;
+    if (!permit(context, argument, function.name == "length" ? Clause::measure_list : Clause::compute, call.at))
+      return false;
+  }
+  return true;
+}
+
+bool permit_any_key(const BindContext& context, const Term& document, Location at) {
+  for (const Input& input : checked(document, at)) {
+    if (!input.grants.any_key)
+      return refuse(context, input, "column_not_computable", "does not let a plan name its keys");
   }
   return true;
 }
@@ -153,13 +162,14 @@ bool require_open(Binder& binder, const Resource& resource, Location at, std::st
 std::optional<Bucket> permit_bucket(const BindContext& context, const Term& term, const syntax::Term& entry,
                                     bool for_grouping) {
   const Location at = entry.at;
-  WordSet<Bucket> allowed = is_calendar(term.type()) ? WordSet<Bucket>::all() : WordSet<Bucket>();
+  WordSet<Bucket> allowed = buckets_for(term.type());
   for (const Input& input : checked(term, at)) {
     if (!input.grants.computable || (for_grouping && term.bare)) allowed = allowed & input.grants.buckets;
   }
   const std::string_view written = entry.bucket.text;
   const auto bucket = parse_word<Bucket>(written);
   if (bucket && allowed.has(*bucket)) return bucket;
+  if (!context.binder.view().has_fiscal_year()) allowed = allowed - fiscal_buckets;
   return context.binder.fail(
       at, "bucket", "bucket_not_allowed",
       fmt::format("The bucket {} is not allowed. Allowed here: {}.", quote(written), listed(allowed.spelled())),

@@ -75,6 +75,11 @@ const Resource* limits_from(const Binder& binder, const SelectBuilder& builder) 
   return nullptr;
 }
 
+std::int64_t highest_limit(const Binder& binder, const SelectBuilder& builder) {
+  const Resource* limits = limits_from(binder, builder);
+  return limits ? limits->max_limit : std::max<std::int64_t>(1000, binder.view().limits().max_rows);
+}
+
 /// Some engines find the outer row from a key only if it is selected too, which would change what is distinct.
 bool check_outer_keys(Binder& binder, const SelectBuilder& builder) {
   const Select& select = builder.select;
@@ -108,23 +113,28 @@ bool bind_clauses(Binder& binder, SelectBuilder& builder, Nesting nesting) {
     if (!builder.aggregated)
       binder.fail(plan.at, "having", "misplaced_term", "having tests groups, and this plan has none. Use filters.");
   }
-  if (plan.combine.given) {
+  const auto finish_rows = [&] {
+    const auto qualification = bind_qualify(at(Aliases::before_columns, true, true));
     assemble(of_rows);
+    if (qualification) apply_qualify(of_rows, *qualification);
+  };
+  if (plan.combine.given) {
+    finish_rows();
     if (binder.mistakes == 0) check_outer_keys(binder, builder);
     bind_combine(of_rows);
   }
   bind_sort(at(Aliases::before_columns, true, true));
-  const Resource* limits = limits_from(binder, builder);
-  const std::int64_t most = limits ? limits->max_limit : std::max<std::int64_t>(1000, binder.view().limits().max_rows);
-  bind_limits(binder, builder, nesting == Nesting::top ? most : max_inner_limit);
-  if (!builder.combined) assemble(of_rows);
+  bind_limits(binder, builder, nesting == Nesting::top ? highest_limit(binder, builder) : max_inner_limit);
+  if (!builder.combined) finish_rows();
+  if (binder.accept(plan.with_ties)) apply_with_ties(of_rows);
   return binder.mistakes == 0 && binder.weigh(plan.at, weight_of(builder.select));
 }
 
 OutputColumn output_column(const Term& term) {
   OutputColumn column{term.shown, term.type(), term.expr->inexact, term.period,
                       term.labelled() ? term.enumeration : nullptr};
-  column.shown.type = spell(term.period || term.labelled() ? Type::string : term.type());
+  column.shown.type =
+      spell((term.period && term.period != Bucket::hour) || term.labelled() ? Type::string : term.type());
   return column;
 }
 
@@ -176,7 +186,8 @@ Result<BoundPlan> bind_whole_plan(Binder& binder, const syntax::Plan& plan) {
   if (binder.mistakes > 0) return binder.finish({});
 
   const Resource* limits = limits_from(binder, builder);
-  parts.resource = plan.resource.text;
+  parts.resource = resource_meant(binder, plan.resource.text, plan.at);
+  if (plan.with_ties.node) builder.select.limit = highest_limit(binder, builder);
   parts.rows = std::min(static_cast<std::size_t>(builder.select.limit.value_or(limits ? limits->default_limit : 100)),
                         request.max_rows);
   builder.select.limit = static_cast<std::int64_t>(parts.rows) + 1;

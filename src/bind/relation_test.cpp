@@ -4,7 +4,7 @@ namespace querygate::binding {
 
 MaybeTerm bind_relation_test(const BindContext& context, const syntax::RelationTest& test, Location at) {
   Binder& binder = context.binder;
-  const std::string_view path = test.relation;
+  const std::string_view path = path_meant(context, test.relation, at, true);
   const auto steps = split(path, '.');
   const PlanTable* joined = steps.size() > 1 && !at.in_policy_term() ? context.from.joined_as(steps[0]) : nullptr;
   const auto hops = std::span(steps).subspan(joined ? 1 : 0);

@@ -69,6 +69,12 @@ Zone Scopes::zone() {
   return found.value_or(Zone());
 }
 
+CalendarRules Scopes::calendar_rules() {
+  const auto rules = policy_->calendar.rules_for(caller_);
+  if (!rules) require({nullptr, rules.error()});
+  return rules ? *rules : CalendarRules();
+}
+
 Expr Scopes::require(Outcome outcome) {
   if (outcome.missing.empty()) return std::move(outcome.condition);
   if (!refusal) {
@@ -146,11 +152,13 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resou
   const Domain domain{type_of_values(test, written), test.enumeration};
   const auto zone = is_calendar(domain.type) ? find_zone() : Zone();
   if (!zone) return {nullptr, policy_->zone_attribute};
+  const auto rules = policy_->calendar.rules_for(test.op == Operator::within ? caller_ : nullptr);
+  if (!rules) return {nullptr, rules.error()};
 
   std::vector<ValueRange> ranges;
   const Operator each = pattern_tests.has(test.op) || test.op == Operator::within ? test.op : Operator::equal;
   const auto add = [&](const Json& value) {
-    auto read = read_operand(domain, each, value, {now_, *zone});
+    auto read = read_operand(domain, each, value, {now_, *zone, *rules});
     if (read) ranges.push_back(std::move(read->front()));
     return static_cast<bool>(read);
   };

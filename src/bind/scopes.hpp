@@ -20,6 +20,8 @@ class Scopes {
   Expr applies(const Relation& relation, int from);
   /// The policy's or the caller's time zone.
   Zone zone();
+  /// The policy's or the caller's start of the week and of the fiscal year.
+  CalendarRules calendar_rules();
   /// Refuses the request if the policy misreads a column that it needs and the plan does not name.
   void require_readable(const Field& field);
 

@@ -64,7 +64,8 @@ class Filling {
     Json object = Json::object();
     for (const auto& [key, member] : json.members()) {
       auto filled = fill(member, key, path_under(path, key));
-      if (!filled && key != "filters" && key != "having" && key != "limit" && key != "min_similarity")
+      if (!filled && key != "filters" && key != "having" && key != "qualify" && key != "limit" &&
+          key != "min_similarity")
         return std::nullopt;
       if (filled) object.set(key, *std::move(filled));
     }
@@ -112,7 +113,8 @@ class PlacementCheck {
     for (const auto& [key, member] : json.members()) {
       const bool leaves = key == "plan" || key == "when";
       visit(member, path_under(path, key),
-            {key, key == "filters" || key == "having" || (spot.in_condition && !leaves), spot.under_choice});
+            {key, key == "filters" || key == "having" || key == "qualify" || (spot.in_condition && !leaves),
+             spot.under_choice});
     }
   }
 
@@ -197,7 +199,7 @@ class Samples {
 
 std::vector<Issue> bind_filled(const Policy& policy, const View& view, const NamedTool& tool, const Json& values) {
   Filling filling(tool, values);
-  if (auto issue = tidy_plan(filling.plan)) return {*std::move(issue)};
+  if (syntax::PathMap unmoved; auto issue = tidy_plan(filling.plan, unmoved)) return {*std::move(issue)};
   const Offer everything;
   auto bound = bind_plan(syntax::parse(filling.plan, true),
                          {.policy = policy, .view = view, .caller = nullptr, .offer = everything});

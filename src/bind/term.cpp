@@ -29,7 +29,7 @@ MaybeTerm bind_outer(const BindContext& context, const syntax::Outer& outer, Loc
     from = from->outer_from;
   }
   const syntax::Path* path = binder.accept(outer.path);
-  return path ? bind_path({binder, context.builder, *from, start}, path->text, at, "outer") : std::nullopt;
+  return path ? bind_path({binder, context.builder, *from, start}, *path, at, "outer") : std::nullopt;
 }
 
 MaybeTerm bind_cases(const BindContext& context, const syntax::Cases& written, Location at) {
@@ -70,6 +70,7 @@ MaybeTerm bind_cases(const BindContext& context, const syntax::Cases& written, L
   }
   term.expr = conditions.empty() ? results[0].expr : cases(std::move(args));
   term.period = results[0].period;
+  term.shown.unit = common_unit(results);
   if (results[0].has_own_order()) term.enumeration = results[0].enumeration;
   return term;
 }
@@ -77,7 +78,7 @@ MaybeTerm bind_cases(const BindContext& context, const syntax::Cases& written, L
 MaybeTerm bind_form(const BindContext& context, const syntax::Term& written) {
   return std::visit(Overloaded{
                         [&](const syntax::Fault& fault) -> MaybeTerm { return context.binder.fail(fault); },
-                        [&](const syntax::Path& path) { return bind_path(context, path.text, written.at); },
+                        [&](const syntax::Path& path) { return bind_path(context, path, written.at); },
                         [&](const syntax::Literal& literal) { return bind_literal(context, literal); },
                         [&](const syntax::Call& call) { return bind_call(context, call); },
                         [&](const syntax::Cases& cases) { return bind_cases(context, cases, written.at); },
@@ -88,15 +89,6 @@ MaybeTerm bind_form(const BindContext& context, const syntax::Term& written) {
 }
 
 }  // namespace
-
-Term with_bucket(const BindContext& context, Term term, Bucket bucket) {
-  term.expr = local_date(context.binder, term.expr);
-  if (bucket != Bucket::day && term.period != bucket)
-    term.expr = call(fmt::format("start_of_{}", spell(bucket)), term.expr);
-  term.period = bucket;
-  term.literal = nullptr;
-  return term;
-}
 
 MaybeTerm bind_term_body(const BindContext& context, const syntax::Term& written) {
   const std::size_t before = context.binder.mistakes;
@@ -125,10 +117,14 @@ MaybeTerm bind_term(const BindContext& context, const syntax::Parsed<syntax::Ter
 
 MaybeTerm bind_grouped_term(const BindContext& context, const syntax::Term& written) {
   MaybeTerm term = bind_term(context, written);
-  if (!term || !term->bare || term->aggregated || !is_calendar(term->type()) || written.bucket.given) return term;
+  return written.bucket.given ? term : as_grouped(context, std::move(term), written.at);
+}
+
+MaybeTerm as_grouped(const BindContext& context, MaybeTerm term, Location at) {
+  if (!term || !term->bare || term->aggregated || !is_calendar(term->type())) return term;
   std::optional<Bucket> bucket;
   for (const auto& key : context.builder.plan.group_by.items) {
-    if (!key.node || key.node->term.path() != term->inputs[0].name) continue;
+    if (!key.node || path_meant(context, key.node->term.path(), at) != term->inputs[0].name) continue;
     if (!key.node->term.bucket.given) return term;
     if (!bucket) bucket = parse_word<Bucket>(key.node->term.bucket.text);
   }

@@ -30,6 +30,8 @@ struct Term {
   const syntax::Literal* literal = nullptr;
   const Enumeration* enumeration = nullptr;
   std::optional<Bucket> period;
+  /// What the period was taken of, if that was in this plan.
+  Expr before_bucket;
   bool aggregated = false;
   bool windowed = false;
   /// The columns that say which unit it is in. A null stands for one that a step left behind.

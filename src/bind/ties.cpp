@@ -18,6 +18,16 @@ std::optional<Exprs> visible_key(const View& view, const SelectBuilder& builder)
   return usable ? builder.row_key : std::nullopt;
 }
 
+Exprs backstops_of(const SelectBuilder& builder) {
+  Exprs backstops;
+  if (builder.aggregated || builder.combined || builder.wrapped || builder.select.distinct) return backstops;
+  for (const PlanTable* table : builder.from.tables()) {
+    if (const Expr rowid = !table->parent || table->multiplies() ? table->key_backstop() : nullptr)
+      backstops.push_back(rowid);
+  }
+  return backstops;
+}
+
 }  // namespace
 
 void plan_window_ties(const BindContext& context) {
@@ -36,11 +46,13 @@ void plan_order_ties(const View& view, SelectBuilder& builder) {
   if (!ties.key || ties.key->empty()) return;
   // The key of distinct rows is what they show.
   if (builder.select.distinct) ties.key.reset();
-  if (builder.aggregated || builder.combined || builder.select.distinct) return;
-  for (const PlanTable* table : builder.from.tables()) {
-    if (const Expr rowid = !table->parent || table->multiplies() ? table->key_backstop() : nullptr)
-      ties.backstops.push_back(rowid);
-  }
+  ties.backstops = backstops_of(builder);
+}
+
+std::optional<Exprs> whole_visible_key(const View& view, const SelectBuilder& builder) {
+  std::optional<Exprs> key = visible_key(view, builder);
+  if (key && !key->empty()) std::ranges::copy(backstops_of(builder), std::back_inserter(*key));
+  return key;
 }
 
 Paging plan_paging(const Binder& binder, const SelectBuilder& builder) {

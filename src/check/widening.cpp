@@ -158,10 +158,10 @@ class WideningFinder {
       set_subject(subject_of(after, column.name), column.position);
       if (const Column* earlier = before.column(column.name)) {
         compare_columns(*earlier, column);
-        compare_other_keys(
-            declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
-            {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable", "groupable_by",
-             "aggregatable", "computable", "redact", "visible_when", "grants", "mask", "filter_values", "variants"});
+        compare_other_keys(declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
+                           {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable",
+                            "groupable_by", "aggregatable", "computable", "any_key", "redact", "visible_when", "grants",
+                            "mask", "filter_values", "variants"});
       } else {
         for (const Column& form : column.forms()) add(fmt::format("A new column: {}.", column_in_words(form)));
       }

@@ -119,9 +119,11 @@ std::vector<std::string> grants_in_words(const Grants& grants, const Grants& exc
   add_list("filter", grants.operators - except.operators, grants.any_operator && except.operators.empty());
   if (grants.sortable && !except.sortable) phrases.emplace_back("sort");
   if (grants.groupable && !except.groupable) phrases.emplace_back("group");
-  add_list("bucket", grants.buckets - except.buckets, grants.buckets - except.buckets == WordSet<Bucket>::all());
+  add_list("bucket", grants.buckets - except.buckets,
+           (buckets_for(Type::date) - (grants.buckets - except.buckets)).empty());
   add_list("aggregate", grants.aggregates - except.aggregates, grants.any_aggregate && except.aggregates.empty());
   if (grants.computable && !except.computable) phrases.emplace_back("compute");
+  if (grants.any_key && !except.any_key) phrases.emplace_back("read any key");
   return phrases;
 }
 

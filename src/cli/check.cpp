@@ -52,12 +52,11 @@ Result<std::vector<std::string>> plan_files_in(const std::string& folder) {
 
 /// Checks a plan for a caller who sees everything, and whose attributes are unknown.
 std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, const std::string& text) {
-  auto plan = parse_arguments(text);
-  if (const auto issue = plan ? tidy_plan(*plan) : plan.error()) {
-    return Error{.failure = Failure::invalid_query_plan, .message = "The plan was refused.", .issues = {*issue}};
-  }
-  const auto bound =
-      bind_plan(syntax::parse(*plan), {.policy = policy, .view = view, .caller = nullptr, .offer = std::nullopt});
+  const auto plan = read_tidy_plan(text);
+  if (!plan) return plan.error();
+  auto bound =
+      bind_plan(syntax::parse(plan->json), {.policy = policy, .view = view, .caller = nullptr, .offer = std::nullopt});
+  if (!bound) plan->paths.point_at_sent(bound.error().issues);
   return bound ? std::nullopt : std::optional(bound.error());
 }
 

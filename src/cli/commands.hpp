@@ -34,7 +34,9 @@ struct CheckOptions {
 };
 
 struct DescribeOptions {
-  std::string resource;
+  std::vector<std::string> resources;
+  bool all = false;
+  bool functions = false;
   bool json = false;
   bool generic = false;
   bool cost = false;

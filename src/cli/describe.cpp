@@ -6,6 +6,7 @@
 #include "contract/cost.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/language_page.hpp"
+#include "contract/overview.hpp"
 #include "contract/standalone_schema.hpp"
 #include "gate/pipeline.hpp"
 #include "value/suggest.hpp"
@@ -26,10 +27,10 @@ void describe_root(const View& view, const Resource& root, int filter_depth, con
   }
 }
 
-void describe_every_root(const View& view, int filter_depth, const DescribeOptions& options) {
+void describe_roots(const View& view, contract::Roots roots, int filter_depth, const DescribeOptions& options) {
   const SchemaDetail detail = options.generic ? SchemaDetail::generic : SchemaDetail::enumerated;
   Json by_name = Json::object();
-  for (const Resource* root : view.roots()) {
+  for (const Resource* root : roots) {
     if (options.json) {
       by_name.edit_members().push_back({root->name, options.cost
                                                         ? contract::cost_of(view, *root, detail, filter_depth).to_json()
@@ -66,16 +67,24 @@ int run_describe(const Invocation& invocation, const DescribeOptions& options) {
   const auto seen = pipeline.view(session->caller);
   if (!seen) return report(seen.error());
   const View& view = **seen;
-  const Resource* root = view.root(options.resource);
-  if (!root && !options.resource.empty()) return report(no_such_root(view, options.resource));
+  std::vector<const Resource*> roots;
+  for (const std::string& name : options.resources) {
+    if (!roots.emplace_back(view.root(name))) return report(no_such_root(view, name));
+  }
 
-  const int filter_depth = pipeline.policy().toolset.filter_depth;
-  if (options.language) {
-    print_result(contract::language_page(view, root ? Offer(std::vector{root->name}) : Offer()));
-  } else if (root) {
-    describe_root(view, *root, filter_depth, options);
+  const ToolsetOptions& toolset = pipeline.policy().toolset;
+  const Offer named = roots.empty() ? Offer() : options.resources;
+  if (options.language || options.functions) {
+    print_result((options.language ? contract::language_page : contract::function_page)(view, named));
+  } else if (options.all && !view.roots().empty()) {
+    print_result(
+        contract::whole_overview(view, toolset.resources).value_or(contract::outline(view, toolset.resources)));
+  } else if (roots.size() == 1) {
+    describe_root(view, *roots[0], toolset.filter_depth, options);
+  } else if (roots.empty() || options.json || options.cost) {
+    describe_roots(view, roots.empty() ? view.roots() : roots, toolset.filter_depth, options);
   } else {
-    describe_every_root(view, filter_depth, options);
+    print_result(contract::overview_of(view, roots, Offer()));
   }
   return exit_done;
 }

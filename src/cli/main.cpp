@@ -125,14 +125,20 @@ class CommandLine {
                                  R"(describe invoices --caller '{"tenant_id": 1}')",
                                  [this] { return run_describe(invocation_, describe_); });
     add_caller_and_clock(describe);
-    describe.add_option("resource", describe_.resource, "Without one, the caller's resources are listed");
+    CLI::Option* named = describe.add_option("resource", describe_.resources,
+                                             "One or several. Without any, the caller's resources are listed");
     CLI::Option* json = describe.add_flag("--json", describe_.json, "The JSON Schema in place of the dictionary");
     describe.add_flag("--generic", describe_.generic,
                       "With --json or --cost: a schema that does not enumerate columns");
     CLI::Option* cost = describe.add_flag("--cost", describe_.cost, "The size of each part of the contract, in bytes");
-    describe.add_flag("--language", describe_.language, "The guide to terms, functions and subplans")
-        ->excludes(json)
-        ->excludes(cost);
+    CLI::Option* language = describe.add_flag("--language", describe_.language, "The guide to the plan language");
+    CLI::Option* functions =
+        describe.add_flag("--functions", describe_.functions, "What each function takes and gives");
+    CLI::Option* all =
+        describe.add_flag("--all", describe_.all, "Every resource at one look, as the describe tool gives it");
+    for (CLI::Option* text : {language, functions, all}) text->excludes(json, cost);
+    all->excludes(named, language, functions);
+    language->excludes(functions);
   }
 
   void add_plan_options(CLI::App& to) {
@@ -159,7 +165,7 @@ class CommandLine {
   }
 
   void add_tools_and_call() {
-    static const std::vector<std::string> providers{"mcp", "openai", "anthropic", "gemini"};
+    static const std::vector<std::string> providers{"mcp", "openai", "anthropic", "gemini", "openai-responses"};
     CLI::App& tools =
         command(app_, "tools", "Print the caller's tool definitions",
                 R"(tools --for openai --caller '{"tenant_id": 1}')", [this] { return run_tools(invocation_, tools_); });

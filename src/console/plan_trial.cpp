@@ -16,13 +16,6 @@ constexpr std::string_view audited_as = "querygate console";
 
 Json refusal(const Error& error) { return Json::object({{"refusal", error_for_operator(error)}}); }
 
-Result<Json> tidied_plan(std::string_view text) {
-  auto plan = parse_arguments(text);
-  if (const auto issue = plan ? tidy_plan(*plan) : plan.error())
-    return Error{.failure = Failure::invalid_query_plan, .message = issue->message, .issues = {*issue}};
-  return *std::move(plan);
-}
-
 /// Whether the toolset takes whole plans, and offers every resource of this one.
 bool agent_could_send(const Trial& trial, const std::string& root) {
   const auto current = trial.gate.pipeline();
@@ -68,7 +61,7 @@ Json check_plan(const Trial& trial) {
 
   // The gate does not hand out its bound plan. This second one only gives `plan_in_words` the resources and the limit.
   const Policy& policy = pipeline.policy();
-  const Json plan = *tidied_plan(trial.plan);
+  const Json plan = read_tidy_plan(trial.plan)->json;
   const auto view = *pipeline.view(trial.caller);
   const auto now = trial.options.now.value_or(std::chrono::system_clock::now()).time_since_epoch();
   const syntax::ParsedPlan parsed = syntax::parse(plan);
@@ -107,10 +100,10 @@ Json run_plan(const Trial& trial) {
 }
 
 Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool parameters) {
-  const auto plan = tidied_plan(trial.plan);
+  const auto plan = read_tidy_plan(trial.plan);
   if (!plan) return plan.error();
   audit_report::RecurrenceCounter counter;
-  counter.add(*plan);
+  counter.add(plan->json);
   audit_report::Recurrence recurrence = *counter.commonest(1, 1)[0];
   for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
   // The first line says how often the plan ran, which is not known here.

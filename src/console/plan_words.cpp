@@ -6,6 +6,7 @@
 #include <map>
 
 #include "console/caller_access.hpp"
+#include "functions/function.hpp"
 #include "tree/expr.hpp"
 #include "value/text.hpp"
 
@@ -123,6 +124,9 @@ std::string say_comparison(const syntax::Comparison& test) {
                              {"not_like", "does not match"},
                              {"starts_with", "starts with"},
                              {"ends_with", "ends with"},
+                             {"search", "contains, whatever the accents,"},
+                             {"has_any", "has any of"},
+                             {"has_all", "has all of"},
                              {"within", "is within"}};
   std::string start = fmt::format("{} {}", say(*test.left.node), phrase_for(verbs, test.op));
   if (test.op == "is_null" || test.op == "is_not_null") return start;
@@ -172,6 +176,20 @@ std::string say_join(const syntax::Join& entry) {
                      *entry.is_left.node ? ", keeping rows without a partner" : "");
 }
 
+bool aggregates(const syntax::Term& term) {
+  const auto* call = term.as<syntax::Call>();
+  if (!call) return false;
+  if (overloads(call->function).front().kind == FunctionKind::aggregate && !call->over.given()) return true;
+  return std::ranges::any_of(call->args.items, [](const auto& argument) { return aggregates(*argument.node); });
+}
+
+/// Whether it selects columns beside aggregates.
+bool implies_groups(const syntax::Plan& plan) {
+  const auto& entries = plan.select.items;
+  return std::ranges::any_of(entries, [](const auto& entry) { return aggregates(entry.node->term); }) &&
+         std::ranges::any_of(entries, [](const auto& entry) { return !entry.node->term.path().empty(); });
+}
+
 std::vector<Clause> clauses_of(const syntax::Plan& plan) {
   static const Phrases set_verbs{{"union", "Add, without repeats"},
                                  {"union_all", "Add"},
@@ -184,8 +202,11 @@ std::vector<Clause> clauses_of(const syntax::Plan& plan) {
   if (plan.resource.given) clauses.push_back({"Read", std::string(plan.resource.text)});
   for (const auto& entry : plan.joins.items) clauses.push_back({"Join", say_join(*entry.node)});
   if (plan.filters.node) clauses.push_back({"Keep", "rows where " + say(*plan.filters.node)});
-  if (plan.group_by.given) clauses.push_back({"Group", "by " + say_each(plan.group_by, " and ")});
+  if (plan.group_by.given || implies_groups(plan))
+    clauses.push_back({"Group", "by " + (plan.group_by.given ? say_each(plan.group_by, " and ")
+                                                             : "what is shown beside the aggregates")});
   if (plan.having.node) clauses.push_back({"Keep", "groups where " + say(*plan.having.node)});
+  if (plan.qualify.node) clauses.push_back({"Keep", "results where " + say(*plan.qualify.node)});
   if (plan.select.given)
     clauses.push_back({"Show", say_each(plan.select, ", ") + (plan.distinct.node ? ", without repeated rows" : "")});
   for (const auto& entry : plan.combine.items)
@@ -198,6 +219,9 @@ std::vector<Clause> clauses_of(const syntax::Plan& plan) {
   }
   if (plan.sort.given) clauses.push_back({"Sort", "by " + say_each(plan.sort, ", then ")});
   if (plan.offset.value > 0) clauses.push_back({"Skip", fmt::format("the first {}", plan.offset.value.value_or(0))});
+  if (plan.with_ties.node)
+    clauses.push_back(
+        {"Keep", fmt::format("the first {}, and any that tie with the last", plan.limit.value.value_or(0))});
   if (plan.cursor.given) clauses.push_back({"Resume", "after an earlier page"});
   return clauses;
 }
@@ -206,7 +230,8 @@ std::string say(const syntax::Subplan& inner) {
   const syntax::Plan& plan = *inner.plan.node;
   std::vector<std::string> parts;
   for (const auto& [label, text] : clauses_of(plan)) parts.push_back(lower(label) + ' ' + text);
-  if (const auto limit = plan.limit.value) parts.push_back(fmt::format("take the first {}", *limit));
+  if (const auto limit = plan.limit.value; limit && !plan.with_ties.node)
+    parts.push_back(fmt::format("take the first {}", *limit));
   return '[' + join(parts, "; ") + ']';
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "policy/view.hpp"
+#include "contract/column_words.hpp"
 
 namespace querygate::contract {
 
@@ -10,8 +10,5 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
 
 /// The resources' own columns with their operators, for the table tool.
 std::string table_dictionary(const View& view, const std::vector<const Resource*>& tables);
-
-/// An operator's text with its line breaks and runs of spaces made single spaces.
-std::string one_line(std::string_view text);
 
 }  // namespace querygate::contract

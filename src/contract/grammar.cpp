@@ -72,8 +72,10 @@ class Grammar {
                       {"filters", part("condition")},
                       {"group_by", parts(part("group_entry"))},
                       {"having", structured(having)},
+                      {"qualify", part("condition")},
                       {"sort", parts(part("sort_entry"))},
                       {"limit", whole(1)},
+                      {"with_ties", schema::of_type("boolean")},
                       {"offset", whole(0)},
                       {"distinct", schema::of_type("boolean")}};
     if (!can_.open) return keys;

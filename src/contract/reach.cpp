@@ -122,15 +122,18 @@ Abilities Abilities::of(const View& view, Roots roots) {
       all.sortable = all.sortable || own.sortable;
       all.groupable = all.groupable || own.groupable;
       all.computable = all.computable || own.computable;
+      all.any_key = all.any_key || own.any_key;
       all.operators = all.operators | own.operators;
       all.aggregates = all.aggregates | own.aggregates;
       all.buckets = all.buckets | own.buckets;
       constexpr WordSet changed_by_repeats{Aggregate::sum, Aggregate::avg, Aggregate::count};
       can.needs_per =
           can.needs_per || (by_to_one && (own.computable || !(own.aggregates & changed_by_repeats).empty()));
+      can.types.add(column->type);
       if (!own.operators.empty()) can.filtered_types.add(column->type);
     }
   }
+  if (!view.has_fiscal_year()) all.buckets = all.buckets - fiscal_buckets;
   return can;
 }
 

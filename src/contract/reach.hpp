@@ -46,7 +46,8 @@ PathList all_paths(const View& view, const Resource& root);
 struct Abilities {
   /// The union of the columns' grants.
   Grants grants;
-  /// The types of the columns that can be filtered by.
+  /// The types of all the columns, and of those that can be filtered by.
+  WordSet<Type> types;
   WordSet<Type> filtered_types;
   /// A root admits steps, joins, set operations and subplans.
   bool open = false;

@@ -20,13 +20,14 @@ Json any_of(Json::Array alternatives) {
   return Json::object().set("anyOf", std::move(alternatives));
 }
 
-Json object_of(Json::Object properties, const std::vector<std::string_view>& required, bool closed) {
+Json object_of(Json::Object properties, const std::vector<std::string_view>& required) {
   Json object = of_type("object");
   object.set("properties", std::move(properties));
   if (!required.empty()) object.set("required", Json::list(required));
-  if (closed) object.set("additionalProperties", false);
-  return object;
+  return object.set("additionalProperties", false);
 }
+
+Json open_object() { return of_type("object").set("additionalProperties", true); }
 
 Json described(Json schema, std::string_view description) {
   if (!description.empty()) schema.set("description", description);
@@ -37,10 +38,11 @@ Json defined(std::string_view name) { return Json::object({{"$ref", "#/$defs/" +
 
 Json operand(WordSet<Operator> operators, WordSet<Type> types) {
   Json::Array kinds{of_type("string")};
-  if (!(types & WordSet{Type::integer, Type::number, Type::untyped}).empty()) kinds.push_back(of_type("number"));
+  if (!(types & WordSet{Type::integer, Type::number, Type::untyped, Type::json}).empty())
+    kinds.push_back(of_type("number"));
   const Json item = any_of(kinds);
   if (types.has(Type::boolean)) kinds.push_back(of_type("boolean"));
-  if (!(operators & WordSet{Operator::in, Operator::not_in, Operator::between}).empty()) kinds.push_back(list_of(item));
+  if (!(operators & list_takers).empty()) kinds.push_back(list_of(item));
   return any_of(std::move(kinds));
 }
 

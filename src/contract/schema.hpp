@@ -10,7 +10,9 @@ Json one_of_words(const std::vector<std::string_view>& words);
 Json list_of(Json items);
 /// A single alternative is returned as it is.
 Json any_of(Json::Array alternatives);
-Json object_of(Json::Object properties, const std::vector<std::string_view>& required = {}, bool closed = true);
+Json object_of(Json::Object properties, const std::vector<std::string_view>& required = {});
+/// Takes any keys, and says so, since some providers close an object that does not.
+Json open_object();
 Json described(Json schema, std::string_view description);
 /// A reference to an entry of the root's `$defs`.
 Json defined(std::string_view name);

@@ -15,7 +15,7 @@ class ToolSchema {
       : options_(options),
         can_(Abilities::of(view, roots)),
         depth_(static_cast<int>(std::min<std::int64_t>(options.filter_depth, view.limits().filter_depth))),
-        enumerated_(options.detail == SchemaDetail::enumerated && !options.full_language),
+        enumerated_(options.detail == SchemaDetail::enumerated),
         paths_(enumerated_ ? distinct_paths(view, roots) : PathList()) {}
 
   [[nodiscard]] Json plan() const {
@@ -23,8 +23,7 @@ class ToolSchema {
     std::vector<std::string_view> required{"select"};
     if (!options_.resource.is_null()) {
       keys.push_back({"resource", options_.resource});
-      // A plan that selects only subplans has no resource.
-      if (!options_.full_language || !can_.open) required.insert(required.begin(), "resource");
+      required.insert(required.begin(), "resource");
     }
     keys.push_back({"select", schema::list_of(select_entry())});
     if (filters_anything()) keys.push_back({"filters", filters()});
@@ -35,20 +34,12 @@ class ToolSchema {
     if (!enumerated_) keys.push_back({"offset", schema::of_type("integer")});
     keys.push_back({"cursor", text()});
     keys.push_back({"distinct", schema::of_type("boolean")});
-    if (!can_.vectors.empty()) keys.push_back({"similar", similar()});
-    for (const char* key : {"with", "join", "combine"}) {
-      if (options_.full_language && can_.open) keys.push_back({key, schema::list_of(schema::of_type("object"))});
-    }
+    if (!can_.vectors.empty()) keys.push_back({"similar", similar_schema(can_)});
     return schema::object_of(std::move(keys), required);
   }
 
  private:
   static Json text(std::string_view description = {}) { return schema::of_type("string", description); }
-
-  [[nodiscard]] Json object(Json::Object keys, const std::vector<std::string_view>& required = {}) const {
-    return options_.full_language ? schema::object_of(std::move(keys), {}, false)
-                                  : schema::object_of(std::move(keys), required);
-  }
 
   [[nodiscard]] bool filters_anything() const { return !can_.grants.operators.empty() || tests_relations(); }
   [[nodiscard]] bool tests_relations() const { return can_.to_many && !enumerated_; }
@@ -63,16 +54,10 @@ class ToolSchema {
   [[nodiscard]] Json select_entry() const {
     const auto usable = [](const Column& each) { return each.grants.selectable || !each.grants.aggregates.empty(); };
     const auto aggregates = (can_.grants.aggregates | WordSet{Aggregate::count}).spelled();
-    Json function = options_.full_language ? text("sum, avg, min, max, count, count_distinct and more")
-                                           : schema::one_of_words(aggregates);
-    Json::Object keys{{"column", column(usable)}, {"function", std::move(function)}, {"as", text()}};
-    if (options_.full_language) {
-      keys.push_back({"args", schema::list_of(schema::of_type("object"))});
-      keys.push_back({"over", schema::of_type("object")});
-    }
+    Json::Object keys{{"column", column(usable)}, {"function", schema::one_of_words(aggregates)}, {"as", text()}};
     if (can_.needs_per) keys.push_back({"per", text()});
     if (!enumerated_ && !can_.grants.operators.empty()) keys.push_back({"filters", inner_filters()});
-    return schema::described(object(std::move(keys)), enumerated_ ? "" : "count alone counts rows");
+    return schema::described(schema::object_of(std::move(keys)), enumerated_ ? "" : "count alone counts rows");
   }
 
   [[nodiscard]] Json group_entry() const {
@@ -81,59 +66,43 @@ class ToolSchema {
       keys.push_back({"bucket", schema::one_of_words(can_.grants.buckets.spelled())});
       if (!enumerated_) keys.push_back({"fill", schema::of_type("boolean")});
     }
-    return object(std::move(keys), {"column"});
+    return schema::object_of(std::move(keys), {"column"});
   }
 
   [[nodiscard]] Json having_entry() const {
-    if (options_.full_language) return schema::of_type("object", "A condition on an aggregate's alias");
     const Json value = schema::any_of({schema::of_type("number"), text()});
     constexpr WordSet comparisons{Operator::equal, Operator::not_equal, Operator::greater,
                                   Operator::less,  Operator::at_least,  Operator::at_most};
 
-    return object({{"column", text("An aggregate's alias")},
-                   {"operator", schema::one_of_words(comparisons.spelled())},
-                   {"value", value}});
+    return schema::object_of({{"column", text("An aggregate's alias")},
+                              {"operator", schema::one_of_words(comparisons.spelled())},
+                              {"value", value}});
   }
 
   [[nodiscard]] Json sort_entry() const {
     Json::Object keys{{"column", text(can_.grants.sortable ? "A column or alias" : "An alias")},
                       {"direction", schema::one_of_words({"asc", "desc"})}};
-    return object(std::move(keys), {"column"});
+    return schema::object_of(std::move(keys), {"column"});
   }
 
-  [[nodiscard]] Json similar() const {
-    const bool few = can_.vectors.size() <= 8;
-    Json::Object keys{{"column", few ? schema::one_of_words({can_.vectors.begin(), can_.vectors.end()}) : text()},
-                      {"text", text()},
-                      {"min_similarity", schema::of_type("number")}};
-    return schema::described(schema::object_of(std::move(keys), {"column", "text"}),
-                             "The rows nearest in meaning, best first");
-  }
+  [[nodiscard]] Json operand() const { return schema::operand(can_.grants.operators, can_.filtered_types); }
 
-  [[nodiscard]] Json operand() const {
-    return options_.full_language
-               ? schema::operand(WordSet<Operator>::all(), can_.filtered_types | WordSet{Type::number, Type::boolean})
-               : schema::operand(can_.grants.operators, can_.filtered_types);
-  }
-
-  /// The language page writes a lone condition in place of a group, so with it the operator is left free.
   [[nodiscard]] Json filters() const {
-    Json connective =
-        options_.full_language ? text("and, or, not") : schema::one_of_words(WordSet<Connective>::all().spelled());
-    return object({{"operator", std::move(connective)}, {"conditions", schema::list_of(outermost())}},
-                  {"operator", "conditions"});
+    return schema::object_of({{"operator", schema::one_of_words(WordSet<Connective>::all().spelled())},
+                              {"conditions", schema::list_of(outermost())}},
+                             {"operator", "conditions"});
   }
 
   /// The filters of an aggregate or a relation test.
   [[nodiscard]] Json inner_filters() const {
-    return options_.strict ? nested(depth_) : schema::of_type("object", "A condition");
+    return options_.strict ? nested(depth_) : schema::described(schema::open_object(), "A condition");
   }
 
   /// A condition inside a group at this depth, or a further group.
   [[nodiscard]] Json nested(int depth) const {
     Json::Object keys{{"column", text()}, {"operator", text()}, {"value", operand()}};
     if (depth < depth_) keys.push_back({"conditions", schema::list_of(nested(depth + 1))});
-    return object(std::move(keys));
+    return schema::object_of(std::move(keys));
   }
 
   [[nodiscard]] Json outermost() const {
@@ -158,9 +127,9 @@ class ToolSchema {
       keys.push_back({"filters", inner_filters()});
     }
     if (!keys.empty()) {
-      const bool listed = !options_.full_language && (enumerated_ || !compares);
+      const bool listed = enumerated_ || !compares;
       keys.insert(keys.begin() + (compares ? 1 : 0), {"operator", listed ? schema::one_of_words(operators) : text()});
-      alternatives.push_back(object(std::move(keys), {"operator"}));
+      alternatives.push_back(schema::object_of(std::move(keys), {"operator"}));
     }
     return schema::any_of(std::move(alternatives));
   }
@@ -194,6 +163,16 @@ class ToolSchema {
 };
 
 }  // namespace
+
+Json similar_schema(const Abilities& can) {
+  const Json text = schema::of_type("string");
+  const bool few = can.vectors.size() <= 8;
+  Json::Object keys{{"column", few ? schema::one_of_words({can.vectors.begin(), can.vectors.end()}) : text},
+                    {"text", text},
+                    {"min_similarity", schema::of_type("number")}};
+  return schema::described(schema::object_of(std::move(keys), {"column", "text"}),
+                           "The rows nearest in meaning, best first");
+}
 
 Json tool_schema(const View& view, Roots roots, const ToolSchemaOptions& options) {
   return ToolSchema(view, roots, options).plan();

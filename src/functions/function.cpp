@@ -25,6 +25,10 @@ std::string_view parameter_word(char letter) {
       return "time";
     case 'u':
       return "uuid";
+    case 'v':
+      return "interval";
+    case 'j':
+      return "json";
     case '+':
       return "...";
     default:

@@ -22,9 +22,11 @@ struct Function {
   ///   d  a date; an instant gives its local date                    D  a date only          s  text
   ///   w  the local wall clock of an instant or a date               t  an instant; a date gives its start
   ///   a  any comparable type, shared by every `a`                   x  anything             u  a uuid    T  a time
+  ///   v  an interval                                                j  JSON
   std::string_view parameters;
   /// i integer, n integer if every argument is and number otherwise, m number, f inexact number, s text, b boolean,
-  /// d date, t instant, w the instant of a wall clock, T time of day, u uuid, a the type of the `a` arguments.
+  /// d date, t instant, w the instant of a wall clock, T time of day, u uuid, v interval, a the type of the `a`
+  /// arguments.
   char result;
   /// For each parameter, the most times that any engine's SQL repeats the argument. Left out, it is one. A plan's size
   /// is measured by this, so that its limit is the same on every engine.

@@ -13,11 +13,13 @@ return std::to_array<Function>({
   {"count", aggregate, "x", 'i'},
   {"count_distinct", aggregate, "a", 'i', {2}, "Counts different values."},
   {"sum", aggregate, "N", 'n', {}, "The total; null over no values."},
+  {"sum", aggregate, "v", 'v'},
   {"avg", aggregate, "N", 'f', {}, "The mean."},
+  {"avg", aggregate, "v", 'v'},
   {"min", aggregate, "a", 'a', {}, "The least value."},
   {"max", aggregate, "a", 'a', {}, "The greatest value."},
   {"median", aggregate, "N", 'f', {4}, "The middle value, interpolated."},
-  {"percentile", aggregate, "Np", 'f', {4}, "The value at a fraction from 0 to 1, interpolated."},
+  {"percentile", aggregate, "Np", 'f', {4, 2}, "The value at a fraction from 0 to 1, interpolated."},
   {"stddev", aggregate, "N", 'f', {}, "The sample standard deviation."},
   {"join_text", aggregate, "s", 's', {2}, "The texts in byte order, joined by a comma and a space."},
 
@@ -53,7 +55,8 @@ return std::to_array<Function>({
   {"least", scalar, "aa", 'a', {3, 3}, "The lesser value; null if either is."},
 
   {"concat", scalar, "ss+", 's', {2, 2}, "The texts in a row; null if any is."},
-  {"length", scalar, "s", 'i', {}, "The number of characters."},
+  {"length", scalar, "s", 'i', {}, "The number of characters, or of a list's items."},
+  {"length", scalar, "j", 'i', {4}},
   {"lower", scalar, "s", 's', {}, "In lower case."},
   {"upper", scalar, "s", 's', {}, "In upper case."},
   {"trim", scalar, "s", 's', {}, "Without spaces at either end."},
@@ -61,6 +64,7 @@ return std::to_array<Function>({
   {"substring", scalar, "sii", 's', {1, 2, 2}},
   {"position", scalar, "ss", 'i', {}, "Where b starts in a, counting from 1; 0 if it is not there."},
   {"replace", scalar, "sss", 's', {3, 2, 2}, "a with every b replaced by c."},
+  {"json_key", scalar, "js+", 's', {}, "The text under a key of a JSON column that has any_key. Further keys go deeper."},
 
   {"now", scalar, "", 't', {}, "The current datetime."},
   {"today", scalar, "", 'd', {}, "The current date."},
@@ -78,7 +82,7 @@ return std::to_array<Function>({
   {"second", scalar, "w", 'i', {}, "0 to 59."},
   {"second", scalar, "T", 'i'},
   {"start_of_hour", scalar, "w", 'w', {2}, "The datetime at which its hour starts."},
-  {"start_of_week", scalar, "d", 'd', {2}, "The date of its Monday."},
+  {"start_of_week", scalar, "d", 'd', {2}, "The first date of its week."},
   {"start_of_month", scalar, "d", 'd', {2}, "The first date of its month."},
   {"start_of_quarter", scalar, "d", 'd', {3}, "The first date of its quarter."},
   {"start_of_year", scalar, "d", 'd', {2}, "The first date of its year."},
@@ -93,6 +97,7 @@ return std::to_array<Function>({
   {"add_seconds", scalar, "ti", 't', {2}, "So many seconds later, up to a billion."},
   {"from_unix", scalar, "I", 't', {2}, "The datetime of so many whole seconds since 1970."},
 
+  {"to_seconds", scalar, "v", 'm', {}, "The seconds in an interval."},
   {"to_integer", scalar, "n", 'i', {}, "Drops the fraction, or reads digits; null for other text."},
   {"to_integer", scalar, "s", 'i', {2}},
   {"to_number", scalar, "N", 'm', {}, "Reads a number; null for other text."},
@@ -122,6 +127,7 @@ return std::to_array<Function>({
   {"mask_last_4", internal, "s", 's', {3}},
   {"recollated", internal, "s", 's'},
   {"as_double", internal, "a", 'f'},
+  {"holds", internal, "js", 'b', {4, 6}},
   {"distance", internal, "xx", 'f'},
 });
 }();

@@ -9,8 +9,10 @@ namespace {
 
 void append_metadata(std::string& out, const AnswerColumn& column) {
   out += '{';
-  for (const auto& [key, text] :
-       {std::pair{"\"unit\":", &column.unit}, {"\"description\":", &column.description}, {"\"per\":", &column.per}}) {
+  for (const auto& [key, text] : {std::pair{"\"type\":", &column.type},
+                                  {"\"unit\":", &column.unit},
+                                  {"\"description\":", &column.description},
+                                  {"\"per\":", &column.per}}) {
     if (text->empty()) continue;
     out.append(out.back() == '{' ? "" : ",").append(key);
     append_json_string(out, *text);
@@ -52,7 +54,16 @@ std::string Answer::to_json(RowForm form) const {
     append_metadata(out, columns[i]);
     if (!objects) keys[i].resize(i > 0 ? 1 : 0);
   }
-  out += "},\"rows\":[";
+  // Hosts cut a long reply at its end, so the rows come last.
+  out.append("},\"row_count\":")
+      .append(std::to_string(rows.size()))
+      .append(",\"truncated\":")
+      .append(truncated ? "true" : "false");
+  if (!next_cursor.empty()) {
+    out += ",\"next_cursor\":";
+    append_json_string(out, next_cursor);
+  }
+  out += ",\"rows\":[";
   for (const Json::Array& row : rows) {
     if (&row != rows.data()) out += ',';
     out += objects ? '{' : '[';
@@ -62,15 +73,7 @@ std::string Answer::to_json(RowForm form) const {
     }
     out += objects ? '}' : ']';
   }
-  out.append("],\"row_count\":")
-      .append(std::to_string(rows.size()))
-      .append(",\"truncated\":")
-      .append(truncated ? "true" : "false");
-  if (!next_cursor.empty()) {
-    out += ",\"next_cursor\":";
-    append_json_string(out, next_cursor);
-  }
-  out += '}';
+  out += "]}";
   return out;
 }
 

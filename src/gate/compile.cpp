@@ -24,8 +24,8 @@ Error foreign_cursor() {
 
 }  // namespace
 
-Result<Compiled> compile(const Json& plan, BindRequest request, bool stored) {
-  const syntax::ParsedPlan parsed = syntax::parse(plan, stored);
+Result<Compiled> compile(const Json& plan, BindRequest request, bool from_named_tool) {
+  const syntax::ParsedPlan parsed = syntax::parse(plan, from_named_tool);
   const bool cursor_fits = open_cursor(parsed, plan, request);
 
   Result<BoundPlan> bound = bind_plan(parsed, request);

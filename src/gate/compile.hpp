@@ -12,7 +12,7 @@ struct Compiled {
   Instant clock;
 };
 
-/// Turns a tidied plan into a statement. It needs no connection. `stored` means the plan of a named tool.
-Result<Compiled> compile(const Json& plan, BindRequest request, bool stored = false);
+/// Turns a tidied plan into a statement. It needs no connection.
+Result<Compiled> compile(const Json& plan, BindRequest request, bool from_named_tool = false);
 
 }  // namespace querygate

@@ -26,6 +26,12 @@ Event event_for(const Request& request) {
   return {.time = std::chrono::system_clock::now(), .request_id = id.empty() ? new_request_id() : id};
 }
 
+/// The audit record has the plan in its long form, and the reply points into the plan as it was sent.
+Error as_sent(Error error, const syntax::PathMap& paths) {
+  paths.point_at_sent(error.issues);
+  return error;
+}
+
 Result<std::size_t> chosen_source(const Policy& policy, const LoweredPlan& plan, const std::string& name) {
   if (name.empty()) return plan->source;
   const Source* source = find_named(policy.sources, name);
@@ -61,9 +67,10 @@ struct Pipeline::Prepared : Compiled {
 Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) const {
   const auto started = Deadline::Clock::now();
   Event event = event_for(request);
+  syntax::PathMap paths;
   Result<Answer> answer = contained([&]() -> Result<Answer> {
     describe(event, request);
-    auto compiled = prepare(read, request, event);
+    auto compiled = prepare(read, request, event, paths);
     if (!compiled) return compiled.error();
     if (hooks_.approve && !hooks_.approve(event))
       return Error{.failure = Failure::not_approved, .message = "The plan was not approved."};
@@ -77,11 +84,12 @@ Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) con
   } else {
     event.error = answer.error();
   }
-  if (Status recorded = record(event, started); !recorded) return std::move(recorded.error());
+  if (Status recorded = record(event, started); !recorded) return as_sent(std::move(recorded.error()), paths);
   return answer;
 }
 
-Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Request& request, Event& event) const {
+Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Request& request, Event& event,
+                                             syntax::PathMap& paths) const {
   const RunOptions& options = request.options;
   if ((options.timeout && options.timeout->count() < 1) || options.max_rows == 0U) {
     return Error{.failure = Failure::invalid_usage, .message = "A run's timeout and row cap must be at least 1."};
@@ -89,12 +97,14 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
   const auto view = views_.of(request.caller);
   Json& plan = event.plan;
   if (const Status was_read = read(*view, plan); !was_read) return was_read.error();
-  if (auto issue = tidy_plan(plan)) return refused_plan({*std::move(issue)});
+  if (auto issue = tidy_plan(plan, paths)) return refused_plan({*std::move(issue)});
+  if (const Status admitted = request.admit ? request.admit(*view, plan) : Done{}; !admitted) return admitted.error();
 
   const Instant now{
       std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
   const std::size_t max_rows = options.max_rows.value_or(policy_->limits.max_rows);
-  auto compiled = compile(plan, {*policy_, *view, &request.caller, request.offer, now, max_rows}, request.authored);
+  auto compiled =
+      compile(plan, {*policy_, *view, &request.caller, request.offer, now, max_rows}, request.from_named_tool);
   if (!compiled) return std::move(compiled.error());
 
   const auto source = chosen_source(*policy_, compiled->plan, options.source);
@@ -122,7 +132,7 @@ Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, con
       Deadline::in(std::min<std::chrono::milliseconds>(timeout, std::chrono::days(365)), request.options.stop);
   std::optional<Rows> rows;
   const Status ran = pools_[compiled.source]->lend(deadline, [&](Connection& connection) {
-    rows.emplace(plan, limits.max_result_bytes);
+    rows.emplace(plan, std::min(limits.max_result_bytes, request.max_bytes.value_or(limits.max_result_bytes)));
     if (Status affordable = check_cost(connection, statement, policy_->sources[compiled.source].max_cost, deadline);
         !affordable)
       return affordable;
@@ -180,15 +190,18 @@ Status Pipeline::validate(const PlanReader& read, const Request& request) const 
   const auto started = Deadline::Clock::now();
   Event event = event_for(request);
   describe(event, request);
-  if (const auto compiled = contained([&] { return prepare(read, request, event); }); !compiled)
+  syntax::PathMap paths;
+  if (const auto compiled = contained([&] { return prepare(read, request, event, paths); }); !compiled)
     event.error = compiled.error();
-  return record(event, started);
+  const Status recorded = record(event, started);
+  return recorded ? recorded : as_sent(recorded.error(), paths);
 }
 
 Result<Explanation> Pipeline::explain(const PlanReader& read, const Request& request) const {
   Event event{.time = std::chrono::system_clock::now()};
-  const auto compiled = contained([&] { return prepare(read, request, event); });
-  if (!compiled) return compiled.error();
+  syntax::PathMap paths;
+  const auto compiled = contained([&] { return prepare(read, request, event, paths); });
+  if (!compiled) return as_sent(compiled.error(), paths);
   return compiled->statement.explained();
 }
 

@@ -18,8 +18,12 @@ struct Request {
   const Offer& offer;
   /// For the audit record.
   std::string_view tool;
-  /// The plan is a named tool's. See `syntax::Origin`.
-  bool authored = false;
+  /// See `syntax::Origin`.
+  bool from_named_tool = false;
+  /// May refuse the plan once it has been tidied.
+  std::function<Status(const View& view, const Json& plan)> admit;
+  /// A lower limit than the policy's `max_result_bytes`.
+  std::optional<std::int64_t> max_bytes;
 };
 
 /// Puts a request's plan in `plan`, or refuses the request. Whatever it leaves there is audited.
@@ -69,7 +73,7 @@ class Pipeline {
  private:
   /// A compiled plan, and the source that will run it.
   struct Prepared;
-  Result<Prepared> prepare(const PlanReader& read, const Request& request, Event& event) const;
+  Result<Prepared> prepare(const PlanReader& read, const Request& request, Event& event, syntax::PathMap& paths) const;
   Result<Answer> execute(Prepared& compiled, const Request& request, const Json& written) const;
   Status record(Event& event, Deadline::Clock::time_point started) const;
   void describe(Event& event, const Request& request) const;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "value/digest.hpp"
+#include "value/duration.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -59,6 +60,13 @@ void protect_numbers(Json& json) {
   }
 }
 
+/// A mean is rounded to the microsecond.
+Json as_duration(Decimal seconds, bool inexact) {
+  if (const auto real = inexact ? parse_real(seconds.digits) : std::nullopt)
+    seconds = Decimal::parse(fmt::format("{:.6f}", *real)).value_or(seconds);
+  return spell_duration(seconds);
+}
+
 Json from_instant(Instant instant, const Zone& zone) { return spell_instant(instant, zone.offset_at(instant)); }
 
 std::optional<Json> from_text(std::string_view text, const OutputColumn& column, const Zone& zone) {
@@ -74,7 +82,7 @@ std::optional<Json> from_text(std::string_view text, const OutputColumn& column,
     case Type::date:
       if (!column.period && text.size() == 10) break;
       if (const auto stamp = parse_timestamp(text))
-        return spell_period(stamp->wall.date(), column.period.value_or(Bucket::day));
+        return spell_period(stamp->wall.date(), column.period.value_or(Bucket::day), column.calendar);
       break;
     case Type::datetime:
       if (const auto stamp = parse_timestamp(text)) return from_instant(Zone().instant_of(*stamp), zone);
@@ -89,6 +97,10 @@ std::optional<Json> from_text(std::string_view text, const OutputColumn& column,
         return *std::move(document);
       }
       break;
+    case Type::interval:
+      // A stored interval arrives in its own words, which keep its months.
+      if (const auto seconds = Decimal::parse(text)) return as_duration(*seconds, column.inexact);
+      break;
     case Type::binary:
       return base64(text);
     case Type::string:
@@ -102,33 +114,35 @@ std::optional<Json> from_text(std::string_view text, const OutputColumn& column,
 
 Json unlabelled(const Cell& cell, const OutputColumn& column, const Zone& zone) {
   const Type type = column.type;
-  return std::visit(Overloaded{
-                        [](std::monostate) { return Json(); },
-                        [&](std::int64_t number) {
-                          if (type == Type::boolean) return truth_or_number(number);
-                          if (type == Type::datetime && clamp(Instant{number}).micros == number)
-                            return from_instant({number}, zone);
-                          return type == Type::string ? Json(std::to_string(number)) : exact_integer(number);
-                        },
-                        [&](double number) {
-                          if (type == Type::boolean && (number == 0 || number == 1)) return Json(number == 1);
-                          if (type == Type::string) return Json(Json(number).text());
-                          return real_number(number, column.inexact || !is_numeric(type));
-                        },
-                        [&](std::string_view text) {
-                          auto typed = from_text(text, column, zone);
-                          if (typed) return *std::move(typed);
-                          const bool takes_any_text =
-                              type == Type::string || type == Type::untyped || type == Type::json;
-                          return !takes_any_text && is_blank_cell(text) ? Json() : plain_text(text);
-                        },
-                        [&](Blob blob) {
-                          const bool is_text = type != Type::binary && type != Type::untyped &&
-                                               (type == Type::string || is_utf8(blob.bytes));
-                          return is_text ? unlabelled(blob.bytes, column, zone) : Json(base64(blob.bytes));
-                        },
-                    },
-                    cell);
+  return std::visit(
+      Overloaded{
+          [](std::monostate) { return Json(); },
+          [&](std::int64_t number) {
+            if (type == Type::boolean) return truth_or_number(number);
+            if (type == Type::interval) return as_duration({std::to_string(number)}, false);
+            if (type == Type::datetime && clamp(Instant{number}).micros == number) return from_instant({number}, zone);
+            return type == Type::string ? Json(std::to_string(number)) : exact_integer(number);
+          },
+          [&](double number) {
+            if (type == Type::boolean && (number == 0 || number == 1)) return Json(number == 1);
+            if (type == Type::string) return Json(Json(number).text());
+            if (const auto seconds = type == Type::interval ? Decimal::parse(Json(number).text()) : std::nullopt)
+              return as_duration(*seconds, true);
+            return real_number(number, column.inexact || !is_numeric(type));
+          },
+          [&](std::string_view text) {
+            auto typed = from_text(text, column, zone);
+            if (typed) return *std::move(typed);
+            const bool takes_any_text = type == Type::string || type == Type::untyped || type == Type::json;
+            return !takes_any_text && is_blank_cell(text) ? Json() : plain_text(text);
+          },
+          [&](Blob blob) {
+            const bool is_text =
+                type != Type::binary && type != Type::untyped && (type == Type::string || is_utf8(blob.bytes));
+            return is_text ? unlabelled(blob.bytes, column, zone) : Json(base64(blob.bytes));
+          },
+      },
+      cell);
 }
 
 }  // namespace

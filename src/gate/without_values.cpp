@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "functions/function.hpp"
-#include "tree/tree.hpp"
+#include "syntax/tidy.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -16,25 +15,17 @@ enum class Holds : std::uint8_t { unknown, parts, list, name, word, count, flag,
 
 Holds what_is_under(std::string_view key) {
   constexpr auto keys = std::to_array<std::pair<Holds, std::string_view>>({
-      {Holds::parts, " filters over when then else left right plan on similar "},
+      {Holds::parts, " filters over when then else left right plan on similar qualify "},
       {Holds::list, " select conditions group_by having sort args partition_by cases with join combine columns where "},
       {Holds::name, " resource column relation outer as per table "},
       {Holds::word, " operator function bucket direction nulls type "},
       {Holds::count, " limit offset preceding levels min_similarity "},
-      {Holds::flag, " distinct fill "},
+      {Holds::flag, " distinct fill with_ties "},
       {Holds::value, " value text cursor "},
   });
   const std::string spaced = fmt::format(" {} ", key);
   const auto* const found = std::ranges::find_if(keys, [&](const auto& each) { return contains(each.second, spaced); });
   return found == keys.end() || contains(key, " ") ? Holds::unknown : found->first;
-}
-
-bool is_word_of_language(std::string_view word) {
-  constexpr auto others =
-      std::to_array<std::string_view>({"exists", "not_exists", "asc", "desc", "first", "last", "inner", "left"});
-  return parse_word<Operator>(word) || parse_word<Connective>(word) || parse_word<Quantifier>(word) ||
-         parse_word<SetOperator>(word) || parse_word<Aggregate>(word) || parse_word<Bucket>(word) ||
-         !overloads(word).empty() || std::ranges::count(others, word) > 0;
 }
 
 bool is_in_word(char c) { return is_letter(c) || is_digit(c) || static_cast<unsigned char>(c) > 127; }
@@ -137,7 +128,7 @@ std::string ValueFilter::tool() const {
 Json ValueFilter::shape(const Json& part, std::string_view key) const {
   const Holds holds = key.empty() ? Holds::parts : what_is_under(key);
   if (holds == Holds::name && part.is_string()) return shape_of_name(part.text());
-  if (holds == Holds::word && part.is_string() && is_word_of_language(part.text())) return part;
+  if (holds == Holds::word && part.is_string() && syntax::is_word_of_language(part.text())) return part;
   if ((holds == Holds::count && part.is_number() && accepted_) || (holds == Holds::flag && part.is_bool())) return part;
   if ((holds != Holds::parts && holds != Holds::list) || (!part.is_array() && !part.is_object())) return "?";
   Json kept = part.is_array() ? Json::array() : Json::object();

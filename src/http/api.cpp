@@ -97,9 +97,11 @@ Response resources(const RequestContext& context) {
 }
 
 Response tools(const RequestContext& context) {
-  constexpr std::array providers{Provider::mcp, Provider::openai, Provider::anthropic, Provider::gemini};
-  const auto provider = chosen(context.request, "for", {"mcp", "openai", "anthropic", "gemini"});
-  if (!provider) return Response::refusal(400, "bad_request", "for is one of mcp, openai, anthropic and gemini.");
+  constexpr std::array providers{Provider::mcp, Provider::openai, Provider::anthropic, Provider::gemini,
+                                 Provider::openai_responses};
+  const auto provider = chosen(context.request, "for", {"mcp", "openai", "anthropic", "gemini", "openai-responses"});
+  if (!provider)
+    return Response::refusal(400, "bad_request", "for is one of mcp, openai, openai-responses, anthropic and gemini.");
   const auto strict = chosen(context.request, "strict", {"false", "true"});
   if (!strict) return Response::refusal(400, "bad_request", "strict is true or false.");
   const auto definitions =

@@ -48,16 +48,13 @@ x-shared:
     schema: {type: string}
   - &blank {$ref: "#/components/schemas/Blank"}
   - &encoded {$ref: "#/components/schemas/Encoded"}
-  - &word {anyOf: [{type: string}, *blank]}
-  - &output {type: object, properties: {column: *word, function: *word, as: *word}}
-  - &group {type: object, properties: {column: *word, bucket: *word}}
-  - &order {type: object, properties: {column: *word, direction: {anyOf: [{enum: [asc, desc]}, *blank]}}}
+  - &clause {anyOf: [{type: [array, object]}, *encoded, *blank]}
   - &plan
     required: true
     content:
       application/json:
         schema: {anyOf: [{$ref: "#/components/schemas/Plan"}, *encoded]}
-        example: {select: [{function: count}]}
+        example: {select: [[count]]}
   - &healthy
     description: All is well.
     content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}
@@ -143,7 +140,7 @@ paths:
       operationId: tools
       summary: This caller's tool definitions
       parameters:
-        - {name: for, in: query, schema: {type: string, enum: [mcp, openai, anthropic, gemini], default: mcp}}
+        - {name: for, in: query, schema: {type: string, enum: [mcp, openai, anthropic, gemini, openai-responses], default: mcp}}
         - {name: strict, in: query, schema: {type: boolean, default: false}}
         - *if_none_match
       responses:
@@ -201,11 +198,11 @@ components:
         The commonest clauses. The names and clauses that a caller may use are in the resource's contract, so a plan
         that fits this outline can still be refused with 422. The resource in the URL replaces one given here.
       properties:
-        select: {anyOf: [{type: array, items: {anyOf: [*output, *encoded]}}, *encoded, *blank]}
-        filters: {anyOf: [{type: object}, *encoded, *blank]}
-        group_by: {anyOf: [{type: array, items: {anyOf: [*group, *encoded]}}, *encoded, *blank]}
-        having: {anyOf: [{type: [array, object]}, *encoded, *blank]}
-        sort: {anyOf: [{type: array, items: {anyOf: [*order, *encoded]}}, *encoded, *blank]}
+        select: *clause
+        filters: *clause
+        group_by: *clause
+        having: *clause
+        sort: *clause
         limit: {anyOf: [{type: integer, minimum: 1}, *blank]}
     Blank:
       description: The same as leaving the key out.
@@ -222,7 +219,7 @@ components:
           type: object
           additionalProperties:
             type: object
-            properties: {unit: {type: string}, description: {type: string}, per: {type: string}}
+            properties: {type: {type: string}, unit: {type: string}, description: {type: string}, per: {type: string}}
         rows: {type: array, items: {type: object}}
         row_count: {type: integer, minimum: 0}
         truncated: {type: boolean}

@@ -19,6 +19,8 @@ struct Capabilities {
   // What the binder and the lowering passes ask.
   Collations collations = Collations::mix;
   bool has_recursion = true;
+  /// Otherwise its own rewrite computes them, which needs the groups as a derived table.
+  bool has_percentiles = true;
   /// Whether these can read a row of the plan around them.
   bool derived_tables_read_outer = true;
   bool left_joins_read_outer = true;

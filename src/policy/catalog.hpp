@@ -75,8 +75,12 @@ struct Field {
   int scale = 0;
   StoredAs stored_as = StoredAs::iso;
   Zone stored_zone;
+  /// The stored number counts units of so many decimal places, as cents do with 2.
+  int minor_units = 0;
   /// The keys that lead to a member of a JSON column.
   std::vector<std::string> json_path;
+  /// No key of `json_path` may be taken as a place in a list.
+  bool keys_only = false;
   /// The labels of the database's own enum type.
   std::vector<std::string> members;
   /// Empty where collations mix, or where this is a default one that gives way. See `Collations`.
@@ -90,6 +94,8 @@ struct Field {
   bool refers = false;
   /// The database does not enforce the type, so a row may hold anything.
   bool loose = false;
+  /// The database stores it as a parsed document or a list, so its text is always valid JSON.
+  bool holds_parsed_json = false;
   /// The type itself has values that stand for none, such as a zero date or NaN.
   bool has_voids = false;
   /// The most characters of a text, or bytes of a binary value, where the catalog says.
@@ -115,6 +121,10 @@ struct Field {
 constexpr bool is_textual(Native native) {
   return native == Native::text || native == Native::padded_text || native == Native::untyped;
 }
+/// The member of a JSON column, or of one of its members, at these keys. It is read as text.
+Field json_member(const Field& document, const std::vector<std::string>& keys);
+/// A key that every engine's JSON paths can hold.
+bool is_plain_json_key(const std::string& key);
 /// Whether the column holds its value as something else, so that reading it can fail and give null.
 bool is_converted(const Field& field);
 /// A column of numbers in which a row may hold text, which then reads as null.

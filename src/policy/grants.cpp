@@ -6,16 +6,17 @@ Grants Grants::fitting(Type type, bool summable, bool ordered) {
   Grants grants{.selectable = true, .operators = operators_for(type), .any_operator = true, .any_aggregate = true};
   if (type == Type::vector) return {};
   grants.aggregates = {Aggregate::count};
+  grants.computable = true;
   if (!is_comparable(type)) return grants;
-  grants.groupable = grants.computable = true;
+  grants.groupable = true;
   grants.sortable = ordered;
   grants.aggregates.add(Aggregate::count_distinct);
   if (!ordered) grants.operators = grants.operators - order_tests;
   if (ordered && !is_unordered(type)) {
     grants.aggregates = grants.aggregates | WordSet{Aggregate::min, Aggregate::max};
   }
-  if (summable && (is_numeric(type) || type == Type::untyped)) grants.aggregates = WordSet<Aggregate>::all();
-  if (is_calendar(type)) grants.buckets = WordSet<Bucket>::all();
+  if (summable && (is_quantity(type) || type == Type::untyped)) grants.aggregates = WordSet<Aggregate>::all();
+  grants.buckets = buckets_for(type);
   return grants;
 }
 

@@ -16,6 +16,8 @@ struct Grants {
   /// that fit the term's own type.
   bool any_operator = false;
   bool any_aggregate = false;
+  /// A plan may name any key of this JSON column. `open` does not grant it.
+  bool any_key = false;
 
   /// Every grant that fits a type. `summable` is false for keys and enums, and `ordered` for text that stands for a
   /// value with another order.

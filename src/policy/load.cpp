@@ -212,6 +212,7 @@ void carry_over(const Policy& earlier, Policy& policy) {
   policy.sources = earlier.sources;
   policy.zone = earlier.zone;
   policy.zone_attribute = earlier.zone_attribute;
+  policy.calendar = earlier.calendar;
   policy.attributes = earlier.attributes;
   policy.limits = earlier.limits;
   policy.audit = earlier.audit;
@@ -276,8 +277,8 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
                           root ? "not a mapping" : "empty"));
     return invalid_policy(document, std::move(issues));
   }
-  root.allow({"version", "source", "sources", "timezone", "caller", "limits", "audit", "cursor_secret", "include",
-              "scopes", "grants", "resources", "toolset", "tools", "embedders", "server"});
+  root.allow({"version", "source", "sources", "timezone", "calendar", "caller", "limits", "audit", "cursor_secret",
+              "include", "scopes", "grants", "resources", "toolset", "tools", "embedders", "server"});
   if (root["version"].required("Write version: 1.") && root["version"].json().text() != "1") {
     root["version"].fail("invalid_value", "This querygate reads version 1 only.");
   }
@@ -300,7 +301,12 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
   load_tools(loader, root["tools"]);
   for (const NamedTool& tool : policy->tools) {
     if (!sound) break;
-    for (Issue& issue : services.check_tool(*policy, tool)) root["tools"][tool.name].adopt(std::move(issue));
+    for (Issue& issue : services.check_tool(*policy, tool)) {
+      constexpr std::string_view in_plan = "plan.";
+      if (issue.path.starts_with(in_plan))
+        issue.path = std::string(in_plan) + tool.paths.as_sent(issue.path.substr(in_plan.size()));
+      root["tools"][tool.name].adopt(std::move(issue));
+    }
   }
   load_toolset(loader, root["toolset"]);
   if (!issues.empty()) return invalid_policy(document, std::move(issues));

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include <limits>
 #include "policy/loader.hpp"
 
 namespace querygate {
@@ -11,6 +10,7 @@ bool can_read_as(const Field& field, Type type) {
   const Native native = field.native;
   const bool numeric = native == Native::integer || native == Native::decimal || native == Native::real8;
   if (field.stored_as != StoredAs::iso) return is_calendar(type) && (numeric || is_textual(native));
+  if (type == Type::interval) return field.type == type || numeric || native == Native::untyped;
   if (type == field.type || native == Native::untyped) return true;
   if (type == Type::vector) return native == Native::binary || native == Native::json || native == Native::text;
   if (native == Native::text || native == Native::padded_text) return true;
@@ -38,6 +38,16 @@ void load_storage(Field& field, const Setting& setting, const Capabilities& engi
   }
   if (type != field.type) field.members.clear();
   field.type = type;
+  if (const Setting places = setting["minor_units"]) {
+    field.minor_units = static_cast<int>(places.count(2, 1, 9));
+    const bool is_whole = field.native == Native::integer || field.native == Native::decimal;
+    if (!is_whole || !is_numeric(type) || declared == Type::integer || setting["enum"] ||
+        (engine.has_fixed_decimals && field.digits + field.scale > 28))
+      places.fail("type_does_not_fit",
+                  "minor_units is for an integer or decimal column without an enum, and gives a number.");
+    field.type = Type::number;
+    field.scale += field.minor_units;
+  }
   if (const Setting zone = setting["stored_zone"]) {
     const auto found = Zone::find(zone.text());
     if (!found) zone.fail("invalid_value", "Expected UTC or a zone of the IANA database, such as Europe/Berlin.");
@@ -56,16 +66,8 @@ Field* own_field(Resource& resource, const Setting& setting) {
     if (resource.listing_of(found)) setting.fail_at_key("duplicate_key", "This column is already listed.");
     return &*std::ranges::find_if(resource.fields, [&](const Field& each) { return &each == found; });
   }
-  Field member{.name = found->name,
-               .type = Type::string,
-               .native = found->native,
-               .json_path = setting["path"].texts(),
-               .width = found->native == Native::json ? std::numeric_limits<std::int64_t>::max() : found->width,
-               .retyped = found->retyped};
-  const auto awkward = [](const std::string& key) {
-    return key.empty() || key.find_first_of("\"\\") != std::string::npos || printable(key) != key;
-  };
-  if (!from || member.json_path.empty() || std::ranges::any_of(member.json_path, awkward)) {
+  Field member = json_member(*found, setting["path"].texts());
+  if (!from || member.json_path.empty() || !std::ranges::all_of(member.json_path, is_plain_json_key)) {
     setting.fail("invalid_value",
                  "A JSON field needs from, the column, and path, a list of keys without quotes or backslashes.");
     return nullptr;
@@ -169,10 +171,10 @@ void load_vector(const Loader& loader, Column& column, const Setting& setting) {
 void load_columns(Loader& loader, Resource& resource, const Setting& resource_setting) {
   for (const Setting& setting : loader.open_entries(resource_setting["columns"])) {
     setting.allow(
-        {"as",          "description", "unit",         "unit_column",   "type",       "enum",       "stored_as",
-         "stored_zone", "from",        "path",         "open",          "grants",     "selectable", "filterable",
-         "sortable",    "groupable",   "groupable_by", "aggregatable",  "computable", "redact",     "visible_when",
-         "dimensions",  "embedder",    "mask",         "filter_values", "variants"});
+        {"as",          "description", "unit",         "unit_column",   "type",       "enum",        "stored_as",
+         "stored_zone", "from",        "path",         "open",          "grants",     "selectable",  "filterable",
+         "sortable",    "groupable",   "groupable_by", "aggregatable",  "computable", "redact",      "visible_when",
+         "dimensions",  "embedder",    "mask",         "filter_values", "variants",   "minor_units", "any_key"});
     Field* field = own_field(resource, setting);
     if (!field) continue;
     load_storage(*field, setting, loader.policy.engine_of(resource));
@@ -185,7 +187,8 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
     if (setting["redact"] && !column.redacted) loader.declared_harmless.insert(field);
     load_vector(loader, column, setting);
     const bool summable = !column.enumeration && !is_key(loader.policy, resource, field, resource_setting["relations"]);
-    const bool ordered = field->native != Native::interval && field->native != Native::unknown;
+    const bool ordered =
+        field->type == Type::interval || (field->native != Native::interval && field->native != Native::unknown);
     Grants fitting = Grants::fitting(column.type, summable, ordered);
     if (column.enumeration && column.enumeration->labelled) fitting.operators = fitting.operators - pattern_tests;
     if (setting.json().find("variants")) {
@@ -213,6 +216,7 @@ void load_terms(Loader& loader, Resource& resource, const Setting& resource_sett
       column.term = syntax::parse_policy_term(term.json());
       auto facts = loader.services.check_term(loader.policy, resource, *column.term);
       if (!facts) {
+        column.term->paths.point_at_sent(facts.error());
         for (Issue& issue : facts.error()) term.adopt(std::move(issue));
         continue;
       }

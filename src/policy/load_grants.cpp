@@ -107,7 +107,7 @@ Grants load_mask(Column& column, const Setting& setting, const Grants& unmasked)
 }
 
 void load_filter_values(Column& column, const Setting& list, const WrittenGrants& written, const Grants& fitting) {
-  written.forbid({"selectable", "sortable", "groupable", "groupable_by", "aggregatable", "computable"},
+  written.forbid({"selectable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "any_key"},
                  "grant_does_not_fit", "A column with filter_values can only be filtered by. This would reveal more.");
   // A window moves with the clock, so it is no fixed threshold.
   const auto tests = fitting.operators - pattern_tests - WordSet{Operator::within};
@@ -137,7 +137,7 @@ void load_grant_sets(Loader& loader, const Setting& sets) {
     // Whether a grant fits is checked for each column that takes the set.
     set.required("List its grants.")
         .allow({"open", "selectable", "filterable", "sortable", "groupable", "groupable_by", "aggregatable",
-                "computable", "mask", "filter_values"});
+                "computable", "any_key", "mask", "filter_values"});
     loader.grant_sets.emplace(set.key(), &set.json());
   }
 }
@@ -150,8 +150,8 @@ void load_grants(const Loader& loader, Column& column, const Setting& setting, G
   Grants& grants = column.grants;
   if (column.redacted) {
     grants.selectable = load_flag(written["selectable"], fitting.selectable, fitting.selectable, column.type);
-    written.forbid({"filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "open", "mask",
-                    "filter_values"},
+    written.forbid({"filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable", "any_key",
+                    "open", "mask", "filter_values"},
                    "grant_on_redacted",
                    "This column is redacted, and a grant would reveal it. If it holds no secret, add redact: false.");
     return;
@@ -181,6 +181,15 @@ void load_grants(const Loader& loader, Column& column, const Setting& setting, G
   grants.buckets =
       load_words(written["groupable_by"], fitting.buckets, ungroupable ? WordSet<Bucket>() : base.buckets, column.type);
   grants.operators = load_words(written["filterable"], fitting.operators, base.operators, column.type);
+
+  // What a hidden list holds can be probed only by operators that the policy names.
+  if (!grants.selectable && written["filterable"].json().is_bool()) grants.operators = grants.operators - list_tests;
+  if (written["any_key"].flag(false)) {
+    grants.any_key =
+        grants.selectable && column.type == Type::json && column.field && column.field->native != Native::array;
+    if (!grants.any_key)
+      written["any_key"].fail("grant_does_not_fit", "any_key is for a selectable column of type json.");
+  }
 
   if (grants.operators.has(Operator::like)) grants.operators = grants.operators | pattern_tests;
   if (grants.operators.has(Operator::between) && fitting.operators.has(Operator::within))

@@ -233,8 +233,10 @@ class RuleReader {
     }
     if (!field && setting["column"]) find_field(*resource_, std::string(path), setting["column"]);
     if (!depend_on(field, setting["column"])) return never();
-    const auto op = setting["operator"].required().word(operators_for(field->type));
-    if (!op && parse_word<Operator>(setting["operator"].json().text())) setting.blame_schema();
+    const auto op =
+        setting["operator"].required().word(operators_for(field->type) - list_tests - WordSet{Operator::search});
+    const auto written = parse_word<Operator>(setting["operator"].json().text());
+    if (!op && written && !list_tests.has(*written) && written != Operator::search) setting.blame_schema();
     if (!op) return never();
     FieldTest test{.field = field, .op = *op, .value = setting["value"].json()};
     // A plain enum limits what plans may ask for, and a scope may name other values.

@@ -51,14 +51,36 @@ void load_attributes(Policy& policy, const Setting& caller) {
   if (!policy.attribute("id")) policy.attributes.push_back({.name = "id"});
 }
 
+/// Reads `{caller: NAME}`.
+std::string load_text_attribute(const Policy& policy, const Setting& setting) {
+  setting.allow({"caller"});
+  std::string name = setting["caller"].required().text();
+  const Attribute* attribute = policy.attribute(name);
+  if (!attribute || attribute->list || attribute->type != Type::string)
+    setting["caller"].fail_unknown("caller attribute of type string", names_of(policy.attributes));
+  return name;
+}
+
+void load_calendar(Policy& policy, const Setting& calendar) {
+  calendar.allow({"week_starts", "year_starts"});
+  const auto load = [&](const Setting& setting, auto named, int& fixed, std::string& attribute, const char* expected) {
+    if (setting.json().is_object()) {
+      attribute = load_text_attribute(policy, setting);
+    } else if (const std::optional<int> number = setting ? named(setting.text()) : fixed) {
+      fixed = *number;
+    } else {
+      setting.fail("invalid_value", fmt::format("Expected the English name of {}, or {{caller: NAME}}.", expected));
+    }
+  };
+  CalendarSettings& made = policy.calendar;
+  load(calendar["week_starts"], weekday_named, made.fixed.week_start, made.week_attribute, "a day, such as sunday");
+  load(calendar["year_starts"], month_named, made.fixed.year_start, made.year_attribute, "a month, such as april");
+  made.has_fiscal_year = static_cast<bool>(calendar["year_starts"]);
+}
+
 void load_zone(Policy& policy, const Setting& timezone) {
   if (timezone.json().is_object()) {
-    timezone.allow({"caller"});
-    policy.zone_attribute = timezone["caller"].required().text();
-    const Attribute* attribute = policy.attribute(policy.zone_attribute);
-    if (!attribute || attribute->list || attribute->type != Type::string) {
-      timezone["caller"].fail_unknown("caller attribute of type string", names_of(policy.attributes));
-    }
+    policy.zone_attribute = load_text_attribute(policy, timezone);
   } else if (const auto zone = Zone::find(timezone.text("UTC"))) {
     policy.zone = *zone;
   } else {
@@ -74,7 +96,7 @@ void load_limits(Limits& limits, const Setting& setting) {
   limits.max_result_bytes = setting["max_result_bytes"].count(limits.max_result_bytes, 256, 1LL << 31);
   limits.relation_depth = setting["relation_depth"].count(limits.relation_depth, 0, 10);
   limits.filter_depth = setting["filter_depth"].count(limits.filter_depth, 1, 20);
-  limits.filter_nodes = setting["filter_nodes"].count(limits.filter_nodes, 1, 500);
+  limits.filter_nodes = setting["filter_nodes"].count(limits.filter_nodes, 1, 1000);
   limits.max_offset = setting["max_offset"].count(limits.max_offset, 0, 1'000'000'000);
   limits.max_vector_scan = setting["max_vector_scan"].count(limits.max_vector_scan, 1, 1'000'000'000);
   limits.max_memory_bytes = setting["max_memory_bytes"].count(limits.max_memory_bytes, 1LL << 23, 1LL << 50);
@@ -110,6 +132,7 @@ void load_settings(Loader& loader, const Setting& root) {
   Policy& policy = loader.policy;
   load_attributes(policy, root["caller"]);
   load_zone(policy, root["timezone"]);
+  load_calendar(policy, root["calendar"]);
   load_limits(policy.limits, root["limits"]);
   if (const Setting audit = root["audit"]) {
     audit.allow({"file", "sync", "values"});

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "policy/loader.hpp"
+#include "syntax/tidy.hpp"
 
 namespace querygate {
 namespace {
@@ -58,6 +59,7 @@ void load_tools(Loader& loader, const Setting& tools) {
         .description = std::string(trim(setting["description"].required("The agent chooses a tool by it.").text())),
         .plan = setting["plan"].required().json(),
         .visibility = load_visibility(loader, setting["visible_when"])};
+    if (auto issue = expand_plan(tool.plan, tool.paths)) setting["plan"].adopt(*std::move(issue));
     for (const Setting& parameter : setting["parameters"].entries())
       tool.parameters.push_back(load_parameter(parameter));
     loader.policy.tools.push_back(std::move(tool));
@@ -65,7 +67,7 @@ void load_tools(Loader& loader, const Setting& tools) {
 }
 
 void load_toolset(Loader& loader, const Setting& toolset) {
-  toolset.allow({"style", "resources", "tools", "detail", "filter_depth", "rows"});
+  toolset.allow({"style", "resources", "tools", "detail", "filter_depth", "rows", "max_reply_bytes"});
   const Policy& policy = loader.policy;
   ToolsetOptions& options = loader.policy.toolset;
   options.style =
@@ -74,6 +76,7 @@ void load_toolset(Loader& loader, const Setting& toolset) {
     options.detail = static_cast<SchemaDetail>(*detail);
   options.rows = static_cast<RowForm>(toolset["rows"].choice({"objects", "arrays"}).value_or(0));
   options.filter_depth = static_cast<int>(toolset["filter_depth"].count(options.filter_depth, 1, 5));
+  options.max_reply_bytes = toolset["max_reply_bytes"].count(options.max_reply_bytes, 256, 1LL << 31);
   if (toolset["resources"]) options.resources.emplace();
   for (const Setting& name : toolset["resources"].items()) {
     const Resource* resource = policy.resource(name.text());

@@ -41,7 +41,7 @@ void load_variants(Loader& loader, Column& column, const Setting& setting, const
   for (const Setting& item : list.items()) {
     item.required("Write {} for a variant that changes nothing.")
         .allow({"when", "description", "mask", "filter_values", "open", "grants", "selectable", "filterable",
-                "sortable", "groupable", "groupable_by", "aggregatable", "computable"});
+                "sortable", "groupable", "groupable_by", "aggregatable", "computable", "any_key"});
     if (!variants.empty()) loader.policy.passed_over.insert(earlier);
     Column& variant = variants.emplace_back(column);
     variant.position = item.position();

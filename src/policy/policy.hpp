@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "policy/calendar.hpp"
 #include "policy/grants.hpp"
 #include "policy/rule.hpp"
 #include "policy/secret_names.hpp"
@@ -178,6 +179,7 @@ struct Policy {
   Zone zone;
   /// The caller attribute that names the zone, if one does.
   std::string zone_attribute;
+  CalendarSettings calendar;
   std::vector<Attribute> attributes;
   Limits limits;
   AuditSettings audit;

@@ -239,7 +239,9 @@ bool SecretFinder::is_tables_secret(std::span<const std::string> words) const {
 }
 
 Secrecy SecretFinder::judge(std::string_view column, Type type) const {
-  if (type == Type::boolean || type == Type::vector || type == Type::time || is_calendar(type)) return Secrecy::none;
+  if (type == Type::boolean || type == Type::vector || type == Type::time || type == Type::interval ||
+      is_calendar(type))
+    return Secrecy::none;
   const SecretVocabulary& known = vocabulary();
   const NameWords all = words_in_name(column);
   if (all.empty()) return Secrecy::none;

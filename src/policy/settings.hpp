@@ -6,6 +6,7 @@
 
 #include "policy/catalog.hpp"
 #include "querygate/caller.hpp"
+#include "syntax/path_map.hpp"
 
 // The parts of a policy that configure the gate and its adapters, as opposed to what may be read.
 namespace querygate {
@@ -31,8 +32,8 @@ struct Limits {
   std::int64_t max_rows = 1000;
   std::int64_t max_result_bytes = 262'144;
   std::int64_t relation_depth = 2;
-  std::int64_t filter_depth = 5;
-  std::int64_t filter_nodes = 50;
+  std::int64_t filter_depth = 10;
+  std::int64_t filter_nodes = 250;
   std::int64_t max_offset = 100'000;
   std::int64_t max_vector_scan = 200'000;
   /// What one statement may take of this process. A server's are its own affair.
@@ -129,8 +130,10 @@ struct NamedTool {
   std::string name;
   std::string description;
   std::vector<ToolParameter> parameters;
+  /// In the long form.
   Json plan;
   std::vector<std::size_t> visibility;
+  syntax::PathMap paths;
 };
 
 }  // namespace querygate

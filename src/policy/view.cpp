@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/variants.hpp"
+#include "value/letters.hpp"
 
 namespace querygate {
 
@@ -102,6 +103,11 @@ bool View::can_use(const NamedTool& tool, const std::function<bool()>& binds) co
 
 const Resource* find_offered(const View& view, const Offer& offer, std::string_view name) {
   return !offer || std::ranges::count(*offer, name) > 0 ? view.root(name) : nullptr;
+}
+
+const Resource* find_offered_in_any_case(const View& view, const Offer& offer, std::string_view name) {
+  const Resource* exact = find_offered(view, offer, name);
+  return exact ? exact : find_offered(view, offer, name_meant(name, names_of(offered(view, offer))));
 }
 
 std::vector<const Resource*> offered(const View& view, const Offer& offer) {

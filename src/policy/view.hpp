@@ -22,6 +22,7 @@ class View {
 
   [[nodiscard]] const std::string& key() const { return outcomes_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
+  [[nodiscard]] bool has_fiscal_year() const { return policy_->calendar.has_fiscal_year; }
   [[nodiscard]] const Capabilities& engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
 
   [[nodiscard]] const std::vector<const Resource*>& roots() const;
@@ -64,6 +65,8 @@ class View {
 /// The root resources that one tool or route offers. Absent means all of the view's.
 using Offer = std::optional<std::vector<std::string>>;
 const Resource* find_offered(const View& view, const Offer& offer, std::string_view name);
+/// Also by a name in another letter case, if only one resource fits it.
+const Resource* find_offered_in_any_case(const View& view, const Offer& offer, std::string_view name);
 std::vector<const Resource*> offered(const View& view, const Offer& offer);
 
 /// Thread-safe. The rules, callbacks included, are decided afresh for every request.

@@ -1,4 +1,5 @@
 #include "sql/dialect.hpp"
+
 #include <algorithm>
 #include <limits>
 
@@ -37,6 +38,7 @@ const Function& conversion_to(Type type) {
     case Type::integer:
       return builtin("to_integer", "s");
     case Type::number:
+    case Type::interval:
       return builtin("to_number", "s");
     case Type::boolean:
       return builtin("text_to_boolean");
@@ -63,6 +65,7 @@ Sql Dialect::table_name(const Identifier& schema, const Identifier& table) const
 Sql Dialect::read(const Field& field, const Sql& stored) {
   if (field.spatial) return sql(traits.as_text, sql("ST_AsText($0)", stored));
   if (!field.json_path.empty()) return read_text(field, read_member(field, stored));
+  if (field.minor_units > 0) return read_minor_units(field, stored);
   if (field.stored_as != StoredAs::iso) return read_count(field, stored);
   if (field.type == Type::uuid && field.native == Native::binary) return sql(traits.uuid_from_bytes, stored);
   if (is_converted(field)) return read_text(field, read_native(field, stored));
@@ -89,6 +92,14 @@ Sql Dialect::read_count(const Field& field, const Sql& stored) {
                   sql(traits.instant_from_micros, sql(unit.to_micros, count)));
   if (field.type == Type::date) value = sql(engine.sql_for(builtin("date_of")), value);
   return field.loose || is_textual(field.native) ? sql("coalesce($0, $1)", value, read_text(field, stored)) : value;
+}
+
+// Where decimals are doubles, only a division gives the double nearest to the amount.
+Sql Dialect::read_minor_units(const Field& field, const Sql& stored) const {
+  Sql zeros;
+  for (int place = 1; place < field.minor_units; ++place) zeros.add("0");
+  if (!engine.has_loose_types) return sql("($0 * 0.$1$2)", stored, zeros, Sql::digits(1));
+  return sql("($0 / 10$1.0)", sql(engine.sql_for(builtin("stored_number")), stored), zeros);
 }
 
 Sql Dialect::stored_date(const Field& field, Date date) {
@@ -149,12 +160,6 @@ Sql Dialect::bind(const Value& value) {
                                        [](const auto& plain) -> Binding { return plain; },
                                    },
                                    value));
-}
-
-Sql Dialect::bind_json_path(const Field& field) {
-  std::string path = "$";
-  for (const std::string& key : field.json_path) path += ".\"" + key + '"';
-  return parameters.add(std::move(path));
 }
 
 }  // namespace querygate

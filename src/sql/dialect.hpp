@@ -30,6 +30,9 @@ class Dialect {
     Pattern from_hex;
     /// Whether a text is a JSON document.
     Pattern is_json;
+    /// Whether a regular expression is found in a text, and the text with all that it finds removed.
+    Pattern matches;
+    Pattern without_matches;
     /// A subquery in the ON of a left join may read the joined table.
     bool correlates_in_left_joins = true;
     /// A column of a JSON type holds only valid documents.
@@ -42,6 +45,8 @@ class Dialect {
     bool driver_knows_types = false;
     /// A subquery inside an aggregate may name a step. Otherwise the step is written out there.
     bool names_steps_in_aggregates = true;
+    /// As text, a stored interval is an ISO 8601 duration.
+    bool spells_intervals = false;
     /// If set, a first partition key that keeps the windows of one select from sharing a sort.
     Pattern window_separator = {};
   };
@@ -80,6 +85,8 @@ class Dialect {
   virtual Sql column_like(const Sql& column, const std::string& pattern, bool bytewise) {
     return like(column, pattern, bytewise);
   }
+  /// Whether the text holds `plain`, once `without_accents` has been applied to it too.
+  virtual Sql search(const Sql& text, const std::string& plain, const std::string& encoding);
   /// A wall-clock reading that occurs twice gives the second instant. The result stays within the years 1 to 9999.
   virtual Sql shift(const Sql& time, const Zone& zone, bool to_wall) = 0;
   /// The function of a call, an aggregate or a window, over its written arguments.
@@ -117,10 +124,14 @@ class Dialect {
   Sql bind(const Value& value);
   /// `$."a"."b"`.
   Sql bind_json_path(const Field& field);
+  /// The document with the field's keys unescaped, for engines that compare a key as it is spelled. Many programs store
+  /// "größe" as "gr\u00f6\u00dfe".
+  Sql with_plain_keys(const Field& field, Sql document);
 
  private:
   Sql read_text(const Field& field, const Sql& text);
   Sql read_count(const Field& field, const Sql& stored);
+  [[nodiscard]] Sql read_minor_units(const Field& field, const Sql& stored) const;
   [[nodiscard]] Sql is_document(const Field& field, const Sql& stored) const;
 };
 

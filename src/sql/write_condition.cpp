@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 
-#include <map>
 #include "sql/writer.hpp"
 #include "value/encoding.hpp"
 #include "value/letters.hpp"
@@ -99,6 +99,8 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
     return test_of(test.op, {&value, 1});
   }
   if (test.op == Operator::like) return like(node, test.bytewise);
+  if (test.op == Operator::search)
+    return dialect_->search(term(left), std::get<std::string>(value_in(node.args[1])), plan_->encoding);
 
   const bool matches = test.op == Operator::equal || test.op == Operator::in;
   const auto is_foreign = [&](const Expr& side) {

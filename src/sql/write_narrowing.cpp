@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "sql/writer.hpp"
 
@@ -20,12 +21,36 @@ Sql Writer::narrowing(const Node& node, Operator op, const ColumnRef& column) {
   const std::span<const Expr> values = std::span(node.args).subspan(1);
   if (field.type == Type::uuid && is_converted(field) && (op == Operator::equal || op == Operator::in))
     return uuid_narrowing(values, column);
+  if (field.minor_units > 0) return op == Operator::not_equal ? Sql() : amount_narrowing(values, op, column);
   // Digits in a text do not sort as their numbers do.
   const bool counts_in_text = field.stored_as != StoredAs::iso && is_textual(field.native);
   if (!is_calendar(field.type) || op == Operator::not_equal || counts_in_text ||
       (!is_converted(field) && field.native != Native::timestamp))
     return {};
   return date_narrowing(values, op, column);
+}
+
+Sql Writer::amount_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column) {
+  std::vector<double> units;
+  for (const Expr& value : values) {
+    const auto* whole = std::get_if<std::int64_t>(&value_of(value));
+    const auto* exact = std::get_if<Decimal>(&value_of(value));
+    const auto amount = exact ? parse_real(exact->digits) : std::nullopt;
+    if (!whole && !amount) return {};
+    units.push_back((whole ? static_cast<double>(*whole) : *amount) * std::pow(10, column.field->minor_units));
+    // Up to here, a double is right to less than one unit.
+    if (std::abs(units.back()) > 1e15) return {};
+  }
+  const auto [least, most] = std::ranges::minmax(units);
+  const auto bound = [&](double near, int margin) {
+    return constant(static_cast<std::int64_t>(near) + margin, Type::integer);
+  };
+  std::vector<Sql> bounds;
+  if (op != Operator::less && op != Operator::at_most)
+    bounds.push_back(sql("$0 > $1", stored(column), bound(least, -2)));
+  if (op != Operator::greater && op != Operator::at_least)
+    bounds.push_back(sql("$0 < $1", stored(column), bound(most, 2)));
+  return Sql::joined(bounds, " AND ");
 }
 
 Sql Writer::uuid_narrowing(std::span<const Expr> values, const ColumnRef& column) {

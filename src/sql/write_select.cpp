@@ -120,6 +120,10 @@ Sql Writer::outputs(const Select& select) {
       if (is_converted(*column->field) && !is_numeric(output->type) && output->type != Type::boolean)
         value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
     }
+    // Its seconds would not tell a month from 30 days.
+    if (final && column && column->field->native == Native::interval && dialect_->traits.spells_intervals &&
+        i < plan_->columns.size() && !is_compared(select, output))
+      value = sql(dialect_->traits.as_text, stored(*column));
     if (final) value = cut(i, std::move(value));
     text.add(i == 0 ? Pattern("$0") : Pattern(", $0"), value);
     if (!final) text.add(" AS c$0", numeral(i));
@@ -238,8 +242,10 @@ Sql Writer::sort_key(const Select& select, const Order& order) {
   const Field& field = *column->field;
   const bool counts_time =
       field.stored_as != StoredAs::iso && field.type == Type::datetime && !field.loose && !is_textual(field.native);
-  return counts_time || dialect_->sorts_as_stored(field, order.direction, !plan_->keys.empty()) ? stored(*column)
-                                                                                                : term(order.expr);
+  const bool counts_money = field.minor_units > 0 && !field.loose;
+  return counts_time || counts_money || dialect_->sorts_as_stored(field, order.direction, !plan_->keys.empty())
+             ? stored(*column)
+             : term(order.expr);
 }
 
 Sql Writer::directed(const Expr& key, Sql text, Direction direction) {

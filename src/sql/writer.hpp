@@ -63,6 +63,7 @@ class Writer {
   // write_narrowing.cpp
   /// A test of the stored column that every wanted row passes, so that an index can find them. Empty if there is none.
   Sql narrowing(const Node& node, Operator op, const ColumnRef& column);
+  Sql amount_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column);
   Sql uuid_narrowing(std::span<const Expr> values, const ColumnRef& column);
   Sql same_uuid(const ColumnRef& column, const ColumnRef& other);
   Sql date_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column);

@@ -1,13 +1,14 @@
 #include <algorithm>
 
+#include "syntax/expander.hpp"
 #include "syntax/parser.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
 namespace querygate::syntax {
 
-ParsedPlan parse(const Json& plan, bool stored) {
-  const Parser parser(stored ? Origin::stored_plan : Origin::agent);
+ParsedPlan parse(const Json& plan, bool from_named_tool) {
+  const Parser parser(from_named_tool ? Origin::stored_plan : Origin::agent);
   return {parser.at(plan), parser.plan(plan, true)};
 }
 
@@ -15,6 +16,7 @@ std::shared_ptr<const PolicyTerm> parse_policy_term(Json term) {
   const Parser parser(Origin::policy_term);
   auto parsed = std::make_shared<PolicyTerm>();
   parsed->json = std::move(term);
+  Expander(parsed->paths).term(parsed->json, {});
   parsed->root = parser.at(parsed->json);
   parsed->term = parser.term(parsed->json);
   return parsed;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "syntax/path_map.hpp"
 #include "syntax/tree.hpp"
 
 // The only ways to make a syntax tree, and so the only places that give a node its origin.
@@ -10,12 +11,14 @@ struct ParsedPlan {
   Parsed<Plan> plan;
 };
 
-/// `plan` has been through `tidy_plan`, and must outlive the result. `stored` means the plan of a named tool.
-ParsedPlan parse(const Json& plan, bool stored = false);
+/// `plan` has been through `tidy_plan`, and must outlive the result.
+ParsedPlan parse(const Json& plan, bool from_named_tool = false);
 
 /// A computed column or a measure. It keeps its own JSON.
 struct PolicyTerm {
+  /// In the long form.
   Json json;
+  PathMap paths;
   Location root;
   Parsed<Term> term;
 };

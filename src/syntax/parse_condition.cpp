@@ -10,17 +10,20 @@ Parsed<Condition> Parser::conditions(const Json& parent, std::string_view key) c
   if (json.is_null()) return {};
   if (json.find("conditions") || (json["column"].is_null() && parse_word<Connective>(json["operator"].text())))
     return group(json, true);
-  if (json.is_object()) return condition(json);
-  if (!json.is_array() || key != "having") {
-    return broken<Condition>(fault(json, "", "invalid_type",
-                                   R"(Expected a condition, or a group: {"operator": "and", "conditions": [...]}.)"));
-  }
+  const bool is_list = key == "having" && json.is_array() && std::ranges::all_of(json.items(), &Json::is_object);
+  if (!is_list) return condition(json);
   Group all;
   for (const Json& item : json.items()) all.conditions.push_back(condition(item));
   return sound(Condition{at(json), std::move(all)});
 }
 
 Parsed<Condition> Parser::condition(const Json& json) const {
+  if (!json.is_object()) {
+    return broken<Condition>(
+        fault(json, "", "invalid_type",
+              R"(Expected a condition such as ["status", "=", "paid"] or ["id", "in", [1, 2]], a list of conditions )"
+              R"(that must all hold, or ["or", CONDITION, CONDITION].)"));
+  }
   if (json.find("conditions")) return group(json, false);
   const std::string& op = json["operator"].text();
   if (!json["relation"].is_null()) {
@@ -61,7 +64,7 @@ Parsed<Condition> Parser::existence(const Json& json) const {
   const Json& right = json["right"];
   Parsed<Condition> parsed{nullptr, check_object(json, {"operator", "right"})};
   if (right["plan"].is_null()) {
-    parsed.faults.push_back(fault(json, "right", "invalid_value_shape", R"(exists takes "right": {"plan": …}.)"));
+    parsed.faults.push_back(fault(json, "right", "invalid_value_shape", R"(Write ["exists", PLAN].)"));
     return parsed;
   }
   std::ranges::move(check_object(right, {"plan"}), std::back_inserter(parsed.faults));

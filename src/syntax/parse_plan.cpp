@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto plan_keys =
     std::to_array<std::string_view>({"resource", "select", "filters", "group_by", "having", "sort", "limit", "offset",
-                                     "distinct", "with", "join", "combine"});
+                                     "distinct", "with", "join", "combine", "qualify", "with_ties"});
 
 bool holds_plan(const Json& json) {
   return !json["plan"].is_null() || std::ranges::any_of(json["args"].items(), holds_plan) ||
@@ -28,6 +28,7 @@ Parsed<Plan> Parser::plan(const Json& json, bool is_top) const {
     return object(entry, {"as", "plan"}, {}, [&] { return Step{entry["as"].text(), subplan(entry)}; });
   };
   const auto output = [&](const Json& entry) {
+    if (!entry.is_object()) return broken<Output>(no_term(entry));
     return object(entry, {"as"}, term_keys, [&] { return Output{term_in(entry), word(entry["as"])}; });
   };
   const auto group_key = [&](const Json& entry) {
@@ -58,9 +59,11 @@ Parsed<Plan> Parser::plan(const Json& json, bool is_top) const {
         .filters = conditions(json, "filters"),
         .group_by = list<GroupKey>(json, "group_by", group_key),
         .having = conditions(json, "having"),
+        .qualify = conditions(json, "qualify"),
         .combine = list<Combination>(json, "combine", combination),
         .sort = list<SortKey>(json, "sort", [&](const Json& entry) { return sort_key(entry); }),
         .limit = count(json["limit"]),
+        .with_ties = flag(json, "with_ties", "invalid_type", "with_ties is true or false."),
         .offset = count(json["offset"]),
         .cursor = word(json["cursor"]),
         .similar = similar(json["similar"]),
@@ -93,6 +96,10 @@ Parsed<Join> Parser::join(const Json& json) const {
 }
 
 Parsed<SortKey> Parser::sort_key(const Json& json) const {
+  if (!json.is_object()) {
+    return broken<SortKey>(fault(json, "", "invalid_type",
+                                 R"(Expected "NAME", "-NAME" or ["desc", TERM]. A number is no place in select.)"));
+  }
   const auto direction = [&] {
     const Json& way = json["direction"];
     const Json& nulls = json["nulls"];

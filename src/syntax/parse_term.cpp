@@ -20,8 +20,18 @@ constexpr std::array<Form, 6> forms{{{"function", "column args filters per over 
 
 }  // namespace
 
+Fault Parser::no_term(const Json& json) const {
+  return fault(json, "", "invalid_type",
+               R"(Expected a term: a name, a number, {"value": "text"}, or a call such as ["round", "total", 2].)");
+}
+
 Parsed<Term> Parser::term(const Json& json) const {
-  return object(json, {}, term_keys, [&] { return term_in(json); });
+  if (!json.is_object()) return broken<Term>(no_term(json));
+  return object(json, {}, term_keys, [&] {
+    Term made = term_in(json);
+    if (auto* path = std::get_if<Path>(&made.form)) path->may_be_text = true;
+    return made;
+  });
 }
 
 Term Parser::term_in(const Json& json) const {
@@ -107,7 +117,7 @@ Cases Parser::cases(const Json& json) const {
         made.when.faults = {fault(entry, "when", "invalid_type", "when is required, and is a condition.")};
       if (entry["then"].is_null()) {
         made.then.faults = {fault(entry, "then", "invalid_type",
-                                  R"(then is required, and is a term such as {"column": …} or {"value": …}.)")};
+                                  R"(then is required, and is a term such as "total" or {"value": "text"}.)")};
       }
       return made;
     });

@@ -16,7 +16,7 @@ inline constexpr auto term_keys =
 
 /// Holds no state but the origin, which every node that it makes gets.
 class Parser {
-  friend ParsedPlan parse(const Json& plan, bool stored);
+  friend ParsedPlan parse(const Json& plan, bool from_named_tool);
   friend std::shared_ptr<const PolicyTerm> parse_policy_term(Json term);
   explicit Parser(Origin origin) : origin_(origin) {}
 
@@ -30,6 +30,7 @@ class Parser {
                                   const char* message) const;
 
   // parse_term.cpp
+  [[nodiscard]] Fault no_term(const Json& json) const;
   [[nodiscard]] Parsed<Term> term(const Json& json) const;
   /// The term in an object that may have other keys, and has been checked for unknown ones.
   [[nodiscard]] Term term_in(const Json& json) const;
@@ -76,7 +77,7 @@ class Parser {
     const Json& json = parent[key];
     List<Node> made{.given = !json.is_null()};
     if (made.given && !json.is_array())
-      made.faults = {fault(parent, key, "invalid_type", fmt::format("{} is a list of objects.", key))};
+      made.faults = {fault(parent, key, "invalid_type", fmt::format("{} is a list.", key))};
     made.items.reserve(json.items().size());
     for (const Json& item : json.items()) made.items.push_back(parse_item(item));
     return made;

@@ -5,27 +5,30 @@
 #include <algorithm>
 #include <array>
 
+#include "syntax/expander.hpp"
 #include "value/text.hpp"
 #include "value/vocabulary.hpp"
 
 namespace querygate {
 namespace {
 
+using syntax::is_blank;
+
 template <std::size_t N>
 bool among(std::string_view key, const std::array<std::string_view, N>& keys) {
   return std::ranges::find(keys, key) != keys.end();
 }
 
-constexpr auto structured_keys = std::to_array<std::string_view>(
-    {"select", "filters", "conditions", "group_by", "having", "sort", "args", "over", "partition_by", "cases",  "when",
-     "then",   "else",    "left",       "right",    "plan",   "with", "join", "on",   "combine",      "similar"});
 /// `over: {}` is a window over all rows, and an empty `conditions` or `value` has a meaning of its own.
 constexpr auto keys_with_meaningful_empty =
     std::to_array<std::string_view>({"over", "conditions", "value", "plan", "text"});
 
 Issue too_large(std::string message) { return {.code = "plan_too_large", .message = std::move(message)}; }
 
-bool is_blank(const Json& value) { return value.text().empty() && value.items().empty() && value.members().empty(); }
+Issue past_limits() {
+  return too_large(fmt::format("In its long form, a plan may hold {} objects and {} values, {} levels deep.",
+                               max_plan_objects, max_plan_values, Json::max_depth));
+}
 
 /// The schemas give a comparison, a group and a relation test one object, and some models fill in every key of an
 /// object. This removes the blank keys of the forms that were not meant. Unknown keys stay, to be refused.
@@ -45,20 +48,18 @@ class Tidier {
  public:
   std::optional<Issue> issue;
 
-  void tidy(Json& json, int depth, bool structured) {
-    if (structured) unwrap(json);
+  void tidy(Json& json, int depth) {
     if (++values_ > max_plan_values || (json.is_object() && ++objects_ > max_plan_objects) || depth > Json::max_depth) {
-      issue = too_large(fmt::format("A plan may hold {} objects and {} values, {} levels deep.", max_plan_objects,
-                                    max_plan_values, Json::max_depth));
+      issue = past_limits();
     }
     if (issue) return;
     if (json.is_array()) {
-      for (Json& item : json.edit_items()) tidy(item, depth + 1, structured);
+      for (Json& item : json.edit_items()) tidy(item, depth + 1);
     } else if (json.is_object()) {
       bool has_blanks = false;
       for (auto& [key, value] : json.edit_members()) {
-        if (key == "value" && value.is_string() && takes_list(json["operator"].text())) unwrap(value);
-        tidy(value, depth + 1, among(key, structured_keys));
+        if (key == "value" && value.is_string() && takes_list(json["operator"].text())) syntax::unwrap(value);
+        tidy(value, depth + 1);
         if (!is_blank(value)) continue;
         has_blanks = true;
         const bool no_window = key == "over" && (!value.is_object() || json["function"].text().empty());
@@ -69,13 +70,9 @@ class Tidier {
   }
 
  private:
-  static bool takes_list(std::string_view op) { return op == "in" || op == "not_in" || op == "between"; }
-
-  /// Text that does not parse stays text, and is refused where a list or object was expected.
-  static void unwrap(Json& json) {
-    const std::string_view text = json.is_string() ? trim(json.text()) : std::string_view();
-    if (!text.starts_with('[') && !text.starts_with('{')) return;
-    if (auto parsed = Json::parse(text)) json = *std::move(parsed);
+  static bool takes_list(std::string_view word) {
+    const auto op = parse_word<Operator>(word);
+    return op && list_takers.has(*op);
   }
 
   std::size_t objects_ = 0;
@@ -98,10 +95,25 @@ Result<Json, Issue> parse_arguments(std::string_view text) {
   return parsed;
 }
 
-std::optional<Issue> tidy_plan(Json& plan) {
+std::optional<Issue> expand_plan(Json& plan, syntax::PathMap& paths) {
+  syntax::Expander expander(paths);
+  expander.object(plan, {});
+  return expander.gave_up() ? std::optional(past_limits()) : std::nullopt;
+}
+
+std::optional<Issue> tidy_plan(Json& plan, syntax::PathMap& paths) {
+  if (auto issue = expand_plan(plan, paths)) return issue;
   Tidier tidier;
-  tidier.tidy(plan, 0, false);
+  tidier.tidy(plan, 0);
   return tidier.issue;
+}
+
+Result<TidyPlan> read_tidy_plan(std::string_view text) {
+  auto sent = parse_arguments(text);
+  if (!sent) return refused_plan({sent.error()});
+  TidyPlan plan{*std::move(sent)};
+  if (auto issue = tidy_plan(plan.json, plan.paths)) return refused_plan({*std::move(issue)});
+  return plan;
 }
 
 Json shape_of(const Json& plan) {

@@ -55,6 +55,8 @@ struct SortKey;
 
 struct Path {
   std::string_view text;
+  /// It stands where whoever wrote it may have meant a text.
+  bool may_be_text = false;
 };
 /// The `value` of the object `at`. Beside an operator, it may be a list or absent.
 struct Literal {
@@ -191,9 +193,12 @@ struct Plan {
   Parsed<Condition> filters;
   List<GroupKey> group_by;
   Parsed<Condition> having;
+  Parsed<Condition> qualify;
   List<Combination> combine;
   List<SortKey> sort;
   Count limit;
+  /// Present where it is true.
+  Parsed<bool> with_ties;
   Count offset;
   Word cursor;
   Parsed<Similar> similar;

@@ -4,6 +4,8 @@
 
 #include "contract/dictionary.hpp"
 #include "contract/language_page.hpp"
+#include "contract/overview.hpp"
+#include "syntax/expander.hpp"
 #include "tools/reply.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
@@ -11,26 +13,16 @@
 namespace querygate::tools {
 namespace {
 
-/// These bound the tool list, however many resources there are.
-constexpr std::size_t max_listing_bytes = 1000;
-constexpr std::size_t listed_summary_bytes = 100;
+/// These bound the tool list and its replies, however many resources there are.
+constexpr std::size_t max_listing_bytes = 600;
+constexpr std::size_t max_described_resources = 50;
 constexpr std::size_t found_summary_bytes = 200;
 constexpr std::size_t resources_per_page = 25;
 constexpr std::size_t max_search_words = 16;
 
-std::string summary_line(const Resource& resource, std::size_t bytes) {
-  const std::string summary = clip(contract::one_line(resource.description), bytes);
+std::string summary_line(const Resource& resource) {
+  const std::string summary = clip(contract::one_line(resource.description), found_summary_bytes);
   return fmt::format("- {}{}{}\n", resource.name, summary.empty() ? "" : ": ", summary);
-}
-
-/// Empty when it would be too long.
-std::string full_listing(const ToolContext& context) {
-  std::string text;
-  for (const Resource* resource : context.resources()) {
-    text += summary_line(*resource, listed_summary_bytes);
-    if (text.size() > max_listing_bytes) return {};
-  }
-  return text;
 }
 
 std::vector<std::string> search_words(std::string_view phrase) {
@@ -93,63 +85,90 @@ Result<std::string> resource_page(const ToolContext& context, const std::string&
   }
   std::string text = fmt::format("Resources: {}. Page {} of {}.\n", found.size(), page, pages);
   for (std::size_t i = (page - 1) * resources_per_page; i < std::min(found.size(), page * resources_per_page); ++i) {
-    text += summary_line(*found[i], found_summary_bytes);
+    text += summary_line(*found[i]);
   }
   return text;
+}
+
+/// `resource` and `resources` each take a name or a list of names.
+Result<std::vector<const Resource*>> resources_named(const ToolContext& context, const Json& arguments) {
+  std::vector<const Resource*> named;
+  for (const char* key : {"resource", "resources"}) {
+    Json sent = arguments[key];
+    syntax::unwrap(sent);
+    if (syntax::is_blank(sent)) continue;
+    const Json::Array names = sent.is_array() ? sent.items() : Json::Array{sent};
+    if (names.size() > max_described_resources || !std::ranges::all_of(names, &Json::is_string)) {
+      return refused_arguments(
+          {{key, "invalid_type", fmt::format("{} is a name, or a list of up to {}.", key, max_described_resources)}});
+    }
+    for (const Json& name : names) {
+      named.push_back(find_offered_in_any_case(context.view, context.options.resources, name.text()));
+      if (!named.back()) return unoffered_resource(context, "resource", name);
+    }
+  }
+  return named;
 }
 
 Result<std::string> description_for(const ToolContext& context, const ToolCall& call) {
   const auto arguments = arguments_of(call);
   if (!arguments) return arguments.error();
   std::vector<Issue> issues;
-  check_keys(*arguments, {"resource", "search", "page", "language"}, "", issues);
-  for (const char* key : {"resource", "search"}) {
-    const Json& value = (*arguments)[key];
-    if (!value.is_null() && !value.is_string())
-      issues.push_back({key, "invalid_type", fmt::format("{} is one string.", key)});
-  }
-  const Json& language = (*arguments)["language"];
-  const auto wants_language =
-      language.is_null() || language == Json("") ? Value(false) : convert(language, Type::boolean);
-  if (!wants_language) issues.push_back({"language", "invalid_type", "language is true or false."});
+  check_keys(*arguments, {"resource", "resources", "search", "page", "language", "functions"}, "", issues);
+  const Json& search = (*arguments)["search"];
+  if (!search.is_null() && !search.is_string()) issues.push_back({"search", "invalid_type", "search is one string."});
+  const auto wants = [&](const char* key) {
+    const auto flag = syntax::is_blank((*arguments)[key]) ? Value(false) : convert((*arguments)[key], Type::boolean);
+    if (!flag) issues.push_back({key, "invalid_type", fmt::format("{} is true or false.", key)});
+    return flag == Value(true);
+  };
+  const bool wants_language = wants("language");
+  const bool wants_functions = wants("functions");
   if (!issues.empty()) return refused_arguments(std::move(issues));
+  const auto named = resources_named(context, *arguments);
+  if (!named) return named.error();
 
+  const View& view = context.view;
+  const Offer& offer = context.options.resources;
   std::vector<std::string> parts;
-  if (const Json& name = (*arguments)["resource"]; !name.text().empty()) {
-    const Resource* resource = find_offered(context.view, context.options.resources, name.text());
-    if (!resource) return unoffered_resource(context, "resource", name);
-    parts.push_back(contract::dictionary(context.view, *resource, context.options.resources));
+  if (named->size() == 1 && (*arguments)["resource"].is_string()) {
+    parts.push_back(contract::dictionary(view, *named->front(), offer));
+  } else if (!named->empty()) {
+    parts.push_back(contract::overview_of(view, *named, offer));
   }
-  if (wants_language == Value(true)) parts.push_back(contract::language_page(context.view, context.options.resources));
-  if (const std::string& phrase = (*arguments)["search"].text(); parts.empty() || !phrase.empty()) {
-    auto page = resource_page(context, phrase, (*arguments)["page"]);
+  if (wants_language) parts.push_back(contract::language_page(view, offer));
+  if (wants_functions) parts.push_back(contract::function_page(view, offer));
+  if (!search.text().empty() || (parts.empty() && !syntax::is_blank((*arguments)["page"]))) {
+    auto page = resource_page(context, search.text(), (*arguments)["page"]);
     if (!page) return page;
     parts.push_back(*std::move(page));
   }
-  return join(parts, "\n");
+  if (!parts.empty()) return join(parts, "\n");
+  const auto whole = contract::whole_overview(view, offer);
+  return whole ? *whole : contract::outline(view, offer);
 }
 
 }  // namespace
 
 Tool describe_tool(const ToolContext& context) {
-  const std::string listing = full_listing(context);
-  const bool has_page = contract::Abilities::of(context.view, context.resources()).full_language();
-  std::string description = "Returns a resource's columns and relations, and what each allows.";
-  Json::Object keys{{"resource", schema::of_type("string")}};
-  if (listing.empty()) {
-    description += fmt::format(" There are {} resources: leave resource out to search or page through them.",
-                               context.resources().size());
-    if (const std::string names = join(names_of(context.resources()), ", "); names.size() <= max_listing_bytes)
-      description += " They are: " + names;
+  const Json text = schema::of_type("string");
+  Json::Object keys{{"resource", schema::any_of({text, schema::list_of(text)})}};
+  std::string description = "Returns the columns and relations of every resource. Call it first, with no arguments.";
+  if (!contract::whole_overview(context.view, context.options.resources)) {
+    description = fmt::format(
+        "Returns the columns and relations of the resources that you name. There are {}: search them, or call with no "
+        "arguments for their names.",
+        context.resources().size());
     keys.push_back({"search", schema::of_type("string", "Words to find in names, descriptions and columns")});
     keys.push_back({"page", schema::of_type("integer")});
-  } else {
-    description += " Resources:\n" + std::string(trim(listing));
   }
-  if (has_page)
-    keys.push_back({"language", schema::of_type("boolean", "true returns the full plan language, with examples")});
-  const auto required = keys.size() == 1 ? std::vector<std::string_view>{"resource"} : std::vector<std::string_view>();
-  return {std::string(describe_tool_name), description, schema::object_of(std::move(keys), required)};
+  if (const std::string names = join(names_of(context.resources()), ", "); names.size() <= max_listing_bytes)
+    description += " Resources: " + names;
+  if (contract::Abilities::of(context.view, context.resources()).full_language()) {
+    keys.push_back({"language", schema::of_type("boolean", "Seldom needed")});
+    keys.push_back({"functions", schema::of_type("boolean")});
+  }
+  return {std::string(describe_tool_name), description, schema::object_of(std::move(keys))};
 }
 
 ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call) {

@@ -89,8 +89,8 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
   };
   // The operator wrote the plan, so it may read any root resource that the caller can see.
   const Offer everything;
-  Request request = call.request(everything);
-  request.authored = true;
+  Request request = context.request(call, everything);
+  request.from_named_tool = true;
   auto answer = context.pipeline.run(read, request);
   if (!answer) {
     Error& error = answer.error();

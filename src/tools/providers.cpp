@@ -1,71 +1,87 @@
-#include <span>
-
 #include "tools/strict.hpp"
 #include "tools/tool.hpp"
+#include "value/text.hpp"
 
 namespace querygate::tools {
 namespace {
 
-Json named_and_described(const Tool& tool) {
-  return Json::object({{"name", tool.name}, {"description", tool.description}});
+/// The lowest limit among providers and hosts. Some refuse a longer description, and others cut it.
+constexpr std::size_t max_description_bytes = 1024;
+
+/// Moves the end of a long description into the schema, where no such limit applies.
+void fit_description(std::string& description, Json& schema) {
+  if (description.size() <= max_description_bytes) return;
+  constexpr std::string_view notice = "\nThe schema's description continues this.";
+  const std::string_view room = utf8_prefix(description, max_description_bytes - notice.size());
+  std::size_t end = room.rfind('\n');
+  if (end == std::string_view::npos || end < room.size() / 2) end = std::min(room.rfind(' '), room.size());
+  schema.set("description", trim(std::string_view(description).substr(end)));
+  description.resize(end);
+  description += notice;
 }
 
-std::span<const Json> strict_candidates(const Tool& tool, bool strict) {
-  if (!strict) return {};
-  return tool.strict_schemas.empty() ? std::span(&tool.schema, 1) : std::span(tool.strict_schemas);
+struct Definition {
+  std::string description;
+  Json schema;
+  bool strict = false;
+};
+
+Definition plain_definition(const Tool& tool) {
+  Definition made{tool.description, without_awkward_enums(tool.schema)};
+  fit_description(made.description, made.schema);
+  return made;
 }
 
-Json for_mcp(const Tool& tool) {
-  const Json hints = Json::object({{"readOnlyHint", true}, {"idempotentHint", true}, {"openWorldHint", false}});
-  return named_and_described(tool).set("inputSchema", portable_form(tool.schema)).set("annotations", hints);
+/// The first candidate that `convert` can make strict, or else the plain definition.
+template <typename Convert>
+Definition strict_definition(const Tool& tool, Convert convert) {
+  for (const Json& candidate : tool.strict_schemas.empty() ? std::vector{tool.schema} : tool.strict_schemas) {
+    std::optional<Json> converted = convert(without_awkward_enums(candidate));
+    if (!converted) continue;
+    Definition made{tool.strict_description.empty() ? tool.description : tool.strict_description, *std::move(converted),
+                    true};
+    fit_description(made.description, made.schema);
+    return made;
+  }
+  return plain_definition(tool);
 }
 
-Json for_openai(const Tool& tool, bool strict) {
-  Json function = named_and_described(tool).set("parameters", tool.schema).set("strict", false);
-  for (const Json& candidate : strict_candidates(tool, strict)) {
-    if (auto converted = strict_for_openai(candidate)) {
-      function.set("parameters", *std::move(converted)).set("strict", true);
+Json in_form_of(Provider provider, const std::string& name, const Definition& tool) {
+  Json form = Json::object({{"name", name}, {"description", tool.description}});
+  switch (provider) {
+    case Provider::mcp:
+      return form.set("inputSchema", portable_form(tool.schema))
+          .set("annotations",
+               Json::object({{"readOnlyHint", true}, {"idempotentHint", true}, {"openWorldHint", false}}));
+    case Provider::openai:
+      return Json::object(
+          {{"type", "function"}, {"function", form.set("parameters", tool.schema).set("strict", tool.strict)}});
+    case Provider::openai_responses:
+      // Without `strict`, this API makes the schema strict by itself.
+      return form.set("type", "function").set("parameters", tool.schema).set("strict", tool.strict);
+    case Provider::anthropic:
+      form.set("input_schema", tool.schema);
+      return tool.strict ? form.set("strict", true) : form;
+    case Provider::gemini:
       break;
-    }
   }
-  return Json::object({{"type", "function"}}).set("function", std::move(function));
-}
-
-Json for_anthropic(const Tool& tool, bool strict, AnthropicBudget& budget) {
-  for (const Json& candidate : strict_candidates(tool, strict)) {
-    if (budget.admit(candidate)) return named_and_described(tool).set("input_schema", candidate).set("strict", true);
-  }
-  return named_and_described(tool).set("input_schema", tool.schema);
-}
-
-Json for_gemini(const Tool& tool) {
-  Json declaration = named_and_described(tool);
-  if (tool.schema["properties"].members().empty()) return declaration;
+  if (tool.schema["properties"].members().empty() && !tool.schema.find("description")) return form;
   const auto plain = plain_for_gemini(tool.schema);
-  return declaration.set(plain ? "parameters" : "parametersJsonSchema", plain.value_or(tool.schema));
+  return form.set(plain ? "parameters" : "parametersJsonSchema", plain.value_or(tool.schema));
 }
 
 }  // namespace
 
 Json provider_definitions(const std::vector<Tool>& tools, Provider provider, bool strict) {
   AnthropicBudget budget;
+  const auto made_strict = [&](const Json& schema) -> std::optional<Json> {
+    if (provider == Provider::openai || provider == Provider::openai_responses) return strict_for_openai(schema);
+    return provider == Provider::anthropic && budget.admit(schema) ? std::optional(schema) : std::nullopt;
+  };
   Json definitions = Json::array();
-  for (const Tool& tool : tools) {
-    switch (provider) {
-      case Provider::mcp:
-        definitions.push(for_mcp(tool));
-        break;
-      case Provider::openai:
-        definitions.push(for_openai(tool, strict));
-        break;
-      case Provider::anthropic:
-        definitions.push(for_anthropic(tool, strict, budget));
-        break;
-      case Provider::gemini:
-        definitions.push(for_gemini(tool));
-        break;
-    }
-  }
+  for (const Tool& tool : tools)
+    definitions.push(
+        in_form_of(provider, tool.name, strict ? strict_definition(tool, made_strict) : plain_definition(tool)));
   return definitions;
 }
 

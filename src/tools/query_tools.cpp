@@ -5,10 +5,12 @@
 
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
+#include "contract/language_page.hpp"
 #include "contract/tool_schema.hpp"
 #include "syntax/tidy.hpp"
 #include "tools/reply.hpp"
 #include "value/digest.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 // The tools that take a plan: `query_data`, and `query_<resource>`.
@@ -25,31 +27,32 @@ constexpr std::size_t strict_tie_budget = 8000;
 constexpr int deepest_strict_filter = 3;
 
 bool names_step(const Json& plan) {
-  return std::ranges::any_of(plan["with"].items(), [&](const Json& step) { return step["as"] == plan["resource"]; });
-}
-
-Result<Json> read_plan(const ToolCall& call) {
-  auto plan = arguments_of(call);
-  if (!plan) return plan;
-  if (auto issue = tidy_plan(*plan)) return refused_arguments({*std::move(issue)});
-  return plan;
+  return std::ranges::any_of(
+      plan["with"].items(), [&](const Json& step) { return same_letters(step["as"].text(), plan["resource"].text()); });
 }
 
 /// `own` is the resource that the tool supplies, if it does.
 ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer& offer, const Resource* own) {
-  const auto read = [&](const View& view, Json& plan) -> Status {
-    auto sent = read_plan(call);
+  const auto read = [&](const View& /*view*/, Json& plan) -> Status {
+    auto sent = arguments_of(call);
     if (!sent) return sent.error();
     plan = *std::move(sent);
     if (own) plan.set("resource", own->name);
+    return Done{};
+  };
+  Request request = context.request(call, offer);
+  request.admit = [&](const View& view, const Json& plan) -> Status {
     const Json& name = plan["resource"];
     const bool may_lack_it = name.is_null() && std::ranges::any_of(context.resources(), &Resource::open);
-    if (may_lack_it || names_step(plan) || find_offered(view, offer, name.text())) return Done{};
+    if (may_lack_it || names_step(plan) || find_offered_in_any_case(view, offer, name.text())) return Done{};
     return unoffered_resource(context, "resource", name);
   };
-  auto answer = context.pipeline.run(read, call.request(offer));
+  auto answer = context.pipeline.run(read, request);
   if (!answer) return failed_reply(context, std::move(answer.error()));
-  return rows_reply(*answer, answer->to_json(context.options.rows), [&] { return hint_for_plan(*read_plan(call)); });
+  return rows_reply(*answer, answer->to_json(context.options.rows), [&] {
+    const auto plan = read_tidy_plan(call.arguments);
+    return hint_for_plan(plan ? plan->json : Json());
+  });
 }
 
 /// An enum of the resources, unless that is long or a plan may name one of its own steps here.
@@ -62,10 +65,7 @@ Json resource_argument(const ToolContext& context, const contract::Abilities& ca
 Tool plan_tool(const ToolContext& context, contract::Roots roots, contract::ToolSchemaOptions options, bool strict) {
   options.filter_depth = context.options.filter_depth;
   Tool tool{.schema = contract::tool_schema(context.view, roots, options)};
-  if (strict && options.full_language) {
-    tool.strict_schemas = {
-        contract::grammar_schema(contract::Abilities::of(context.view, roots), contract::Spellings::canonical)};
-  } else if (strict) {
+  if (strict) {
     options.strict = true;
     options.filter_depth = std::min(options.filter_depth, deepest_strict_filter);
     for (const std::size_t budget : {strict_tie_budget, std::size_t{0}}) {
@@ -87,16 +87,17 @@ auto name_in_tool(const Resource& resource) {
 Tool query_tool(const ToolContext& context, bool strict) {
   const contract::Abilities can = contract::Abilities::of(context.view, context.resources());
   const contract::ToolSchemaOptions options{.detail = context.options.detail.value_or(SchemaDetail::generic),
-                                            .resource = resource_argument(context, can),
-                                            .full_language = can.full_language()};
-  Tool tool = plan_tool(context, context.resources(), options, strict);
+                                            .resource = resource_argument(context, can)};
+  Tool tool = can.full_language() ? Tool() : plan_tool(context, context.resources(), options, strict);
   tool.name = query_tool_name;
-  tool.description =
+  tool.description = tool.strict_description =
       fmt::format("Runs a read-only query. First get the columns from {}. A column may be a path: relation.column.",
                   describe_tool_name);
-  if (can.full_language()) {
-    tool.description += fmt::format(" For functions, windows, cases{}, first call that with language: true.",
-                                    can.open ? ", subplans, with, join and combine" : "");
+  if (can.full_language() && strict)
+    tool.strict_schemas = {contract::grammar_schema(can, contract::Spellings::canonical)};
+  if (can.full_language() || options.detail == SchemaDetail::generic) {
+    tool.schema = contract::short_tool_schema(can, options.resource);
+    tool.description = "Runs a read-only query, such as\n" + std::string(trim(contract::language_primer(can)));
   }
   return tool;
 }

@@ -70,7 +70,7 @@ ToolReply failed_reply(const ToolContext& context, Error error) {
 
 ToolReply rows_reply(const Answer& answer, std::string result, const std::function<std::string()>& hint) {
   const auto append = [&](std::string_view key, std::string_view text) {
-    result.insert(result.rfind('}'), fmt::format(R"(,"{}":{})", key, Json(text).dump()));
+    result.insert(result.find(R"("rows":[)"), fmt::format(R"("{}":{},)", key, Json(text).dump()));
   };
   const auto may_hold_prose = [](const AnswerColumn& column) {
     return column.type == "string" || column.type == "json" || column.type == "untyped";
@@ -91,7 +91,7 @@ std::string hint_for_plan(const Json& plan) {
     hints.emplace_back("This page may be past the last row.");
   if (!plan["similar"]["min_similarity"].is_null()) hints.emplace_back("Try a lower min_similarity.");
   if (of_text.has(Operator::equal) || of_text.has(Operator::in))
-    hints.emplace_back("Text must match in full: check its spelling and case.");
+    hints.emplace_back("Text must match in full: check its spelling and case, or try search.");
   if (of_text.has(Operator::like)) hints.emplace_back("like matches the whole text unless the pattern has %.");
   if (of_text.has(Operator::within) || of_text.has(Operator::between)) hints.emplace_back("Try a wider range.");
   if (!plan["having"].is_null()) hints.emplace_back("Try without having.");

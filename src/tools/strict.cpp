@@ -48,8 +48,10 @@ struct SchemaSize {
   void count(const Json& part, int level) {
     levels = std::max(levels, level);
     if (part.find("anyOf")) ++unions;
+    // A schema without any keyword takes any object too.
+    has_open_object = has_open_object || part.members().empty();
     if (part["type"].text() == "object") {
-      has_open_object = has_open_object || !part.find("additionalProperties");
+      has_open_object = has_open_object || part["additionalProperties"] != Json(false);
       has_empty_object = has_empty_object || part["properties"].members().empty();
     }
     for (const auto& [key, property] : part["properties"].members()) {
@@ -113,7 +115,21 @@ bool AnthropicBudget::admit(const Json& schema) {
 }
 
 Json portable_form(Json schema) {
-  edit_schemas(schema, [](Json& part, int) { part.erase("additionalProperties"); });
+  edit_schemas(schema, [](Json& part, int) {
+    if (!part["additionalProperties"].is_true()) part.erase("additionalProperties");
+  });
+  return schema;
+}
+
+Json without_awkward_enums(Json schema) {
+  const auto is_awkward = [](const Json& label) {
+    return label.text().empty() || label.dump() != '"' + label.text() + '"';
+  };
+  edit_schemas(schema, [&](Json& part, int) {
+    if (std::ranges::none_of(part["enum"].items(), is_awkward)) return;
+    const std::string& before = part["description"].text();
+    part.set("description", before + (before.empty() ? "" : " ") + "One of " + part["enum"].dump()).erase("enum");
+  });
   return schema;
 }
 

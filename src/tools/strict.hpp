@@ -23,6 +23,9 @@ class AnthropicBudget {
 /// The schema in the keywords that every provider takes. Its objects are no longer closed; calls are still checked.
 Json portable_form(Json schema);
 
+/// Gemini refuses an empty label, and OpenAI one that JSON must escape. An enum with either becomes a description.
+Json without_awkward_enums(Json schema);
+
 /// The schema for Gemini's `parameters`. Empty if it has an object without properties, which that cannot express.
 std::optional<Json> plain_for_gemini(const Json& schema);
 

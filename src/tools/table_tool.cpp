@@ -59,7 +59,7 @@ Json table_conditions(const View& view, const Resource& table, const Json& sent,
     }
     check_keys(entry, {"column", "operator", "value"}, path + '.', issues);
     const Json op = entry["operator"].is_null() || entry["operator"] == Json("") ? Json("=") : entry["operator"];
-    const bool takes_list = op == Json("in") || op == Json("not_in") || op == Json("between");
+    const bool takes_list = list_takers.has(parse_word<Operator>(op.text()).value_or(Operator::equal));
     Json value = as_label(view.column(table, entry["column"].text()),
                           takes_list ? Json(items_sent(entry["value"])) : entry["value"]);
     if (value == Json("") && (op == Json("is_null") || op == Json("is_not_null"))) value = Json();
@@ -109,7 +109,7 @@ std::string table_result(const Answer& answer, RowForm form) {
       members.push_back({answer.columns[i].name, values[i]});
     rows.push(form == RowForm::objects ? Json(std::move(members)) : Json(values));
   }
-  return result.set("rows", std::move(rows)).set("count", answer.rows.size()).set("truncated", answer.truncated).dump();
+  return result.set("count", answer.rows.size()).set("truncated", answer.truncated).set("rows", std::move(rows)).dump();
 }
 
 }  // namespace
@@ -148,7 +148,7 @@ ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
     plan = *std::move(made);
     return Done{};
   };
-  auto answer = context.pipeline.run(read, call.request(context.options.resources));
+  auto answer = context.pipeline.run(read, context.request(call, context.options.resources));
   if (!answer) {
     for (Issue& issue : answer.error().issues) {
       if (issue.code != "unknown_key") issue.path = table_path(issue.path);

@@ -16,6 +16,17 @@ struct Tool {
   Json schema;
   /// What to try for a strict variant, best first. If there are none, `schema` is tried.
   std::vector<Json> strict_schemas;
+  /// For those, if `description` teaches what they do not admit.
+  std::string strict_description;
+};
+
+struct ToolCall {
+  std::string_view tool;
+  std::string_view arguments;
+  const Caller& caller;
+  const RunOptions& options;
+
+  [[nodiscard]] Request request(const Offer& offer) const { return {caller, options, offer, tool}; }
 };
 
 /// One toolset as one caller sees it.
@@ -31,15 +42,12 @@ struct ToolContext {
     if (!options.resources) return view.roots();
     return listed ? *listed : listed.emplace(offered(view, options.resources));
   }
-};
-
-struct ToolCall {
-  std::string_view tool;
-  std::string_view arguments;
-  const Caller& caller;
-  const RunOptions& options;
-
-  [[nodiscard]] Request request(const Offer& offer) const { return {caller, options, offer, tool}; }
+  /// For a call that reads rows.
+  [[nodiscard]] Request request(const ToolCall& call, const Offer& offer) const {
+    Request made = call.request(offer);
+    made.max_bytes = options.max_reply_bytes;
+    return made;
+  }
 };
 
 inline constexpr std::string_view describe_tool_name = "describe_query_resource";

@@ -85,6 +85,7 @@ Result<Toolset> Toolset::create(Gate gate, ToolsetOptions options) {
   }
   if (options.filter_depth < 1 || options.filter_depth > 5)
     issues.push_back({"filter_depth", "invalid_value", "Expected a whole number from 1 to 5."});
+  if (options.max_reply_bytes < 256) issues.push_back({"max_reply_bytes", "invalid_value", "Expected 256 or more."});
   if (!issues.empty())
     return Error{.failure = Failure::invalid_usage,
                  .message = "The toolset does not fit the policy.",

@@ -60,7 +60,7 @@ int result_digits(const Function& function, const Node& node) {
   if (function.name == "multiply") return node.args[0]->digits + node.args[1]->digits;
   if (function.result == 'a') return node.digits;
   if (function.result == 'f' || function.name == "to_integer") return 309;
-  const bool of_numbers = !node.args.empty() && is_numeric(node.args[0]->type) && !function.name.starts_with("count");
+  const bool of_numbers = !node.args.empty() && is_quantity(node.args[0]->type) && !function.name.starts_with("count");
   if (!of_numbers) return 19;
   return node.digits + (function.kind == FunctionKind::aggregate ? 12 : 1);
 }
@@ -107,6 +107,8 @@ Type result_type(char letter, const Node& node) {
       return Type::datetime;
     case 'T':
       return Type::time;
+    case 'v':
+      return Type::interval;
     case 'u':
       return Type::uuid;
     default:
@@ -130,8 +132,8 @@ Expr make(Node node) {
 }
 
 Expr column_ref(int table, const Field& field, bool row_may_be_missing) {
-  const bool exact =
-      field.native == Native::integer || field.native == Native::decimal || field.native == Native::money;
+  const bool exact = field.native == Native::integer || field.native == Native::decimal ||
+                     field.native == Native::money || field.native == Native::interval;
   return make(
       {.kind = ColumnRef{table, &field},
        .type = field.type,
@@ -185,7 +187,8 @@ Expr call(const Function& function, Exprs args) {
   if (function.name == "recollated" || (function.name == "to_string" && node.args[0]->type != Type::string))
     node.collation = "";
   if (node.type != Type::string) node.collation.reset();
-  node.inexact = function.result == 'f' || (node.type == Type::number && node.inexact && function.parameters != "tt");
+  node.inexact = function.result == 'f' || function.name == "avg" ||
+                 (node.type != Type::integer && is_quantity(node.type) && node.inexact && function.parameters != "tt");
   return make(std::move(node));
 }
 
@@ -261,6 +264,7 @@ Expr test_ranges(const Expr& left, Operator op, const std::vector<ValueRange>& r
   };
   if (null_tests.has(op)) return compare(op, {left});
   if (op == Operator::between || op == Operator::within) return between(ranges.front(), ranges.back());
+  if (op == Operator::search) return compare(op, {left, value(ranges[0].first)});
   if (pattern_tests.has(op)) {
     const Expr match = compare(Operator::like, {left, value(ranges[0].first)}, bytewise);
     return op == Operator::not_like ? negate(match) : match;
@@ -286,9 +290,9 @@ Expr test_ranges(const Expr& left, Operator op, const std::vector<ValueRange>& r
 Expr digits(std::int64_t value) { return make({.kind = Count{value}, .type = Type::integer}); }
 
 Expr next_period(const Expr& period, Bucket bucket) {
-  constexpr std::array<std::int64_t, 5> steps{1, 7, 1, 3, 12};
-  const Expr step = digits(steps.at(static_cast<std::size_t>(bucket)));
-  return call(builtin(bucket < Bucket::month ? "add_days" : "add_months", "Di"), {period, step});
+  if (bucket == Bucket::hour) return call(builtin("add_seconds"), {period, digits(3600)});
+  if (months_in(bucket) > 0) return call(builtin("add_months", "Di"), {period, digits(months_in(bucket))});
+  return call(builtin("add_days", "Di"), {period, digits(bucket == Bucket::week ? 7 : 1)});
 }
 
 Expr aggregate_like(const Expr& model, const Function& function, Exprs args) {

@@ -11,6 +11,7 @@ struct OutputColumn {
   bool inexact = false;
   std::optional<Bucket> period;
   const Enumeration* labels = nullptr;
+  CalendarRules calendar;
 };
 
 struct Similarity {
@@ -65,6 +66,8 @@ struct PlanTree {
   Zone zone;
   std::optional<Similarity> similarity;
   std::vector<ScopeColumn> scope_columns;
+  /// The fields for keys of JSON columns that the plan names, and the policy does not. The tree points at them.
+  std::vector<std::shared_ptr<const Field>> json_members;
   /// Absent for a search by meaning.
   std::optional<Paging> paging;
   /// No table has this id or a later one.

@@ -1,7 +1,7 @@
-#include <algorithm>
-
-#include <map>
 #include "tree/walk.hpp"
+
+#include <algorithm>
+#include <map>
 
 namespace querygate {
 namespace {
@@ -119,6 +119,11 @@ Exprs unselected_outer_keys(const Select& select) {
     return std::ranges::none_of(tables_in(key), [&](int table) { return outer.contains(table); });
   });
   return keys;
+}
+
+bool is_percentile(const Expr& expr) {
+  const auto* aggregate = expr->as<AggregateCall>();
+  return aggregate && (aggregate->function->name == "median" || aggregate->function->name == "percentile");
 }
 
 std::size_t count_windows(const Select& select) {

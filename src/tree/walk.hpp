@@ -52,6 +52,7 @@ std::set<int> tables_in(const Expr& expr);
 std::set<int> outer_tables(const Select& select);
 /// The keys of its groups and order that read such tables, and are not among its outputs.
 Exprs unselected_outer_keys(const Select& select);
+bool is_percentile(const Expr& expr);
 /// The different windows that a select computes.
 std::size_t count_windows(const Select& select);
 

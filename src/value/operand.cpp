@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <set>
+
 #include "value/letters.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
@@ -16,6 +16,8 @@ Issue bad_shape(std::string message) { return {.code = "invalid_value_shape", .m
 
 /// On a server, each such letter nests the statement one or two calls deeper.
 constexpr std::size_t max_pattern_letters = 100;
+/// A stored list is read once for each.
+constexpr std::size_t max_sought_items = 100;
 
 std::size_t count_cased_letters(std::string_view pattern) {
   if (is_ascii(pattern)) return 0;
@@ -39,27 +41,31 @@ std::optional<Issue> check_shape(Operator op, const Json& value) {
     return bad_shape(fmt::format("A value may have {} bytes at most.", max_text_bytes));
   }
   const bool scalars = std::ranges::all_of(items, &Json::is_scalar);
-  if (op == Operator::in || op == Operator::not_in) {
-    if (!items.empty() && items.size() <= max_list_items && scalars) return std::nullopt;
-    return bad_shape(fmt::format("{} takes a list of 1 to {} values, none of them null.", word, max_list_items));
+  if (list_takers.has(op) && op != Operator::between) {
+    const std::size_t most = list_tests.has(op) ? max_sought_items : max_list_items;
+    if (!items.empty() && items.size() <= most && scalars) return std::nullopt;
+    return bad_shape(fmt::format("{} takes a list of 1 to {} values, none of them null.", word, most));
   }
   if (op == Operator::between) {
     if (items.size() == 2 && scalars) return std::nullopt;
     return bad_shape("between takes a list of two values: [lowest, highest].");
   }
+  if (op == Operator::search && characters_of(value.text()).size() > max_pattern_letters)
+    return bad_shape(fmt::format("search takes a text of {} characters at most.", max_pattern_letters));
   if (pattern_tests.has(op) && count_cased_letters(value.text()) > max_pattern_letters) {
     return bad_shape(
         fmt::format("A pattern may have {} different letters beyond ASCII that have case.", max_pattern_letters));
   }
   if (value.is_scalar()) return std::nullopt;
+  if (op == Operator::has) return bad_shape("has takes one value. For several, use has_any or has_all.");
   return bad_shape(fmt::format(
       "{} takes one string, number or boolean. {}", word,
       value.is_null() ? "To test for null, use is_null or is_not_null." : "For several values, use in or not_in."));
 }
 
 std::string expectation(const Domain& domain) {
-  if (domain.period)
-    return fmt::format("a {} such as {}", spell(*domain.period), spell_period({20'671}, *domain.period));
+  if (domain.period && domain.period != Bucket::hour)
+    return fmt::format("a {} such as {}", spell(*domain.period), spell_period({20'671}, *domain.period, domain.rules));
   switch (domain.type) {
     case Type::integer:
       return "a whole number";
@@ -73,6 +79,8 @@ std::string expectation(const Domain& domain) {
       return "YYYY-MM-DD, YYYY-MM-DD HH:MM[:SS], or YYYY-MM-DDTHH:MM:SS with an offset";
     case Type::time:
       return "a time as HH:MM[:SS]";
+    case Type::interval:
+      return "an ISO 8601 duration, such as PT90M or P1DT12H";
     case Type::uuid:
       return "a UUID";
     case Type::binary:
@@ -83,7 +91,8 @@ std::string expectation(const Domain& domain) {
 }
 
 std::optional<ValueRange> calendar_range(const Domain& domain, const std::string& text, const Calendar& calendar) {
-  if (const auto start = domain.period ? parse_period(text, *domain.period) : std::nullopt)
+  const bool of_days = domain.period && domain.period != Bucket::hour;
+  if (const auto start = of_days ? parse_period(text, *domain.period, domain.rules) : std::nullopt)
     return ValueRange{*start, *start};
   const auto stamp = parse_timestamp(text);
   if (!stamp) return std::nullopt;
@@ -134,7 +143,9 @@ Result<ValueRange, Issue> window_range(Type type, const Json& value, const Calen
   const auto window = resolve_window(value.text(), calendar);
   if (!window) {
     return Issue{.code = "unknown_time_window",
-                 .message = fmt::format("{} is not a time window. Windows are: {}.", quote(value.text()), window_forms),
+                 .message = fmt::format("{} is not a time window. Windows are: {}{}{}.", quote(value.text()),
+                                        window_forms, calendar.rules.year_start == 1 ? "" : ", ",
+                                        calendar.rules.year_start == 1 ? "" : fiscal_window_forms),
                  .did_you_mean = suggest_window(value.text())};
   }
   if (type == Type::datetime) return ValueRange{clamp(window->first), clamp(window->last)};
@@ -147,6 +158,7 @@ Result<ValueRange, Issue> window_range(Type type, const Json& value, const Calen
 }
 
 std::string like_pattern(Operator op, std::string_view text) {
+  if (op == Operator::search) return without_accents(text);
   const bool literal = op != Operator::like && op != Operator::not_like;
   const auto special = [](char c) { return c == '%' || c == '_' || c == '\\'; };
   std::string out = op == Operator::contains || op == Operator::ends_with ? "%" : "";

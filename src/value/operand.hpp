@@ -16,6 +16,8 @@ struct Domain {
   std::optional<Bucket> period;
   /// A mistyped value may be a window meant for `within`.
   bool suggests_windows = false;
+  /// For `period`.
+  CalendarRules rules;
 };
 
 /// The values that one written value stands for, ends included: a bare date on a datetime is a whole day.
@@ -25,7 +27,8 @@ struct ValueRange {
 };
 
 /// Checks and converts the value of a comparison. Plans and scopes share it, so both mean the same by a value.
-/// Pattern operators give a LIKE pattern whose every backslash escapes `%`, `_` or a backslash.
+/// Pattern operators give a LIKE pattern whose every backslash escapes `%`, `_` or a backslash. `search` gives its
+/// text without accents.
 /// The issue has no path; it belongs at the `value` key.
 Result<std::vector<ValueRange>, Issue> read_operand(const Domain& domain, Operator op, const Json& value,
                                                     const Calendar& calendar);

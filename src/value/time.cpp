@@ -100,19 +100,17 @@ Date Date::plus_months(std::int64_t months) const {
   return of(day);
 }
 
-Date Date::start_of(Bucket bucket) const {
-  if (bucket == Bucket::day) return *this;
-  if (bucket == Bucket::week) return plus_days(-weekday());
+Date Date::start_of(Bucket bucket, CalendarRules rules) const {
+  if (bucket == Bucket::week) return plus_days(-((weekday() + 7 - rules.week_start) % 7));
+  if (months_in(bucket) == 0) return *this;
   const Civil day = civil();
-  if (bucket == Bucket::month) return of({day.year, day.month, 1});
-  return of({day.year, bucket == Bucket::quarter ? day.month - ((day.month - 1) % 3) : 1, 1});
+  const int first_month = fiscal_buckets.has(bucket) ? rules.year_start : 1;
+  return of({day.year, day.month, 1}).plus_months(-((day.month + 12 - first_month) % months_in(bucket)));
 }
 
 Date Date::plus(std::int64_t count, Bucket bucket) const {
-  if (bucket == Bucket::day) return plus_days(count);
-  if (bucket == Bucket::week) return plus_days(count * 7);
-  if (bucket == Bucket::month) return plus_months(count);
-  return plus_months(count * (bucket == Bucket::quarter ? 3 : 12));
+  if (months_in(bucket) > 0) return plus_months(count * months_in(bucket));
+  return plus_days(bucket == Bucket::week ? count * 7 : count);
 }
 
 Date clamp(Date date) { return std::clamp(date, first_date, last_date); }
@@ -193,12 +191,23 @@ std::string spell_instant(Instant instant, std::int64_t offset_seconds) {
   return spell_wall(local, 'T') + offset;
 }
 
-std::string spell_period(Date date, Bucket bucket) {
+std::string spell_period(Date date, Bucket bucket, CalendarRules rules) {
   const Civil day = date.civil();
   switch (bucket) {
+    case Bucket::hour:
     case Bucket::day:
       break;
+    case Bucket::fiscal_quarter:
+      return fmt::format("{}-Q{}", spell_period(date, Bucket::fiscal_year, rules),
+                         ((day.month + 12 - rules.year_start) % 12 / 3) + 1);
+    case Bucket::fiscal_year: {
+      // Some name a fiscal year by its start and others by its end, so it carries both.
+      const int year = date.start_of(bucket, rules).civil().year;
+      return rules.year_start == 1 ? fmt::format("FY{:04}", year)
+                                   : fmt::format("FY{:04}-{:02}", year, (year + 1) % 100);
+    }
     case Bucket::week:
+      if (rules.week_start != 0) return spell(date.start_of(bucket, rules));
       return fmt::format("{:04}-W{:02}", date.thursday().civil().year, (date.thursday().day_of_year() + 6) / 7);
     case Bucket::month:
       return fmt::format("{:04}-{:02}", day.year, day.month);
@@ -210,21 +219,23 @@ std::string spell_period(Date date, Bucket bucket) {
   return spell(date);
 }
 
-std::optional<Date> parse_period(std::string_view text, Bucket bucket) {
-  Scanner scanner(text);
+std::optional<Date> parse_period(std::string_view text, Bucket bucket, CalendarRules rules) {
+  const bool fiscal = fiscal_buckets.has(bucket) && text.starts_with("FY");
+  Scanner scanner(text.substr(fiscal ? 2 : 0));
   int year = 0;
   int index = 1;
   if (!scanner.take_number(4, 9999, year) || year == 0) return std::nullopt;
   scanner.take('-');
+  if (int next_year = 0; fiscal && scanner.take_number(2, 99, next_year)) scanner.take('-');
   if (scanner.take('Q')) {
     scanner.take_number(1, 4, index);
   } else if (scanner.take('W') || scanner.at_digit()) {
     scanner.take_number(2, 53, index);
   }
   // 4 January always lies in week 1. Spelling the result again rejects every text that is not the period's own.
-  Date start = Date::of({year, 1, 4}).start_of(bucket).plus(index - 1, bucket);
-  if (const auto stamp = parse_timestamp(text); stamp && bucket == Bucket::day) start = stamp->wall.date();
-  return spell_period(start, bucket) == text ? std::optional(start) : std::nullopt;
+  Date start = Date::of({year, fiscal ? rules.year_start : 1, 4}).start_of(bucket, rules).plus(index - 1, bucket);
+  if (const auto stamp = parse_timestamp(text)) start = stamp->wall.date();
+  return spell_period(start, bucket, rules) == text ? std::optional(start) : std::nullopt;
 }
 
 }  // namespace querygate

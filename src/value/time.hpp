@@ -23,6 +23,21 @@ struct Civil {
   int day;
 };
 
+/// Where weeks and fiscal years start.
+struct CalendarRules {
+  /// Monday is 0.
+  int week_start = 0;
+  /// January is 1.
+  int year_start = 1;
+};
+
+/// The months in a period. Zero for a shorter one.
+constexpr int months_in(Bucket bucket) {
+  if (bucket == Bucket::year || bucket == Bucket::fiscal_year) return 12;
+  if (bucket == Bucket::quarter || bucket == Bucket::fiscal_quarter) return 3;
+  return bucket == Bucket::month ? 1 : 0;
+}
+
 /// Days since 1970-01-01.
 struct Date {
   std::int64_t days = 0;
@@ -34,7 +49,7 @@ struct Date {
   /// Clamps to the month's end.
   [[nodiscard]] Date plus_months(std::int64_t months) const;
   [[nodiscard]] Date plus_days(std::int64_t count) const { return {days + count}; }
-  [[nodiscard]] Date start_of(Bucket bucket) const;
+  [[nodiscard]] Date start_of(Bucket bucket, CalendarRules rules = {}) const;
   [[nodiscard]] Date plus(std::int64_t count, Bucket bucket) const;
   /// The Thursday of a date's week decides its ISO year and week.
   [[nodiscard]] Date thursday() const { return plus_days(3 - weekday()); }
@@ -84,9 +99,10 @@ std::string spell(TimeOfDay time);
 std::string spell_wall(Instant wall, char separator = ' ');
 /// `2026-08-06T12:00:00+02:00`.
 std::string spell_instant(Instant instant, std::int64_t offset_seconds);
-/// `2026-08-06`, `2026-W32`, `2026-08`, `2026-Q3` or `2026`.
-std::string spell_period(Date date, Bucket bucket);
+/// `2026-08-06`, `2026-W32`, `2026-08`, `2026-Q3`, `2026`, `FY2026-27` or `FY2026-27-Q3`. ISO numbers only the weeks
+/// that start on Monday, so another week is spelled as its first day.
+std::string spell_period(Date date, Bucket bucket, CalendarRules rules = {});
 /// The first day of a period spelled as above.
-std::optional<Date> parse_period(std::string_view text, Bucket bucket);
+std::optional<Date> parse_period(std::string_view text, Bucket bucket, CalendarRules rules = {});
 
 }  // namespace querygate

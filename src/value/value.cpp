@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "value/digest.hpp"
+#include "value/duration.hpp"
 #include "value/letters.hpp"
 #include "value/text.hpp"
 
@@ -77,6 +78,9 @@ std::optional<Value> convert(const Json& scalar, Type type) {
       return to_boolean(scalar.text());
     case Type::time:
       return widen(parse_time(scalar.text()));
+    case Type::interval:
+      if (const auto seconds = parse_duration(scalar.text())) return to_number(Json::number(seconds->digits), false);
+      break;
     case Type::uuid:
       return widen(Uuid::parse(scalar.text()));
     case Type::binary:

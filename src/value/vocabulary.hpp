@@ -23,7 +23,9 @@ enum class Type : std::uint8_t {
   json,
   vector,
   binary,
-  untyped
+  untyped,
+  /// A length of time. Inside a statement it is a number of seconds.
+  interval
 };
 
 enum class Operator : std::uint8_t {
@@ -44,10 +46,14 @@ enum class Operator : std::uint8_t {
   contains,
   starts_with,
   ends_with,
+  search,
+  has,
+  has_any,
+  has_all,
 };
 
 enum class Aggregate : std::uint8_t { sum, avg, min, max, count, count_distinct };
-enum class Bucket : std::uint8_t { day, week, month, quarter, year };
+enum class Bucket : std::uint8_t { day, week, month, quarter, year, hour, fiscal_quarter, fiscal_year };
 enum class Connective : std::uint8_t { all, any, negation };
 enum class Quantifier : std::uint8_t { any, none, all };
 enum class SetOperator : std::uint8_t { merge, append, intersect, except };
@@ -65,13 +71,14 @@ template <>
 struct Spelling<Type> {
   static constexpr auto words =
       std::to_array<std::string_view>({"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid",
-                                       "json", "vector", "binary", "untyped"});
+                                       "json", "vector", "binary", "untyped", "interval"});
 };
 template <>
 struct Spelling<Operator> {
-  static constexpr auto words =
-      std::to_array<std::string_view>({"=", "!=", ">", "<", ">=", "<=", "like", "in", "not_in", "between", "is_null",
-                                       "is_not_null", "within", "not_like", "contains", "starts_with", "ends_with"});
+  static constexpr auto words = std::to_array<std::string_view>(
+      {"=",        "!=",          ">",         "<",       ">=",          "<=",      "like",
+       "in",       "not_in",      "between",   "is_null", "is_not_null", "within",  "not_like",
+       "contains", "starts_with", "ends_with", "search",  "has",         "has_any", "has_all"});
 };
 template <>
 struct Spelling<Aggregate> {
@@ -80,7 +87,8 @@ struct Spelling<Aggregate> {
 };
 template <>
 struct Spelling<Bucket> {
-  static constexpr auto words = std::to_array<std::string_view>({"day", "week", "month", "quarter", "year"});
+  static constexpr auto words = std::to_array<std::string_view>(
+      {"day", "week", "month", "quarter", "year", "hour", "fiscal_quarter", "fiscal_year"});
 };
 template <>
 struct Spelling<Connective> {
@@ -148,10 +156,18 @@ inline constexpr WordSet<Operator> null_tests{Operator::is_null, Operator::is_no
 inline constexpr WordSet<Operator> equality_tests{Operator::equal, Operator::not_equal, Operator::in, Operator::not_in};
 inline constexpr WordSet<Operator> order_tests{Operator::greater, Operator::less, Operator::at_least, Operator::at_most,
                                                Operator::between};
-inline constexpr WordSet<Operator> pattern_tests{Operator::like, Operator::not_like, Operator::contains,
-                                                 Operator::starts_with, Operator::ends_with};
+/// The operators whose value is a list.
+inline constexpr WordSet<Operator> list_takers{Operator::in, Operator::not_in, Operator::between, Operator::has_any,
+                                               Operator::has_all};
+/// The operators that look into a stored list.
+inline constexpr WordSet<Operator> list_tests{Operator::has, Operator::has_any, Operator::has_all};
+inline constexpr WordSet<Operator> pattern_tests{Operator::like,        Operator::not_like,  Operator::contains,
+                                                 Operator::starts_with, Operator::ends_with, Operator::search};
+inline constexpr WordSet<Bucket> fiscal_buckets{Bucket::fiscal_quarter, Bucket::fiscal_year};
 
 constexpr bool is_numeric(Type type) { return type == Type::integer || type == Type::number; }
+/// Statements hold it as a number.
+constexpr bool is_quantity(Type type) { return is_numeric(type) || type == Type::interval; }
 constexpr bool is_calendar(Type type) { return type == Type::date || type == Type::datetime; }
 constexpr bool is_comparable(Type type) { return type != Type::json && type != Type::vector; }
 /// Its values are equal or not, and none is the greater.
@@ -159,11 +175,16 @@ constexpr bool is_unordered(Type type) { return type == Type::boolean || type ==
 
 /// The operators that make sense for a type.
 constexpr WordSet<Operator> operators_for(Type type) {
-  if (!is_comparable(type)) return type == Type::vector ? WordSet<Operator>() : null_tests;
+  if (!is_comparable(type)) return type == Type::vector ? WordSet<Operator>() : null_tests | list_tests;
   if (is_unordered(type)) return null_tests | equality_tests;
   const auto ordered = null_tests | equality_tests | order_tests;
   if (is_calendar(type)) return ordered | WordSet{Operator::within};
   return type == Type::string || type == Type::untyped ? ordered | pattern_tests : ordered;
+}
+
+constexpr WordSet<Bucket> buckets_for(Type type) {
+  if (!is_calendar(type)) return {};
+  return type == Type::date ? WordSet<Bucket>::all() - WordSet{Bucket::hour} : WordSet<Bucket>::all();
 }
 
 /// Builds a visitor from lambdas. A `std::visit` that misses an alternative does not compile.

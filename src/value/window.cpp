@@ -29,7 +29,7 @@ constexpr std::array<Unit, 7> units{{
 }};
 
 Window whole_period(const Calendar& calendar, Bucket bucket, int periods_ahead) {
-  const Date start = calendar.today().start_of(bucket).plus(periods_ahead, bucket);
+  const Date start = calendar.today().start_of(bucket, calendar.rules).plus(periods_ahead, bucket);
   return {calendar.start_of(start), calendar.end_of(start.plus(1, bucket).plus_days(-1))};
 }
 
@@ -69,15 +69,16 @@ std::optional<Window> resolve_window(std::string_view name, const Calendar& cale
   if (name == "tomorrow") return whole_period(calendar, Bucket::day, 1);
   const auto words = split(name, '_');
   const int sign = static_cast<int>(name.starts_with("next_")) - static_cast<int>(name.starts_with("last_"));
-  if (words.size() == 2 && (words[0] == "this" || sign != 0)) {
-    const auto bucket = parse_word<Bucket>(words[1]);
-    if (bucket && bucket != Bucket::day) return whole_period(calendar, *bucket, sign);
+  if (sign != 0 || name.starts_with("this_")) {
+    const auto bucket = parse_word<Bucket>(name.substr(words[0].size() + 1));
+    if (bucket == Bucket::week || (bucket && months_in(*bucket) > 0)) return whole_period(calendar, *bucket, sign);
+    return sign != 0 && words.size() == 3 ? from_now(sign, words[1], words[2], calendar) : std::nullopt;
   }
-  if (words.size() != 3) return std::nullopt;
-  if (sign != 0) return from_now(sign, words[1], words[2], calendar);
-  const auto bucket = parse_word<Bucket>(words[0]);
-  if (!bucket || *bucket < Bucket::month || !name.ends_with("_to_date")) return std::nullopt;
-  return Window{calendar.start_of(calendar.today().start_of(*bucket)), calendar.now};
+  constexpr std::string_view to_date = "_to_date";
+  const auto bucket =
+      name.ends_with(to_date) ? parse_word<Bucket>(name.substr(0, name.size() - to_date.size())) : std::nullopt;
+  if (!bucket || months_in(*bucket) == 0) return std::nullopt;
+  return Window{calendar.start_of(calendar.today().start_of(*bucket, calendar.rules)), calendar.now};
 }
 
 std::string suggest_relative_window(std::string_view original) {

@@ -7,6 +7,7 @@ namespace querygate {
 struct Calendar {
   Instant now;
   Zone zone;
+  CalendarRules rules;
 
   [[nodiscard]] Date today() const { return zone.wall_of(now).date(); }
   [[nodiscard]] Instant start_of(Date date) const { return zone.earliest(Instant::midnight(date)); }
@@ -32,5 +33,7 @@ std::string suggest_window(std::string_view text);
 inline constexpr std::string_view window_forms =
     "today, yesterday, tomorrow, this_|last_|next_<week|month|quarter|year>, <month|quarter|year>_to_date, "
     "next_|last_<N>_<seconds|minutes|hours|days|weeks|months|years>";
+inline constexpr std::string_view fiscal_window_forms =
+    "this_|last_|next_fiscal_<quarter|year>, fiscal_<quarter|year>_to_date";
 
 }  // namespace querygate

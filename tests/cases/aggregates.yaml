@@ -35,9 +35,8 @@ cases:
   median:
     plan: {select: [{function: median, column: total}, {function: median, column: tax}]}
     rows: [[100, 4]]
-    unsupported: [mysql, mariadb]
-  median interpolates: {plan: {resource: lines, select: [{function: median, column: quantity}]}, rows: [4], unsupported: [mysql, mariadb]}
-  median of nothing: {plan: {select: [{function: median, column: total}], filters: *nothing}, rows: [null], unsupported: [mysql, mariadb]}
+  median interpolates: {plan: {resource: lines, select: [{function: median, column: quantity}]}, rows: [4]}
+  median of nothing: {plan: {select: [{function: median, column: total}], filters: *nothing}, rows: [null]}
   percentile:
     plan:
       select:
@@ -45,7 +44,6 @@ cases:
         - {function: percentile, args: [{column: tax}, {value: 0.875}], as: high}
         - {function: percentile, args: [{column: tax}, {value: 1}], as: most}
     rows: [[0, 17.5, 25]]
-    unsupported: [mysql, mariadb]
   percentile beyond 1: {plan: {select: [{function: percentile, args: [{column: tax}, {value: 90}]}]}, errors: [select.0.args invalid_arguments]}
   # The squares about the mean of 8 add up to 422, and the root of 422 / 4 is 10.27.
   stddev is that of a sample: {plan: {select: [{function: stddev, column: tax}]}, rows: [~10.2713192921]}
@@ -135,7 +133,6 @@ cases:
   having a misspelt alias: {plan: {<<: *by_customer, having: [{column: spend, operator: ">", value: 1}]}, errors: [having.0.column unknown_alias spent]}
   having a plain column: {plan: {<<: *by_customer, having: [{column: customer_id, operator: ">", value: 1}]}, errors: [having.0.column unknown_alias]}
 
-  a column beside an aggregate: {plan: {select: [*count, {column: status}]}, errors: [select.1.column ungrouped_column]}
   a column outside the groups: {plan: {select: [{column: note}], group_by: [{column: status}]}, errors: [select.0.column ungrouped_column]}
   a sort outside the groups: {plan: {<<: *by_customer, sort: [{column: note}]}, errors: [sort.0.column ungrouped_column]}
   an aggregate in filters:
@@ -217,7 +214,6 @@ cases:
   median beside a branch:
     plan: {select: [{function: median, column: tax}, {function: sum, column: lines.quantity}]}
     rows: [[4, 41]]
-    unsupported: [mysql, mariadb]
   branches over no rows:
     plan: {select: [*count, {function: sum, column: lines.quantity}, {function: count, column: payments.amount}], filters: *nothing}
     rows: [[0, null, 0]]

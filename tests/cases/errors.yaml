@@ -41,7 +41,6 @@ cases:
       - sort.0.column column_not_sortable
   an operator that is not granted: {plan: {filters: {column: total, operator: "<", value: 1}}, errors: [filters.operator operator_not_allowed]}
   an operator that is missing: {plan: {filters: {column: total, value: 1}}, errors: [filters.operator operator_not_allowed]}
-  an operator in capitals: {plan: {filters: {column: status, operator: IN, value: [paid]}}, errors: [filters.operator operator_not_allowed in]}
   an aggregate that is not granted: {plan: {select: [{function: avg, column: total}]}, errors: [select.0.function function_not_allowed]}
   a bucket that is not granted: {plan: {select: [*count], group_by: [{column: issued_on, bucket: day}]}, errors: [group_by.0.bucket bucket_not_allowed]}
   a bucket grant allows plain grouping: {plan: {select: [*count], group_by: [{column: issued_on}]}, rows: [1, 1, 1, 1, 1, 1]}
@@ -103,7 +102,6 @@ cases:
 
   a misspelt resource: {plan: {resource: bils}, errors: [resource unknown_resource bills]}
   no resource: {plan: {resource: (absent)}, errors: [resource unknown_resource]}
-  names are case-sensitive: {plan: {select: [{column: TOTAL}]}, errors: [select.0.column unknown_column total]}
   a suggestion along a path: {plan: {select: [{column: item.quantity}]}, errors: [select.0.column unknown_column items.quantity]}
   a suggestion for two slips: {plan: {select: [{column: sattuss}]}, errors: [select.0.column unknown_column status]}
   no suggestion beyond half the length: {plan: {select: [{column: stzzzz}]}, errors: [select.0.column unknown_column]}
@@ -112,10 +110,9 @@ cases:
   an enum is exact: {plan: {filters: {column: status, operator: "=", value: PAID}}, errors: [filters.value value_not_in_enum paid]}
   no select: {plan: {select: (absent)}, errors: [select empty_select]}
   an empty select: {plan: {select: []}, errors: [select empty_select]}
-  select as text: {plan: {select: number}, errors: [select invalid_type]}
-  entries of another type: {plan: {select: [number, {column: 1}, {as: x}]}, errors: [select.0 invalid_type, select.1.column invalid_type, select.2.column invalid_type]}
+  entries of another type: {plan: {select: [null, {column: 1}, {as: x}]}, errors: [select.0 invalid_type, select.1.column invalid_type, select.2.column invalid_type]}
   clauses of another type:
-    plan: {filters: [*paid], group_by: {column: status}, sort: number}
+    plan: {filters: paid, group_by: 1, sort: true}
     errors: [filters invalid_type, group_by invalid_type, sort invalid_type]
   bad aliases:
     plan: {select: [{column: total, as: 1st}, {column: total, as: a b}, {column: total, as: "a\n"}, {column: total, as: 'a"'}, {column: total, as: 5}]}
@@ -123,7 +120,6 @@ cases:
   a repeated default alias: {plan: {select: [{column: total}, {column: total}]}, errors: [select.1.as duplicate_alias]}
   aliases that differ by case: {plan: {select: [{column: total}, {column: note, as: Total}]}, errors: [select.1.as duplicate_alias]}
   a long alias: {plan: {select: [{column: number, as: &long a_name_that_is_much_longer_than_any_of_the_engines_allows_for_an_identifier}], filters: *paid}, columns: [*long], rows: [1, 2, 4]}
-  a direction in capitals: {plan: {sort: [{column: number, direction: DESC}]}, errors: [sort.0.direction invalid_value_shape desc]}
   a direction that is no text: {plan: {sort: [{column: number, direction: -1}]}, errors: [sort.0.direction invalid_value_shape]}
   a group with another operator: {plan: {filters: {operator: neither, conditions: [*paid]}}, errors: [filters.operator invalid_value_shape]}
   a group without conditions: {plan: {filters: {operator: and}}, errors: [filters.conditions invalid_type]}

@@ -142,5 +142,5 @@ cases:
   an argument of another type: {plan: {select: [{function: add, args: [{column: id}, {column: call}]}]}, errors: [select.0.args invalid_arguments]}
   a count is a constant: {plan: {select: [{function: round, args: [{value: 1.5}, {column: id}]}]}, errors: [select.0.args invalid_arguments]}
   column beside args: {plan: {select: [{function: abs, column: id, args: [{column: id}]}]}, errors: [select.0.args invalid_arguments]}
-  an argument is a term: {plan: {select: [{function: add, args: [{column: id}, 1]}]}, errors: [select.0.args.1 invalid_type]}
+  an argument is a term: {plan: {select: [{function: add, args: [{column: id}, null]}]}, errors: [select.0.args.1 invalid_type]}
   over on a plain function: {plan: {select: [{function: abs, column: id, over: {}}]}, errors: [select.0.over unknown_key]}

@@ -236,7 +236,9 @@ cases:
   a measure along a to-one path would be inflated:
     plan: {resource: lines, select: [{column: invoice.revenue}]}
     errors: [select.0.column fan_out_aggregate]
-  a measure beside a column: {plan: {select: [{column: revenue}, {column: status}]}, errors: [select.1.column ungrouped_column]}
+  a measure beside a column is grouped by it:
+    plan: {select: [{column: revenue}, {column: status}], filters: {column: status, operator: in, value: [paid, sent]}}
+    rows: [[390.5, paid], [null, sent]]
 
   mixed units: {plan: {resource: sales, select: [*amount]}, errors: [select.0.column mixed_units]}
   units by group: {plan: {resource: sales, select: [{column: currency}, *amount], group_by: [{column: currency}]}, rows: [[EUR, 15], [JPY, 700]]}

@@ -173,7 +173,7 @@ cases:
       - filters.conditions.2.value unknown_time_window last_month
       - filters.conditions.3.value unknown_time_window
       - filters.conditions.4.value unknown_time_window
-  a word of SQL is translated: {plan: {select: [{function: mean, column: total}], order_by: [{column: id}]}, errors: [order_by unknown_key sort, select.0.function function_not_allowed avg]}
+  a word of SQL is translated: {plan: {select: [{function: mean, column: total}], orderby: [{column: id}]}, errors: [orderby unknown_key sort, select.0.function function_not_allowed avg]}
   nothing of another meaning is suggested:
     plan:
       select: [{column: issued_by}]

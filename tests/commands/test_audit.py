@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
-from support.invoices import NORTH, REVENUE, SOUTH, Invoices
+from support.invoices import LONG_REVENUE, NORTH, REVENUE, SOUTH, Invoices
 from support.workloads import select, where
 
 
@@ -41,7 +41,7 @@ def test_a_record_of_an_answer(shop):
         "stage": "executed",
         "caller": {"id": "north", "tenant_id": 1},
         "prompt": prompt,
-        "plan": json.loads((shop.folder / REVENUE).read_text()),
+        "plan": LONG_REVENUE,
         "row_count": 2,
         "truncated": True,
     } | shop.json("explain", REVENUE, *NORTH, "--max-rows", 2)

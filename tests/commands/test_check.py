@@ -190,7 +190,7 @@ def test_stored_plans_that_an_edit_breaks(shop):
     output = shop.run("check", "--plans", "plans", status=1).stdout
     broken = re.findall(r"^plans/(\S+): broken_plan", output, re.MULTILINE)
     assert broken == ["revenue_by_month.json", "unpaid_by_customer.json"]
-    assert "select.1.function" in output
+    assert "select.1.0" in output
 
 
 def test_stored_plans_for_one_caller(shop):

@@ -16,7 +16,7 @@ import jsonschema
 import pytest
 
 from support import cli
-from support.invoices import NORTH, NORTH_REVENUE, REVENUE, SOUTH, Invoices
+from support.invoices import LONG_REVENUE, NORTH, NORTH_REVENUE, REVENUE, SOUTH, Invoices
 from support.workloads import select, where
 
 COMMANDS = ["init", "check", "describe", "query", "explain", "tools", "call", "mcp", "serve", "token", "test"]
@@ -93,7 +93,10 @@ def test_a_result_is_one_line_of_json(shop):
     assert (done.stdout.count("\n"), done.stderr) == (1, "")
     assert json.loads(done.stdout) == {
         "resource": "invoices",
-        "columns": {"month": {"description": "Date the invoice was issued"}, "revenue": {"unit": "currency:USD"}},
+        "columns": {
+            "month": {"type": "string", "description": "Date the invoice was issued"},
+            "revenue": {"type": "number", "unit": "currency:USD"},
+        },
         "rows": NORTH_REVENUE,
         "row_count": 3,
         "truncated": False,
@@ -196,8 +199,8 @@ def test_a_refusal_lists_every_error_on_standard_output(shop, command):
     refusal = json.loads(done.stdout)
     assert (list(refusal), done.stderr) == (["error", "message", "errors"], "")
     assert [(error["path"], error["code"], error["did_you_mean"]) for error in refusal["errors"]] == [
-        ("select.1.column", "unknown_column", "total"),
-        ("filters.value", "value_not_in_enum", "sent"),
+        ("select.1.1", "unknown_column", "total"),
+        ("filters.2", "value_not_in_enum", "sent"),
     ]
 
 
@@ -269,8 +272,18 @@ def test_describe_shows_what_this_caller_is_told(shop):
     assert shop.run("call", "describe_query_resource", '{"resource": "invoices"}').stdout.startswith(dictionary)
 
 
+def test_describe_prints_what_the_describe_tool_gives(shop):
+    for words, arguments in [
+        (["--all"], {}),
+        (["customers", "products"], {"resource": ["customers", "products"]}),
+        (["--functions"], {"functions": True}),
+    ]:
+        told = shop.run("call", "describe_query_resource", json.dumps(arguments), *NORTH).stdout
+        assert shop.run("describe", *words, *NORTH).stdout.strip() == told.strip() != ""
+
+
 def test_describe_gives_a_schema_that_judges_plans(shop):
-    good, bad = (json.loads((shop.folder / name).read_text()) for name in (REVENUE, "refused.json"))
+    good, bad = LONG_REVENUE, LONG_REVENUE | {"select": [{"column": "totals"}]}
     schema = shop.json("describe", "invoices", "--json")
     jsonschema.validate(good, schema)
     assert not jsonschema.Draft202012Validator(schema).is_valid(bad)

@@ -186,14 +186,15 @@ def test_masks_and_fixed_thresholds_are_named_and_completed(page, shop):
 
 
 def test_errors_are_marked_at_their_place_and_mended(page, shop):
-    write(page, (shop.folder / "refused.json").read_text().replace('"group_by"', '"groupby"'))
-    expect(page.locator(".cm-lintRange-error")).to_have_text(['"totals"', '"Sent"', '"groupby"'])
+    write(page, json.loads((shop.folder / "refused.json").read_text()) | {"sort": ["-owd"], "limt": 5})
+    expect(page.locator(".cm-lintRange-error")).to_have_text(['"totals"', '"Sent"', '"-owd"', '"limt"'])
     editor(page).press("Control+Home")
     page.keyboard.press("F8")
     page.wait_for_function("() => getSelection().toString() === '\"totals\"'")
-    for mended in ("group_by", "total", "sent"):
+    for mended in ("limit", "total", "sent", "owed"):
         button(page, f'Use "{mended}"').click()
     expect(card(page, "In plain words")).to_contain_text('rows where status is "sent"')
+    expect(card(page, "In plain words")).to_contain_text("owed descending")
     expect(page.locator(".cm-lintRange-error")).to_have_count(0)
     expect(card(page, "SQL")).to_contain_text("tenant_id")
     assert not shop.audit_file.exists()
@@ -203,6 +204,14 @@ def test_completion_offers_what_this_caller_may_write(page):
     start = '{"resource": "invoices", '
     for text, offers in {
         '{"resource": "|"}': "customers invoices products",
+        start + '"select": ["status", "cust|"]}': "customer.",
+        start + '"select": [["coun|"]]}': "count count_distinct",
+        start + '"select": [["sum", "|"]]}': "total customer. lines. tags.",
+        start + '"select": [["sum", "total", {"as": "owed"}]], "sort": ["-ow|"]}': "owed",
+        start + '"filters": [["total", ">", 1], ["status", "|"]]}': "= in",
+        start + '"filters": ["or", ["status", "in", ["paid", |]]]}': "draft paid sent void",
+        start + '"filters": ["lines", "|"]}': "all any none",
+        start + '"filters": ["customer", "any", ["cou|"]]}': "country",
         start + '"select": [{"column": "cust|"}]}': "customer.",
         start + '"select": [{"column": "lines.product.|"}]}': "id name price type",
         start + '"select": [{"function": "|", "column": "total"}]}': "avg max min sum",
@@ -249,10 +258,9 @@ def test_the_keyboard_alone_goes_from_a_resource_to_its_audit_record(page):
     pick("{res", "resource")
     pick("inv", "invoices")
     pick(", sel", "select")
-    pick("col", "column")
     pick("cus", "customer.")
     pick("cou", "country")
-    expect(editor(page)).to_have_text('{"resource": "invoices", "select": [{"column": "customer.country"}]}')
+    expect(editor(page)).to_have_text('{"resource": "invoices", "select": ["customer.country"]}')
     keys.press("Control+Enter")
     expect(cells(page)).to_have_count(7)
     tab_to(page.get_by_role("group", name="Rows"))

@@ -7,10 +7,11 @@ import pytest
 from support.cases import Stage
 from support.console import running
 from support.driver import policy_text
-from support.manual import examples
+from support.manual import documented_functions, examples
 
 CASES = {case.name: case for page in ("plans", "cookbook", "functions") for case, _ in examples(page)}
 # The keys whose values are names or constants, which the words must repeat.
+LANGUAGE = {*documented_functions(), *"+-*/", "if", "any", "none", "except", "between", "within", "in"}
 NAMING_KEYS = {"resource", "column", "relation", "outer", "as", "value", "bucket", "limit", "preceding"}
 
 
@@ -31,8 +32,10 @@ def named_in(part, key=None):
     if isinstance(part, dict):
         return [name for key, value in part.items() for name in named_in(value, key)]
     if isinstance(part, list):
-        return [name for item in part for name in named_in(item, key)]
-    return [part if isinstance(part, str) else json.dumps(part)] if key in NAMING_KEYS else []
+        # In the short form, a word of the language leads a call or a group, and follows a comparison's first item.
+        items = [item for item in part if not (isinstance(item, str) and (item in LANGUAGE or item[0] in "<>="))]
+        return [name for item in items for name in named_in(item, "column" if key != "value" else key)]
+    return [part.lstrip("-") if isinstance(part, str) else json.dumps(part)] if key in NAMING_KEYS else []
 
 
 def test_the_words_leave_out_no_name_and_no_value(words):
@@ -50,7 +53,7 @@ def test_the_words_leave_out_no_name_and_no_value(words):
             [
                 "Read invoices",
                 'Keep rows where status is "paid"',
-                "Group by customer.name",
+                "Group by what is shown beside the aggregates",
                 "Show customer.name, the sum of total as spent",
                 "Sort by spent descending",
                 "Stop after 100 rows",

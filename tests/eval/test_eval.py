@@ -126,8 +126,8 @@ def test_relations_are_preferred_to_joins(tmp_path):
     ]
     assert_all_equal(evaluate(spider_layout(tmp_path, queries), "--plans", tmp_path / "plans"), 3)
     path, test, undeclared = (json.loads((tmp_path / "plans" / f"q{at}.json").read_text()) for at in (1, 2, 3))
-    assert (path["resource"], path["select"][0]["column"], "join" in path) == ("loan", "member.branch.town", False)
-    assert test["filters"] == {"relation": "loan", "operator": "none"}
+    assert (path["resource"], path["select"][0], "join" in path) == ("loan", "member.branch.town", False)
+    assert test["filters"] == ["loan", "none"]
     assert len(undeclared["join"]) == 1
 
 
@@ -188,11 +188,25 @@ def test_a_trial_logs_every_try_and_scores_it(tmp_path):
     assert ask(2, ["titel"], 300)["errors"][0]["did_you_mean"] == "title"
     ask(2, ["title"], 300)
     ask(3, ["title", "pages"], 100)
+
+    def ask_sql(number, sql):
+        return json.loads(script("trial", "ask-sql", first, number, "run_sql", json.dumps({"sql": sql})).stdout)
+
+    assert "run_sql" in script("trial", "ask-sql", first, 1).stdout
+    assert "CREATE TABLE book" in script("trial", "ask-sql", first, 1, "describe_database").stdout
+    assert "readonly" in ask_sql(1, "DELETE FROM book")["error"]
+    for number in (1, 2):
+        assert len(ask_sql(number, "SELECT title, pages, title FROM book WHERE pages > 300")["rows"][0]) == 3
+
     report = script("trial", "score", first).stdout
-    for expected in ("1 with refusals\n  2. ", "left out\n  2. ", "rows differ\n  3. ", "no valid plan\n  4. "):
+    for expected in ("plans, 1 with refusals\n  2. ", "left out\n  2. ", "rows differ\n  3. ", "no valid query\n  4. "):
         assert expected in report
-    assert report.splitlines()[-3:] == [
-        "valid at the first try: 2 of 4",
-        "valid by the third try: 3 of 4",
-        "rows equal to the gold query's: 1 of 4",
+    assert report.splitlines()[-5:] == [
+        "| calls | 4 | 4 | 1.00 |",
+        "| queries refused | 1 | 1 | 1.00 |",
+        "| valid at the first try | 2 | 1 | 2.00 |",
+        "| valid by the third try | 3 | 2 | 1.50 |",
+        "| right answers | 1 | 2 | 0.50 |",
     ]
+    *parts, whole = (int(line.split("|")[2].replace(",", "")) for line in report.splitlines()[-10:-5])
+    assert all(parts[:2]) and sum(parts) == whole

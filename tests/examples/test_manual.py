@@ -69,7 +69,7 @@ def offered_functions(stage):
     case = next(examples("functions"))[0]
     assert stage.load(case) == {"ok": True}
     reply = stage.driver.request(
-        "call", tool="describe_query_resource", arguments={"language": True}, caller=case.caller
+        "call", tool="describe_query_resource", arguments={"functions": True}, caller=case.caller
     )
     return [
         (FUNCTION_HEADINGS[heading], *line)
@@ -92,6 +92,7 @@ def test_the_function_reference_is_the_function_table(new_database, driver):
         made += f"| {', '.join(f'`{name}{form}`' for form in forms.split(' or '))} | {description}{note} |\n"
     if os.environ.get("QUERYGATE_WRITE_MANUAL"):
         (DOCS / "functions.md").write_text(before + marker + made)
+        written = made
     assert written == made
 
 

@@ -8,6 +8,7 @@ import sqlite3
 from support.cases import NOW, Stage, read_cases, read_data, read_yaml
 from support.cli import ROOT
 from support.database import Database
+from support.short_form import shortened
 
 EXAMPLES = {"invoices": {"id": "ann", "tenant_id": 1}, "support-desk": {"id": "ann", "user_id": 1, "roles": ["staff"]}}
 REVISIONS = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
@@ -83,7 +84,7 @@ def rpc(method, revision="2025-11-25", over_http=False, **params):
 def rpc_seeds(world, policy):
     """The variant is a tool style (two tools, per resource, table) plus three times a revision's index."""
     resource = next(iter(policy["resources"]))
-    calls = [(0, "describe_query_resource", {"resource": resource})]
+    calls = [(0, "describe_query_resource", each) for each in ({}, {"resource": resource}, {"resource": [resource]})]
     calls += [(1, f"query_{resource}", {"select": [{"function": "count"}]})]
     calls += [(2, "query_table", {"table": resource, "where": [{"column": "id", "operator": "=", "value": 1}]})]
     for name, tool in policy.get("tools", {}).items():
@@ -129,8 +130,12 @@ def trino_seeds(folder):
 
 
 def time_seeds():
-    text = "".join((ROOT / "tests" / "cases" / name).read_text() for name in ("time.yaml", "operators.yaml"))
-    found = re.findall(r"\d{4}-[\dWQ][-\d:.T+Z ]*\w|\d\d:\d\d:\d\d|(?:last|this)_\w+|\w+_to_date|yesterday", text)
+    text = "".join(
+        (ROOT / "tests" / "cases" / name).read_text() for name in ("time.yaml", "operators.yaml", "calendar.yaml")
+    )
+    found = re.findall(
+        r"FY[-\dQ]+|\d{4}-[\dWQ][-\d:.T+Z ]*\w|\d\d:\d\d:\d\d|(?:last|this)_\w+|\w+_to_date|yesterday", text
+    )
     for index, written in enumerate(sorted({*found, "30 days ago"})):
         yield seed(index % 256, index, f"{written}\n{NOW}")
 
@@ -172,7 +177,7 @@ def make_seeds(folder):
         world = worlds.add(policy, case.caller)
         if world == known:
             policies.append(seed(world, index, policy))
-        plans.append(seed(world, index, case.plan))
+        plans += [seed(world, index, case.plan), seed(world, index, shortened(case.plan))]
         if case.tool or index % 20 == 0:
             messages.append(seed(world, 3, rpc("tools/call", name=case.tool or "query_data", arguments=case.plan)))
     return {

@@ -11,10 +11,11 @@ constexpr auto zones =
     std::to_array<std::string_view>({"UTC", "Europe/Berlin", "Pacific/Apia", "America/Sao_Paulo", "Australia/Lord_Howe",
                                      "Africa/Monrovia", "Pacific/Kiritimati"});
 
-void require_spelling_reads_back(std::string_view text, const Zone& zone, Bucket bucket) {
+void require_spelling_reads_back(std::string_view text, const Calendar& calendar, Bucket bucket) {
+  const auto& [now, zone, rules] = calendar;
   if (const auto time = parse_time(text)) require(parse_time(spell(*time)) == time, "a time reads back");
-  if (const auto start = parse_period(text, bucket))
-    require(start->start_of(bucket) == start, "a period is read as its first day");
+  if (const auto start = parse_period(text, bucket, rules))
+    require(start->start_of(bucket, rules) == start, "a period is read as its first day");
   const auto stamp = parse_timestamp(text);
   if (!stamp) return;
   const Instant instant = clamp(zone.instant_of(*stamp));
@@ -22,7 +23,8 @@ void require_spelling_reads_back(std::string_view text, const Zone& zone, Bucket
   const auto again = parse_timestamp(spelled);
   require(again && Zone().instant_of(*again) == instant, "an instant reads back", spelled);
   const Date date = stamp->wall.date();
-  require(parse_period(spell_period(date, bucket), bucket) == date.start_of(bucket), "a date lies in its period");
+  require(parse_period(spell_period(date, bucket, rules), bucket, rules) == date.start_of(bucket, rules),
+          "a date lies in its period");
 }
 
 }  // namespace
@@ -32,9 +34,10 @@ void fuzz_times(const Input& input) {
   const std::string_view text = lines.front();
   const auto clock = parse_timestamp(lines.back());
   const Calendar calendar{clock ? clamp(Zone().instant_of(*clock)) : Instant(),
-                          *Zone::find(zones.at(input.world % zones.size()))};
+                          *Zone::find(zones.at(input.world % zones.size())),
+                          {static_cast<int>(input.world / 7 % 7), static_cast<int>(input.variant / 8 % 12) + 1}};
   const auto bucket = static_cast<Bucket>(input.variant % Spelling<Bucket>::words.size());
-  require_spelling_reads_back(text, calendar.zone, bucket);
+  require_spelling_reads_back(text, calendar, bucket);
 
   if (const std::string suggestion = suggest_window(text); !suggestion.empty())
     require(resolve_window(suggestion, calendar).has_value(), "a suggested window exists", suggestion);

@@ -20,6 +20,9 @@ from support.cli import ROOT
 
 # ruff: noqa: F811
 
+# test_invariants_documents.py has their meanings.
+OF_DOCUMENTS = {"json_key", "to_seconds"}
+
 
 def some_worlds(name, hiding):
     return itertools.islice(worlds(f"{SEED}/{name}", hiding), max(2, PLANS // 60))
@@ -27,7 +30,7 @@ def some_worlds(name, hiding):
 
 def test_the_model_knows_every_function():
     table = (ROOT / "src/functions/table.hpp").read_text()
-    assert set(re.findall(r'"(\w+)",\s+(?:scalar|aggregate|window),', table)) == FUNCTIONS
+    assert set(re.findall(r'"(\w+)",\s+(?:scalar|aggregate|window),', table)) == FUNCTIONS | OF_DOCUMENTS
 
 
 def test_the_model_knows_where_an_alias_hides_a_column(pair):

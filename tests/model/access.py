@@ -13,8 +13,12 @@ class Access:
         self.resources = policy["resources"]
         self.data = data
         self.caller = caller
-        zone = policy.get("timezone", "UTC")
-        self.clock = Clock(now, ZoneInfo(caller[zone["caller"]] if isinstance(zone, dict) else zone))
+
+        def setting(value):
+            return caller[value["caller"]] if isinstance(value, dict) else value
+
+        calendar = {key: setting(value) for key, value in policy.get("calendar", {}).items()}
+        self.clock = Clock(now, ZoneInfo(setting(policy.get("timezone", "UTC"))), **calendar)
         self._rows = {}
         self._indexes = {}
         self._related = {}

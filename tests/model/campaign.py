@@ -109,7 +109,7 @@ class Campaign:
         return self.tally
 
     def unreached(self):
-        return coverage.required(self.engine) - self.tally.reached
+        return coverage.required() - self.tally.reached
 
     def run_until_all_is_reached(self, most):
         """Goes on through the trials, running only those with something new."""

@@ -100,10 +100,12 @@ def parsed_strictly(trial, rig, _other):
     reply = rig.run(trial)
     if not accepted(reply):
         return reply
-    plan, random = json.loads(json.dumps(trial.plan)), trial.random()
-    node = random.choice([each for each in nodes(plan) if each])
+    plan, random = json.loads(json.dumps(trial.sent())), trial.random()
+    trial = replace(trial, short=False)
+    steps = [each["with"] for each in nodes(plan) if isinstance(each.get("with"), dict)]
+    node = random.choice([each for each in nodes(plan) if each and each not in steps])
     key = random.choice(list(node))
-    stranger = random.choice(["raw", "sql", "expression", "caller", "parameter", "scope", "with_deleted", key.upper()])
+    stranger = random.choice(["raw", "sql", "expression", "caller", "scope", "with_deleted", key.upper()])
     node[stranger] = node[key]
     refusal = rig.run(replace(trial, plan=plan))
     require("unknown_key" in codes(refusal), "an unknown key passed", plan, refusal)
@@ -114,6 +116,7 @@ def parsed_strictly(trial, rig, _other):
 
 
 OTHER_VALUES = {"tenant_id": 3, "tenants": [2, 3], "name": "bob", "since": "2027-01-01", "zone": "Pacific/Auckland"}
+OTHER_VALUES |= {"week": "wednesday", "fiscal": "september"}
 
 
 def fails_closed(trial, rig, _other):

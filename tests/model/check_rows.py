@@ -24,9 +24,14 @@ FORESEEN = dict.fromkeys(["fan_out_aggregate", "unsupported_on_engine", "plan_to
 FORESEEN |= {"value_type_mismatch": "whole number", "invalid_join": "In a left join"}
 
 
+def limit_of(plan, default=DEFAULT_LIMIT):
+    """The model's answer already ends after the ties."""
+    return 1000 if plan.get("with_ties") else plan.get("limit", default)
+
+
 def require_right(trial, reply, answer=None, offset=0, limit=None):
     plan = trial.plan
-    limit = plan.get("limit", DEFAULT_LIMIT) if limit is None else limit
+    limit = limit_of(plan) if limit is None else limit
     found = difference(
         answer or trial.answer(), reply, plan.get("offset", 0) + offset, limit, trial.access().clock.zone
     )
@@ -176,7 +181,7 @@ def limits_hold(trial, rig, _other):
     first = reply = rig.run(trial, max_rows=cap)
     if not accepted(reply):
         return reply
-    answer, size, rows = trial.answer(), min(cap, plan.get("limit", cap)), []
+    answer, size, rows = trial.answer(), min(cap, limit_of(plan, cap)), []
     # A cursor keeps the first page's clock for the plan. A scope's window follows the real one.
     scopes = [resource["scope"] for resource in trial.policy["resources"].values()]
     then = trial.now if '"within"' in json.dumps(scopes) else trial.now.replace(year=2031)

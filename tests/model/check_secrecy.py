@@ -119,6 +119,8 @@ def descriptions(rig, trial, resources):
     """All that the caller's agent is told, as the product wrote it."""
     rig.load(trial.policy)
     requests = [("resources", {}), ("tools", {"for": "mcp"}), ("tools", {"for": "openai", "strict": True})]
+    for arguments in ({}, {"language": True}, {"functions": True}):
+        requests.append(("call", {"tool": "describe_query_resource", "arguments": arguments}))
     for name in resources:
         describe = {"tool": "describe_query_resource", "arguments": {"resource": name}}
         requests += [("contract", {"resource": name}), ("call", describe)]

@@ -8,7 +8,10 @@ from zoneinfo import ZoneInfo
 from .values import Period, Undetermined
 
 BUCKETS = ["day", "week", "month", "quarter", "year"]
-MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+FISCAL_BUCKETS = ["fiscal_quarter", "fiscal_year"]
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "fiscal_quarter": 3, "fiscal_year": 12}
+WEEKDAYS = [name.lower() for name in calendar.day_name]
+MONTHS = [name.lower() for name in calendar.month_name[1:]]
 
 
 def add_months(moment, count):
@@ -46,6 +49,34 @@ def period(day, bucket):
 class Clock:
     now: datetime
     zone: ZoneInfo
+    week_starts: str = "monday"
+    year_starts: str = "january"
+
+    def start_of(self, day, bucket):
+        """Counts back to the day on which the calendar says that such a period starts."""
+        if bucket == "week":
+            while WEEKDAYS[day.weekday()] != self.week_starts:
+                if day == date.min:
+                    raise Undetermined("beyond the calendar")
+                day -= timedelta(days=1)
+            return day
+        if bucket not in FISCAL_BUCKETS:
+            return start_of(day, bucket)
+        day = day.replace(day=1)
+        while (day.month - 1 - MONTHS.index(self.year_starts)) % MONTHS_IN[bucket]:
+            day = add_months(day, -1)
+        return day
+
+    def period(self, moment, bucket):
+        if bucket == "hour":
+            wall = self.wall(moment)
+            return moment - timedelta(minutes=wall.minute, seconds=wall.second, microseconds=wall.microsecond)
+        start = self.start_of(self.day(moment), bucket)
+        if bucket not in FISCAL_BUCKETS:
+            return period(start, "day" if bucket == "week" and self.week_starts != "monday" else bucket)
+        year = self.start_of(start, "fiscal_year")
+        text = f"FY{year.year:04}" + (f"-{(year.year + 1) % 100:02}" if year.month > 1 else "")
+        return Period(start, text if bucket == "fiscal_year" else f"{text}-Q{(start.month - year.month) % 12 // 3 + 1}")
 
     def wall(self, moment):
         if isinstance(moment, datetime):
@@ -78,11 +109,12 @@ class Clock:
         today = self.day(self.now)
         words = {"today": "this_day", "yesterday": "last_day", "tomorrow": "next_day"}.get(name, name).split("_")
         sign = {"last": -1, "next": 1}.get(words[0], 0)
-        if words[1] == "to":
-            return start_of(today, words[0]), self.now
-        if len(words) == 2:
-            start = shift(start_of(today, words[1]), words[1], sign)
-            return start, shift(start, words[1], 1) - timedelta(days=1)
+        if name.endswith("_to_date"):
+            return self.start_of(today, name.removesuffix("_to_date")), self.now
+        if not words[1].isdigit():
+            bucket = "_".join(words[1:])
+            start = shift(self.start_of(today, bucket), bucket, sign)
+            return start, shift(start, bucket, 1) - timedelta(days=1)
         count, unit = sign * int(words[1]), words[2]
         if unit in ("seconds", "minutes", "hours"):
             return sorted([self.now + timedelta(**{unit: count}), self.now])

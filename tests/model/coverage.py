@@ -1,6 +1,6 @@
 """The kinds of node and the functions that a plan holds, and those that a run must reach."""
 
-from .clock import BUCKETS
+from .clock import BUCKETS, FISCAL_BUCKETS
 from .functions import AGGREGATES, SCALARS
 from .operators import OPERATORS
 from .tree import nodes
@@ -8,10 +8,10 @@ from .windows import WINDOWS
 
 FUNCTIONS = {*SCALARS, *AGGREGATES, *WINDOWS}
 KEYS = """filters group_by having sort limit offset distinct with join combine cases else plan outer levels relation
-    over partition_by preceding fill nulls left right args"""
+    over partition_by preceding fill nulls left right args qualify with_ties"""
 WORDS = {
     "function": FUNCTIONS,
-    "bucket": BUCKETS,
+    "bucket": [*BUCKETS, *FISCAL_BUCKETS, "hour"],
     "type": ["inner", "left"],
     "direction": ["asc", "desc"],
     "operator": [
@@ -20,7 +20,6 @@ WORDS = {
         *["union", "union_all", "intersect", "except"],
     ],
 }
-NOT_ON_MYSQL = {"function median", "function percentile"}
 
 
 def features(plan):
@@ -40,7 +39,7 @@ def features(plan):
     return found
 
 
-def required(engine):
+def required():
     wanted = {*KEYS.split(), "filtered aggregate", "filtered window", "in a plan", "not_in a plan", "link column"}
     wanted |= {f"{key} {word}" for key, words in WORDS.items() for word in words}
-    return wanted - (NOT_ON_MYSQL if engine in ("mysql", "mariadb") else set())
+    return wanted

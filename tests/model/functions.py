@@ -128,7 +128,6 @@ OF_DAYS = {
     "day": lambda day: day.day,
     "day_of_week": date.isoweekday,
     "day_of_year": lambda day: day.timetuple().tm_yday,
-    "start_of_week": lambda day: start_of(day, "week"),
     "start_of_month": lambda day: start_of(day, "month"),
     "start_of_quarter": lambda day: start_of(day, "quarter"),
     "start_of_year": lambda day: start_of(day, "year"),
@@ -139,6 +138,7 @@ OF_DAYS = {
 CLOCKED = {
     "now": lambda clock: clock.now,
     "today": lambda clock: clock.day(clock.now),
+    "start_of_week": lambda clock, a: clock.start_of(a.start if isinstance(a, Period) else clock.day(a), "week"),
     "hour": lambda clock, a: clock.wall(a).hour,
     "minute": lambda clock, a: clock.wall(a).minute,
     "second": lambda clock, a: clock.wall(a).second,

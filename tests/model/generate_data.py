@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
 from .access import Access
+from .clock import MONTHS, WEEKDAYS
 from .schema import TABLES, ZONES
 from .values import Raw
 
@@ -52,7 +53,7 @@ MISREAD = {
 }
 UNREAD_BY_SCOPES = {"total", "tax", "weight", "price", "credit", "shipped", "joined", "added", "assigned"}
 UNREAD_BY_SCOPES |= {"code", "note", "name", "body", "stars", "rank", "vip", "priority", "seen", "tier", "checked"}
-UNREAD_BY_SCOPES |= {"stock", "cutoff", "serial", "email", "phone"}
+UNREAD_BY_SCOPES |= {"stock", "cutoff", "serial", "email", "phone", "fee"}
 
 
 def generate_value(random, field, extreme=0.0):
@@ -82,6 +83,8 @@ def generate_caller(random):
         "roles": [role for role, chance in [("admin", 0.15), ("support", 0.6)] if random.random() < chance],
         "since": random.choice(["2025-01-01", "2026-01-01"]),
         "zone": random.choice(ZONES),
+        "week": random.choice(WEEKDAYS),
+        "fiscal": random.choice(MONTHS),
     }
     if random.random() < 0.7:
         caller["level"] = random.randint(1, 3)

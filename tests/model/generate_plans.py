@@ -60,6 +60,8 @@ class PlanGenerator(NestingGenerator):
         plan |= self.query(resource)[0]
         if self.chance(0.4):
             plan["limit"] = self.pick([1, 2, 3, 5, 8, 1000])
+            if self.full and "sort" in plan and self.chance(0.3):
+                plan["with_ties"] = True
         if self.full and self.chance(0.1):
             plan["offset"] = self.pick([0, 1, 2, 4])
         return json.loads(json.dumps(plan))
@@ -106,6 +108,7 @@ class PlanGenerator(NestingGenerator):
         outputs = self.select(plan, outputs, inner)
         if "group_by" in plan and self.chance(0.3) and not any(key.get("fill") for key in plan["group_by"]):
             self.having(plan, outputs, unselected)
+        self.qualify(plan, outputs, unselected)
         if (
             self.full
             and (shape == "rows" or self.chance(0.3))
@@ -117,6 +120,8 @@ class PlanGenerator(NestingGenerator):
         if inner and self.chance(0.25):
             self.sort(plan, [o for o in outputs if o.kind in SORTABLE], 9)
             plan["limit"] = self.pick([1, 3, 10])
+            if "sort" in plan and self.chance(0.3):
+                plan["with_ties"] = True
         elif sorts:
             self.sort(plan, sortable, self.pick([1, 1, 2, 3]))
         return plan, outputs
@@ -146,7 +151,8 @@ class PlanGenerator(NestingGenerator):
             plan.pop("filters", None)
             operand = self.pick(calendar)
             keys = [self.key(plan, operand, True)]
-            plan["group_by"][0]["fill"] = True
+            # The data spans years, which would be too many hours.
+            plan["group_by"][0] |= {"fill": True, "bucket": plan["group_by"][0]["bucket"].replace("hour", "day")}
             if (others := [o for o in groupable if not o.buckets()]) and self.chance(0.3):
                 keys.append(self.key(plan, self.pick(others), False))
             if "between" in operand.operators() and self.chance(0.6):
@@ -314,6 +320,12 @@ class PlanGenerator(NestingGenerator):
                 tests.append(test)
             grouped = self.full and self.chance(0.4)
             plan["having"] = {"operator": self.pick(["or", "not"]), "conditions": tests} if grouped else tests
+
+    def qualify(self, plan, outputs, unselected):
+        aliases = [alias_of(entry) for entry in plan["select"] if "over" in entry]
+        windows = [o for o in outputs if o.term["column"] in aliases] + [o for o in unselected if "over" in o.term]
+        if (testable := [o for o in windows if o.kind in COMPARABLE]) and self.chance(0.4):
+            plan["qualify"] = self.test(self.pick(testable))
 
     def sort(self, plan, operands, count):
         for operand in self.random.sample(operands, min(count, len(operands))):

@@ -271,13 +271,18 @@ def generate_policy(random, openness, hiding=1, concealing=1):
         "timezone": random.choice([*ZONES, {"caller": "zone"}, {"caller": "zone"}]),
         "caller": {
             **{"tenant_id": "integer", "tenants": ["integer"], "name": "string", "roles": ["string"]},
-            **{"since": "date", "zone": "string", "level": "integer"},
+            **{"since": "date", "zone": "string", "level": "integer", "week": "string", "fiscal": "string"},
         },
         "limits": {"relation_depth": 9, "filter_depth": 10, "filter_nodes": 200, "max_result_bytes": 10**7},
         "resources": {
             name: generate_resource(random, name, random.random() < openness, hiding, concealing) for name in TABLES
         },
     }
+    if random.random() < 0.6:
+        policy["calendar"] = {
+            "week_starts": random.choice(["sunday", "saturday", {"caller": "week"}]),
+            "year_starts": random.choice(["february", "april", {"caller": "fiscal"}]),
+        }
     if random.random() < 0.6:
         policy["cursor_secret"] = "a secret for tests only"
     return copy.deepcopy(policy)

@@ -12,14 +12,16 @@ from .schema import DAYS
 WINDOWS = [
     *["today", "yesterday", "tomorrow", "month_to_date", "quarter_to_date", "year_to_date"],
     *[f"{which}_{unit}" for which in ("this", "last", "next") for unit in ("week", "month", "quarter", "year")],
+    *["this_fiscal_year", "last_fiscal_year", "last_fiscal_quarter", "next_fiscal_quarter", "fiscal_year_to_date"],
     *["last_1_days", "last_30_days", "last_3_weeks", "last_1_months", "last_5_months", "last_2_years"],
     *["next_1_days", "next_30_days", "next_5_months", "next_2_years"],
 ]
 SHORT_WINDOWS = ["last_12_hours", "last_48_hours", "last_720_minutes", "last_9999_seconds", "next_48_hours"]
 LIKES = ["a%", "%b", "%B%", "_b%", "%\\%%", "a\\_b", "a_b", "%", "x1_", "%€", "__", "%'%", "%ã_%", "2026-__-%"]
-PARTS = ["a", "B", "ab", "%", "_", "\\", "ОМ", " ", "Σ", "'", "2"]
+PARTS = ["a", "B", "ab", "%", "_", "\\", "ОМ", " ", "Σ", "'", "2", "SAO", "ã"]
 
-# Each is "function result parameters…". `calendar` is a date or an instant, `a|b` either, `#` a small constant.
+# Each is "function result parameters…", in the kinds that schema.py defines.
+# `calendar` is a date or an instant, `a|b` either, `#` a small constant.
 SIGNATURES = [
     line.split()
     for line in [
@@ -218,7 +220,10 @@ class TermGenerator:
             return {"left": left.term, "operator": operator, "right": self.pick(outers)}
         if left.buckets() and (others := [o for o in lefts if o.buckets()]) and self.chance(0.4):
             bucket = {"bucket": self.pick(left.buckets())}
-            if self.chance(0.4):
+            others = [other for other in others if bucket["bucket"] in other.buckets()] or [left]
+            # The caller's calendar decides how some periods are spelled.
+            spelled_alike = ["day", "month", "quarter", "year"] + ["week"] * ("calendar" not in self.view)
+            if bucket["bucket"] in spelled_alike and self.chance(0.4):
                 return left.term | bucket | {"operator": operator, "value": period(self.pick(DAYS), **bucket).text}
             return {"left": left.term | bucket, "operator": operator, "right": self.pick(others).term | bucket}
         return {"left": left.term, "operator": operator, "right": self.term(kind, reach, self.pick([0, 1]))}

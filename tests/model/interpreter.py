@@ -1,8 +1,9 @@
 """Runs a plan, clause by clause."""
 
+import itertools
 from dataclasses import dataclass
 
-from .clock import period, shift
+from .clock import shift
 from .functions import AGGREGATES
 from .paths import Level, Step, split
 from .terms import Place, spelling
@@ -34,7 +35,7 @@ class Interpreter:
             steps[step["as"]] = Step(aliases, [dict(zip(aliases, row, strict=True)) for row in rows])
         level = Level(self.access, steps, {(): plan["resource"]} if "resource" in plan else {})
         level.aliases = {alias_of(entry): bare(entry) for entry in plan["select"]}
-        clauses = [plan.get(key) for key in ("select", "filters", "group_by", "having", "sort")]
+        clauses = [plan.get(key) for key in ("select", "filters", "group_by", "having", "sort", "qualify")]
 
         places = [Place(level, frame, outer, self.subplan) for frame in self.frames(plan, level, outer, clauses)]
         if plan.get("filters"):
@@ -42,13 +43,15 @@ class Interpreter:
         if plan.get("group_by") or any(is_aggregate(node, level) for node in own_nodes(clauses)):
             places = self.groups(plan, Place(level, {}, outer, self.subplan), places)
         else:
-            shown = [*level.sources, *branches_of(level, [plan["select"], plan.get("sort")])]
+            shown = [*level.sources, *branches_of(level, [plan["select"], plan.get("sort"), plan.get("qualify")])]
             places = list({place.identity(shown): place for place in places}.values())
         if having := plan.get("having"):
             having = {"operator": "and", "conditions": having} if isinstance(having, list) else having
             places = [place for place in places if place.after_select().truth(having)]
         for place in places:
             place.peers = places
+        if qualify := plan.get("qualify"):
+            places = [place for place in places if place.after_select().truth(qualify)]
 
         aliases = list(level.aliases)
         rows = [(tuple(place.value(entry) for entry in plan["select"]), place) for place in places]
@@ -64,6 +67,11 @@ class Interpreter:
             return pair[1].after_select().value(entry)
 
         ties = tie_groups(rows, plan.get("sort", []), sort_value)
+        if plan.get("with_ties"):
+            before = itertools.accumulate(map(len, ties), initial=0)
+            ties = [
+                run for run, rows in zip(ties, before, strict=False) if rows < plan.get("offset", 0) + plan["limit"]
+            ]
         return Answer(aliases, [[row for row, _ in run] for run in ties])
 
     def rows(self, plan, outer, steps):
@@ -71,7 +79,7 @@ class Interpreter:
         ties = self.answer(plan, outer, steps).ties
         rows = [row for run in ties for row in run]
         start = plan.get("offset", 0)
-        cut = slice(start, start + plan.get("limit", len(rows)))
+        cut = slice(start, start + (len(rows) if plan.get("with_ties") else plan.get("limit", len(rows))))
         position = 0
         for run in ties:
             if len(set(run)) > 1 and any(position < edge < position + len(run) for edge in (cut.start, cut.stop)):
@@ -147,9 +155,9 @@ class Interpreter:
             first, last = min(days), max(days)
         else:
             return
-        start = period(first, term["bucket"]).start
+        start = clock.period(first, term["bucket"]).start
         while start <= last:
-            yield period(start, term["bucket"])
+            yield clock.period(start, term["bucket"])
             start = shift(start, term["bucket"], 1)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from .clock import BUCKETS
+from .clock import BUCKETS, FISCAL_BUCKETS
 from .generate_policy import AGGREGATES_FOR, COMPUTED, MEASURES, OPERATORS_FOR
 from .memo import remembered
 from .schema import (
@@ -84,7 +84,7 @@ class Operand:
     def operators(self):
         granted = list(OPERATORS_FOR[self.kind] if self.is_open else self.grants.get("filterable", []))
         if "like" in granted:
-            granted += ["not_like", "contains", "starts_with", "ends_with"]
+            granted += ["not_like", "contains", "starts_with", "ends_with", "search"]
         takes_windows = "between" in granted and self.kind in ("date", "time") and not self.thresholds
         return granted + ["within"] * 3 * takes_windows
 
@@ -96,7 +96,8 @@ class Operand:
     def buckets(self):
         if self.kind not in ("date", "time") or list(self.term) != ["column"]:
             return []
-        return BUCKETS if self.is_open else self.grants.get("groupable_by", [])
+        hours = ["hour"] * (self.kind == "time")
+        return BUCKETS + FISCAL_BUCKETS + hours if self.is_open else self.grants.get("groupable_by", [])
 
     def named(self, path):
         return replace(self, term={"column": path})

@@ -2,6 +2,7 @@
 
 import operator
 import re
+import unicodedata
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -16,7 +17,7 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-PATTERNS = ["like", "not_like", "contains", "starts_with", "ends_with"]
+PATTERNS = ["like", "not_like", "contains", "starts_with", "ends_with", "search"]
 ORDER_TESTS = ["<", "<=", ">", ">=", "between"]
 OPERATORS = [*COMPARISONS, *PATTERNS, "in", "not_in", "between", "within", "is_null", "is_not_null"]
 
@@ -61,7 +62,14 @@ def folded(text):
     )
 
 
+def without_accents(text):
+    letters = [letter for letter in unicodedata.normalize("NFD", text) if not "\u0300" <= letter <= "\u036f"]
+    return lower(upper("".join(letters)))
+
+
 def matches(name, text, pattern, bytewise=False):
+    if name == "search":
+        return without_accents(pattern) in without_accents(text)
     if not bytewise:
         text, pattern = folded(text), folded(pattern)
     if name in ("like", "not_like"):

@@ -87,7 +87,7 @@ class Rig:
         self.fill(trial.data)
         self.load(trial.policy)
         self.set_raw_cells(True)
-        request = {"plan": trial.plan, "caller": trial.caller, "now": trial.now.isoformat()} | fields
+        request = {"plan": trial.sent(), "caller": trial.caller, "now": trial.now.isoformat()} | fields
         return self.driver.request(op, **request)
 
     def run(self, trial, **options):

@@ -156,6 +156,7 @@ TABLES = {
         "product_id": reference("products"),
         "quantity": replace(SMALL, storage="bigint"),
         "price": Field("num", "decimal", CENTS),
+        "fee": Field("num", "bigint", CENTS, settings={"minor_units": 2}, stored=lambda amount: int(amount * 100)),
         "shipped": replace(INSTANT, storage="timestamptz"),
     },
     "products": {

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, field, replace
 
 from . import functions
-from .clock import period
 from .masks import masked
 from .memo import remembered
 from .operators import compare, constant, holds
@@ -55,7 +54,7 @@ class Place:
             return functions.call(term["function"], [self.value(arg) for arg in arguments(term)], clock)
         if "bucket" in term:
             moment = self.column(name)
-            return moment and period(clock.day(moment), term["bucket"])
+            return moment and clock.period(moment, term["bucket"])
         if name:
             return self.column(name)
         if "cases" in term:

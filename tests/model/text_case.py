@@ -35,7 +35,7 @@ def expected_lines(trial):
         return ["    rows: []  # The model has no answer: fill in what is right."]
     zone, start = trial.access().clock.zone, trial.plan.get("offset", 0)
     rows = [[rendered(value, zone) for value in row] for run in answer.ties for row in run][start:]
-    limit = trial.plan.get("limit", 100)
+    limit = 1000 if trial.plan.get("with_ties") else trial.plan.get("limit", 100)
     return [f"    rows: {flow(rows[:limit])}"] + ["    truncated: true"] * (len(rows) > limit)
 
 
@@ -49,4 +49,4 @@ def text_case(trial, notes):
     for name, resource in trial.policy["resources"].items():
         lines.append(f"    {name}: {flow({key: value for key, value in resource.items() if value != {}})}")
     lines += ["cases:", f"  trial {trial.seed}:", f"    caller: {flow(trial.caller)}", f"    now: {flow(trial.now)}"]
-    return "\n".join([*lines, f"    plan: {flow(trial.plan)}", *expected_lines(trial), ""])
+    return "\n".join([*lines, f"    plan: {flow(trial.sent())}", *expected_lines(trial), ""])

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from random import Random
 
+from support.short_form import shortened
+
 from .access import Access
 from .generate_data import generate_caller, generate_data
 from .generate_plans import PlanGenerator
@@ -29,6 +31,10 @@ class Trial:
     full: bool  # whether plans use the full language, or the base format alone
     plan: dict | None = None
     twin: dict | None = None  # other data, on which the plan must give the same answer
+    short: bool = False  # whether the plan is sent in its short form
+
+    def sent(self):
+        return shortened(self.plan) if self.short else self.plan
 
     def random(self):
         """For a check's own choices, so that they repeat while a failure shrinks."""
@@ -56,7 +62,7 @@ def worlds(seed, hiding=1, concealing=None):
 def with_plans(world, count=None, view=None, generator=PlanGenerator):
     plans = generator(Random(f"{world.seed}/plans"), view or world.view(), world.full)
     for index in range(count or plans_per_world):
-        yield replace(world, seed=f"{world.seed}/{index}", plan=plans.plan())
+        yield replace(world, seed=f"{world.seed}/{index}", plan=plans.plan(), short=index % 2 == 1)
 
 
 def granted_plans(seed, _engine, concealing=1):

@@ -67,6 +67,7 @@ class Uses:
         having = plan.get("having", [])
         for condition in having if isinstance(having, list) else [having]:
             self.condition(condition, names)
+        self.condition(plan.get("qualify"), names)
         for entry in plan.get("sort", []):
             self.need("sortable", self.term(entry, names))
         for part in plan.get("combine", []):

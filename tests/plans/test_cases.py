@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import jsonschema
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from support.cases import Stage, read_cases
 from support.driver import Driver
 from support.manual import codes_in_source, documented_codes, documented_functions
+from support.short_form import shortened
 
 CASES = read_cases()
 
@@ -25,6 +27,19 @@ def stage(engine, new_module_database, module_driver):
 @each(CASES)
 def test_case(stage, case):
     stage.check(case)
+
+
+def is_short(case):
+    """The cases of these files are written in the short form."""
+    return case.name.startswith(("short_form", "qualify", "documents", "calendar", "amounts", "search"))
+
+
+LONG = [case for case in CASES if isinstance(case.plan, dict) and not case.tool and not is_short(case)]
+
+
+@each([case for case in LONG if case.accepted and case.after is None])
+def test_the_short_form_gives_the_same_rows(sqlite_stage, case):
+    sqlite_stage.check(replace(case, plan=shortened(case.plan)))
 
 
 class Schemas:
@@ -49,12 +64,17 @@ class Schemas:
 
 
 @pytest.fixture(scope="module")
-def schemas(new_module_database, tmp_path_factory):
-    with Driver(tmp_path_factory.mktemp("schemas")) as driver:
-        yield Schemas(Stage("sqlite", new_module_database, driver))
+def sqlite_stage(new_module_database, tmp_path_factory):
+    with Driver(tmp_path_factory.mktemp("sqlite")) as driver:
+        yield Stage("sqlite", new_module_database, driver)
 
 
-@each([case for case in CASES if case.accepted and isinstance(case.plan, dict) and not case.tool])
+@pytest.fixture(scope="module")
+def schemas(sqlite_stage):
+    return Schemas(sqlite_stage)
+
+
+@each([case for case in LONG if case.accepted])
 def test_an_accepted_plan_fits_the_json_schema(schemas, case):
     errors = schemas.errors(case)
     assert not errors, jsonschema.exceptions.best_match(errors).message
@@ -79,4 +99,4 @@ def test_every_code_has_a_case(section):
 
 def test_every_function_has_a_case():
     plans = json.dumps([case.plan for case in CASES if case.accepted])
-    assert set(documented_functions()) == set(re.findall(r'"function": "(\w+)"', plans))
+    assert set(documented_functions()) - set(re.findall(r'(?:"function": |\[)"(\w+)"', plans)) == set()

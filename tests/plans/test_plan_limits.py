@@ -38,7 +38,7 @@ def columns(count):
 def steps(count):
     names = ["products", *(f"step{index}" for index in range(count))]
     chain = [{"as": name, "plan": PLAN | {"resource": names[index]}} for index, name in enumerate(names[1:])]
-    return PLAN | {"with": chain, "resource": names[min(count, 16)]}
+    return PLAN | {"with": chain, "resource": names[min(count, 60)]}
 
 
 def tables(count):
@@ -109,10 +109,10 @@ def codes(answer):
         (text_of, 4096, "invalid_value_shape"),
         (list_of, 1000, "invalid_value_shape"),
         (columns, 500, "plan_too_large"),
-        (steps, 16, "plan_too_large"),
+        (steps, 60, "plan_too_large"),
         (tables, 60, "plan_too_large"),
-        (filter_depth, 5, "filter_too_complex"),
-        (filter_nodes, 50, "filter_too_complex"),
+        (filter_depth, 10, "filter_too_complex"),
+        (filter_nodes, 250, "filter_too_complex"),
     ],
 )
 def test_at_and_past_a_limit(stage, plan_of, most, code):

@@ -185,10 +185,10 @@ def test_a_refusal_carries_every_issue(gate, invoices):
     error = pickle.loads(pickle.dumps(caught.value))
     assert isinstance(error, qg.Refused) and error.code == "invalid_query_plan"
     assert [(issue.path, issue.code, issue.did_you_mean) for issue in error.issues] == [
-        ("select.1.column", "unknown_column", "total"),
-        ("filters.value", "value_not_in_enum", "sent"),
+        ("select.1.1", "unknown_column", "total"),
+        ("filters.2", "value_not_in_enum", "sent"),
     ]
-    assert re.search(r'\n  select.1.column: .* Did you mean "total"\?\n  filters.value: ', str(error))
+    assert re.search(r'\n  select.1.1: .* Did you mean "total"\?\n  filters.2: ', str(error))
     assert json.loads(error.to_json()) == invoices.json("query", "refused.json", *NORTH, status=1)
 
 
@@ -270,7 +270,7 @@ def test_contracts(gate, invoices):
         gate.contract("invoice", CALLER)
 
 
-@pytest.mark.parametrize("provider", ["mcp", "openai", "anthropic", "gemini"])
+@pytest.mark.parametrize("provider", ["mcp", "openai", "openai-responses", "anthropic", "gemini"])
 @pytest.mark.parametrize("strict", [False, True])
 def test_definitions_are_the_commands_own(gate, invoices, provider, strict):
     printed = invoices.json("tools", "--for", provider, *["--strict"] * strict, *NORTH)
@@ -282,7 +282,7 @@ def test_definitions_are_the_commands_own(gate, invoices, provider, strict):
     [
         {"style": "two_tools", "detail": "enumerated", "rows": "arrays"},
         {"style": "per_resource", "detail": "generic", "filter_depth": 1, "rows": "objects"},
-        {"style": "table", "resources": ["products"]},
+        {"style": "table", "resources": ["products"], "max_reply_bytes": 300},
         {"style": "none", "tools": []},
     ],
 )
@@ -319,6 +319,9 @@ def test_dispatch_answers_in_each_providers_form(gate):
         assert tools.dispatch("openai", SimpleNamespace(id="c1", function=function), CALLER) == (
             {"role": "tool", "tool_call_id": "c1", "content": text}
         )
+        assert tools.dispatch(
+            "openai-responses", call | {"call_id": "c2", "arguments": function.arguments}, CALLER
+        ) == ({"type": "function_call_output", "call_id": "c2", "output": text})
         assert tools.dispatch("anthropic", call | {"input": arguments}, CALLER) == (
             {"type": "tool_result", "tool_use_id": "c1", "content": text, "is_error": failed}
         )

@@ -113,4 +113,4 @@ def test_the_dashboard_gives_each_viewer_their_own_rows_from_one_plan(invoices, 
     assert tile(2) == [("2026-01", "2300"), ("2026-03", "450")]
     stale = run([*command, "refused.json"], invoices.folder, QUERYGATE_TOKEN=token())
     assert (stale.returncode, stale.stdout) == (1, "")
-    assert 'select.1.column: There is no column "totals"' in stale.stderr
+    assert 'select.1.1: There is no column "totals"' in stale.stderr

@@ -21,7 +21,7 @@ def test_a_plan_gives_the_callers_rows_on_every_engine(serve, database):
     assert reply.headers["Cache-Control"] == "no-store"
     assert reply.json == {
         "resource": "invoices",
-        "columns": {"id": {}},
+        "columns": {"id": {"type": "integer"}},
         "rows": IDS_OF[1],
         "row_count": 3,
         "truncated": False,
@@ -123,7 +123,8 @@ def test_an_etag_holds_until_what_the_caller_sees_changes(serve, shop, path):
     again = server.get(f"/ai-query/{path}", by=BOB, headers={"If-None-Match": f'"other", W/{tag}'})
     assert (again.status, again.text, again.headers["ETag"]) == (304, "", tag)
     assert "private" in again.headers["Cache-Control"]
-    server.policy["resources"]["invoices"]["description"] = "Bills."
+    invoices = server.policy["resources"]["invoices"]
+    server.policy["resources"] |= {"invoices": invoices | {"description": "Bills."}, "bills": invoices}
     server.edit(server.policy)
     assert server.get(f"/ai-query/{path}", headers={"If-None-Match": tag}).status == 200
 

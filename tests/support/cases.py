@@ -253,4 +253,5 @@ class Stage:
         if case.columns is not None:
             assert list(answer["columns"]) == list(case.columns), answer["columns"]
         if isinstance(case.columns, dict):
-            assert answer["columns"] == case.columns, answer["columns"]
+            for name, metadata in answer["columns"].items():
+                assert metadata == {"type": metadata["type"]} | case.columns[name], answer["columns"]

@@ -14,6 +14,13 @@ EXAMPLE = cli.ROOT / "examples" / "invoices"
 NORTH = ("--caller", '{"id": "north", "tenant_id": 1}')
 SOUTH = ("--caller", '{"id": "south", "tenant_id": 2}')
 REVENUE = "plans/revenue_by_month.json"
+LONG_REVENUE = {
+    "resource": "invoices",
+    "select": [{"column": "issued_at", "as": "month"}, {"function": "sum", "column": "total", "as": "revenue"}],
+    "filters": {"column": "status", "operator": "=", "value": "paid"},
+    "group_by": [{"column": "issued_at", "bucket": "month"}],
+    "sort": [{"column": "month"}],
+}
 NORTH_REVENUE = [
     {"month": "2026-01", "revenue": 675},
     {"month": "2026-02", "revenue": 207.5},

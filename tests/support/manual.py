@@ -88,7 +88,7 @@ def documented_codes():
 
 def codes_in_source():
     """Every name that the library writes before a message, and every `Failure`."""
-    folders = ["value", "policy", "plan", "bind", "sql", "gate", "tools"]
+    folders = ["value", "policy", "syntax", "bind", "sql", "gate", "tools"]
     text = "".join(
         path.read_text()
         for folder in folders

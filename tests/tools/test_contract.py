@@ -48,7 +48,7 @@ def test_the_dictionary_has_a_line_for_each_visible_column_in_order(agent):
         "gift boolean: =",
         "note: = is_null",
         "margin integer: no select; >",
-        "name: = like not_like contains starts_with ends_with; sort",
+        "name: = like not_like contains starts_with ends_with search; sort",
         "country: =; group",
         "api_token: redacted",
     ]
@@ -94,7 +94,7 @@ def test_a_date_column_is_offered_no_window_shorter_than_a_day(driver, new_datab
 def test_a_set_of_grants_that_recurs_is_spelled_once(agent):
     dictionary = agent.load(OPEN).contract("orders")["dictionary"]
     assert dictionary.count("starts_with") == 1
-    assert sum("starts_with" in line for line in column_lines(dictionary)) == 3
+    assert {"status: all", "name: all", "country: all"} <= set(column_lines(dictionary))
 
 
 def test_cycles_do_not_repeat_columns(driver, new_database):
@@ -260,7 +260,7 @@ def test_where_the_tie_is_dear_columns_and_operators_are_still_listed(agent):
 
 @pytest.mark.parametrize("depth", [1, 2, 3, 5])
 def test_filter_depth_shapes_the_schema_and_not_what_is_accepted(agent, depth):
-    agent.load(toolset={"filter_depth": depth})
+    agent.load(toolset={"filter_depth": depth, "detail": "enumerated"})
     schema = agent.definitions(provider="anthropic")[1]["input_schema"]
     assert fits(nested(depth), schema) and not fits(nested(depth + 1), schema)
     assert agent.column("query_data", nested(5)) == [1]

@@ -1,19 +1,19 @@
 """Tool definitions against the limits that each provider documents. No provider's API is called."""
 
-import json
 import re
 
 import jsonschema
 import pytest
+from openai.types.responses import FunctionTool
 
 from support.agent import CLOSED, MANAGER, OPEN, Agent, compact, create_tables, fits
 from support.cases import merged
 from support.sized_policies import many_resources, six_resources
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
-PORTABLE = {"type", "properties", "required", "items", "description", "enum", "anyOf"}
-GEMINI = PORTABLE | {"nullable", "format", "$ref", "$defs"}
-STRICT = PORTABLE | {"additionalProperties", "$ref", "$defs"}
+PORTABLE = {"type", "properties", "required", "items", "description", "enum", "anyOf", "additionalProperties"}
+GEMINI = PORTABLE - {"additionalProperties"} | {"nullable", "format", "$ref", "$defs"}
+STRICT = PORTABLE | {"$ref", "$defs"}
 
 
 def named(parameters):
@@ -36,6 +36,8 @@ def labelled(count, length):
 
 
 SOME_TOOLS = {"tools": {"plain": named({}), "some": named(optional(3) | {"note": {"type": "string"}})}}
+WORDY = " ".join(f"é{index}" for index in range(900))
+AWKWARD = ["", '12" record', "two\nlines", "rush"]
 SIZED_TABLES = six_resources()[0]
 POLICIES = {
     f"{name} {style}": base | {"toolset": {"style": style}}
@@ -54,6 +56,8 @@ POLICIES = {
     "1,001 labels": CLOSED | labelled(1001, 4),
     "251 long labels": CLOSED | labelled(251, 60),
     "125,000 characters": CLOSED | labelled(50, 2500),
+    "a long description": CLOSED | {"tools": {"wordy": named({}) | {"description": WORDY}}},
+    "awkward labels": CLOSED | {"tools": {"awkward": named({"label": {"type": "string", "enum": AWKWARD}})}},
 }
 
 
@@ -66,7 +70,7 @@ def store(new_module_database):
 def listed(request, module_driver, store):
     """The definitions by provider and strictness."""
     agent = Agent(module_driver, store).load(POLICIES[request.param])
-    providers = ("mcp", "openai", "anthropic", "gemini")
+    providers = ("mcp", "openai", "openai-responses", "anthropic", "gemini")
     return {(each, strict): agent.definitions(MANAGER, each, strict) for each in providers for strict in (False, True)}
 
 
@@ -80,7 +84,7 @@ def parts(schema, level=0):
     level += schema.get("type") in ("object", "array")
     yield schema, level
     inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", []), *schema.get("$defs", {}).values()]
-    for part in inner + ([schema["items"]] if "items" in schema else []):
+    for part in inner + ([schema["items"]] if schema.get("items") else []):
         yield from parts(part, level)
 
 
@@ -96,6 +100,9 @@ def check_form(name, schema, keywords):
         if "enum" in part:
             assert part["type"] == "string" and all(isinstance(value, str) for value in part["enum"])
             assert len(set(part["enum"])) == len(part["enum"]) > 0
+            assert all(re.fullmatch(r'[^"\n]+', value) for value in part["enum"])
+        if part.get("type") == "object" and "properties" not in part:
+            assert part["additionalProperties"] is True
         if "$ref" in part:
             assert set(part) == {"$ref"} and part["$ref"].removeprefix("#/$defs/") in schema["$defs"]
 
@@ -109,6 +116,7 @@ def test_mcp_gets_the_portable_subset(listed):
     assert len({tool["name"] for tool in listed["mcp", False]}) == len(listed["mcp", False]) > 0
     for tool in listed["mcp", False]:
         check_form(tool["name"], tool["inputSchema"], PORTABLE)
+        assert '"additionalProperties":false' not in compact(tool)
         assert tool["annotations"] == {"readOnlyHint": True, "idempotentHint": True, "openWorldHint": False}
     jsonschema.Draft202012Validator.check_schema(listed["mcp", False][-1]["inputSchema"])
 
@@ -122,6 +130,7 @@ def test_openai(listed):
         check_form(function["name"], schema, STRICT)
         if not function["strict"]:
             continue
+        assert '"items":{}' not in compact(schema)
         for each in objects_in(schema):
             assert each["additionalProperties"] is False and each["required"] == list(each["properties"])
         names = [key for each in objects_in(schema) for key in each["properties"]]
@@ -132,11 +141,18 @@ def test_openai(listed):
         assert all(len("".join(values)) <= 15_000 for values in enums if len(values) > 250)
 
 
+def test_openai_responses_gets_the_same_functions_in_its_own_form(listed):
+    for strict in (False, True):
+        tools = listed["openai-responses", strict]
+        assert tools == [tool["function"] | {"type": "function"} for tool in listed["openai", strict]]
+        assert not any(FunctionTool.model_validate(tool, strict=True).model_extra for tool in tools)
+
+
 def test_anthropic(listed):
     assert not any("strict" in tool for tool in listed["anthropic", False])
     for tool in listed["anthropic", False] + listed["anthropic", True]:
         assert set(tool) - {"strict"} == {"name", "description", "input_schema"}
-        check_form(tool["name"], tool["input_schema"], PORTABLE | {"additionalProperties"})
+        check_form(tool["name"], tool["input_schema"], PORTABLE)
     strict = [tool["input_schema"] for tool in listed["anthropic", True] if tool.get("strict")]
     objects = [each for schema in strict for each in objects_in(schema)]
     assert len(strict) <= 20 and all(each["additionalProperties"] is False for each in objects)
@@ -155,8 +171,22 @@ def test_gemini(listed):
 
 
 def test_every_provider_gets_the_same_tools(listed):
-    told = [[tool.get("function", tool) for tool in tools] for tools in listed.values()]
-    assert len({compact([(tool["name"], tool["description"]) for tool in tools]) for tools in told}) == 1
+    told = {key: [tool.get("function", tool) for tool in tools] for key, tools in listed.items()}
+    assert len({compact([tool["name"] for tool in tools]) for tools in told.values()}) == 1
+    assert len({compact([tool["description"] for tool in told[key]]) for key in told if not key[1]}) == 1
+    assert max(len(tool["description"].encode()) for tools in told.values() for tool in tools) <= 1024
+
+
+def test_a_long_description_goes_on_in_the_schema(agent):
+    tool = agent.load(POLICIES["a long description"]).tools()["wordy"]
+    assert f"{tool['description'].splitlines()[0]} {tool['inputSchema']['description']}".startswith(WORDY)
+
+
+def test_awkward_labels_are_still_told_and_enforced(agent):
+    label = agent.load(POLICIES["awkward labels"]).tools()["awkward"]["inputSchema"]["properties"]["label"]
+    assert compact(AWKWARD) in label["description"]
+    assert agent.column("awkward", {"label": "rush"}) == [4]
+    assert agent.call("awkward", {"label": "first"})["errors"][0]["code"] == "value_not_in_enum"
 
 
 def strict_names(agent, provider):
@@ -242,9 +272,17 @@ def test_a_call_in_openais_strict_form_means_the_same(agent, style, name, argume
 
 
 def test_the_full_language_can_be_written_in_openais_strict_form(agent):
-    page = agent.load(OPEN).text("describe_query_resource", {"language": True})
-    plans = re.findall(r"^\{.*$", page, re.MULTILINE)
-    assert len(plans) >= 6
-    for plan in plans:
-        check_strict_call(agent, "query_data", json.loads(plan))
+    agent.load(OPEN)
+    total, key = {"column": "total"}, {"column": "customer_id"}
+    rank = {"function": "rank", "over": {"partition_by": [key], "sort": [total]}, "as": "place"}
+    mean = {"resource": "orders", "select": [{"function": "avg", "column": "total"}]}
+    size = {"cases": [{"when": PAID, "then": total}], "else": {"value": 0}, "as": "paid"}
+    for plan in [
+        {"select": [key, rank], "qualify": {"column": "place", "operator": "=", "value": 1}},
+        {"select": [size], "filters": total | {"operator": ">", "right": {"plan": mean}}},
+        {"select": [key], "sort": [key], "limit": 1, "with_ties": True},
+        {"with": [{"as": "mean", "plan": mean}], "resource": "mean", "select": [{"column": "avg_total"}]},
+        {"select": [total], "combine": [{"operator": "union", "plan": mean}]},
+    ]:
+        check_strict_call(agent, "query_data", {"resource": "orders"} | plan)
     check_strict_call(agent, "describe_query_resource", {"resource": "orders"})

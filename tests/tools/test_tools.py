@@ -27,11 +27,8 @@ def where(column, operator, value):
 def test_the_default_is_two_tools_that_list_the_callers_resources(agent):
     tools = agent.tools()
     assert list(tools) == ["describe_query_resource", "query_data"]
-    assert tools["describe_query_resource"]["description"].endswith(
-        "- orders: One row per order.\n- customers: People who order."
-    )
-    assert tools["query_data"]["inputSchema"]["properties"]["resource"]["enum"] == ["orders", "customers"]
-    assert all("resource" in tool["inputSchema"]["required"] for tool in tools.values())
+    assert tools["describe_query_resource"]["description"].endswith("Resources: orders, customers")
+    assert "resource" in tools["query_data"]["inputSchema"]["required"]
     assert "placed_at" not in compact(tools)
     assert "payroll" in agent.tools(MANAGER)["describe_query_resource"]["description"]
 
@@ -141,7 +138,7 @@ def test_the_compact_form_names_the_columns_once(agent):
     arrays = agent.load(toolset={"rows": "arrays"}).call("query_data", plan)
     assert arrays["rows"] == [[1, 100], [2, 50]]
     assert [dict(zip(arrays["columns"], row, strict=True)) for row in arrays["rows"]] == objects["rows"]
-    assert arrays["columns"]["total"] == {"unit": "currency:USD"}
+    assert arrays["columns"]["total"] == {"type": "number", "unit": "currency:USD"}
     assert agent.call("query_data", plan | {"cursor": arrays["next_cursor"]})["rows"] == [[3, 30], [4, 20]]
 
 

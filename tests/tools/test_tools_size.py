@@ -53,7 +53,7 @@ def test_two_tools_over_six_resources_take_at_most_3500_characters(agent_for, is
 def test_the_list_is_no_larger_at_a_thousand_resources(thousand):
     assert len(compact(thousand.definitions())) <= MOST_FOR_TWO_TOOLS
     describe = thousand.tools()[DESCRIBE]
-    assert "1000 resources" in describe["description"]
+    assert "There are 1000" in describe["description"]
     assert {"search", "page"} <= set(describe["inputSchema"]["properties"])
 
 
@@ -69,7 +69,8 @@ def test_long_descriptions_do_not_grow_the_list(agent_for):
 
 def test_the_pages_hold_every_resource_once(thousand):
     pages = [thousand.text(DESCRIBE, {"page": number}) for number in range(1, 41)]
-    assert pages[0] == thousand.text(DESCRIBE, {}) and pages[1] == thousand.text(DESCRIBE, {"page": "2"})
+    assert thousand.text(DESCRIBE, {}).startswith("The 1000 resources are too many to describe at once.")
+    assert pages[1] == thousand.text(DESCRIBE, {"page": "2"})
     assert pages[39].startswith("Resources: 1000. Page 40 of 40.")
     listed = thousand.driver.request("resources", caller=CLERK)["resources"]
     assert [name for page in pages for name in names_on(page)] == [resource["name"] for resource in listed]

@@ -9,12 +9,20 @@ export interface Holder {
   /** Each key with its value if that is a string, apart from the one at the cursor. */
   texts: Map<string, string>;
   children: Holder[];
+  /** Its place in its parent, counted in commas. */
+  index: number;
+  /** How many commas it holds so far. */
+  commas: number;
+  /** A list's items that are words, by place, apart from the one at the cursor. */
+  words: (string | undefined)[];
 }
 
 export interface Place {
   holder: Holder;
   /** The key whose value is being written. Absent where a key or a list's item is. */
   key?: string;
+  /** In a list, which item is being written. */
+  index: number;
   /** The word at the cursor, with its quotes if it has any. */
   from: number;
   to: number;
@@ -30,7 +38,7 @@ export function placeAt(text: string, cursor: number): Place | undefined {
   let key: string | undefined;
   let place: Place | undefined;
   const here = (from: number, to: number) =>
-    holder && { holder, key, from, to, hasColon: /^\s*:/.test(text.slice(to)) };
+    holder && { holder, key, index: holder.commas, from, to, hasColon: /^\s*:/.test(text.slice(to)) };
   let passed = false;
   for (const { 0: token, index: from } of text.matchAll(TOKENS)) {
     const to = from + token.length;
@@ -43,14 +51,26 @@ export function placeAt(text: string, cursor: number): Place | undefined {
     }
     if (token === "{" || token === "[") {
       const under = holder?.isList ? holder.key : (key ?? "");
-      const child: Holder = { isList: token === "[", parent: holder, key: under, texts: new Map(), children: [] };
+      const child: Holder = {
+        isList: token === "[",
+        parent: holder,
+        key: under,
+        texts: new Map(),
+        children: [],
+        index: holder?.commas ?? 0,
+        commas: 0,
+        words: [],
+      };
       holder?.children.push(child);
       holder = child;
     } else if (token === "}" || token === "]") {
       holder = holder?.parent;
+    } else if (token === "," && holder) {
+      holder.commas += 1;
     } else if (isWord && !atCursor) {
       name = token.replace(/^"|"$/g, "");
-      holder?.texts.set(key ?? name, key === undefined ? "" : name);
+      if (holder?.isList) holder.words[holder.commas] = name;
+      else holder?.texts.set(key ?? name, key === undefined ? "" : name);
     }
     key = token === ":" ? name : undefined;
   }

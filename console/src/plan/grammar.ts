@@ -1,6 +1,8 @@
 // Which keys and words may stand at a place, by the JSON Schema that the gate gives for this caller.
 import type { Schema } from "../api";
 import type { Holder } from "./cursor_place";
+import { isPlan } from "./names";
+import { slotOf } from "./short_form";
 
 /** The alternatives that a schema stands for, with references followed. */
 function formsOf(grammar: Schema, schema: Schema | undefined): Schema[] {
@@ -15,9 +17,19 @@ export function formsIn(grammar: Schema, holder: Holder, key: string): Schema[] 
   );
 }
 
+/** The schema is of the long form. So an object inside a short one gets the forms of a plan, or of a selected term. */
+function formsAt(grammar: Schema, holder: Holder): Schema[] {
+  if (!holder.parent) return [grammar];
+  const forms = formsIn(grammar, holder.parent, holder.key);
+  if (holder.isList || (forms.length > 0 && (holder.key === "plan" || !isPlan(holder)))) return forms;
+  if (isPlan(holder)) return [grammar];
+  const isTerm = ["term", "left", "right"].includes(slotOf(holder));
+  return isTerm ? formsOf(grammar, grammar.properties?.select).flatMap(({ items }) => formsOf(grammar, items)) : [];
+}
+
 /** The forms that a holder may have. Where its keys fit only some, those. */
 export function formsFor(grammar: Schema, holder: Holder): Schema[] {
-  const forms = holder.parent ? formsIn(grammar, holder.parent, holder.key) : [grammar];
+  const forms = formsAt(grammar, holder);
   const fitting = forms.filter(({ properties = {} }) => [...holder.texts.keys()].every((key) => key in properties));
   return holder.isList || fitting.length === 0 ? forms : fitting;
 }

@@ -10,6 +10,12 @@ export interface Mark {
   mended?: string;
 }
 
+/** A key of `sort` keeps its direction. */
+function mend(written: string, { path, did_you_mean: name }: Issue): string {
+  const [, sign = "", direction = ""] = /^"(-?).*?( asc| desc)?"$/i.exec(written) ?? [];
+  return JSON.stringify(/(^|\.)sort(\.\d+)?$/.test(path) ? `${sign}${name ?? ""}${direction}` : name);
+}
+
 export function marksFor(text: string, issues: Issue[]): Mark[] {
   const parsed = parse(text);
   return issues.map((issue) => {
@@ -27,7 +33,7 @@ export function marksFor(text: string, issues: Issue[]): Mark[] {
     return {
       issue,
       range: { from: node.from, to: node.to },
-      mended: mendable ? JSON.stringify(issue.did_you_mean) : undefined,
+      mended: mendable ? mend(text.slice(node.from, node.to), issue) : undefined,
     };
   });
 }

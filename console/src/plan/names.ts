@@ -1,8 +1,12 @@
 // Which columns, relations and aliases a place in a plan can name.
 import type { Access, Column, Resource } from "../api";
 import type { Holder } from "./cursor_place";
+import { relationTested } from "./short_form";
 
-const isPlan = (holder: Holder) => !holder.parent || holder.key === "plan";
+export function isPlan({ parent, key, texts }: Holder): boolean {
+  const isNamedStep = parent?.key === "with" && !parent.isList && parent.parent?.isList === false;
+  return !parent || key === "plan" || isNamedStep || (key !== "join" && texts.has("resource"));
+}
 
 export function planAround(holder: Holder): Holder {
   return isPlan(holder) || !holder.parent ? holder : planAround(holder.parent);
@@ -11,13 +15,24 @@ export function planAround(holder: Holder): Holder {
 /** The entries of one of a plan's lists. */
 export const entriesOf = (plan: Holder, key: string) => plan.children.find((list) => list.key === key)?.children ?? [];
 
-export const aliasesIn = (plan: Holder, key: string) =>
-  entriesOf(plan, key).flatMap(({ texts }) => texts.get("as") ?? []);
+/** The names that a plan's `select` gives with `as`. A call has that key in its last item. */
+export const aliasesIn = (plan: Holder) =>
+  entriesOf(plan, "select").flatMap((entry) => (entry.isList ? entry.children.at(-1) : entry)?.texts.get("as") ?? []);
 
-/** The steps of this plan and of those around it. */
-export function stepsAt(holder: Holder): Holder[] {
+function columnsOfStep(plan: Holder): string[] {
+  const paths = plan.children.find(({ key }) => key === "select")?.words ?? [];
+  return [...paths.flatMap((path) => path?.replaceAll(".", "_") ?? []), ...aliasesIn(plan)];
+}
+
+/** The steps of this plan and of those around it, each with its own plan. */
+export function stepsAt(holder: Holder): Map<string, Holder | undefined> {
   const plan = planAround(holder);
-  return [...entriesOf(plan, "with"), ...(plan.parent ? stepsAt(plan.parent) : [])];
+  const steps = plan.parent ? stepsAt(plan.parent) : new Map<string, Holder | undefined>();
+  for (const entry of entriesOf(plan, "with")) {
+    if (isPlan(entry)) steps.set(entry.key, entry);
+    else steps.set(entry.texts.get("as") ?? "", entry.children.find(isPlan));
+  }
+  return steps;
 }
 
 /** The key of the plan's clause that holds this, or `filters` inside a condition anywhere. */
@@ -44,15 +59,14 @@ export class Names {
   }
 
   private source(holder: Holder, name: string | undefined): Stop {
-    const step = stepsAt(holder).find(({ texts }) => texts.get("as") === name);
-    const plan = step?.children.find(({ key }) => key === "plan");
-    return { resource: this.resource(name), aliases: plan && aliasesIn(plan, "select"), depth: 0 };
+    const plan = stepsAt(holder).get(name ?? "");
+    return { resource: this.resource(name), aliases: plan && columnsOfStep(plan), depth: 0 };
   }
 
   /** Where paths start: at the plan's resource, or inside a relation test at its target. */
   start(holder: Holder): Stop {
     if (isPlan(holder) || !holder.parent) return this.source(holder, holder.texts.get("resource"));
-    const tested = holder.key === "filters" ? holder.parent.texts.get("relation") : undefined;
+    const tested = relationTested(holder);
     return tested ? this.follow(holder.parent, tested.split(".")) : this.start(holder.parent);
   }
 
@@ -74,7 +88,7 @@ export class Names {
 
   /** The column that a term or a condition names. */
   columnOf(holder: Holder): Column | undefined {
-    const steps = (holder.texts.get("column") ?? "").split(".");
+    const steps = ((holder.isList ? holder.words[0] : holder.texts.get("column")) ?? "").split(".");
     const last = steps.pop();
     return this.follow(holder, steps).resource?.columns.find(({ name }) => name === last);
   }

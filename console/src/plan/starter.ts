@@ -6,13 +6,12 @@ export function starterPlan({ name: resource, columns }: Resource): string {
   const month = shown.find((column) => column.buckets.includes("month"));
   const key = month ?? shown.find((column) => column.groupable && column.labels.length > 0);
   if (!key) {
-    const select = shown.slice(0, 6).map(({ name }) => ({ column: name }));
-    return JSON.stringify({ resource, select: select.length > 0 ? select : [{ function: "count" }] });
+    const select = shown.slice(0, 6).map(({ name }) => name);
+    return JSON.stringify({ resource, select: select.length > 0 ? select : [["count"]] });
   }
   const summed = columns.find((column) => column.aggregates.includes("sum"));
   return JSON.stringify({
     resource,
-    select: [{ column: key.name }, summed ? { function: "sum", column: summed.name } : { function: "count" }],
-    group_by: [{ column: key.name, bucket: month && "month" }],
+    select: [month ? { column: key.name, bucket: "month" } : key.name, summed ? ["sum", summed.name] : ["count"]],
   });
 }

@@ -22,6 +22,8 @@ constexpr Dialect::Traits mysql_traits{
         "'-'), 9, 0, '-')) END",
     .from_hex = "unhex($0)",
     .is_json = "json_valid($0)",
+    .matches = "$0 REGEXP $1",
+    .without_matches = "regexp_replace($0, $1, '')",
     .validates_json = false,
     .has_numeric_booleans = true,
 };
@@ -35,6 +37,14 @@ constexpr Dialect::Traits mariadb_traits = [] {
   traits.window_separator = "(length(uuid()) = 0)";
   return traits;
 }();
+
+/// MariaDB's own JSON tests compare texts as they are escaped, and look into nested lists.
+constexpr Pattern mariadb_holds =
+    "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'ARRAY' THEN EXISTS (SELECT 1 FROM "
+    "JSON_TABLE($0, '$[*]' COLUMNS (e JSON PATH '$')) AS l WHERE CASE WHEN json_type(l.e) IN ('INTEGER', 'DOUBLE') "
+    "THEN "
+    "json_type($1) IN ('INTEGER', 'DOUBLE') AND CAST(l.e AS DECIMAL(65, 30)) = CAST($1 AS DECIMAL(65, 30)) ELSE "
+    "json_type(l.e) = json_type($1) AND CAST(json_unquote(l.e) AS BINARY) = CAST(json_unquote($1) AS BINARY) END) END";
 
 /// Comparing such a column with a character that it cannot hold is an error.
 bool has_narrow_charset(const Field& field) {
@@ -142,8 +152,9 @@ class MysqlDialect final : public Dialect {
     return sql("(lower($0) LIKE lower($2) AND $1 LIKE $2)", exact, folded, parameters.add(lower(pattern)));
   }
 
-  // Where a square could overflow, MySQL would fail the statement and MariaDB give the largest double.
   Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments) override {
+    if (function.name == "holds" && is_mariadb()) return Sql::fill(mariadb_holds, arguments);
+    // Where a square could overflow, MySQL would fail the statement and MariaDB give the largest double.
     constexpr int most_digits = 140;
     if (function.name != "stddev" || node.args[0]->digits <= most_digits)
       return Dialect::apply(function, node, arguments);
@@ -218,7 +229,7 @@ class MysqlDialect final : public Dialect {
   }
 
   Sql read_member(const Field& field, const Sql& stored) override {
-    const Sql member = sql("json_extract($0, $1)", stored, bind_json_path(field));
+    const Sql member = sql("json_extract($0, $1)", with_plain_keys(field, stored), bind_json_path(field));
     return sql(
         "(CONVERT(CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($1) <> 'NULL' THEN $2 END USING utf8mb4) "
         "COLLATE utf8mb4_bin)",

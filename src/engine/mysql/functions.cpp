@@ -4,13 +4,20 @@
 // MySQL and MariaDB. `(?-i)` keeps a collation from making a regular expression ignore case.
 namespace querygate::mysql {
 
+// The values on either side of the wanted place, each weighted by how near it is.
+// NOLINTNEXTLINE(cppcoreguidelines-macro-usage)
+#define QG_MYSQL_PERCENTILE(distance) "sum(CASE WHEN " distance " < 1 THEN CAST($0 AS DOUBLE) * (1 - " distance ") END)"
+
 // clang-format off
 constexpr FunctionSql function_sql = spell_functions({
   {"count", "count(*)", ""}, {"count", "count($0)", "x"},
   // MySQL counts a null that is made of parameters alone as a distinct value.
   {"count_distinct", "least(count(DISTINCT $0), count($0))"},
-  {"sum", "sum($0)"}, {"avg", "avg($0)"}, {"min", "min($0)"}, {"max", "max($0)"}, {"median", declined},
-  {"percentile", declined}, {"stddev", "stddev_samp(CAST($0 AS DOUBLE))"},
+  {"sum", "sum($0)"}, {"avg", "avg($0)"}, {"min", "min($0)"}, {"max", "max($0)"},
+  // `rank_for_percentiles` adds two arguments: the value's place in its group, and the number of values there.
+  {"median", QG_MYSQL_PERCENTILE("abs($1 - 1e0 - ($2 - 1) * 0.5e0)")},
+  {"percentile", QG_MYSQL_PERCENTILE("abs($2 - 1e0 - ($3 - 1) * $1)")},
+  {"stddev", "stddev_samp(CAST($0 AS DOUBLE))"},
   {"join_text", "group_concat($0 ORDER BY CAST($0 AS BINARY) SEPARATOR ', ')"},
 
   {"row_number", "row_number()"}, {"rank", "rank()"}, {"dense_rank", "dense_rank()"},
@@ -29,6 +36,8 @@ constexpr FunctionSql function_sql = spell_functions({
   {"coalesce", "coalesce($*)"}, {"nullif", "CASE WHEN $0 = $1 THEN NULL ELSE $0 END"}, {"greatest", "greatest($0, $1)"},
   {"least", "least($0, $1)"},
 
+  {"length", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'ARRAY' THEN json_length($0) END", "j"},
+  {"json_key", "$0"},
   {"concat", "concat($*)"}, {"length", "char_length($0)"}, {"lower", "lower($0)"}, {"upper", "upper($0)"},
   {"trim", "trim($0)"}, {"substring", "CASE WHEN $1 >= 1 THEN substr($0, $1) END", "si"},
   {"substring", "CASE WHEN $1 >= 1 AND $2 >= 0 THEN substr($0, $1, $2) END", "sii"},
@@ -47,7 +56,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"add_months", "($0 + INTERVAL $1 MONTH)"}, {"add_seconds", "($0 + INTERVAL $1 SECOND)"},
   {"from_unix", "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN TIMESTAMP '1970-01-01 00:00:00.000000' + INTERVAL $0 SECOND END"},
 
-  {"to_integer", "truncate($0, 0)", "n"},
+  {"to_seconds", "$0"}, {"to_integer", "truncate($0, 0)", "n"},
   {"to_integer", "CASE WHEN $0 REGEXP '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS SIGNED) END", "s"},
   {"to_number", "$0", "N"}, {"to_number", "CASE WHEN $0 REGEXP " QG_NUMBER_TEXT " THEN CAST($0 AS DOUBLE) END", "s"},
   {"to_string", "$0", "s"}, {"to_string", "CAST(CAST($0 AS DECIMAL(65, 0)) AS CHAR)", "I"}, {"to_string", "$0", "u"},
@@ -73,6 +82,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"mask_email", "CASE WHEN char_length(substring_index($0, '@', -1)) + 1 < char_length($0) THEN "
    "concat(left($0, 1), '***@', substring_index($0, '@', -1)) WHEN $0 IS NOT NULL THEN '***' END"},
   {"mask_last_4", "CASE WHEN char_length($0) > 4 THEN concat('****', right($0, 4)) WHEN $0 IS NOT NULL THEN '****' END"},
+  {"holds", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'ARRAY' THEN json_overlaps($0, $1) END"},
   {"recollated", "CAST($0 AS CHAR)"}, {"as_double", declined}, {"distance", declined},
 });
 // clang-format on

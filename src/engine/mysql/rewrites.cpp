@@ -9,6 +9,39 @@ namespace {
 
 using lowering::Work;
 
+/// Neither engine has an aggregate for a percentile. So windows first number each group's values in order, in a
+/// derived table, and a sum then picks the right ones. The select gives nothing but keys and aggregates.
+void rank_for_percentiles(Work& work, Select& select) {
+  if (std::ranges::none_of(select.outputs, is_percentile)) return;
+  Select rows{.tables = std::move(select.tables), .where = std::exchange(select.where, nullptr)};
+  const int id = work.plan.next_id++;
+  const auto from_rows = [&](const Expr& part) { return output_ref(id, intern(rows.outputs, part), part); };
+  const auto is_constant = [](const Expr& part) { return part->as<Constant>() || part->as<Count>(); };
+  Exprs partitions = select.group_by;
+  std::erase_if(partitions, is_constant);
+  for (Expr& output : select.outputs) {
+    const auto* aggregate = output->as<AggregateCall>();
+    if (!aggregate) {
+      if (index_of(select.group_by, output)) output = from_rows(output);
+      continue;
+    }
+    Exprs args = output->args;
+    for (Expr& argument : args) argument = is_constant(argument) ? argument : from_rows(argument);
+    if (is_percentile(output)) {
+      const Expr& value = output->args[0];
+      WindowCall number{&builtin("row_number"), partitions.size(), std::vector<Direction>(is_constant(value) ? 0 : 1)};
+      Node place{.kind = number, .args = partitions, .type = Type::integer};
+      if (!is_constant(value)) place.args.push_back(value);
+      Node count{.kind = WindowCall{&builtin("count", "x"), partitions.size()}, .args = {value}, .type = Type::integer};
+      count.args.insert(count.args.end(), partitions.begin(), partitions.end());
+      args.insert(args.end(), {from_rows(make(std::move(place))), from_rows(make(std::move(count)))});
+    }
+    output = aggregate_like(output, *aggregate->function, std::move(args));
+  }
+  for (Expr& key : select.group_by) key = from_rows(key);
+  select.tables = {{{id, std::make_shared<Select>(std::move(rows))}}};
+}
+
 /// Whether a leg reads all of one table and joins one other to it, by equal integers alone.
 bool joins_whole_tables(const Select& leg) {
   if (leg.tables.size() != 2 || known_truth(leg.where) != true) return false;
@@ -123,14 +156,16 @@ void hint_root_scope(const Select& select) {
 
 using lowering::on_each_select;
 
-constexpr std::array<lowering::Pass, 4> rewrites{{
+constexpr std::array<lowering::Pass, 5> rewrites{{
+    {"rank_for_percentiles", on_each_select<rank_for_percentiles>},
     {"sum_children_first", on_each_select<sum_children_first>},
     {"keep_constants_apart", on_each_select<keep_constants_apart>},
     {"allow_nulls", on_each_select<allow_nulls>},
     {"hint_root_scope", [](Work& work) { hint_root_scope(work.plan.select); }},
 }};
 
-constexpr std::array<lowering::Pass, 2> mariadb_rewrites{{
+constexpr std::array<lowering::Pass, 3> mariadb_rewrites{{
+    {"rank_for_percentiles", on_each_select<rank_for_percentiles>},
     {"sum_children_first", on_each_select<sum_children_first>},
     {"defer_distinct", on_each_select<defer_distinct>},
 }};

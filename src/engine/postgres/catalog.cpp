@@ -91,7 +91,7 @@ constexpr auto postgres_types = std::to_array<PostgresType>({
     {"timestamp", Type::datetime, Native::timestamp},
     {"timestamptz", Type::datetime, Native::timestamptz},
     {"time", Type::time, Native::time},
-    {"interval", Type::string, Native::interval},
+    {"interval", Type::interval, Native::interval, 19},
     {"uuid", Type::uuid, Native::uuid},
     {"json", Type::json, Native::json},
     {"jsonb", Type::json, Native::json},
@@ -135,6 +135,7 @@ Field postgres_field(const TextRow& row) {
           .members = row[7].empty() ? std::vector<std::string>() : names_in_json(row[7]),
           .collation = row[10],
           .comment = row[6],
+          .holds_parsed_json = row[2] == "jsonb" || found.native == Native::array,
           .has_voids = found.type == Type::number && found.native != Native::money,
           .width = row[2] == "bpchar" || row[2] == "varchar"
                        ? std::max<std::int64_t>(parse_integer(row[4]).value_or(0) - 4, 0)

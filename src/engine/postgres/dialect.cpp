@@ -21,6 +21,9 @@ constexpr Dialect::Traits postgres_traits{
     .uuid_from_bytes = "CASE WHEN length($0) = 16 THEN CAST(encode($0, 'hex') AS uuid) END",
     .from_hex = "decode($0, 'hex')",
     .is_json = "pg_input_is_valid($0, 'jsonb')",
+    .matches = "CAST($0 AS text) COLLATE \"C\" ~ $1",
+    .without_matches = "regexp_replace($0, $1, '', 'g')",
+    .spells_intervals = true,
 };
 
 Pattern postgres_cast(const Value& value, Type type) {
@@ -28,6 +31,7 @@ Pattern postgres_cast(const Value& value, Type type) {
   switch (type) {
     case Type::integer:
     case Type::number:
+    case Type::interval:
       return "$0::numeric";
     case Type::boolean:
       return "$0::boolean";
@@ -104,6 +108,16 @@ class PostgresDialect final : public Dialect {
   }
 
   Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments) override {
+    if (function.parameters.starts_with('j')) {
+      // Other JSON may hold what jsonb refuses, such as a NUL or an enormous number.
+      const auto* column = node.args[0]->as<ColumnRef>();
+      std::vector<Sql> parsed(arguments.begin(), arguments.end());
+      parsed[0] = sql(column && column->field->holds_parsed_json
+                          ? Pattern("CAST($0 AS jsonb)")
+                          : Pattern("CASE WHEN pg_input_is_valid($0, 'jsonb') THEN CAST($0 AS jsonb) END"),
+                      arguments[0]);
+      return Dialect::apply(function, node, parsed);
+    }
     return function.name == "concat" ? short_concat(arguments) : Dialect::apply(function, node, arguments);
   }
 
@@ -146,6 +160,8 @@ class PostgresDialect final : public Dialect {
       case Native::real4:
       case Native::real8:
         return sql("CAST(CAST($0 AS text) AS numeric)", stored);
+      case Native::interval:
+        return sql("CAST(extract(epoch FROM $0) AS numeric)", stored);
       case Native::money:
         return sql("CAST($0 AS numeric)", stored);
       case Native::timestamp:
@@ -185,6 +201,7 @@ class PostgresDialect final : public Dialect {
     keys.reserve(field.json_path.size());
     for (const std::string& key : field.json_path) keys.push_back(value(key, Type::string));
     const auto member_of = [&](const Sql& document) {
+      if (field.keys_only) return sql("$0 -> $1 #>> '{}'", document, Sql::joined(keys, " -> "));
       return sql(field.type == Type::json ? Pattern("nullif(CAST($0 #> ARRAY[$1] AS text), 'null')")
                                           : Pattern("$0 #>> ARRAY[$1]"),
                  document, Sql::joined(keys, ", "));

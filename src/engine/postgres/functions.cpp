@@ -37,7 +37,8 @@ constexpr FunctionSql function_sql = spell_functions({
   {"greatest", "CASE WHEN $0 >= $1 THEN $0 WHEN $0 < $1 THEN $1 END"},
   {"least", "CASE WHEN $0 <= $1 THEN $0 WHEN $0 > $1 THEN $1 END"},
 
-  {"concat", "CASE WHEN num_nulls($*) = 0 THEN concat($*) END"}, {"length", "length($0)"}, {"lower", "lower($0)"},
+  {"concat", "CASE WHEN num_nulls($*) = 0 THEN concat($*) END"}, {"length", "CASE WHEN jsonb_typeof($0) = 'array' THEN jsonb_array_length($0) END", "j"},
+  {"json_key", "$0"}, {"length", "length($0)"}, {"lower", "lower($0)"},
   {"upper", "upper($0)"}, {"trim", "trim($0)"}, {"substring", "CASE WHEN $1 >= 1 THEN substr($0, $1) END", "si"},
   {"substring", "CASE WHEN $1 >= 1 AND $2 >= 0 THEN substr($0, $1, $2) END", "sii"},
   {"position", "strpos($0 COLLATE \"C\", $1 COLLATE \"C\")"},
@@ -64,7 +65,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"add_seconds", "CASE WHEN " QG_IN_CALENDAR " THEN $0 + make_interval(secs => $1) END"},
   {"from_unix", "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN to_timestamp($0) END"},
 
-  {"to_integer", "trunc($0)", "n"},
+  {"to_seconds", "$0"}, {"to_integer", "trunc($0)", "n"},
   {"to_integer", "CASE WHEN $0 COLLATE \"C\" ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST($0 AS bigint) END", "s"},
   {"to_number", "$0", "N"},
   {"to_number", "CASE WHEN $0 COLLATE \"C\" ~ " QG_NUMBER_TEXT " THEN CAST($0 AS numeric) END", "s"},
@@ -87,6 +88,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"mask_email", "CASE WHEN strpos(substr($0, 2) COLLATE \"C\", '@') > 0 THEN left($0, 1) || '***' || "
    "right($0, strpos(reverse($0) COLLATE \"C\", '@')) WHEN $0 IS NOT NULL THEN '***' END"},
   {"mask_last_4", "CASE WHEN length($0) > 4 THEN '****' || right($0, 4) WHEN $0 IS NOT NULL THEN '****' END"},
+  {"holds", "CASE WHEN jsonb_typeof($0) = 'array' THEN $0 @> CAST($1 AS jsonb) END"},
   {"recollated", "($0 COLLATE \"default\")"}, {"as_double", declined}, {"distance", "($0 <=> $1)"},
 });
 // clang-format on

@@ -93,6 +93,10 @@ class SqliteDialect final : public Dialect {
     return sql("($0 LIKE $1 ESCAPE '\\' AND $2)", column, start, like(column, pattern, false));
   }
 
+  Sql search(const Sql& text, const std::string& plain, const std::string& /*encoding*/) override {
+    return sql("qg_position(qg_without_accents(CAST($0 AS TEXT)), $1) > 0", text, parameters.add(plain));
+  }
+
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
     return sql(to_wall ? Pattern("qg_to_wall($0, $1)") : Pattern("qg_from_wall($0, $1)"), time,
                parameters.add(zone.name()));
@@ -106,7 +110,7 @@ class SqliteDialect final : public Dialect {
   Sql is_unreadable(const Field& field, const Sql& stored) override {
     if (is_converted(field) || field.type == Type::boolean) return Dialect::is_unreadable(field, stored);
     if (field.type == Type::integer) return sql("typeof($0) <> 'integer'", stored);
-    if (field.type == Type::number) return sql("typeof($0) IN ('text', 'blob')", stored);
+    if (is_quantity(field.type)) return sql("typeof($0) IN ('text', 'blob')", stored);
     if (field.type == Type::binary) return sql("typeof($0) <> 'blob'", stored);
     const bool as_stored = field.type == Type::string && field.native == Native::text;
     return sql(as_stored ? Pattern("typeof($0) <> 'text'") : Pattern("typeof($0) = 'blob'"), stored);
@@ -114,12 +118,13 @@ class SqliteDialect final : public Dialect {
 
   Sql read_member(const Field& field, const Sql& stored) override {
     const Sql path = bind_json_path(field);
+    const Sql document = with_plain_keys(field, stored);
     if (field.type == Type::json)
-      return sql("CASE WHEN json_valid($0) THEN nullif($0 -> $1, 'null') END", stored, path);
+      return sql("CASE WHEN json_valid($0) THEN nullif($0 -> $1, 'null') END", document, path);
     return sql(
         "CASE WHEN json_valid($0) THEN CASE WHEN json_type($0, $1) = 'text' THEN $0 ->> $1 ELSE nullif($0 -> $1, "
         "'null') END END",
-        stored, path);
+        document, path);
   }
 };
 

@@ -23,6 +23,8 @@ constexpr FunctionSql function_sql = spell_functions({
 
   {"coalesce", "coalesce($*)"}, {"nullif", "nullif($0, $1)"}, {"greatest", "max($0, $1)"}, {"least", "min($0, $1)"},
 
+  {"length", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'array' THEN json_array_length($0) END", "j"},
+  {"json_key", "$0"},
   {"concat", "qg_concat($*)"}, {"length", "length($0)"}, {"lower", "qg_lower($0)"}, {"upper", "qg_upper($0)"},
   {"trim", "trim($0)"}, {"substring", "CASE WHEN $1 >= 1 THEN substr($0, $1) END", "si"},
   {"substring", "CASE WHEN $1 >= 1 AND $2 >= 0 THEN substr($0, $1, $2) END", "sii"},
@@ -43,6 +45,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"add_days", "qg_add_days($0, $1)"}, {"add_months", "qg_add_months($0, $1)"}, {"add_seconds", "($0 + $1 * 1000000)"},
   {"from_unix", "CASE WHEN $0 BETWEEN -62135596800 AND 253402300799 THEN CAST($0 AS INTEGER) * 1000000 END"},
 
+  {"to_seconds", "$0"},
   {"to_integer", "trunc($0)", "n"}, {"to_integer", "qg_integer($0)", "s"}, {"to_number", "$0", "N"},
   {"to_number", "qg_number($0)", "s"}, {"to_string", "$0", "s"}, {"to_string", "qg_concat($0)", "I"},
   {"to_string", "$0", "u"}, {"to_string", "$0", "d"}, {"to_date", "qg_date($0)", "s"}, {"to_date", "$0", "d"},
@@ -53,6 +56,8 @@ constexpr FunctionSql function_sql = spell_functions({
   {"stored_number", "CASE WHEN +$0 < '' THEN $0 END"},
   {"untyped_to_text", "CAST($0 AS TEXT)"}, {"date_of", "qg_date_of($0)"}, {"midnight", "qg_instant($0)"},
   {"in_calendar", "qg_in_calendar($0)"}, {"bounded", "CASE WHEN $0 BETWEEN -1e30 AND 1e30 THEN $0 END"},
+  {"holds", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'array' THEN EXISTS (SELECT 1 FROM json_each($0) AS l "
+   "WHERE l.atom = json_extract($1, '$') AND (l.type IN ('true', 'false')) = ($1 IN ('true', 'false'))) END"},
   {"wide_integer", "$0"}, {"wide_number", "$0"},
   {"small_integer", "CASE WHEN $0 BETWEEN -1000000000 AND 1000000000 THEN CAST($0 AS INTEGER) END"},
   {"mask_email", "qg_mask_email(CAST($0 AS TEXT))"}, {"mask_last_4", "qg_mask_last_4(CAST($0 AS TEXT))"},

@@ -151,6 +151,7 @@ constexpr auto text_scalars = std::to_array<ScalarFunction>({
     {"qg_replace", 3, replaced},
     {"qg_lower", 1, in_case<to_lower_case>},
     {"qg_upper", 1, in_case<to_upper_case>},
+    {"qg_without_accents", 1, in_case<without_accents>},
     {"qg_mask_email", 1, mask_email},
     {"qg_mask_last_4", 1, mask_last_4},
     {"qg_boolean", 1, read_boolean},

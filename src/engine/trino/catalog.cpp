@@ -44,7 +44,7 @@ constexpr auto trino_types = std::to_array<TrinoType>({
     {"time", Type::time, Native::time},
     {"timestamp", Type::datetime, Native::timestamp},
     {"uuid", Type::uuid, Native::uuid},
-    {"interval", Type::string, Native::interval},
+    {"interval", Type::interval, Native::interval, 19},
 });
 
 Statement columns_statement(const std::vector<std::string>& tables) {
@@ -78,7 +78,7 @@ void set_trino_type(Field& field, std::string_view spelled) {
   const std::string_view name = spelled.substr(0, spelled.find_first_of("( "));
   const bool zoned = spelled.ends_with(" with time zone");
   const auto* known = std::ranges::find(trino_types, name, &TrinoType::name);
-  if (known == trino_types.end() || (zoned && name == "time")) {
+  if (known == trino_types.end() || (zoned && name == "time") || spelled == "interval year to month") {
     field.native = Native::unknown;
     return;
   }
@@ -86,6 +86,7 @@ void set_trino_type(Field& field, std::string_view spelled) {
   field.native = zoned ? Native::timestamptz : known->native;
   field.digits = known->digits;
   field.has_voids = known->native == Native::real4 || known->native == Native::real8;
+  if (name == "interval") field.scale = 3;
   if (name != "decimal" && name != "timestamp") return;
   const auto sizes = split(spelled.substr(0, spelled.find(')')).substr(std::min(name.size() + 1, spelled.size())), ',');
   field.scale = static_cast<int>(parse_integer(trim(sizes.back())).value_or(0));

@@ -21,6 +21,8 @@ constexpr Dialect::Traits trino_traits{
     .uuid_from_bytes = "CAST(try_cast($0 AS uuid) AS varchar)",
     .from_hex = "from_hex($0)",
     .is_json = "try(json_parse($0)) IS NOT NULL",
+    .matches = "regexp_like($0, $1)",
+    .without_matches = "regexp_replace($0, $1)",
     .correlates_in_left_joins = false,
 };
 
@@ -33,6 +35,7 @@ Pattern trino_null(Type type) {
   switch (type) {
     case Type::integer:
     case Type::number:
+    case Type::interval:
       return "CAST(NULL AS tinyint)";
     case Type::boolean:
       return "CAST(NULL AS boolean)";
@@ -189,7 +192,8 @@ class TrinoDialect final : public Dialect {
  private:
   /// One `sequence` holds 10,000 numbers at most, so the periods are counted in thousands.
   static Sql each_period(const Sql& ends, Bucket bucket) {
-    constexpr std::array<Pattern, 5> units{"'day'", "'week'", "'month'", "'quarter'", "'year'"};
+    constexpr std::array<Pattern, Spelling<Bucket>::words.size()> units{"'day'",  "'week'", "'month'",   "'quarter'",
+                                                                        "'year'", "'hour'", "'quarter'", "'year'"};
     return sql(
         "SELECT date_add($1, k + n, c0) AS c0 FROM (SELECT c0, greatest(date_diff($1, c0, c1), 0) AS steps FROM ($0)) "
         "CROSS JOIN UNNEST(sequence(0, steps, 1000)) AS thousands (k) "
@@ -205,6 +209,8 @@ class TrinoDialect final : public Dialect {
         return sql("CAST($0 AS timestamp(6))", stored);
       case Native::timestamptz:
         return sql("CAST(at_timezone($0, 'UTC') AS timestamp(6))", stored);
+      case Native::interval:
+        return sql("(to_milliseconds($0) * 0.001)", stored);
       case Native::time:
         return sql("CAST($0 AS time(6))", stored);
       case Native::uuid:

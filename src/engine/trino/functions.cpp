@@ -46,6 +46,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"coalesce", "coalesce($*)"}, {"nullif", "nullif($0, $1)"}, {"greatest", "greatest($0, $1)"},
   {"least", "least($0, $1)"},
 
+  {"length", "try(json_array_length($0))", "j"}, {"json_key", "$0"},
   {"concat", "try(concat($*))"}, {"length", "length($0)"}, {"lower", "lower($0)"}, {"upper", "upper($0)"},
   {"trim", "trim(BOTH ' ' FROM $0)"}, {"substring", "CASE WHEN $1 >= 1 THEN substr($0, $1) END", "si"},
   {"substring", "CASE WHEN $1 >= 1 AND $2 >= 0 THEN substr($0, $1, $2) END"}, {"position", "strpos($0, $1)"},
@@ -75,7 +76,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"to_integer", "try(CAST(truncate($0) AS decimal(38, 0)))"},
   {"to_number", "CASE WHEN regexp_like($0, '\\A[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][+-]?[0-9]{1,2})?\\z') "
                 "THEN try_cast($0 AS double) END", "s"},
-  {"to_number", "$0"}, {"to_string", "$0", "s"}, {"to_string", "CAST($0 AS varchar)"},
+  {"to_seconds", "$0"}, {"to_number", "$0"}, {"to_string", "$0", "s"}, {"to_string", "CAST($0 AS varchar)"},
   {"to_date", "try_cast(substr(regexp_extract($0, " QG_TRINO_STAMP "), 1, 10) AS date)", "s"}, {"to_date", "$0"},
   {"to_datetime", "transform(ARRAY[regexp_extract($0, " QG_TRINO_STAMP ")], s -> date_add('minute', "
                   "coalesce(if(substr(s, -6, 1) = '-', 1, -1) * (try_cast(regexp_extract(s, ':.*[+-](..):..', 1) AS bigint) * 60 + "
@@ -97,6 +98,8 @@ constexpr FunctionSql function_sql = spell_functions({
   {"mask_email", "CASE WHEN strpos(substr($0, 2), '@') > 0 THEN "
                  "try(concat(substr($0, 1, 1), '***', substr($0, -strpos(reverse($0), '@')))) WHEN $0 IS NOT NULL THEN '***' END"},
   {"mask_last_4", "CASE WHEN length($0) > 4 THEN try(concat('****', substr($0, -4))) WHEN $0 IS NOT NULL THEN '****' END"},
+  {"holds", "any_match(try(CAST(json_parse($0) AS array(json))), e -> coalesce(e = json_parse($1), false) OR "
+            "coalesce(try_cast(json_format(e) AS decimal(38, 12)) = try_cast($1 AS decimal(38, 12)), false))"},
   {"as_double", "CAST($0 AS double)"},
   {"stored_number", declined}, {"untyped_to_text", declined}, {"recollated", declined}, {"distance", declined},
 });

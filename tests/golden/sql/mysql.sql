@@ -18,7 +18,21 @@ LIMIT ?
 -- [1, 101]
 
 -- aggregates: median interpolates
-select.0.function | unsupported_on_engine | This database cannot compute median.
+SELECT t2.c0, (SELECT t.`tenant_id`
+FROM `invoices` AS t
+WHERE 1 = 0), (SELECT t.`invoice_id`
+FROM `lines` AS t
+WHERE 1 = 0), (SELECT t.`id`
+FROM `invoices` AS t
+WHERE 1 = 0)
+FROM (SELECT sum(CASE WHEN abs(t3.c1 - 1e0 - (t3.c2 - 1) * 0.5e0) < 1 THEN CAST(t3.c0 AS DOUBLE) * (1 - abs(t3.c1 - 1e0 - (t3.c2 - 1) * 0.5e0)) END) AS c0
+FROM (SELECT t0.`quantity` AS c0, row_number() OVER (ORDER BY (t0.`quantity`) IS NULL, t0.`quantity`) AS c1, count(t0.`quantity`) OVER () AS c2
+FROM `lines` AS t0
+WHERE EXISTS (SELECT /*+ SEMIJOIN() */ 1
+FROM `invoices` AS t1
+WHERE t1.`deleted_at` IS NULL AND t1.`id` = t0.`invoice_id` AND t1.`tenant_id` = CAST(? AS SIGNED))) AS t3) AS t2
+LIMIT ?
+-- [1, 101]
 
 -- aggregates: join_text in byte order without nulls
 SELECT substr(group_concat(t0.`note` ORDER BY CAST(t0.`note` AS BINARY) SEPARATOR ', '), 1, 263168), (SELECT t.`tenant_id`

@@ -13,7 +13,7 @@ src/bind/permit.cpp:
     change: {"!grants.sortable": "false"}
     tests: ["grants: a function earns no sort"]
   any column is computable:
-    change: {"Clause::compute && «!grants.computable»": "false"}
+    change: {"Clause::measure_list) && «!grants.computable»": "false"}
     tests: ["grants: a filter-only column is no argument", "grants: a filter-only column decides no case"]
   any column is filterable:
     change: {"if («input.grants.operators.empty()»)": "false", "term.bare || !input.grants.any_operator": "@ && !input.grants.operators.empty()"}

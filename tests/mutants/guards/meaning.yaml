@@ -2,7 +2,7 @@
 
 src/bind/grain.cpp:
   an aggregate of shared rows picks a meaning:
-    change: {"written.at.by_agent()": "false"}
+    change: {"repeats_matter(function) && «written.at.by_agent()»": "false"}
     tests: ["meaning: a sum beyond a shared to-one relation"]
   per is ignored:
     change: {"grain.table = «*table»": "grain.table"}
