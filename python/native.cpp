@@ -173,6 +173,12 @@ Result<Json> definitions(const Asked& asked) {
   return toolset->definitions(asked.caller, chosen<Provider>(asked.given["provider"]), asked.given["strict"].is_true());
 }
 
+Result<Json> instructions(const Asked& asked) {
+  const auto text = Toolset(asked.gate).instructions(asked.caller);
+  if (!text) return text.error();
+  return Json(*text);
+}
+
 Result<Json> call(const Asked& asked) {
   const auto toolset = toolset_of(asked.gate, asked.given["toolset"]);
   if (!toolset) return toolset.error();
@@ -260,5 +266,6 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
       .def("degraded", &Handle::ask<degraded>)
       .def("check_toolset", &Handle::ask<check_toolset>)
       .def("definitions", &Handle::ask<definitions>)
+      .def("instructions", &Handle::ask<instructions>)
       .def("call", &Handle::ask<call>);
 }

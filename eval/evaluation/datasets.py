@@ -49,8 +49,9 @@ class Dataset:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def entries(self) -> list[Entry]:
-        path = self.folder / "questions.jsonl"
+    def entries(self, path: Path | None = None) -> list[Entry]:
+        """`path` is a file of other questions about the same databases."""
+        path = path or self.folder / "questions.jsonl"
         entries = []
         for number, line in enumerate(path.read_text("utf-8-sig").split("\n"), 1):
             try:

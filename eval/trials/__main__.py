@@ -29,6 +29,8 @@ def parse_arguments() -> argparse.Namespace:
     start.add_argument("--count", type=positive, default=60, help="questions in a round (default: 60)")
     start.add_argument("--round", type=positive, default=1, help="rounds of one seed and count share no question")
     start.add_argument("--seed", type=int, default=1)
+    start.add_argument("--knowledge", action="store_true", help="move instructions and glossaries into the policy")
+    start.add_argument("--questions", metavar="FILE", type=Path, help="other questions about the same databases")
     now = dt.datetime.now(dt.UTC).replace(microsecond=0)
     start.add_argument("--now", type=instant, default=now, help="the clock, for plans and gold SQL (ISO 8601)")
     for ask, arm in zip(asks, ARMS, strict=True):
@@ -44,7 +46,8 @@ def respond(given: argparse.Namespace) -> str:
     if given.command == "start":
         from trials import choosing
 
-        return choosing.start(given.folder, given.sources, given.count, given.round, given.seed, given.now)
+        choice = choosing.Choice(given.count, given.round, given.seed, given.knowledge, given.questions)
+        return choosing.start(given.folder, given.sources, choice, given.now)
     trial = Trial.open(given.folder)
     if given.command == "score":
         from trials import scoring

@@ -1,4 +1,4 @@
-"""The two sets of tools that a trial compares: querygate's, and a plain SQL runner."""
+"""The tools that a trial compares: querygate's, and a plain SQL runner with or without the policy's knowledge."""
 
 import json
 import sqlite3
@@ -81,6 +81,12 @@ def sql_call(trial: Trial, task: Task, tool: str, arguments: str) -> Reply:
             return 1, compact({"error": 'Send {"sql": "…"}, and select no blob.'})
 
 
+def informed_sql_call(trial: Trial, task: Task, tool: str, arguments: str) -> Reply:
+    status, reply = sql_call(trial, task, tool, arguments)
+    return status, reply + (trial.facts_path(task).read_text("utf-8") if tool == "describe_database" else "")
+
+
 PLANS = Arm("plans", "ask", "query_data", plan_definitions, plan_call)
 SQL = Arm("SQL", "ask-sql", "run_sql", lambda trial, task: compact(SQL_TOOLS), sql_call)
-ARMS = (PLANS, SQL)
+INFORMED_SQL = Arm("SQL and knowledge", "ask-informed-sql", "run_sql", SQL.definitions, informed_sql_call)
+ARMS = (PLANS, SQL, INFORMED_SQL)

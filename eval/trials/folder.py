@@ -18,6 +18,8 @@ class Task:
     id: str
     db: str
     text: str
+    # The file that holds it, if that is not the folder's own.
+    file: str = ""
 
 
 @dataclass
@@ -56,6 +58,9 @@ class Trial:
 
     def policy_path(self, task: Task) -> Path:
         return self.database_path(task).with_suffix(".yaml")
+
+    def facts_path(self, task: Task) -> Path:
+        return self.database_path(task).with_suffix(".txt")
 
     def record(self, attempt: Try) -> None:
         # One write of a whole line, so that calls made side by side do not mix.

@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
+from evaluation import Unusable
 from evaluation.databases import Row, sqlite_file
 from evaluation.datasets import open_dataset
 from evaluation.verdicts import allowed, sample
@@ -40,7 +41,9 @@ class Score:
 def compare(trial: Trial, task: Task, answer: list[Row]) -> tuple[str, str, list[Row]]:
     """The outcome, with the gold SQL and its rows. An alternative counts where SQLite can run it."""
     dataset = open_dataset(Path(task.source))
-    entry = next(entry for entry in dataset.entries() if str(entry["id"]) == task.id)
+    entry = next(
+        entry for entry in dataset.entries(Path(task.file) if task.file else None) if str(entry["id"]) == task.id
+    )
     question = dataset.question(entry, "sqlite")
     assert question
     with sqlite_file(trial.database_path(task)) as database:
@@ -99,6 +102,7 @@ def figures(trial: Trial, arm: Arm, tries: list[Try], scores: list[Score]) -> di
     }
     return tokens | {
         "tokens in all": sum(tokens.values()),
+        "tokens without the definitions": sum(tokens.values()) - tokens["tokens read: tool definitions"],
         "calls": len(tries),
         "queries refused": sum(each.status != 0 for each in queries),
         "valid at the first try": sum(each.valid_by(1) for each in scores),
@@ -108,13 +112,17 @@ def figures(trial: Trial, arm: Arm, tries: list[Try], scores: list[Score]) -> di
 
 
 def report(trial: Trial) -> Iterator[str]:
-    columns = []
+    columns = {}
     for arm in ARMS:
-        tries = trial.tries(arm.name)
-        scores = [score(trial, arm, number, tries) for number in range(1, len(trial.tasks) + 1)]
-        if tries:
+        if tries := trial.tries(arm.name):
+            scores = [score(trial, arm, number, tries) for number in range(1, len(trial.tasks) + 1)]
             yield from stumbles(arm, scores)
-        columns.append(figures(trial, arm, tries, scores))
-    plans, sql = columns
-    yield f"| {len(trial.tasks)} questions | plans | SQL | ratio |\n|-|-|-|-|"
-    yield from (f"| {name} | {plans[name]:,} | {sql[name]:,} | {ratio(plans[name], sql[name])} |" for name in plans)
+            columns[arm.name] = figures(trial, arm, tries, scores)
+    if not columns:
+        raise Unusable(f"no model has called a tool in {trial.folder}")
+    first, *others = columns.values()
+    headings = [*columns, *(f"against {name}" for name in list(columns)[1:])]
+    yield f"| {len(trial.tasks)} questions | {' | '.join(headings)} |\n|-|{'-|' * len(headings)}"
+    for name, figure in first.items():
+        cells = [f"{each[name]:,}" for each in columns.values()] + [ratio(figure, each[name]) for each in others]
+        yield f"| {name} | {' | '.join(cells)} |"

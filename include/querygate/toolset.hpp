@@ -49,6 +49,9 @@ class Toolset {
   [[nodiscard]] Result<Json> definitions(const Caller& caller, Provider provider = Provider::mcp,
                                          bool strict = false) const;
 
+  /// The policy's top-level notes that this caller may read, for a system prompt. Empty if there are none.
+  [[nodiscard]] Result<std::string> instructions(const Caller& caller) const;
+
   [[nodiscard]] ToolReply call(std::string_view tool, std::string_view arguments_json, const Caller& caller,
                                const RunOptions& options = {}) const;
 

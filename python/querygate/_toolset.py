@@ -46,6 +46,10 @@ class Toolset:
         form = {"provider": _place("provider", provider, Provider), "strict": bool(strict)}
         return list(self._runner.ask(Handle.definitions, request_fields(caller) | self._fields | form))
 
+    def instructions(self, caller: Caller | None = None) -> str:
+        """The policy's top-level notes that this caller may read, for a system prompt."""
+        return str(self._runner.ask(Handle.instructions, request_fields(caller)))
+
     def call(
         self, name: str, arguments: Plan | None, caller: Caller | None = None, **options: Unpack[RunOptions]
     ) -> ToolReply:

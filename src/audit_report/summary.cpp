@@ -55,6 +55,7 @@ bool Summary::add(const Json& record) {
   if (stage == "failed") add_codes(failures_, record["error"]);
   if (stage == "executed" || stage == "failed") add_if_slow(record);
   if (stage == "executed" && agent_wrote_plan(record, record["plan"])) recurrences_.add(record["plan"]);
+  misses_.add(record);
   return true;
 }
 
@@ -98,7 +99,7 @@ std::string Summary::tallies_to_text(std::string_view heading, const Tallies& ta
 
 std::string Summary::recurrences_to_text(const Policy* policy) const {
   if (!has_recurrences()) return {};
-  std::string out = fmt::format("\nRecurring plans, as named tools{}\ntools:\n",
+  std::string out = fmt::format("\n# Recurring plans, as named tools{}\ntools:\n",
                                 recurrences_.overflowed() ? " (rare ones were forgotten, so counts may be low)" : "");
   draft::NameRegister names;
   if (policy) {
@@ -126,7 +127,7 @@ std::string Summary::to_text(const Policy* policy) const {
   out += tallies_to_text("Failures by code, with the latest cause", failures_);
   if (!slowest_.empty()) out += "\nSlowest plans\n";
   for (const Slow& slow : slowest_) out += slow.line;
-  return out + recurrences_to_text(policy);
+  return out + misses_.to_text(top_, policy) + recurrences_to_text(policy);
 }
 
 }  // namespace querygate::audit_report

@@ -2,6 +2,7 @@
 
 #include <istream>
 
+#include "audit_report/misses.hpp"
 #include "audit_report/recurrence.hpp"
 
 namespace querygate::audit_report {
@@ -17,6 +18,7 @@ class Summary {
   [[nodiscard]] std::size_t records() const { return records_; }
   [[nodiscard]] std::size_t unreadable() const { return unreadable_; }
   [[nodiscard]] bool has_recurrences() const;
+  [[nodiscard]] bool has_misses() const { return !misses_.empty(); }
   /// With a policy, the suggested tools get parameter types that fit it and names that it does not use yet.
   [[nodiscard]] std::string to_text(const Policy* policy) const;
 
@@ -49,6 +51,7 @@ class Summary {
   /// The slowest first.
   std::vector<Slow> slowest_;
   RecurrenceCounter recurrences_;
+  Misses misses_;
 };
 
 }  // namespace querygate::audit_report

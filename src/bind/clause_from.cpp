@@ -9,12 +9,13 @@ namespace {
 std::nullopt_t refuse_resource(Binder& binder, std::string_view name, Location at) {
   auto names = names_of(offered(binder.view(), binder.request.offer));
   for (const Step* step : binder.visible_steps) names.emplace_back(step->name);
+  const std::string nearest = suggest_resource(binder.view(), binder.request.offer, name);
   return binder.fail(
       at, "resource", "unknown_resource",
       fmt::format("{} The resources are: {}.",
                   name.empty() ? "resource is required." : fmt::format("There is no resource {}.", quote(name)),
                   clip(join(names, ", "), 600)),
-      suggest(name, names));
+      nearest.empty() || !suggest(name, names_of(binder.visible_steps)).empty() ? suggest(name, names) : nearest);
 }
 
 const Resource* find_resource(Binder& binder, std::string_view name, Location at) {

@@ -1,10 +1,22 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
+#include "bind/knowledge.hpp"
 #include "tree/enum_order.hpp"
 
 namespace querygate::binding {
 namespace {
+
+/// The issue is about the first of the values that is not in the enum.
+void suggest_by_synonym(const BindContext& context, const Column& column, const Json& values, Issue& issue) {
+  for (const Json& value : values.is_array() ? values.items() : Json::Array{values}) {
+    if (!column.enumeration || std::ranges::count(column.enumeration->entries, value, &Enumeration::Entry::label) > 0)
+      continue;
+    if (const Json* meant = value_meant_by(context.binder.view(), column, value.text()))
+      issue.did_you_mean = meant->text();
+    return;
+  }
+}
 
 /// Which clause a tree of conditions belongs to. `having` keeps the base format's rules for a bare `column`.
 enum class Role : std::uint8_t { filter, having, qualify };
@@ -45,7 +57,11 @@ MaybeTerm test_value(const BindContext& context, Term left, Operator op, const s
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
   auto ranges = read_operand(domain, op, *literal.value,
                              needs_zone ? context.binder.calendar(op == Operator::within) : Calendar());
-  if (!ranges) return context.binder.fail(literal.at, "value", std::move(ranges.error()));
+  if (!ranges) {
+    if (left.listed && ranges.error().code == "value_not_in_enum")
+      suggest_by_synonym(context, *left.listed, *literal.value, ranges.error());
+    return context.binder.fail(literal.at, "value", std::move(ranges.error()));
+  }
   if (!permit_values(context, left, op, literal)) return std::nullopt;
   if (const auto* order = order_tests.has(op) ? left.declared_order() : nullptr) {
     if (const auto places = places_in(*order, *ranges))

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bind/binder.hpp"
+#include "bind/knowledge.hpp"
 
 namespace querygate::binding {
 namespace {
@@ -18,6 +19,7 @@ const PlanTable* link_of(const PlanTable& table) {
 }
 
 void take_column_traits(Term& term, const PlanTable& table, const Column& column) {
+  term.listed = &column;
   if (column.enumeration) term.enumeration = &*column.enumeration;
   if (column.unit_field) term.units.push_back(table.column(*column.unit_field));
   term.shown = {.unit = column.unit, .description = column.description, .per = term.shown.per};
@@ -183,6 +185,8 @@ struct PathEnd {
   /// The last table that the names lead to.
   const PlanTable* reached;
   bool complete = true;
+  /// If it is not complete, how many names led there.
+  std::size_t followed = 0;
 };
 
 /// Follows a join's name, then relations. Empty, and reported, past a limit.
@@ -197,17 +201,37 @@ std::optional<PathEnd> follow_steps(const BindContext& context, Location at, std
                        fmt::format("A path may follow {} relation{} at most.", most, most == 1 ? "" : "s"));
   }
   const PlanTable* table = joined ? joined : context.start;
-  for (const std::string_view hop : hops) {
+  for (const std::string_view& hop : hops) {
     if (!table) break;
     const std::size_t before = context.from.tables().size();
     const PlanTable* next = hop == "pivot" ? link_of(*table) : nullptr;
     if (const Relation* relation = find_relation(context, *table, hop, at))
       next = &context.from.follow(*table, *relation);
     if (!binder.count_tables(at, context.from.tables().size() - before)) return std::nullopt;
-    if (!next) return PathEnd{table, false};
+    if (!next) return PathEnd{table, false, static_cast<std::size_t>(&hop - steps.data())};
     table = next;
   }
   return PathEnd{table};
+}
+
+/// The path with the real name in place of a synonym of a column, or of a relation's target. Empty if it has neither.
+std::string by_synonyms(const BindContext& context, const PathEnd& end, std::vector<std::string_view> steps) {
+  const Resource* resource = end.reached ? end.reached->resource : nullptr;
+  const View& view = context.binder.view();
+  if (!resource) return {};
+  if (end.complete) {
+    const Column* column = column_meant_by(view, *resource, steps.back());
+    if (column) steps.back() = column->name;
+    return column ? join(steps, ".") : "";
+  }
+  for (const Relation* relation : view.relations(*resource)) {
+    for (const Synonym* synonym : view.synonyms(relation->target())) {
+      if (!same_words(synonym->word, steps.at(end.followed))) continue;
+      steps[end.followed] = relation->name;
+      return join(steps, ".");
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -300,7 +324,8 @@ MaybeTerm bind_path(const BindContext& context, const syntax::Path& written, Loc
     return binder.fail(at, key, "unknown_column",
                        "A computed column or measure cannot read a join. Use a relation, or a subplan with outer.");
   }
-  std::string nearest = suggest_path(context, path, false);
+  std::string nearest = by_synonyms(context, *end, steps);
+  if (nearest.empty()) nearest = suggest_path(context, path, false);
   std::string advice = end->reached ? offer_of(context, *end->reached) : " This plan has no resource.";
   const std::string mend = mend_for_expression(path);
   const bool is_call = contains(path, "(");

@@ -38,6 +38,8 @@ struct Term {
   Exprs units;
   /// Its alias, and the column's metadata in a result.
   AnswerColumn shown;
+  /// The policy's column that it reads unchanged, if any.
+  const Column* listed = nullptr;
 
   [[nodiscard]] Type type() const { return expr->type; }
   [[nodiscard]] bool labelled() const { return enumeration && enumeration->labelled; }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "policy/policy.hpp"
 
 namespace querygate::check {
@@ -16,6 +17,17 @@ struct Finding {
   /// The variant of the column, if the finding concerns only the callers who get that variant.
   const Column* form = nullptr;
 };
+
+inline bool accepts(const AcceptedWarning& accepted, const Finding& warning) {
+  return accepted.code == warning.code && accepted.subject == warning.subject;
+}
+
+/// Removes the warnings that the policy accepts, and gives their number.
+inline std::size_t drop_accepted(const Policy& policy, std::vector<Finding>& warnings) {
+  return std::erase_if(warnings, [&](const Finding& warning) {
+    return std::ranges::any_of(policy.accepted_warnings, [&](const auto& each) { return accepts(each, warning); });
+  });
+}
 
 inline std::string subject_of(const Resource& resource, std::string_view member) {
   return fmt::format("{}.{}", resource.name, member);

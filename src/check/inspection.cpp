@@ -7,6 +7,7 @@
 #include <set>
 
 #include "bind/bind.hpp"
+#include "bind/knowledge.hpp"
 #include "bind/stored_plan.hpp"
 #include "engine/connection.hpp"
 #include "engine/registry.hpp"
@@ -97,7 +98,7 @@ Result<std::shared_ptr<const Policy>> load_for_review(const Document& document) 
     if (!connection) return connection.error();
     return (*connection)->read_catalog(tables);
   };
-  return load_policy(document, {source_from_url, read_catalog, check_term, check_tool});
+  return load_policy(document, {source_from_url, read_catalog, check_term, check_tool, check_example});
 }
 
 }  // namespace querygate::check

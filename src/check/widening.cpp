@@ -31,6 +31,7 @@ std::vector<std::string> gains(const Column& before, const Column& after) {
 
 /// The mapping that declares a column, a computed column or a measure.
 const Json& declaration_of(const Json& resource, const Column& column) {
+  if (column.is_segment) return resource["segments"][column.name];
   if (!column.field) return resource[column.is_measure ? "measures" : "computed"][column.name];
   for (const auto& [key, declared] : resource["columns"].members()) {
     if ((declared["as"].is_null() ? key : declared["as"].text()) == column.name) return declared;
@@ -103,9 +104,9 @@ class WideningFinder {
   }
 
   void compare_settings() {
-    compare_other_keys(
-        earlier_.document, edited_.document,
-        {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools", "scopes", "grants"});
+    compare_other_keys(earlier_.document, edited_.document,
+                       {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools", "scopes",
+                        "grants", "notes", "glossary", "examples"});
     const Policy& before = earlier_.policy;
     const Policy& after = edited_.policy;
     constexpr auto limits = std::to_array<std::pair<std::string_view, std::int64_t Limits::*>>(
@@ -137,6 +138,21 @@ class WideningFinder {
       add("The toolset's style lets an agent write plans that it could not before.");
     compare_offers("root resources", before.toolset.resources, after.toolset.resources);
     compare_offers("named tools", before.toolset.tools, after.toolset.tools);
+    compare_knowledge();
+  }
+
+  /// New prose allows nothing, as with a description. Prose that was kept from some callers must stay so.
+  void compare_knowledge() {
+    for (const Knowledge& before : earlier_.policy.knowledge) {
+      if (before.visibility.empty()) continue;
+      for (const Knowledge& after : edited_.policy.knowledge) {
+        if (after.kind != before.kind || after.title != before.title ||
+            (after.title.empty() && after.text != before.text))
+          continue;
+        set_subject(quote(printable(after.title.empty() ? after.text : after.title)), after.position);
+        compare_visibility(before.visibility, after.visibility);
+      }
+    }
   }
 
   void compare_resources(const Resource& before, const Resource& after) {
@@ -144,7 +160,7 @@ class WideningFinder {
     const Json& declared_after = edited_.document["resources"][after.name];
     compare_other_keys(declared_before, declared_after,
                        {"description", "table", "root", "open", "scope", "soft_delete", "default_limit", "max_limit",
-                        "visible_when", "columns", "computed", "measures", "relations"});
+                        "visible_when", "columns", "computed", "segments", "measures", "relations", "notes"});
     if (before.table != after.table) add(fmt::format("It now reads the table {}.", quote(after.table.text())));
     if (after.root && !before.root) add("Plans can now start from it.");
     if (after.open && !before.open) add("It is now open to joins and subplans.");
@@ -158,10 +174,12 @@ class WideningFinder {
       set_subject(subject_of(after, column.name), column.position);
       if (const Column* earlier = before.column(column.name)) {
         compare_columns(*earlier, column);
+        if (column.is_segment && earlier->is_segment && column.term->json != earlier->term->json)
+          add("Its condition was changed, which may allow more.");
         compare_other_keys(declaration_of(declared_before, *earlier), declaration_of(declared_after, column),
                            {"as", "description", "unit", "open", "selectable", "filterable", "sortable", "groupable",
                             "groupable_by", "aggregatable", "computable", "any_key", "redact", "visible_when", "grants",
-                            "mask", "filter_values", "variants"});
+                            "mask", "filter_values", "variants", "condition"});
       } else {
         for (const Column& form : column.forms()) add(fmt::format("A new column: {}.", column_in_words(form)));
       }

@@ -40,11 +40,11 @@ int run_audit_report(const Invocation& invocation, const AuditOptions& options) 
     return report(usage_error(*file + " holds no audit record. Expected one JSON object a line, in UTF-8."));
 
   std::shared_ptr<const Policy> policy;
-  if (summary.has_recurrences()) {
+  if (summary.has_recurrences() || summary.has_misses()) {
     if (auto loaded = document ? check::load_for_review(*document) : document.error()) {
       policy = *loaded;
     } else {
-      print_note("querygate: The parameters' types are guessed from the records alone. " + loaded.error().message);
+      print_note("querygate: The suggestions are made from the records alone. " + loaded.error().message);
     }
   }
   print_result(summary.to_text(policy.get()));

@@ -133,6 +133,17 @@ Result<std::size_t> check_snapshot(const Policy& policy, const std::string& file
   return std::size_t{0};
 }
 
+/// It fails no check, since a warning such as `account_can_write` may arise only in another environment.
+void note_idle_acceptances(const Policy& policy, const std::string& file, const std::vector<check::Finding>& warnings) {
+  for (const AcceptedWarning& accepted : policy.accepted_warnings) {
+    if (std::ranges::any_of(warnings, [&](const check::Finding& each) { return check::accepts(accepted, each); }))
+      continue;
+    print_note(fmt::format("{}:{}: There is no warning {}{} to accept.", policy.file_of(accepted.position, file),
+                           accepted.position.line, printable(accepted.code),
+                           accepted.subject.empty() ? " without a subject" : " about " + printable(accepted.subject)));
+  }
+}
+
 Result<std::size_t> check_policy(const Invocation& invocation, const CallerSession& session,
                                  const CheckOptions& options) {
   const auto pipeline = session.gate.pipeline();
@@ -141,6 +152,8 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
   if (!inspection) return inspection.error();
   std::vector<check::Finding> warnings = check::find_risks(policy);
   warnings.insert(warnings.end(), inspection->warnings.begin(), inspection->warnings.end());
+  note_idle_acceptances(policy, invocation.policy_file, warnings);
+  const std::size_t accepted = check::drop_accepted(policy, warnings);
   const std::size_t count = warnings.size();
   if (options.access) {
     const auto view = pipeline->view(session.caller);
@@ -158,9 +171,9 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
                              counted(misread.size(), "column")));
     return misread.size();
   }
-  print_result(fmt::format("{} fits the database: {}, {}, {}.", invocation.policy_file,
+  print_result(fmt::format("{} fits the database: {}, {}, {}{}.", invocation.policy_file,
                            counted(policy.resources.size(), "resource"), counted(policy.tools.size(), "named tool"),
-                           counted(count, "warning")));
+                           counted(count, "warning"), accepted == 0 ? "" : fmt::format(", {} accepted", accepted)));
   return options.strict ? count : 0;
 }
 

@@ -18,6 +18,8 @@ struct InitOptions {
   /// Empty means the policy file, and `-` standard output.
   std::string output;
   bool open = false;
+  bool scoped = false;
+  bool update = false;
   std::vector<std::string> schemas;
   std::vector<std::string> tables;
   bool no_sample = false;

@@ -49,8 +49,7 @@ void describe_roots(const View& view, contract::Roots roots, int filter_depth, c
 }
 
 Error no_such_root(const View& view, const std::string& name) {
-  const auto names = names_of(view.roots());
-  const std::string nearest = suggest(name, names);
+  const std::string nearest = suggest_resource(view, {}, name);
   return {.failure = Failure::unknown_resource,
           .message = fmt::format(
               "This caller has no resource {}. {}", quote(name),

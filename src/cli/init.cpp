@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "draft/draft.hpp"
 #include "draft/source.hpp"
+#include "draft/update.hpp"
 #include "engine/connection.hpp"
 #include "engine/registry.hpp"
 #include "engine/sampler.hpp"
@@ -19,9 +20,10 @@ namespace {
 constexpr std::int64_t rows_to_draft_from = 500;
 
 Error cannot_write(const std::string& file, int cause) {
-  return usage_error(cause == EEXIST
-                         ? fmt::format("{} exists, and init never overwrites. Name another file with -o.", file)
-                         : fmt::format("Cannot write {}: {}.", file, std::generic_category().message(cause)));
+  return usage_error(
+      cause == EEXIST
+          ? fmt::format("{} exists, and init never overwrites. Name another file with -o, or use --update.", file)
+          : fmt::format("Cannot write {}: {}.", file, std::generic_category().message(cause)));
 }
 
 Status write_new_file(const std::string& file, const std::string& text) {
@@ -34,41 +36,82 @@ Status write_new_file(const std::string& file, const std::string& text) {
   return cannot_write(file, cause);
 }
 
-}  // namespace
+draft::Exposure exposure_of(const InitOptions& options) {
+  if (options.open) return draft::Exposure::everything;
+  return options.scoped ? draft::Exposure::scoped : draft::Exposure::nothing;
+}
 
-int run_init(const Invocation& invocation, const InitOptions& options) {
-  const std::string& file = options.output.empty() ? invocation.policy_file : options.output;
-  if (std::error_code unknown; file != "-" && std::filesystem::exists(file, unknown))
-    return report(cannot_write(file, EEXIST));
-  auto source = draft::DraftSource::from_url(options.url, file);
-  if (!source) return report(source.error());
-  auto connection = connect(source->source, Deadline::in(std::chrono::seconds(10)));
+/// Drafts from the database, and hands the draft to `use` while its catalog lives.
+int with_draft(Source source, const draft::Options& options, const std::function<int(draft::Draft&)>& use) {
+  auto connection = connect(source, Deadline::in(std::chrono::seconds(10)));
   if (!connection) return report(connection.error());
   const auto catalog = (*connection)->read_catalog({});
   if (!catalog) return report(catalog.error());
-  source->source.encoding = catalog->encoding;
-  const auto draft = draft::draft_policy(*catalog, {options.open, options.schemas, options.tables, !options.no_sample},
-                                         sampler(source->source, *connection, rows_to_draft_from));
-  if (!draft) return report(draft.error());
+  source.encoding = catalog->encoding;
+  auto draft = draft::draft_policy(*catalog, options, sampler(source, *connection, rows_to_draft_from),
+                                   match_sampler(source, *connection, rows_to_draft_from));
+  return draft ? use(*draft) : report(draft.error());
+}
 
-  const std::string text = draft::write_draft(*draft, source->written);
-  if (file == "-") {
-    print_result(text);
-  } else if (const Status written = write_new_file(file, text); !written) {
-    return report(written.error());
+void print_summary(const draft::Draft& draft, const std::string& file) {
+  constexpr std::array advice{
+      "Nothing is exposed yet: review each scope, uncomment the columns to expose, then run `querygate check`.",
+      "A caller can read every listed column within the guessed scopes: review each scope, then run `querygate check`.",
+      "Every caller can read every listed column of every row."};
+  print_note(fmt::format("Drafted {} resource{}{}. {}", draft.resources.size(), draft.resources.size() == 1 ? "" : "s",
+                         file == "-" ? "" : " in " + file, advice.at(static_cast<std::size_t>(draft.exposure))));
+  for (const std::string& note : draft.notes) print_note(note);
+  std::vector<std::string> unscoped;
+  for (const draft::DraftResource& resource : draft.resources) {
+    if (draft.exposure == draft::Exposure::scoped && resource.scope.is_null()) unscoped.push_back(resource.name);
   }
-  print_note(fmt::format(
-      "Drafted {} resource{}{}. {}", draft->resources.size(), draft->resources.size() == 1 ? "" : "s",
-      file == "-" ? "" : " in " + file,
-      options.open
-          ? "Every caller can read every listed column of every row."
-          : "Nothing is exposed yet: review each scope, uncomment the columns to expose, then run `querygate check`."));
-  for (const std::string& note : draft->notes) print_note(note);
-  if (source->withheld) {
-    print_note(fmt::format("The URL holds a password, so the policy says ${{{0}}} instead. Set {0} to the whole URL.",
-                           draft::url_variable));
-  }
-  return exit_done;
+  if (!unscoped.empty())
+    print_note(fmt::format("No scope could be guessed, so these show no rows until you give them one: {}.",
+                           draft::first_few(unscoped)));
+}
+
+int print_update(const std::string& file, const std::string& url, draft::Options options) {
+  const auto policy = Document::read(file);
+  if (!policy) return report(policy.error());
+  const auto source = url.empty() ? draft::DraftSource::of_policy(draft::default_url(*policy), policy->directory)
+                                  : draft::DraftSource::from_url(url, file);
+  if (!source) return report(source.error());
+  draft::follow_policy(options, *policy);
+  return with_draft(source->source, options, [&](draft::Draft& draft) {
+    const std::string lines = draft::write_update(draft, *policy, file);
+    if (!lines.empty()) print_result(lines);
+    print_note(lines.empty() ? file + " has every table and column."
+                             : "Review these lines, and add those that you want to " + file + '.');
+    return exit_done;
+  });
+}
+
+}  // namespace
+
+int run_init(const Invocation& invocation, const InitOptions& options) {
+  const draft::Options wanted{exposure_of(options), options.schemas, options.tables, !options.no_sample};
+  if (options.update) return print_update(invocation.policy_file, options.url, wanted);
+  if (options.url.empty()) return report(usage_error("url is required. See `querygate init --help`."));
+  const std::string& file = options.output.empty() ? invocation.policy_file : options.output;
+  if (std::error_code unknown; file != "-" && std::filesystem::exists(file, unknown))
+    return report(cannot_write(file, EEXIST));
+  const auto source = draft::DraftSource::from_url(options.url, file);
+  if (!source) return report(source.error());
+  return with_draft(source->source, wanted, [&](draft::Draft& draft) -> int {
+    draft::name_recurring_scopes(draft);
+    const std::string text = draft::write_draft(draft, source->written);
+    if (file == "-") {
+      print_result(text);
+    } else if (const Status written = write_new_file(file, text); !written) {
+      return report(written.error());
+    }
+    print_summary(draft, file);
+    if (source->withheld) {
+      print_note(fmt::format("The URL holds a password, so the policy says ${{{0}}} instead. Set {0} to the whole URL.",
+                             draft::url_variable));
+    }
+    return exit_done;
+  });
 }
 
 }  // namespace querygate::cli

@@ -89,11 +89,18 @@ class CommandLine {
     CLI::App& init = command(app_, "init", "Draft a policy from a database's catalog",
                              "init \"$DATABASE_URL\" --table 'order*' -o shop.yaml",
                              [this] { return run_init(invocation_, init_); });
-    init.add_option("url", init_.url, "The database. Its URL starts with " + url_starts())->required();
-    init.add_option("-o,--output", init_.output, "A new file, or - for standard output (default: the policy file)")
-        ->type_name("FILE");
-    init.add_flag("--open", init_.open, "List every column but secrets, with every grant and no scope");
-    init.add_flag("--no-sample", init_.no_sample, "Take the columns' types from the catalog, not from their rows");
+    init.add_option("url", init_.url, "The database. Its URL starts with " + url_starts());
+    CLI::Option* output =
+        init.add_option("-o,--output", init_.output, "A new file, or - for standard output (default: the policy file)")
+            ->type_name("FILE");
+    CLI::Option* open =
+        init.add_flag("--open", init_.open, "List every column but secrets, with every grant and no scope");
+    init.add_flag("--scoped", init_.scoped, "List every column but secrets, with every grant, within guessed scopes")
+        ->excludes(open);
+    init.add_flag("--update", init_.update,
+                  "Print what the policy lacks: new tables and columns. The URL is then optional")
+        ->excludes(output);
+    init.add_flag("--no-sample", init_.no_sample, "Take types and relations from the catalog alone, and read no rows");
     init.add_option("--schema", init_.schemas, "Schemas to draft in place of the default one; may be repeated")
         ->type_name("PATTERN")
         ->allow_extra_args(false);

@@ -63,7 +63,9 @@ Json ConsoleApi::overview(const Gate& gate) const {
   Json key_holders = Json::array();
   for (const ApiKey& key : policy.server.api_keys) key_holders.push(key.caller.attributes().dump());
   Json risks = Json::array();
-  for (const check::Finding& risk : check::find_risks(policy)) {
+  std::vector<check::Finding> found = check::find_risks(policy);
+  check::drop_accepted(policy, found);
+  for (const check::Finding& risk : found) {
     risks.push(Json::object(
         {{"code", risk.code},
          {"subject", risk.subject},

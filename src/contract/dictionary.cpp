@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "contract/knowledge_words.hpp"
 #include "contract/reach.hpp"
 #include "value/text.hpp"
 
@@ -53,6 +54,7 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
       if (column->type != Type::vector || resource == &root)
         lines += column_line(view, *resource, *column, words.of(*column));
     }
+    lines += notes_text(view, resource);
     if (resource == &root && !paths.empty()) lines += fmt::format("{} is {} again\n", spelled_paths(paths), root.name);
   }
 
@@ -70,7 +72,7 @@ std::string dictionary(const View& view, const Resource& root, const Offer& desc
   text += fmt::format("Rows: {} by default, {} at most.", std::min(root.default_limit, most), most);
   if (reached.size() > 1 || !reached[0].paths.empty())
     text += fmt::format(" Relations chain {} deep.", view.limits().relation_depth);
-  return text + '\n';
+  return text + '\n' + notes_text(view) + terms_and_examples(view, describable);
 }
 
 std::string table_dictionary(const View& view, const std::vector<const Resource*>& tables) {
@@ -82,9 +84,10 @@ std::string table_dictionary(const View& view, const std::vector<const Resource*
       if (column->type != Type::vector && !column->is_measure)
         lines += column_line(view, *table, *column, words.of(*column, true));
     }
+    lines += notes_text(view, table);
   }
   return "Only these tables and columns exist. A column's operators follow its colon.\n" + words.legend(true) + lines +
-         words.value_forms();
+         words.value_forms() + notes_text(view);
 }
 
 }  // namespace querygate::contract

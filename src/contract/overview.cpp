@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "contract/column_words.hpp"
+#include "contract/knowledge_words.hpp"
 #include "value/text.hpp"
 
 namespace querygate::contract {
@@ -46,6 +47,7 @@ class Overview {
     for (const Relation* relation : view_->relations(resource)) parts.push_back(relation_words(*relation));
     lines_ += fmt::format("{}{}{}: {}\n", resource.name, notes_on(resource), bracketed(usual, GrantWords::everything),
                           join(parts, ", "));
+    lines_ += notes_text(*view_, &resource);
   }
 
   [[nodiscard]] std::string text() const {
@@ -60,7 +62,8 @@ class Overview {
     }
     return text + words_.legend(has_brackets_) + lines_ + words_.value_forms() +
            fmt::format("Rows: {} by default, {} at most. A path follows up to {} relations.\n", usual_rows().first,
-                       usual_rows().second, limits.relation_depth);
+                       usual_rows().second, limits.relation_depth) +
+           notes_text(*view_) + terms_and_examples(*view_, *offer_);
   }
 
  private:
@@ -144,7 +147,8 @@ std::string outline(const View& view, const Offer& offer) {
     names += (named == 0 ? "" : ", ") + roots[named]->name;
   return fmt::format("The {} resources are too many to describe at once. Name those that you need, or search.\n{}{}\n",
                      roots.size(), names,
-                     named == roots.size() ? "" : fmt::format(", and {} more", roots.size() - named));
+                     named == roots.size() ? "" : fmt::format(", and {} more", roots.size() - named)) +
+         notes_text(view) + terms_and_examples(view, offer);
 }
 
 }  // namespace querygate::contract

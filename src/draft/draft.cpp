@@ -58,14 +58,25 @@ void choose_tables(Draft& draft, const Catalog& catalog, const Options& options,
 }
 
 /// Tables whose names are valid as they are go first, so that a changed name never takes one of theirs.
-void name_resources(Draft& draft) {
+void name_resources(Draft& draft, const Options& options) {
   std::map<std::string, int> uses;
   for (const DraftResource& resource : draft.resources) ++uses[resource.table->name.text()];
   NameRegister names;
+  NameRegister in_policy;
+  for (const auto& [table, name] : options.names) {
+    names.reserve(name);
+    in_policy.reserve(name);
+  }
   for (DraftResource& resource : draft.resources) {
-    const std::string& name = resource.table->name.text();
-    if (is_resource_name(name) && (resource.table->in_default_schema || uses[name] == 1))
+    const CatalogTable& table = *resource.table;
+    const std::string& name = table.name.text();
+    auto given = options.names.find({table.schema.text(), lower(name)});
+    if (given == options.names.end() && table.in_default_schema) given = options.names.find({"", lower(name)});
+    if (given != options.names.end()) {
+      resource.name = given->second;
+    } else if (is_resource_name(name) && in_policy.is_free(name) && (table.in_default_schema || uses[name] == 1)) {
       names.reserve(resource.name = name);
+    }
   }
   for (DraftResource& resource : draft.resources) {
     if (!resource.name.empty()) continue;
@@ -110,6 +121,7 @@ DraftColumn draft_column(const Field& field, Reading reading, NameRegister& name
 }
 
 void draft_columns(Draft& draft) {
+  const bool listed = draft.exposure != Exposure::nothing;
   std::vector<std::string> secrets;
   std::vector<std::string> secret_keys;
   for (DraftResource& resource : draft.resources) {
@@ -125,12 +137,12 @@ void draft_columns(Draft& draft) {
             fmt::format("Left out {}: its name cannot be written in a policy. Rename it in a view.", printable(place)));
         continue;
       }
-      DraftColumn column = draft_column(field, resource.reading_of(field), names, draft.open);
+      DraftColumn column = draft_column(field, resource.reading_of(field), names, listed);
       const Secrecy secrecy = refers_to_secret(resource, field) ? Secrecy::secret : finder.judge(name, field.type);
       if (secrecy == Secrecy::none && is_harmless_key(name)) {
         if (is_secret_name(name) || is_secret_name(column.settings["as"].text())) column.settings.set("redact", false);
       } else if (secrecy != Secrecy::none || is_secret_name(name) || is_secret_name(column.settings["as"].text())) {
-        const bool kept = draft.open && secrecy != Secrecy::secret && is_key_column(resource, field);
+        const bool kept = listed && secrecy != Secrecy::secret && is_key_column(resource, field);
         (kept ? secret_keys : secrets).push_back(place);
         if (!kept) continue;
         column.settings.set("redact", false);
@@ -164,20 +176,22 @@ const Field* column_of(const CatalogTable& table, const std::string& name) {
   return similar;
 }
 
-Result<Draft> draft_policy(const Catalog& catalog, const Options& options, const TakeSample& take_sample) {
+Result<Draft> draft_policy(const Catalog& catalog, const Options& options, const TakeSample& take_sample,
+                           const SampleMatches& sample_matches) {
   Draft draft;
-  draft.open = options.open;
+  draft.exposure = options.exposure;
   choose_tables(draft, catalog, options, take_sample);
   if (draft.resources.empty()) {
     draft.notes.insert(draft.notes.begin(), "There is no table or view to draft.");
     return Error{.failure = Failure::invalid_usage, .message = join(draft.notes, " ")};
   }
-  name_resources(draft);
+  name_resources(draft, options);
+  if (options.samples) guess_keys(draft, sample_matches);
   draft_relations(draft, *catalog.engine);
   if (options.samples) draft_readings(draft, *catalog.engine, take_sample);
   draft_columns(draft);
   draft_soft_deletes(draft);
-  if (!draft.open) guess_scopes(draft);
+  if (draft.exposure != Exposure::everything) guess_scopes(draft);
   return draft;
 }
 

@@ -44,6 +44,24 @@ bool looks_like_label(std::string_view column) {
 
 bool looks_like_id(std::string_view column) { return ('_' + snake_case(column)).ends_with("_id"); }
 
+std::string plural_of(const std::string& noun) {
+  constexpr auto endings = std::to_array<std::pair<std::string_view, std::string_view>>({{"person", "people"},
+                                                                                         {"child", "children"},
+                                                                                         {"sis", "ses"},
+                                                                                         {"ay", "ays"},
+                                                                                         {"ey", "eys"},
+                                                                                         {"oy", "oys"},
+                                                                                         {"y", "ies"},
+                                                                                         {"s", "ses"},
+                                                                                         {"x", "xes"},
+                                                                                         {"ch", "ches"},
+                                                                                         {"sh", "shes"},
+                                                                                         {"", "s"}});
+  const auto& [one, many] =
+      *std::ranges::find_if(endings, [&](const auto& ending) { return noun.ends_with(ending.first); });
+  return noun.substr(0, noun.size() - one.size()).append(many);
+}
+
 bool looks_like_tenant(std::string_view column) {
   constexpr std::array names{"tenant",          "tenant_id",    "tenantid",   "org_id",     "organization_id",
                              "organisation_id", "workspace_id", "account_id", "company_id", "team_id"};

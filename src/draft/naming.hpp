@@ -12,6 +12,8 @@ std::string snake_case(std::string_view name);
 /// Whether digits in a column of this name would be a label, such as a postcode, and not a quantity.
 bool looks_like_label(std::string_view column);
 bool looks_like_id(std::string_view column);
+/// `people` for `person`, and `line_items` for `line_item`.
+std::string plural_of(const std::string& noun);
 bool looks_like_tenant(std::string_view column);
 
 /// Keeps letters, digits, `_` and `-`, with one `_` for each run of anything else between them.

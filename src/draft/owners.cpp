@@ -55,12 +55,12 @@ Json scope_through(const Links& owners) {
 /// A table inherits only from those that were scoped before it, so no cycle can form.
 class Inheritance {
  public:
-  explicit Inheritance(Draft& draft) : draft_(&draft) {}
+  Inheritance(Draft& draft, const DraftResource* spared) : draft_(&draft), spared_(spared) {}
 
   bool over_required_links() {
     std::vector<OwnedTable> tables;
     for (DraftResource& resource : draft_->resources) {
-      if (!resource.scope.is_null()) continue;
+      if (!resource.scope.is_null() || &resource == spared_) continue;
       const Links links = links_to_parents(resource);
       const auto owner = std::ranges::find_if(links, [&](const DraftRelation* link) {
         return !is_optional(*link) && !link->target->scope.is_null() && is_small_enough({link});
@@ -75,7 +75,7 @@ class Inheritance {
     std::vector<OwnedTable> ready;
     std::vector<OwnedTable> waiting;
     for (DraftResource& resource : draft_->resources) {
-      if (!resource.scope.is_null()) continue;
+      if (!resource.scope.is_null() || &resource == spared_) continue;
       Links owners = links_to_parents(resource);
       std::set<const DraftResource*> seen{&resource};
       const bool waits = std::ranges::any_of(owners, [&](const DraftRelation* link) {
@@ -139,13 +139,14 @@ class Inheritance {
   }
 
   Draft* draft_;
+  const DraftResource* spared_;
   std::map<const DraftResource*, ScopeCost> costs_;
 };
 
 }  // namespace
 
-void inherit_scopes(Draft& draft) {
-  Inheritance inheritance(draft);
+void inherit_scopes(Draft& draft, const DraftResource* spared) {
+  Inheritance inheritance(draft, spared);
   while (inheritance.over_required_links() || inheritance.over_optional_links()) {
   }
 }

@@ -17,6 +17,7 @@ struct Reference {
   DraftResource* child;
   DraftResource* parent;
   FieldPairs match;
+  bool guessed = false;
   bool operator==(const Reference&) const = default;
 };
 
@@ -53,10 +54,13 @@ FieldPairs pair_columns(const CatalogTable& child, const CatalogTable& parent, c
 std::vector<Reference> references_of(DraftResource& child, const DraftsByTable& drafted, const Capabilities& engine,
                                      std::vector<std::string>& notes) {
   std::vector<Reference> references;
-  for (const ForeignKey& key : child.table->foreign_keys) {
+  std::vector<ForeignKey> keys = child.table->foreign_keys;
+  keys.insert(keys.end(), child.guessed_keys.begin(), child.guessed_keys.end());
+  for (const ForeignKey& key : keys) {
     DraftResource* parent = find_parent(drafted, key, engine);
     if (!parent) continue;
-    Reference reference{&child, parent, pair_columns(*child.table, *parent->table, key, engine)};
+    Reference reference{&child, parent, pair_columns(*child.table, *parent->table, key, engine),
+                        std::ranges::count(child.guessed_keys, key) > 0};
     if (reference.match.empty()) {
       notes.push_back(fmt::format("Left out a relation from {} to {}: the columns on its two sides do not match.",
                                   child.name, parent->name));
@@ -137,13 +141,14 @@ void draft_relations(Draft& draft, const Capabilities& engine) {
       std::string name = without_id(column);
       if (name.empty() || same_ignoring_case(name, parent))
         name = name.empty() && is_ambiguous(reference, siblings) ? long_name : parent;
-      namer.add(*reference.child, {.target = reference.parent, .match = reference.match, .to_parent = true}, name,
-                same_ignoring_case(column, parent) ? parent + "_row" : long_name);
+      namer.add(*reference.child,
+                {.target = reference.parent, .match = reference.match, .to_parent = true, .guessed = reference.guessed},
+                name, same_ignoring_case(column, parent) ? parent + "_row" : long_name);
     }
   }
   for (const auto& siblings : by_child) {
     for (const Reference& reference : siblings) {
-      DraftRelation back{.target = reference.child};
+      DraftRelation back{.target = reference.child, .guessed = reference.guessed};
       for (const auto& [from, to] : reference.match) back.match.emplace_back(to, from);
       const std::string column = most_specific_column(reference);
       const std::string long_name =

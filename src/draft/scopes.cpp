@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
 #include "draft/draft.hpp"
 #include "querygate/policy_builder.hpp"
 
@@ -59,7 +60,7 @@ Type attribute_type(const TenantColumns& columns) {
 
 void guess_scopes(Draft& draft) {
   auto [attribute, columns] = likeliest_tenant(draft);
-  if (columns.empty()) return;
+  if (scope_by_membership(draft, attribute) || columns.empty()) return;
   add_table_of_tenants(columns);
   draft.caller.set(attribute, spell(attribute_type(columns)));
   for (DraftResource& resource : draft.resources) {
@@ -67,6 +68,21 @@ void guess_scopes(Draft& draft) {
       resource.scope = rule::where(columns.at(&resource)->name.text(), "=", rule::caller(attribute));
   }
   inherit_scopes(draft);
+}
+
+void name_recurring_scopes(Draft& draft) {
+  std::map<std::string, std::vector<DraftResource*>> holders;
+  for (DraftResource& resource : draft.resources) {
+    if (resource.scope.find("column")) holders[resource.scope.dump()].push_back(&resource);
+  }
+  NameRegister names;
+  for (const auto& [spelling, resources] : holders) {
+    if (resources.size() < 2) continue;
+    const Json scope = resources[0]->scope;
+    const std::string name = names.claim(fmt::format("own_{}", split(scope["value"]["caller"].text(), '_')[0]));
+    draft.scopes.set(name, scope);
+    for (DraftResource* resource : resources) resource->scope = name;
+  }
 }
 
 }  // namespace querygate::draft

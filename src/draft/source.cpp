@@ -31,19 +31,33 @@ bool holds_password(std::string_view url) {
          });
 }
 
+Result<std::string> with_variables(const std::string& url) {
+  std::vector<Issue> issues;
+  const Json given(url);
+  std::string expanded = Setting(given, issues).expanded();
+  if (!issues.empty()) return Error{.failure = Failure::invalid_usage, .message = issues[0].message};
+  return expanded;
+}
+
 }  // namespace
+
+Result<DraftSource> DraftSource::of_policy(const std::string& url, const std::string& directory) {
+  const auto expanded = with_variables(url);
+  if (!expanded) return expanded.error();
+  auto source = source_from_url(*expanded, directory);
+  if (!source) return Error{.failure = Failure::invalid_usage, .message = source.error()};
+  return DraftSource{.source = *std::move(source)};
+}
 
 Result<DraftSource> DraftSource::from_url(const std::string& url, const std::string& policy_file) {
   namespace fs = std::filesystem;
-  std::vector<Issue> issues;
-  const Json given(url);
-  const std::string expanded = Setting(given, issues).expanded();
-  if (!issues.empty()) return Error{.failure = Failure::invalid_usage, .message = issues[0].message};
+  const auto expanded = with_variables(url);
+  if (!expanded) return expanded.error();
 
   // `${NAME}` is copied into the draft, so a relative path in it starts at the policy's folder here too.
-  const bool refers = expanded != url;
+  const bool refers = *expanded != url;
   const fs::path folder = fs::absolute(policy_file).parent_path();
-  auto source = source_from_url(expanded, refers ? folder.string() : "");
+  auto source = source_from_url(*expanded, refers ? folder.string() : "");
   if (!source) return Error{.failure = Failure::invalid_usage, .message = source.error()};
 
   DraftSource draft{.source = *std::move(source), .written = url};

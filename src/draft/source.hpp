@@ -16,6 +16,8 @@ struct DraftSource {
 
   /// `${NAME}` in the URL reads the environment, and stays a reference in the draft.
   static Result<DraftSource> from_url(const std::string& url, const std::string& policy_file);
+  /// For a URL that stands in a policy, whose relative path starts at `directory`.
+  static Result<DraftSource> of_policy(const std::string& url, const std::string& directory);
 };
 
 }  // namespace querygate::draft

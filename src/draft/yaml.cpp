@@ -17,7 +17,11 @@ constexpr std::string_view closed_preamble =
     "# add grants such as filterable, sortable and aggregatable, or open: true for all that fit.\n"
     "# The scopes are guesses from names and foreign keys. Review each, then run `querygate check`.\n";
 
-std::string resource_head(const DraftResource& resource, bool open) {
+constexpr std::string_view scoped_preamble =
+    "# A caller can read every listed column of the rows in its scope.\n"
+    "# The scopes are guesses from names and foreign keys. Review each, then run `querygate check`.\n";
+
+std::string resource_head(const DraftResource& resource, Exposure exposure) {
   const CatalogTable& table = *resource.table;
   std::string out = fmt::format("  {}:\n", to_yaml(resource.name));
   const auto add = [&](std::string_view key, const Json& value, std::string_view remark = {}) {
@@ -26,9 +30,8 @@ std::string resource_head(const DraftResource& resource, bool open) {
   if (resource.name != table.name.text()) add("table", table.name.text());
   if (!table.in_default_schema) add("schema", table.schema.text());
   if (!trim(table.comment).empty()) add("description", trim(table.comment));
-  if (open) {
+  if (exposure == Exposure::everything) {
     add("scope", "public");
-    add("open", true);
   } else if (resource.scope.is_null()) {
     add("scope", "none", "hides every row; write public if every caller may read them all");
   } else if (resource.scope["conditions"].is_array()) {
@@ -40,6 +43,7 @@ std::string resource_head(const DraftResource& resource, bool open) {
   } else {
     add("scope", resource.scope);
   }
+  if (exposure != Exposure::nothing) add("open", true);
   if (resource.soft_delete) add("soft_delete", resource.soft_delete->name.text());
   return out;
 }
@@ -54,24 +58,36 @@ Json relation_settings(const DraftRelation& relation) {
 
 }  // namespace
 
-std::string write_draft(const Draft& draft, const std::string& source_url) {
-  std::string out =
-      fmt::format("{}version: 1\nsource: {}\n", draft.open ? open_preamble : closed_preamble, to_yaml(source_url));
-  if (!draft.caller.members().empty()) out += fmt::format("caller: {}\n", to_yaml(draft.caller));
-  if (draft.open) out += "limits: {relation_depth: 6}\n";
-  out += "# audit: {file: audit.jsonl}\n\nresources:";
-  for (const DraftResource& resource : draft.resources) {
-    out += '\n' + resource_head(resource, draft.open) + "    columns:\n";
-    for (const DraftColumn& column : resource.columns) {
-      out += fmt::format("      {}{}: {}{}\n", column.listed ? "" : "# ", to_yaml(column.field->name.text()),
-                         to_yaml(column.settings),
-                         column.field->type == Type::vector ? "  # needs dimensions and an embedder" : "");
-    }
-    if (!resource.relations.empty()) out += "    relations:\n";
-    for (const DraftRelation& relation : resource.relations) {
-      out += fmt::format("      {}: {}\n", to_yaml(relation.name), to_yaml(relation_settings(relation)));
-    }
+std::string write_members(const std::vector<DraftColumn>& columns, const std::vector<DraftRelation>& relations) {
+  std::string out = columns.empty() ? "" : "    columns:\n";
+  for (const DraftColumn& column : columns) {
+    out += fmt::format("      {}{}: {}{}\n", column.listed ? "" : "# ", to_yaml(column.field->name.text()),
+                       to_yaml(column.settings),
+                       column.field->type == Type::vector ? "  # needs dimensions and an embedder" : "");
   }
+  if (!relations.empty()) out += "    relations:\n";
+  for (const DraftRelation& relation : relations) {
+    out += fmt::format("      {}: {}{}\n", to_yaml(relation.name), to_yaml(relation_settings(relation)),
+                       relation.guessed ? "  # guessed" : "");
+  }
+  return out;
+}
+
+std::string write_resource(const Draft& draft, const DraftResource& resource) {
+  return resource_head(resource, draft.exposure) + write_members(resource.columns, resource.relations);
+}
+
+std::string write_draft(const Draft& draft, const std::string& source_url) {
+  constexpr std::array preambles{closed_preamble, scoped_preamble, open_preamble};
+  std::string out = fmt::format("{}version: 1\nsource: {}\n", preambles.at(static_cast<std::size_t>(draft.exposure)),
+                                to_yaml(source_url));
+  if (!draft.caller.members().empty()) out += fmt::format("caller: {}\n", to_yaml(draft.caller));
+  if (draft.exposure != Exposure::nothing) out += "limits: {relation_depth: 6}\n";
+  out += "# audit: {file: audit.jsonl}\n";
+  if (!draft.scopes.members().empty()) out += "\nscopes:\n";
+  for (const auto& [name, scope] : draft.scopes.members()) out += fmt::format("  {}: {}\n", name, to_yaml(scope));
+  out += "\nresources:";
+  for (const DraftResource& resource : draft.resources) out += '\n' + write_resource(draft, resource);
   return out;
 }
 

@@ -56,7 +56,26 @@ class Sampler {
     return sample;
   }
 
+  std::optional<MatchSample> operator()(TableField from, TableField key) const {
+    const Deadline deadline{std::min(end_, Deadline::in(time_for(*from.table, *source_.engine)).at)};
+    MatchSample sample;
+    const auto take = [&](TextRow& row) { sample = {std::stoul(row[0]), std::stoul(row[1])}; };
+    if (!is_connected(deadline) ||
+        !for_each_row(**connection_, write_match_sample(*dialect(), from, key, rows_), deadline, take))
+      return std::nullopt;
+    return sample;
+  }
+
  private:
+  [[nodiscard]] bool is_connected(const Deadline& deadline) const {
+    if (deadline.over()) return false;
+    if ((*connection_)->usable()) return true;
+    auto opened = connect(source_, deadline);
+    if (!opened) return false;
+    *connection_ = *std::move(opened);
+    return true;
+  }
+
   [[nodiscard]] std::unique_ptr<Dialect> dialect() const {
     return engine_of(*source_.engine).dialect(source_.encoding);
   }
@@ -64,12 +83,7 @@ class Sampler {
   /// Gives the number of rows, unless it fails.
   std::optional<std::size_t> read(const Statement& statement, const Deadline& deadline,
                                   std::span<ColumnSample> into) const {
-    if (deadline.over()) return std::nullopt;
-    if (!(*connection_)->usable()) {
-      auto opened = connect(source_, deadline);
-      if (!opened) return std::nullopt;
-      *connection_ = *std::move(opened);
-    }
+    if (!is_connected(deadline)) return std::nullopt;
     std::size_t count = 0;
     const auto take = [&](TextRow& row) {
       ++count;
@@ -90,6 +104,10 @@ class Sampler {
 }  // namespace
 
 TakeSample sampler(Source source, std::unique_ptr<Connection>& connection, std::int64_t rows) {
+  return Sampler(std::move(source), connection, rows);
+}
+
+SampleMatches match_sampler(Source source, std::unique_ptr<Connection>& connection, std::int64_t rows) {
   return Sampler(std::move(source), connection, rows);
 }
 

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "bind/knowledge.hpp"
 #include "bind/stored_plan.hpp"
 #include "engine/pool.hpp"
 #include "engine/registry.hpp"
@@ -50,7 +51,7 @@ Result<std::shared_ptr<const Pipeline>> Pipeline::open(const Document& document,
       return catalog;
     };
     const auto sampler_of = [&](const Source& source) { return sampler(source, opened[source.name], rows_to_sample); };
-    const LoadServices services{source_from_url, read_catalog, check_term, check_tool, sampler_of};
+    const LoadServices services{source_from_url, read_catalog, check_term, check_tool, check_example, sampler_of};
     auto policy =
         fit == SchemaFit::whole ? load_policy(document, services) : load_what_fits(document, services, earlier);
     if (!policy) return policy.error();

@@ -107,7 +107,11 @@ Response tools(const RequestContext& context) {
   const auto definitions =
       context.deployment->toolset.definitions(*context.caller, providers.at(*provider), *strict == 1);
   if (!definitions) return Response::of(definitions.error());
-  return tagged(context.request, Json::object({{"tools", *definitions}}));
+  const auto instructions = context.deployment->toolset.instructions(*context.caller);
+  if (!instructions) return Response::of(instructions.error());
+  Json body = Json::object({{"tools", *definitions}});
+  if (!instructions->empty()) body.set("instructions", *instructions);
+  return tagged(context.request, body);
 }
 
 Response call(const RequestContext& context) {

@@ -151,7 +151,10 @@ paths:
           headers: *etag
           content:
             application/json:
-              schema: {type: object, required: [tools], properties: {tools: {type: array, items: {type: object}}}}
+              schema:
+                type: object
+                required: [tools]
+                properties: {tools: {type: array, items: {type: object}}, instructions: {type: string}}
   "tools/{tool}/call":
     post:
       operationId: call

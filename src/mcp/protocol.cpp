@@ -95,14 +95,22 @@ Reply call_tool(const Message& message, const Toolset& toolset, const Caller& ca
           .row_count = reply.row_count};
 }
 
-std::optional<Reply> answer_session_method(const Message& message, bool announces_changes) {
-  if (message.method == "initialize") {
-    Json offered = capabilities(announces_changes);
-    offered.set("logging", Json::object());
-    return result_reply(message, Json::object({{"protocolVersion", negotiate_revision(message)},
-                                               {"capabilities", offered},
-                                               {"serverInfo", server_info()}}));
-  }
+/// The answer to `initialize` or `server/discover`, with the policy's notes.
+Reply introduce(const Message& message, const Toolset& toolset, const Caller& caller, bool announces_changes) {
+  const auto instructions = toolset.instructions(caller);
+  if (!instructions) return failed_reply(message, {RpcCode::internal_error, instructions.error().message});
+  Json offered = capabilities(announces_changes);
+  const bool starts_session = message.method == "initialize";
+  Json result = starts_session
+                    ? Json::object({{"protocolVersion", negotiate_revision(message)},
+                                    {"capabilities", offered.set("logging", Json::object())},
+                                    {"serverInfo", server_info()}})
+                    : Json::object({{"supportedVersions", Json::list(revisions)}, {"capabilities", offered}});
+  if (!instructions->empty()) result.set("instructions", trim(*instructions));
+  return cacheable_reply(message, std::move(result));
+}
+
+std::optional<Reply> answer_session_method(const Message& message) {
   // No log message goes to a client at any level: the causes of failures are for the operator.
   if (message.method == "ping" || message.method == "logging/setLevel") return result_reply(message, Json::object());
   return std::nullopt;
@@ -126,11 +134,9 @@ Reply answer(const Message& message, const Toolset& toolset, const Caller& calle
   if (message.fault) return failed_reply(message, *message.fault);
   if (message.method == "tools/call") return call_tool(message, toolset, caller, std::move(options));
   if (message.method == "tools/list") return list_tools(message, toolset, caller);
-  if (message.method == "server/discover") {
-    return cacheable_reply(message, Json::object({{"supportedVersions", Json::list(revisions)},
-                                                  {"capabilities", capabilities(announces_changes)}}));
-  }
-  auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message, announces_changes);
+  if (message.method == "server/discover" || (message.method == "initialize" && !message.is_stateless()))
+    return introduce(message, toolset, caller, announces_changes);
+  auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message);
   if (!reply) reply = answer_empty_feature(message);
   if (reply) return *std::move(reply);
   return failed_reply(message, {RpcCode::method_not_found, fmt::format("No method {}.", quote(message.method))});

@@ -111,21 +111,31 @@ class Includer {
     mark_file(*part, file);
     const std::size_t before = issues_.size();
     const Setting root(*part, issues_);
-    root.allow({"resources", "scopes", "grants", "tools"});
+    root.allow({"resources", "scopes", "grants", "tools", "notes", "glossary", "examples", "accepted_warnings"});
     if (issues_.size() > before) return;
     for (const auto& [key, section] : part->members()) {
-      if (!section.is_null() && !section.is_object())
+      if (!section.is_null() && !section.is_object() && !is_list(key))
         root[key].fail("invalid_type", "Expected a mapping of keys to values.");
     }
     if (issues_.size() > before) return;
-    for (auto& [key, section] : part->edit_members()) merge(key, section.edit_members());
+    for (auto& [key, section] : part->edit_members()) merge(key, section);
+  }
+
+  static bool is_list(std::string_view key) {
+    return key == "notes" || key == "examples" || key == "accepted_warnings";
   }
 
   /// A repeated name is kept, for the loader to report.
-  void merge(const std::string& key, Json::Object& entries) {
-    if (document_.root[key].is_null()) document_.root.set(key, Json::object());
+  void merge(const std::string& key, Json& added) {
+    if (document_.root[key].is_null()) document_.root.set(key, is_list(key) ? Json::array() : Json::object());
     Json& section = std::ranges::find(document_.root.edit_members(), key, &Json::Member::key)->value;
-    if (section.is_object()) std::ranges::move(entries, std::back_inserter(section.edit_members()));
+    if (is_list(key)) {
+      if (!section.is_array()) section = Json::array({section});
+      if (!added.is_array() && !added.is_null()) added = Json::array({added});
+      std::ranges::move(added.edit_items(), std::back_inserter(section.edit_items()));
+    } else if (section.is_object()) {
+      std::ranges::move(added.edit_members(), std::back_inserter(section.edit_members()));
+    }
   }
 
   Document& document_;

@@ -94,7 +94,8 @@ std::optional<std::size_t> source_of(const Policy& policy, const Setting& own, c
 
 Resource& declare_resource(Loader& loader, const Setting& setting) {
   setting.allow({"table", "schema", "source", "description", "root", "open", "scope", "soft_delete", "key",
-                 "default_limit", "max_limit", "visible_when", "columns", "computed", "measures", "relations"});
+                 "default_limit", "max_limit", "visible_when", "columns", "computed", "measures", "relations",
+                 "segments", "notes", "synonyms"});
   if (!is_resource_name(setting.key())) {
     setting.fail_at_key("invalid_name",
                         "A resource's name has letters, digits, _ and - only. Give the table's name under table.");
@@ -111,6 +112,7 @@ Resource& declare_resource(Loader& loader, const Setting& setting) {
   resource.default_limit =
       setting["default_limit"].count(std::min<std::int64_t>(100, resource.max_limit), 1, resource.max_limit);
   resource.visibility = load_visibility(loader, setting["visible_when"]);
+  resource.synonyms = load_synonyms(loader, setting["synonyms"]);
   loader.policy.resources_by_name.emplace(resource.name, &resource);
   if (resource.root) loader.policy.all_roots.push_back(&resource);
   return resource;
@@ -277,8 +279,9 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
                           root ? "not a mapping" : "empty"));
     return invalid_policy(document, std::move(issues));
   }
-  root.allow({"version", "source", "sources", "timezone", "calendar", "caller", "limits", "audit", "cursor_secret",
-              "include", "scopes", "grants", "resources", "toolset", "tools", "embedders", "server"});
+  root.allow({"version", "source",        "sources", "timezone", "calendar", "caller",    "limits",
+              "audit",   "cursor_secret", "include", "scopes",   "grants",   "resources", "toolset",
+              "tools",   "embedders",     "server",  "notes",    "glossary", "examples",  "accepted_warnings"});
   if (root["version"].required("Write version: 1.") && root["version"].json().text() != "1") {
     root["version"].fail("invalid_value", "This querygate reads version 1 only.");
   }
@@ -309,8 +312,11 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
     }
   }
   load_toolset(loader, root["toolset"]);
+  load_accepted_warnings(loader, root["accepted_warnings"]);
   if (!issues.empty()) return invalid_policy(document, std::move(issues));
   redact_by_words(loader, root["tools"]);
+  load_knowledge(loader, root);
+  if (!issues.empty()) return invalid_policy(document, std::move(issues));
   settle_columns(*policy);
   policy->fingerprint = sha256_hex(document.root.dump());
   return std::shared_ptr<const Policy>(std::move(policy));

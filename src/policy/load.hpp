@@ -47,6 +47,8 @@ struct LoadServices {
   std::function<Result<TermFacts, std::vector<Issue>>(const Policy&, const Resource&, const syntax::PolicyTerm&)>
       check_term;
   std::function<std::vector<Issue>(const Policy&, const NamedTool&)> check_tool;
+  /// Checks a plan that an agent is shown, and may copy.
+  std::function<std::vector<Issue>(const Policy&, const Json& plan)> check_example;
   /// For a source whose catalog has been read. Without it, no rows are looked at.
   std::function<TakeSample(const Source&)> sampler_of;
 };

@@ -166,15 +166,49 @@ void load_vector(const Loader& loader, Column& column, const Setting& setting) {
   }
 }
 
+/// A segment's `term` is a condition. It is false where that is unknown, so that its rows and the others add up.
+void load_term(Loader& loader, Resource& resource, Column column, const Setting& setting, const Setting& term) {
+  if (!term.required()) return;
+  column.term =
+      syntax::parse_policy_term(column.is_segment ? Json::array({"if", term.json(), true, false}) : term.json());
+  auto facts = loader.services.check_term(loader.policy, resource, *column.term);
+  if (!facts) {
+    column.term->paths.point_at_sent(facts.error());
+    for (Issue& issue : facts.error()) {
+      if (column.is_segment) issue.path.erase(0, std::string_view("1.").size());
+      term.adopt(std::move(issue));
+    }
+    return;
+  }
+  if (facts->aggregated != column.is_measure) {
+    term.fail("invalid_value",
+              column.is_measure ? "A measure is an aggregate. A term about one row goes under computed."
+                                : "A computed column or a segment is about one row. An aggregate goes under measures.");
+  }
+  column.type = facts->type;
+  column.unlisted_inputs = std::move(facts->unlisted_inputs);
+  column.visibility.insert(column.visibility.end(), facts->visibility.begin(), facts->visibility.end());
+  column.enumeration = load_enumeration(setting["enum"], column.type, {});
+  column.synonyms = load_synonyms(loader, setting["synonyms"], &column);
+  load_grants(loader, column, setting, Grants::fitting(column.type), resource.open);
+  if (column.is_segment) {
+    column.grants.operators = column.grants.operators | WordSet{Operator::equal, Operator::not_equal};
+    column.grants.groupable = true;
+  }
+  guard_term(loader, column, facts->concealed_reads, term);
+  add_column(resource, std::move(column));
+}
+
 }  // namespace
 
 void load_columns(Loader& loader, Resource& resource, const Setting& resource_setting) {
   for (const Setting& setting : loader.open_entries(resource_setting["columns"])) {
-    setting.allow(
-        {"as",          "description", "unit",         "unit_column",   "type",       "enum",        "stored_as",
-         "stored_zone", "from",        "path",         "open",          "grants",     "selectable",  "filterable",
-         "sortable",    "groupable",   "groupable_by", "aggregatable",  "computable", "redact",      "visible_when",
-         "dimensions",  "embedder",    "mask",         "filter_values", "variants",   "minor_units", "any_key"});
+    setting.allow({"as",           "description",  "unit",         "unit_column", "type",
+                   "enum",         "stored_as",    "stored_zone",  "from",        "path",
+                   "open",         "grants",       "selectable",   "filterable",  "sortable",
+                   "groupable",    "groupable_by", "aggregatable", "computable",  "redact",
+                   "visible_when", "dimensions",   "embedder",     "mask",        "filter_values",
+                   "variants",     "minor_units",  "any_key",      "synonyms"});
     Field* field = own_field(resource, setting);
     if (!field) continue;
     load_storage(*field, setting, loader.policy.engine_of(resource));
@@ -182,6 +216,7 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
     column.field = field;
     column.type = field->type;
     column.enumeration = load_enumeration(setting["enum"], field->type, field->members);
+    column.synonyms = load_synonyms(loader, setting["synonyms"], &column);
     column.redacted = setting["redact"].flag(is_secret_name(column.name) || is_secret_name(field->name.text()) ||
                                              std::ranges::any_of(field->json_path, is_secret_name));
     if (setting["redact"] && !column.redacted) loader.declared_harmless.insert(field);
@@ -201,38 +236,26 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
 }
 
 void load_terms(Loader& loader, Resource& resource, const Setting& resource_setting) {
-  for (const bool measures : {false, true}) {
-    for (const Setting& setting : loader.open_entries(resource_setting[measures ? "measures" : "computed"])) {
-      if (measures) {
-        setting.allow({"term", "description", "unit", "visible_when"});
-      } else {
-        setting.allow({"term", "description", "unit", "unit_column", "enum", "open", "grants", "selectable",
-                       "filterable", "sortable", "groupable", "groupable_by", "aggregatable", "computable",
-                       "filter_values", "visible_when"});
-      }
-      Column column = describe_column(loader, resource, setting);
-      const Setting term = setting["term"];
-      if (!term.required()) continue;
-      column.term = syntax::parse_policy_term(term.json());
-      auto facts = loader.services.check_term(loader.policy, resource, *column.term);
-      if (!facts) {
-        column.term->paths.point_at_sent(facts.error());
-        for (Issue& issue : facts.error()) term.adopt(std::move(issue));
-        continue;
-      }
-      if (facts->aggregated != measures) {
-        term.fail("invalid_value", measures ? "A measure is an aggregate. A term about one row goes under computed."
-                                            : "A computed column is about one row. An aggregate goes under measures.");
-      }
-      column.type = facts->type;
-      column.is_measure = measures;
-      column.unlisted_inputs = std::move(facts->unlisted_inputs);
-      column.visibility.insert(column.visibility.end(), facts->visibility.begin(), facts->visibility.end());
-      column.enumeration = load_enumeration(setting["enum"], column.type, {});
-      load_grants(loader, column, setting, Grants::fitting(column.type), resource.open);
-      guard_term(loader, column, facts->concealed_reads, term);
-      add_column(resource, std::move(column));
-    }
+  for (const Setting& setting : loader.open_entries(resource_setting["computed"])) {
+    setting.allow({"term", "description", "unit", "unit_column", "enum", "open", "grants", "selectable", "filterable",
+                   "sortable", "groupable", "groupable_by", "aggregatable", "computable", "filter_values",
+                   "visible_when", "synonyms"});
+    load_term(loader, resource, describe_column(loader, resource, setting), setting, setting["term"]);
+  }
+  for (const Setting& entry : loader.open_entries(resource_setting["segments"])) {
+    const bool is_described = entry.json().find("condition") != nullptr;
+    if (is_described) entry.allow({"condition", "description", "visible_when", "synonyms"});
+    const Json no_settings = Json::object();
+    const Setting setting = is_described ? entry : entry.replaced_by(no_settings);
+    Column column = describe_column(loader, resource, setting);
+    column.is_segment = true;
+    load_term(loader, resource, std::move(column), setting, is_described ? entry["condition"] : entry);
+  }
+  for (const Setting& setting : loader.open_entries(resource_setting["measures"])) {
+    setting.allow({"term", "description", "unit", "visible_when", "synonyms"});
+    Column column = describe_column(loader, resource, setting);
+    column.is_measure = true;
+    load_term(loader, resource, std::move(column), setting, setting["term"]);
   }
 }
 

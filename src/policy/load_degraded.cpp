@@ -25,8 +25,10 @@ std::string entry_holding(const Issue& issue, const Json& parts, const std::stri
 std::string part_holding(const Issue& issue, const Json& root) {
   const Json* resource = nullptr;
   std::string whole = entry_holding(issue, root["resources"], "resources.", &resource);
+  if (issue.path.starts_with("examples.")) return fmt::format("examples.{}", split(issue.path, '.')[1]);
+  if (issue.path.starts_with("glossary.")) return entry_holding(issue, root["glossary"], "glossary.");
   if (!resource) return entry_holding(issue, root["tools"], "tools.");
-  for (const char* section : {"columns", "computed", "measures", "relations"}) {
+  for (const char* section : {"columns", "computed", "segments", "measures", "relations"}) {
     std::string part = entry_holding(issue, (*resource)[section], fmt::format("{}.{}.", whole, section));
     if (!part.empty()) return part;
   }

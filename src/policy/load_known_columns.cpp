@@ -38,7 +38,7 @@ void compare_columns(std::vector<KnownColumn>& known, Resource& resource) {
 }
 
 void withhold_closed(const ClosedParts& closed, Resource& resource, const Setting& setting) {
-  for (const char* section : {"columns", "computed", "measures"}) {
+  for (const char* section : {"columns", "computed", "segments", "measures"}) {
     for (const Setting& entry : setting[section].entries()) {
       if (!closed.contains(entry.path())) continue;
       resource.withheld.push_back(entry.key());

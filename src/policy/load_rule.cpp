@@ -15,7 +15,7 @@ Rule never() { return {RuleGroup{.connective = Connective::any}}; }
 /// Reads the scope grammar. Without a resource it reads a `visible_when`, which tests the caller alone.
 class RuleReader {
  public:
-  /// `named_bytes` counts what names have stood for. It is null inside a named scope, which may name no other.
+  /// `named_bytes` counts what names have stood for.
   RuleReader(const Policy& policy, const Resource* resource, std::size_t* named_bytes)
       : policy_(&policy), resource_(resource), named_bytes_(named_bytes) {}
 
@@ -40,7 +40,7 @@ class RuleReader {
 
   [[nodiscard]] const Json* named_scope(const Json& json) const {
     const auto found = policy_->named_scopes.find(json.text());
-    return resource_ && named_bytes_ && found != policy_->named_scopes.end() ? &found->second : nullptr;
+    return found != policy_->named_scopes.end() ? &found->second : nullptr;
   }
 
   [[nodiscard]] Rule read_named(const Setting& definition) const {
@@ -48,27 +48,23 @@ class RuleReader {
     *named_bytes_ += definition.json().dump().size();
     if (*named_bytes_ > max_named_scope_bytes)
       definition.fail("invalid_value", "Named scopes expand to more than 32 MB.");
-    return RuleReader(*policy_, resource_, nullptr).read(definition);
+    return read(definition);
   }
 
   [[nodiscard]] Rule refuse_form(const Setting& setting) const {
-    const std::string& text = setting.json().text();
-    if (!resource_) {
-      setting.fail("invalid_type", "Expected a test of the caller, or a group.");
-    } else if (policy_->named_scopes.contains(text)) {
-      setting.fail("invalid_value", "A named scope cannot use another. Put both in a group where they are used.");
-    } else {
-      Suggester suggester(text);
-      suggester.offer("public");
-      for (const std::string& name : std::views::keys(policy_->named_scopes)) suggester.offer(name);
-      setting.fail("invalid_type", "Expected public, a name under scopes, a condition or a group.", suggester.best());
-    }
+    Suggester suggester(setting.json().text());
+    if (resource_) suggester.offer("public");
+    for (const std::string& name : std::views::keys(policy_->named_scopes)) suggester.offer(name);
+    setting.fail("invalid_type",
+                 resource_ ? "Expected public, a name under scopes, a condition or a group."
+                           : "Expected a test of the caller, a group, or a name under scopes.",
+                 suggester.best());
     return never();
   }
 
   /// The to-many relations that a condition reaches by dotted paths.
   void collect_paths(const Json& json, std::set<std::string>& found) const {
-    if (const Json* named = named_scope(json)) RuleReader(*policy_, resource_, nullptr).collect_paths(*named, found);
+    if (const Json* named = named_scope(json)) collect_paths(*named, found);
     for (const Json& part : json["conditions"].items()) collect_paths(part, found);
     const Resource* at = resource_;
     std::string prefix;
@@ -261,19 +257,6 @@ std::optional<Rule> Loader::callback_at(const Setting& setting) const {
   return std::nullopt;
 }
 
-void load_named_scopes(Loader& loader, const Setting& scopes) {
-  for (const Setting& scope : scopes.entries()) {
-    if (!is_word(scope.key()) || scope.key() == "public" || scope.key() == "none") {
-      scope.fail_at_key("invalid_name",
-                        "A scope's name has letters, digits and _ only, and is neither public nor none.");
-      continue;
-    }
-    // The rest is checked against each table that takes the scope.
-    if (!scope.json().is_object()) scope.fail("invalid_type", "Expected a condition or a group.");
-    loader.policy.named_scopes.emplace(scope.key(), scope.json().is_object() ? scope.json() : Json("none"));
-  }
-}
-
 Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope) {
   if (auto callback = loader.callback_at(scope)) return *std::move(callback);
   return scope ? RuleReader(loader.policy, &resource, &loader.named_scope_bytes).read(scope) : never();
@@ -286,7 +269,9 @@ Visibility load_visibility(Loader& loader, const Setting& rule) {
   std::vector<Rule>& rules = loader.policy.visibility_rules;
   const auto [entry, fresh] =
       loader.visibility_by_spelling.emplace(callback ? rule.path() : rule.json().dump(), rules.size());
-  if (fresh) rules.push_back(callback ? *std::move(callback) : RuleReader(loader.policy, nullptr, nullptr).read(rule));
+  if (fresh)
+    rules.push_back(callback ? *std::move(callback)
+                             : RuleReader(loader.policy, nullptr, &loader.named_scope_bytes).read(rule));
   return {entry->second};
 }
 

@@ -90,7 +90,8 @@ void load_zone(Policy& policy, const Setting& timezone) {
 
 void load_limits(Limits& limits, const Setting& setting) {
   setting.allow({"timeout_ms", "max_rows", "max_result_bytes", "relation_depth", "filter_depth", "filter_nodes",
-                 "max_offset", "max_vector_scan", "max_memory_bytes", "max_temp_bytes", "max_cost"});
+                 "max_offset", "max_vector_scan", "max_memory_bytes", "max_temp_bytes", "max_cost", "hint_timeout_ms"});
+  limits.hint_timeout_ms = setting["hint_timeout_ms"].count(limits.hint_timeout_ms, 0, 86'400'000);
   limits.timeout_ms = setting["timeout_ms"].count(limits.timeout_ms, 1, 86'400'000);
   limits.max_rows = setting["max_rows"].count(limits.max_rows, 1, 10'000'000);
   limits.max_result_bytes = setting["max_result_bytes"].count(limits.max_result_bytes, 256, 1LL << 31);

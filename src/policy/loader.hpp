@@ -34,6 +34,13 @@ void load_settings(Loader& loader, const Setting& root);
 void load_server(Loader& loader, const Setting& server);
 void load_toolset(Loader& loader, const Setting& toolset);
 void load_tools(Loader& loader, const Setting& tools);
+/// Notes, the glossary and examples. It needs a sound policy, with its secrets redacted.
+void load_knowledge(Loader& loader, const Setting& root);
+/// `of_values` is the column whose values may have synonyms too.
+std::vector<Synonym> load_synonyms(Loader& loader, const Setting& synonyms, const Column* of_values = nullptr);
+void load_accepted_warnings(Loader& loader, const Setting& accepted);
+/// Finds the names in each piece of knowledge's prose that some caller cannot see.
+void find_mentions(Policy& policy);
 void load_columns(Loader& loader, Resource& resource, const Setting& setting);
 /// Marks the fields whose reading a sample speaks against, and refuses a table that row security would empty.
 void check_sample(Resource& resource, const Setting& setting, const CatalogTable& table, const TakeSample& take);

@@ -7,6 +7,7 @@
 
 #include "policy/calendar.hpp"
 #include "policy/grants.hpp"
+#include "policy/knowledge.hpp"
 #include "policy/rule.hpp"
 #include "policy/secret_names.hpp"
 #include "policy/settings.hpp"
@@ -15,11 +16,6 @@
 
 namespace querygate {
 
-struct Resource;
-
-/// Indexes into `Policy::visibility_rules`. A thing is visible when all of them hold.
-using Visibility = std::vector<std::size_t>;
-
 enum class Mask : std::uint8_t { email, last_4, year };
 
 template <>
@@ -27,7 +23,7 @@ struct Spelling<Mask> {
   static constexpr auto words = std::to_array<std::string_view>({"email", "last_4", "year"});
 };
 
-/// A name that a plan can use: a listed column, a computed column or a measure.
+/// A name that a plan can use: a listed column, a computed column, a segment or a measure.
 struct Column {
   std::string name;
   Type type = Type::string;
@@ -35,6 +31,7 @@ struct Column {
   const Field* field = nullptr;
   std::shared_ptr<const syntax::PolicyTerm> term;
   bool is_measure = false;
+  bool is_segment = false;
   /// The columns that the term reads and the policy does not list.
   std::vector<std::string> unlisted_inputs;
   std::string description;
@@ -56,12 +53,17 @@ struct Column {
   /// grants of its own. A term's variants differ only in their description.
   std::vector<Column> variants;
   Visibility when;
+  std::vector<Synonym> synonyms;
 
   /// The variants that the policy gives it, or else the column itself.
   [[nodiscard]] std::span<const Column> forms() const;
   /// A caller of this form may learn part of a value, and no more.
   [[nodiscard]] bool conceals() const { return mask || !filter_values.empty(); }
   [[nodiscard]] bool conceals_from_some() const;
+  /// A plan can select its values, whole.
+  [[nodiscard]] bool shows_values() const {
+    return grants.selectable && !redacted && !conceals() && !reads_masked && !is_measure;
+  }
   /// Adds a sentence to the description.
   void add_note(std::string_view note);
 };
@@ -129,6 +131,8 @@ struct Resource {
   /// The names of columns that have left the table, or whose entry in the policy is closed. What such a name meant is
   /// lost, with its type, enum and mask, so it must not come to stand for anything else.
   std::vector<std::string> withheld;
+  std::vector<Synonym> synonyms;
+  std::vector<const Knowledge*> notes;
 
   [[nodiscard]] bool withholds(std::string_view column) const;
   /// Finds a column of the table, unless it is withheld; failing that, one whose name differs only in case, as engines
@@ -162,8 +166,8 @@ struct KnownColumn {
   bool settled = false;
 };
 
-/// The resources, columns, terms, relations and tools that a policy leaves out because they do not fit the database.
-/// Each has its path in the policy, and the cause.
+/// The resources, columns, terms, relations, tools and knowledge that a policy leaves out because they do not fit the
+/// database. Each has its path in the policy, and the cause.
 using ClosedParts = std::map<std::string, Issue, std::less<>>;
 
 /// A checked policy. It points into itself, so it stays where it was made, and never changes after loading.
@@ -196,6 +200,8 @@ struct Policy {
   std::vector<std::string> included;
   ToolsetOptions toolset;
   std::vector<NamedTool> tools;
+  std::deque<Knowledge> knowledge;
+  std::vector<AcceptedWarning> accepted_warnings;
   std::vector<Lapse> lapses;
   std::vector<Embedder> embedders;
   ServerSettings server;

@@ -28,6 +28,18 @@ struct TableSample {
 };
 using TakeSample = std::function<TableSample(const CatalogTable&, const std::vector<const Field*>&)>;
 
+/// Of some values in a column, how many are the key of a row in another table.
+struct MatchSample {
+  std::size_t values = 0;
+  std::size_t matched = 0;
+};
+struct TableField {
+  const CatalogTable* table;
+  const Field* field;
+};
+/// Empty if the tables could not be read in time.
+using SampleMatches = std::function<std::optional<MatchSample>(TableField from, TableField key)>;
+
 /// The keys of a column's entry that say how to read it.
 struct Reading {
   Type type = Type::string;

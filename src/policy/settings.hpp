@@ -36,6 +36,8 @@ struct Limits {
   std::int64_t filter_nodes = 250;
   std::int64_t max_offset = 100'000;
   std::int64_t max_vector_scan = 200'000;
+  /// For all the look-ups behind one hint. Zero turns them off.
+  std::int64_t hint_timeout_ms = 500;
   /// What one statement may take of this process. A server's are its own affair.
   std::int64_t max_memory_bytes = std::int64_t{48} << 20U;
   std::int64_t max_temp_bytes = std::int64_t{384} << 20U;

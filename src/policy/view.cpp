@@ -4,6 +4,7 @@
 
 #include "policy/variants.hpp"
 #include "value/letters.hpp"
+#include "value/suggest.hpp"
 
 namespace querygate {
 
@@ -12,7 +13,7 @@ View::View(const Policy& policy, std::string outcomes)
       outcomes_(std::move(outcomes)),
       complete_(outcomes_.find('0') == std::string::npos),
       entries_(complete_ ? 0 : policy.resources.size()),
-      usable_(policy.tools.size()) {
+      usable_(policy.tools.size() + policy.knowledge.size()) {
   for (const NamedTool& tool : policy.tools) {
     if (sees(tool.visibility)) tools_.push_back(&tool);
   }
@@ -99,6 +100,51 @@ bool View::can_use(const NamedTool& tool, const std::function<bool()>& binds) co
   std::atomic<Usable>& known = usable_[static_cast<std::size_t>(&tool - policy_->tools.data())];
   if (known == Usable::unknown) known = binds() ? Usable::yes : Usable::no;
   return known == Usable::yes;
+}
+
+bool View::can_use(const Knowledge& item, const std::function<bool()>& binds) const {
+  std::atomic<Usable>& known = usable_[policy_->tools.size() + item.index];
+  if (known != Usable::unknown) return known == Usable::yes;
+  const auto sees_one = [&](const std::vector<Named>& alike) {
+    return std::ranges::any_of(alike, [&](const Named& named) { return sees(named); });
+  };
+  const bool usable = sees(item.visibility) && (!item.subject.resource || sees(item.subject)) &&
+                      std::ranges::all_of(item.mentions, sees_one) && (item.plan.is_null() || binds());
+  known = usable ? Usable::yes : Usable::no;
+  return usable;
+}
+
+bool View::sees(const Named& named) const {
+  if (!named.resource || !sees(named.resource->visibility)) return false;
+  if (named.relation) return relation(*named.resource, named.relation->name) != nullptr;
+  return !named.column || form_of(*named.column) != nullptr;
+}
+
+std::vector<const Synonym*> View::synonyms(const Resource& resource) const {
+  std::vector<const Synonym*> seen;
+  for (const Synonym& synonym : resource.synonyms) {
+    if (sees(synonym.visibility)) seen.push_back(&synonym);
+  }
+  return seen;
+}
+
+std::vector<const Synonym*> View::synonyms(const Column& column) const {
+  const bool knows_values = column.shows_values() || (column.enumeration && !column.redacted);
+  std::vector<const Synonym*> seen;
+  for (const Synonym& synonym : column.synonyms) {
+    if (sees(synonym.visibility) && (knows_values || synonym.value.is_null())) seen.push_back(&synonym);
+  }
+  return seen;
+}
+
+std::string suggest_resource(const View& view, const Offer& offer, std::string_view name) {
+  const std::vector<const Resource*> roots = offered(view, offer);
+  for (const Resource* root : roots) {
+    for (const Synonym* synonym : view.synonyms(*root)) {
+      if (same_words(synonym->word, name)) return root->name;
+    }
+  }
+  return suggest(name, names_of(roots));
 }
 
 const Resource* find_offered(const View& view, const Offer& offer, std::string_view name) {

@@ -21,6 +21,8 @@ class View {
   static View complete(const Policy& policy, const Visibility& failing = {});
 
   [[nodiscard]] const std::string& key() const { return outcomes_; }
+  /// With all that is hidden. For binding a plan in this view, and for what `can_use` and `sees` then filter.
+  [[nodiscard]] const Policy& policy() const { return *policy_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
   [[nodiscard]] bool has_fiscal_year() const { return policy_->calendar.has_fiscal_year; }
   [[nodiscard]] const Capabilities& engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
@@ -38,6 +40,13 @@ class View {
   [[nodiscard]] const std::vector<const NamedTool*>& tools() const { return tools_; }
   /// Whether the plan of one of `tools()` binds in this view. `binds` finds that out, and its answer is remembered.
   [[nodiscard]] bool can_use(const NamedTool& tool, const std::function<bool()>& binds) const;
+  /// Whether the caller sees all that it refers to. `binds` says whether its plan binds in this view.
+  [[nodiscard]] bool can_use(const Knowledge& item, const std::function<bool()>& binds) const;
+  [[nodiscard]] bool sees(const Visibility& visibility) const;
+  [[nodiscard]] bool sees(const Named& named) const;
+  /// The synonyms that this caller may read. Those of values need a column whose values it may see.
+  [[nodiscard]] std::vector<const Synonym*> synonyms(const Resource& resource) const;
+  [[nodiscard]] std::vector<const Synonym*> synonyms(const Column& column) const;
 
  private:
   enum class Usable : std::uint8_t { unknown, yes, no };
@@ -46,7 +55,6 @@ class View {
     std::vector<const Relation*> relations;
   };
   [[nodiscard]] const Entry& entry(const Resource& of) const;
-  [[nodiscard]] bool sees(const Visibility& visibility) const;
 
   const Policy* policy_;
   std::string outcomes_;
@@ -58,7 +66,7 @@ class View {
   mutable std::deque<Entry> made_;
   mutable std::mutex making_;
   std::vector<const NamedTool*> tools_;
-  /// By a tool's place in the policy.
+  /// By a tool's place in the policy, and then by that of a piece of knowledge.
   mutable std::vector<std::atomic<Usable>> usable_;
 };
 
@@ -68,6 +76,8 @@ const Resource* find_offered(const View& view, const Offer& offer, std::string_v
 /// Also by a name in another letter case, if only one resource fits it.
 const Resource* find_offered_in_any_case(const View& view, const Offer& offer, std::string_view name);
 std::vector<const Resource*> offered(const View& view, const Offer& offer);
+/// The offered resource that has this synonym, or else the one with the nearest name. Empty if there is none.
+std::string suggest_resource(const View& view, const Offer& offer, std::string_view name);
 
 /// Thread-safe. The rules, callbacks included, are decided afresh for every request.
 class ViewCache {

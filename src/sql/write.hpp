@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lower/lower.hpp"
+#include "policy/sample.hpp"
 #include "policy/settings.hpp"
 #include "sql/dialect.hpp"
 
@@ -16,5 +17,7 @@ std::int64_t telling_bytes(Type type, std::int64_t max_result_bytes);
 /// value and whether that is a misfit. With `last_by`, they are the last rows in the order of these columns.
 Statement write_sample(Dialect& dialect, const CatalogTable& table, std::span<const Field* const> fields,
                        std::int64_t rows, std::span<const Identifier> last_by);
+/// Gives one row: the counts of a `MatchSample`.
+Statement write_match_sample(Dialect& dialect, TableField from, TableField key, std::int64_t rows);
 
 }  // namespace querygate

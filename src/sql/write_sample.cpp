@@ -21,4 +21,16 @@ Statement write_sample(Dialect& dialect, const CatalogTable& table, std::span<co
   return statement;
 }
 
+Statement write_match_sample(Dialect& dialect, TableField from, TableField key, std::int64_t rows) {
+  const auto column = [&](TableField of) { return Sql::name(of.field->name, dialect.traits.quote); };
+  const auto table = [&](TableField of) { return dialect.table_name(of.table->schema, of.table->name); };
+  const Sql values = sql("SELECT t.$0 AS v FROM $1 AS t WHERE t.$0 IS NOT NULL LIMIT $2", column(from), table(from),
+                         Sql::digits(rows));
+  const Sql text = sql("SELECT count(*), count(p.$0) FROM ($1) AS s LEFT JOIN $2 AS p ON p.$0 = s.v", column(key),
+                       values, table(key));
+  Statement statement = dialect.parameters.finish(text, dialect.traits.placeholder);
+  statement.width = 2;
+  return statement;
+}
+
 }  // namespace querygate

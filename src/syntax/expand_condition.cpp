@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "syntax/expander.hpp"
+#include "value/text.hpp"
 #include "value/vocabulary.hpp"
 
 namespace querygate::syntax {
@@ -11,10 +12,22 @@ bool is_bare_group(const Json& json) {
   return json.items().size() > 1 && std::ranges::none_of(json.items(), &Json::is_scalar);
 }
 
+bool is_path(std::string_view text) {
+  const std::string word = usual_word(text);
+  return std::ranges::all_of(split(text, '.'), is_word) && !parse_word<Connective>(word) && !parse_word<Operator>(word);
+}
+
 }  // namespace
 
 void Expander::condition(Json& json, const Trail& at) {
   if (!enter(json, at)) return;
+  // A name alone tests that a boolean column, such as a segment, is true.
+  const Json& alone = json.items().size() == 1 ? json.items()[0] : json;
+  if (alone.is_string() && is_path(alone.text())) {
+    replaced(at);
+    json = Json::object({{"column", alone}, {"operator", "="}, {"value", true}});
+    return;
+  }
   if (json.items().empty()) {
     object(json, at);
     return;

@@ -7,6 +7,7 @@
 #include "contract/overview.hpp"
 #include "syntax/expander.hpp"
 #include "tools/reply.hpp"
+#include "tools/search.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
@@ -18,63 +19,17 @@ constexpr std::size_t max_listing_bytes = 600;
 constexpr std::size_t max_described_resources = 50;
 constexpr std::size_t found_summary_bytes = 200;
 constexpr std::size_t resources_per_page = 25;
-constexpr std::size_t max_search_words = 16;
 
 std::string summary_line(const Resource& resource) {
   const std::string summary = clip(contract::one_line(resource.description), found_summary_bytes);
   return fmt::format("- {}{}{}\n", resource.name, summary.empty() ? "" : ": ", summary);
 }
 
-std::vector<std::string> search_words(std::string_view phrase) {
-  std::string spaced = lower(utf8_prefix(phrase, 1000));
-  std::ranges::replace_if(
-      spaced, [](char c) { return !is_letter(c) && !is_digit(c) && static_cast<unsigned char>(c) < 0x80; }, ' ');
-  std::vector<std::string> words;
-  for (std::string_view word : split(spaced, ' ')) {
-    // So that a plural finds the singular.
-    if (word.size() > 3 && word.ends_with('s')) word.remove_suffix(word.ends_with("ies") && word.size() > 5 ? 3 : 1);
-    if (!word.empty() && words.size() < max_search_words) words.emplace_back(word);
-  }
-  return words;
-}
-
-/// Best first. A match in a name beats one in a description or a column, and a rare word beats a common one.
-std::vector<const Resource*> search_resources(const ToolContext& context, std::string_view phrase) {
-  struct Candidate {
-    const Resource* resource;
-    std::array<std::string, 3> texts;
-    double score = 0;
-  };
-  std::vector<Candidate> candidates;
-  for (const Resource* resource : context.resources()) {
-    std::string columns;
-    for (const Column* column : context.view.columns(*resource))
-      columns += column->name + ' ' + column->description + ' ';
-    candidates.push_back({resource, {lower(resource->name), lower(resource->description), lower(columns)}});
-    if (same_ignoring_case(resource->name, trim(phrase))) candidates.back().score = 1000;
-  }
-  for (const std::string& word : search_words(phrase)) {
-    const auto weight = [&](const Candidate& candidate) {
-      const auto* found =
-          std::ranges::find_if(candidate.texts, [&](const std::string& text) { return contains(text, word); });
-      return static_cast<double>(candidate.texts.end() - found);
-    };
-    const auto holders =
-        std::ranges::count_if(candidates, [&](const Candidate& candidate) { return weight(candidate) > 0; });
-    for (Candidate& candidate : candidates) candidate.score += weight(candidate) / static_cast<double>(holders + 1);
-  }
-  std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
-  std::vector<const Resource*> found;
-  for (const Candidate& candidate : candidates) {
-    if (candidate.score > 0) found.push_back(candidate.resource);
-  }
-  return found;
-}
-
 Result<std::string> resource_page(const ToolContext& context, const std::string& phrase, const Json& page_argument) {
   const auto found = trim(phrase).empty() ? context.resources() : search_resources(context, phrase);
+  const std::string known = search_knowledge(context, phrase);
   if (found.empty())
-    return std::string("No resource matches. Try other words, or leave search out to page through all of them.\n");
+    return known + "No resource matches. Try other words, or leave search out to page through all of them.\n";
   const std::size_t pages = (found.size() + resources_per_page - 1) / resources_per_page;
   const std::int64_t written =
       page_argument.is_null() || page_argument == Json("") ? 1 : parse_integer(page_argument.text()).value_or(0);
@@ -83,7 +38,8 @@ Result<std::string> resource_page(const ToolContext& context, const std::string&
     return refused_arguments(
         {{"page", "invalid_parameter", fmt::format("page is a whole number from 1 to {}.", pages)}});
   }
-  std::string text = fmt::format("Resources: {}. Page {} of {}.\n", found.size(), page, pages);
+  std::string text =
+      fmt::format("{}Resources: {}. Page {} of {}.\n", page == 1 ? known : "", found.size(), page, pages);
   for (std::size_t i = (page - 1) * resources_per_page; i < std::min(found.size(), page * resources_per_page); ++i) {
     text += summary_line(*found[i]);
   }
@@ -110,11 +66,10 @@ Result<std::vector<const Resource*>> resources_named(const ToolContext& context,
   return named;
 }
 
-Result<std::string> description_for(const ToolContext& context, const ToolCall& call) {
-  const auto arguments = arguments_of(call);
+Result<std::string> description_for(const ToolContext& context, const Result<Json>& arguments) {
   if (!arguments) return arguments.error();
   std::vector<Issue> issues;
-  check_keys(*arguments, {"resource", "resources", "search", "page", "language", "functions"}, "", issues);
+  check_keys(*arguments, {"resource", "resources", "search", "page", "language", "functions", "values"}, "", issues);
   const Json& search = (*arguments)["search"];
   if (!search.is_null() && !search.is_string()) issues.push_back({"search", "invalid_type", "search is one string."});
   const auto wants = [&](const char* key) {
@@ -153,13 +108,14 @@ Result<std::string> description_for(const ToolContext& context, const ToolCall& 
 Tool describe_tool(const ToolContext& context) {
   const Json text = schema::of_type("string");
   Json::Object keys{{"resource", schema::any_of({text, schema::list_of(text)})}};
+  keys.push_back({"values", schema::of_type("string", "RESOURCE.COLUMN: its commonest values, or those near search")});
+  keys.push_back({"search", schema::of_type("string", "Without values: a question, to find what fits it")});
   std::string description = "Returns the columns and relations of every resource. Call it first, with no arguments.";
   if (!contract::whole_overview(context.view, context.options.resources)) {
     description = fmt::format(
         "Returns the columns and relations of the resources that you name. There are {}: search them, or call with no "
         "arguments for their names.",
         context.resources().size());
-    keys.push_back({"search", schema::of_type("string", "Words to find in names, descriptions and columns")});
     keys.push_back({"page", schema::of_type("integer")});
   }
   if (const std::string names = join(names_of(context.resources()), ", "); names.size() <= max_listing_bytes)
@@ -172,7 +128,9 @@ Tool describe_tool(const ToolContext& context) {
 }
 
 ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call) {
-  auto text = description_for(context, call);
+  const auto arguments = arguments_of(call);
+  if (arguments && !syntax::is_blank((*arguments)["values"])) return call_for_values(context, call, *arguments);
+  auto text = description_for(context, arguments);
   if (!text)
     return failed_reply(context,
                         context.pipeline.refuse(std::move(text.error()), call.request(context.options.resources)));

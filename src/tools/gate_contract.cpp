@@ -28,7 +28,7 @@ Result<Contract> Gate::contract(std::string_view resource, const Caller& caller)
     const std::string message = fmt::format("There is no resource {}.", quote(resource));
     return Error{.failure = Failure::unknown_resource,
                  .message = message,
-                 .issues = {{"resource", "unknown_resource", message, suggest(resource, names_of((*view)->roots()))}}};
+                 .issues = {{"resource", "unknown_resource", message, suggest_resource(**view, {}, resource)}}};
   }
   Contract contract{contract::dictionary(**view, *root), contract::standalone_schema(**view, *root)};
   contract.fingerprint = sha256_hex(contract.dictionary);

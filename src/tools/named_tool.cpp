@@ -100,7 +100,7 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
   }
   // A named tool has no argument for a cursor.
   answer->next_cursor.clear();
-  return rows_reply(*answer, answer->to_json(context.options.rows),
+  return rows_reply(*answer, answer->to_json(context.options.rows), {},
                     [&] { return hint_for_arguments(tool, *arguments); });
 }
 

@@ -9,6 +9,7 @@
 #include "contract/tool_schema.hpp"
 #include "syntax/tidy.hpp"
 #include "tools/reply.hpp"
+#include "tools/value_hint.hpp"
 #include "value/digest.hpp"
 #include "value/letters.hpp"
 #include "value/text.hpp"
@@ -49,10 +50,13 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
   };
   auto answer = context.pipeline.run(read, request);
   if (!answer) return failed_reply(context, std::move(answer.error()));
-  return rows_reply(*answer, answer->to_json(context.options.rows), [&] {
-    const auto plan = read_tidy_plan(call.arguments);
-    return hint_for_plan(plan ? plan->json : Json());
-  });
+  const auto sent = [&] {
+    auto plan = read_tidy_plan(call.arguments);
+    if (plan && own) plan->json.set("resource", own->name);
+    return plan ? std::move(plan->json) : Json();
+  };
+  return rows_reply(*answer, answer->to_json(context.options.rows), value_hint(context, call, offer, *answer, sent),
+                    [&] { return hint_for_plan(sent()); });
 }
 
 /// An enum of the resources, unless that is long or a plan may name one of its own steps here.

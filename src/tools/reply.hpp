@@ -19,9 +19,16 @@ Error unoffered_resource(const ToolContext& context, std::string_view key, const
 ToolReply failed_reply(Error error);
 /// The same, listing the resources on offer where the error is `unknown_resource`.
 ToolReply failed_reply(const ToolContext& context, Error error);
-/// `result` is the answer as a JSON object that ends in its rows. Rows with text are marked as data, and no rows get
-/// the hint.
-ToolReply rows_reply(const Answer& answer, std::string result, const std::function<std::string()>& hint);
+
+struct Hint {
+  std::string text;
+  /// How many values from the database it shows.
+  std::size_t values = 0;
+};
+/// `result` is the answer as a JSON object that ends in its rows. Text from the database is marked as data. Without
+/// `found`, an empty answer gets `otherwise`.
+ToolReply rows_reply(const Answer& answer, std::string result, const Hint& found,
+                     const std::function<std::string()>& otherwise);
 
 /// What to try after a plan gave no rows. It reads only the plan, so it reveals nothing.
 std::string hint_for_plan(const Json& plan);

@@ -4,6 +4,7 @@
 
 #include "contract/dictionary.hpp"
 #include "tools/reply.hpp"
+#include "tools/value_hint.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
@@ -155,10 +156,13 @@ ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
     }
     return failed_reply(context, std::move(answer.error()));
   }
-  return rows_reply(*answer, table_result(*answer, context.options.rows), [&] {
+  const auto sent = [&] {
     const auto plan = table_plan(context, context.view, call);
-    return hint_for_plan(plan && !(*plan)["filters"]["conditions"].items().empty() ? *plan : Json());
-  });
+    return plan && !(*plan)["filters"]["conditions"].items().empty() ? *plan : Json();
+  };
+  return rows_reply(*answer, table_result(*answer, context.options.rows),
+                    value_hint(context, call, context.options.resources, *answer, sent),
+                    [&] { return hint_for_plan(sent()); });
 }
 
 }  // namespace querygate::tools

@@ -58,6 +58,9 @@ inline constexpr std::string_view table_tool_name = "query_table";
 Tool describe_tool(const ToolContext& context);
 ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call);
 
+// values_tool.cpp
+ToolReply call_for_values(const ToolContext& context, const ToolCall& call, const Json& arguments);
+
 // query_tools.cpp
 Tool query_tool(const ToolContext& context, bool strict);
 ToolReply call_query_tool(const ToolContext& context, const ToolCall& call);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "contract/knowledge_words.hpp"
 #include "gate/live_pipeline.hpp"
 #include "tools/reply.hpp"
 #include "value/suggest.hpp"
@@ -105,6 +106,13 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
     if (is_offered(context, *tool)) list.push_back(tools::named_tool(*tool));
   }
   return provider_definitions(list, provider, strict);
+}
+
+Result<std::string> Toolset::instructions(const Caller& caller) const {
+  const auto pipeline = gate_.pipeline();
+  const auto view = pipeline->view(caller);
+  if (!view) return view.error();
+  return contract::notes_text(**view);
 }
 
 ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, const Caller& caller,

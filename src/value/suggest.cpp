@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <array>
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -81,6 +82,21 @@ std::vector<std::string> words_of(std::string_view name) {
     before = c;
   }
   return words;
+}
+
+std::string plain_words(std::string_view text) {
+  const std::string words = join(words_of(text), " ");
+  return is_ascii(words) ? words : without_accents(words);
+}
+
+bool same_words(std::string_view a, std::string_view b) {
+  const auto run_together = [](std::string_view text) {
+    std::string words = plain_words(text);
+    std::erase(words, ' ');
+    return words;
+  };
+  const std::string words = run_together(a);
+  return words.empty() ? a == b : words == run_together(b);
 }
 
 std::string_view keyword_for(std::string_view foreign) {

@@ -8,6 +8,10 @@ namespace querygate {
 
 /// The words and numbers of a name in any casing, lowercased.
 std::vector<std::string> words_of(std::string_view name);
+/// The words of a text without case and accents, with one space between them.
+std::string plain_words(std::string_view text);
+/// Whether two names or phrases have the same plain words, as `Net revenue` and `net_revenue` do.
+bool same_words(std::string_view a, std::string_view b);
 
 /// Finds the candidate with the least Levenshtein distance over lowercased bytes, if that is at most half the input's
 /// length, rounded up. The first candidate wins a tie. A candidate that says something else is passed over, however

@@ -126,7 +126,7 @@ def test_relations_are_preferred_to_joins(tmp_path):
     ]
     assert_all_equal(evaluate(spider_layout(tmp_path, queries), "--plans", tmp_path / "plans"), 3)
     path, test, undeclared = (json.loads((tmp_path / "plans" / f"q{at}.json").read_text()) for at in (1, 2, 3))
-    assert (path["resource"], path["select"][0], "join" in path) == ("loan", "member.branch.town", False)
+    assert (path["resource"], path["select"][0]["column"], "join" in path) == ("loan", "member.branch.town", False)
     assert test["filters"] == ["loan", "none"]
     assert len(undeclared["join"]) == 1
 
@@ -171,7 +171,7 @@ def test_a_trial_logs_every_try_and_scores_it(tmp_path):
     hard = [f"SELECT title, pages FROM book WHERE pages > (SELECT {n} + avg(pages) FROM book)" for n in range(8)]
     source = spider_layout(tmp_path / "source", ["SELECT title FROM book", *hard])
     first, second = tmp_path / "first", tmp_path / "second"
-    assert "4 of 8 hard questions" in script("trial", "start", first, source, "--count", 4).stdout
+    assert "4 of 8 questions" in script("trial", "start", first, source, "--count", 4).stdout
     script("trial", "start", second, source, "--count", 4, "--round", 2)
     chosen = [task["id"] for each in (first, second) for task in json.loads((each / "trial.json").read_text())["tasks"]]
     assert sorted(chosen) == [f"q{at}" for at in range(2, 10)]
@@ -208,5 +208,25 @@ def test_a_trial_logs_every_try_and_scores_it(tmp_path):
         "| valid by the third try | 3 | 2 | 1.50 |",
         "| right answers | 1 | 2 | 0.50 |",
     ]
-    *parts, whole = (int(line.split("|")[2].replace(",", "")) for line in report.splitlines()[-10:-5])
+    *parts, whole = (int(line.split("|")[2].replace(",", "")) for line in report.splitlines()[-11:-6])
     assert all(parts[:2]) and sum(parts) == whole
+
+
+def test_a_trial_moves_instructions_into_the_policy_and_pastes_them_for_one_sql_arm(tmp_path):
+    source, trial = spider_layout(tmp_path / "source", ["SELECT title FROM book"]), tmp_path / "trial"
+    entry = json.loads((source / "questions.jsonl").read_text("utf-8-sig"))
+    facts = ["BIG (big book) = over 300 pages", "Sort titles in order."]
+    entries = [
+        entry | {"id": at, "sql": f"SELECT {at} FROM book", "instructions": fact} for at, fact in enumerate(facts)
+    ]
+    (source / "questions.jsonl").write_text("\n".join(map(json.dumps, entries)))
+    script("trial", "start", trial, source, "--count", 2, "--knowledge")
+
+    assert "300" not in script("trial", "ask", trial).stdout.partition("Database")[2]
+    told = script("trial", "ask", trial, 1, "describe_query_resource").stdout
+    assert 'Term "BIG (big book)": over 300 pages' in told and "Note: Sort titles in order." in told
+    plain, informed = (
+        script("trial", arm, trial, 1, "describe_database").stdout for arm in ("ask-sql", "ask-informed-sql")
+    )
+    assert informed == plain.strip() + "".join(f"\n- {fact}" for fact in facts) + "\n"
+    assert "| plans | SQL | SQL and knowledge | against SQL |" in script("trial", "score", trial).stdout

@@ -64,6 +64,19 @@ def test_2_no_term_fails_on_an_extreme_row(holds):
     holds("2-terms", 0.25, least=200)
 
 
+def test_2_rows_outside_the_scope_affect_no_look_up(holds):
+    holds("2-values", 0.25)
+
+
+def test_3_hidden_is_absent_in_look_ups(holds):
+    holds("3-values", 0.25, accepted=0)
+
+
+def test_15_look_ups_show_nothing_of_restricted_columns(holds):
+    holds("15-values", 0.25, accepted=0)
+    holds("15-masked-values", 0.25, accepted=0)
+
+
 def test_3_hidden_is_absent_in_replies(holds):
     assert holds("3", 0.5, accepted=0).refusals["unknown_column"] > 0
 

@@ -12,7 +12,7 @@ SEED = os.environ.get("QUERYGATE_SEED", "1")
 # The plans that the comparison with the model gets on each engine. The other properties get a share of it.
 PLANS = int(os.environ.get("QUERYGATE_PLANS", "120"))
 # What the gate decides before it writes SQL is the same on every engine, so the servers get few such plans.
-BEFORE_SQL = {"1", "3", "5", "12", "15"}
+BEFORE_SQL = {"1", "3", "3-values", "5", "12", "15", "15-values", "15-masked-values"}
 
 
 @pytest.fixture(scope="module")

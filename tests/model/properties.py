@@ -3,6 +3,7 @@
 from functools import partial
 
 from . import check_concealment as concealment
+from . import check_look_ups as look_ups
 from . import check_requests as requests
 from . import check_rows as rows
 from . import check_secrecy as secrecy
@@ -14,6 +15,10 @@ TIDY_PROPERTIES = {
     "1": Property(partial(granted_plans, concealing=5), requests.needs_its_grants),
     "2": Property(secrecy.disturbed_worlds, secrecy.unaffected_by_other_rows),
     "2-terms": Property(secrecy.extreme_worlds, rows.runs_or_is_refused),
+    "2-values": Property(look_ups.patient(secrecy.disturbed_worlds), look_ups.blind_to_the_twin),
+    "3-values": Property(look_ups.patient(secrecy.hiding_worlds), look_ups.blind_to_the_hidden),
+    "15-values": Property(look_ups.patient(secrecy.secret_worlds), look_ups.blind_to_the_twin),
+    "15-masked-values": Property(look_ups.patient(concealment.concealing_worlds), look_ups.blind_to_the_twin),
     "3": Property(secrecy.hiding_worlds, secrecy.as_if_absent),
     "4": Property(granted_plans, requests.same_statement),
     "5": Property(granted_plans, requests.parsed_strictly),

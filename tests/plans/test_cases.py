@@ -10,7 +10,7 @@ import pytest
 from support.cases import Stage, read_cases
 from support.driver import Driver
 from support.manual import codes_in_source, documented_codes, documented_functions
-from support.short_form import shortened
+from support.short_form import shortened, uses_short_form
 
 CASES = read_cases()
 
@@ -31,7 +31,7 @@ def test_case(stage, case):
 
 def is_short(case):
     """The cases of these files are written in the short form."""
-    return case.name.startswith(("short_form", "qualify", "documents", "calendar", "amounts", "search"))
+    return case.name.startswith("short_form") or uses_short_form(case.plan)
 
 
 LONG = [case for case in CASES if isinstance(case.plan, dict) and not case.tool and not is_short(case)]

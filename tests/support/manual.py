@@ -11,7 +11,7 @@ from support.cases import Case, merged, read_data, read_yaml
 from support.cli import ROOT
 
 DOCS = ROOT / "docs"
-REFERENCES = ["policy", "plans", "cookbook", "errors", "functions"]
+REFERENCES = ["policy", "plans", "cookbook", "errors", "functions", "knowledge"]
 # For the kinds of column that the shop lacks.
 ACCOUNTS = {
     "columns": {

@@ -154,6 +154,18 @@ def implies_its_groups(plan):
     return keys == [{"column": entry["column"]} for entry in plain]
 
 
+def uses_short_form(tree):
+    """Whether a list or a name stands anywhere for a term or a condition."""
+    if not isinstance(tree, dict):
+        return isinstance(tree, list) and any(map(uses_short_form, tree))
+    lists = [tree.get(key) for key in ("select", "group_by", "sort", "partition_by", "args", "conditions")]
+    parts = [part for each in lists for part in (each if isinstance(each, list) else [each])]
+    parts += [tree.get(key) for key in ("filters", "on", "when", "qualify")]
+    return any(is_name(part) or (part and isinstance(part, list)) for part in parts) or uses_short_form(
+        [*tree.values()]
+    )
+
+
 def shortened(plan):
     if isinstance(plan, dict) and implies_its_groups(plan):
         plan = {key: value for key, value in plan.items() if key != "group_by"}

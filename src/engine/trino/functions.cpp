@@ -98,7 +98,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"mask_email", "CASE WHEN strpos(substr($0, 2), '@') > 0 THEN "
                  "try(concat(substr($0, 1, 1), '***', substr($0, -strpos(reverse($0), '@')))) WHEN $0 IS NOT NULL THEN '***' END"},
   {"mask_last_4", "CASE WHEN length($0) > 4 THEN try(concat('****', substr($0, -4))) WHEN $0 IS NOT NULL THEN '****' END"},
-  {"holds", "any_match(try(CAST(json_parse($0) AS array(json))), e -> coalesce(e = json_parse($1), false) OR "
+  {"holds", "any_match(try(CAST(json_parse($0) AS array(json))), e -> coalesce(json_parse(json_format(e)) = json_parse($1), false) OR "
             "coalesce(try_cast(json_format(e) AS decimal(38, 12)) = try_cast($1 AS decimal(38, 12)), false))"},
   {"as_double", "CAST($0 AS double)"},
   {"stored_number", declined}, {"untyped_to_text", declined}, {"recollated", declined}, {"distance", declined},

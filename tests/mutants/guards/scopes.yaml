@@ -2,7 +2,7 @@
 src/sql/write_select.cpp:
   no scope on the root:
     change: {"conditions.push_back(«scope»)": "&select == &plan_->select ? Expr() : scope"}
-    tests: ["scopes: text compares byte for byte", test_2_rows_outside_the_scope_affect_nothing]
+    tests: ["scopes: text compares byte for byte", test_2_rows_outside_the_scope_affect_nothing, test_2_rows_outside_the_scope_affect_no_look_up]
   no scope on the root of an inner plan:
     change: {"conditions.push_back(«scope»)": "&select == &plan_->select ? scope : Expr()"}
     tests: ["scopes: on a subplan", "scopes: on a step", "scopes: on a combined plan", "scopes: on a relation test"]
