@@ -5,10 +5,18 @@
 namespace querygate::binding {
 namespace {
 
-void bind_fill(const BindContext& context, const syntax::GroupKey& entry, const Term& key, const Expr& source) {
-  if (!context.binder.accept(entry.fill)) return;
-  const Location at = entry.term.at;
-  if (!key.period || context.builder.fill) {
+/// What a period was taken of. Its filters give the range to fill.
+Expr source_of(const Term& period) {
+  Expr source = period.before_bucket ? period.before_bucket : period.expr;
+  while (source->args.size() == 1 && !source->as<Cases>() && is_calendar(source->args[0]->type))
+    source = source->args[0];
+  return source;
+}
+
+void bind_fill(const BindContext& context, const syntax::Parsed<bool>& fill, Location at, const Term& key,
+               const Expr& source) {
+  if (!context.binder.accept(fill)) return;
+  if (!key.period || context.builder.fill || !index_of(context.builder.select.group_by, key.expr)) {
     context.binder.fail(at, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
     return;
   }
@@ -148,20 +156,21 @@ void bind_group_by(const BindContext& context) {
       bucketed.push_back(source);
       key = with_bucket(context, *std::move(key), *bucket);
     } else if (key->period) {
-      // An alias of a period: its range is that of the column inside.
-      if (key->before_bucket) source = key->before_bucket;
-      while (!source->args.empty() && !source->as<Cases>() && is_calendar(source->args[0]->type) &&
-             source->args.size() == 1)
-        source = source->args[0];
+      source = source_of(*key);
     }
-    bind_fill(context, *entry, *key, source);
     intern(builder.select.group_by, key->expr);
+    bind_fill(context, entry->fill, entry->term.at, *key, source);
   }
 }
 
 void check_grouping(const BindContext& context) {
   SelectBuilder& builder = context.builder;
   if (builder.aggregated && !builder.plan.group_by.given && !imply_groups(context)) return;
+  for (std::size_t i = 0; i < builder.entries.size(); ++i) {
+    const syntax::Output& entry = *builder.entries[i];
+    if (entry.fill.given())
+      bind_fill(context, entry.fill, entry.term.at, builder.columns[i], source_of(builder.columns[i]));
+  }
   check_units(context);
   if (!builder.aggregated) return;
   for (const Location at : builder.doubtful_windows) {

@@ -41,7 +41,8 @@ std::string say(const syntax::Case& each) {
 }
 
 std::string say(const syntax::Output& entry) {
-  return entry.alias.given ? fmt::format("{} as {}", say(entry.term), entry.alias.text) : say(entry.term);
+  const std::string term = say(entry.term) + (entry.fill.node ? " (empty periods too)" : "");
+  return entry.alias.given ? fmt::format("{} as {}", term, entry.alias.text) : term;
 }
 
 std::string say(const syntax::GroupKey& key) { return say(key.term) + (key.fill.node ? " (empty periods too)" : ""); }

@@ -25,7 +25,7 @@ constexpr auto primer = std::to_array<Passage>({
 A string is a column, relation path or alias, never an expression. Terms beside aggregates are grouped by.
 Conditions: [TERM,OP,VALUE] (= != < >= in not_in between like within), [TERM,"is_null"], ["or",C,C], ["not",C].)"},
   {Needs::to_many, R"([RELATION,"any"|"none",C] tests related rows. ["sum","customer.x",{"per":"orders"}] counts x once per order.)"},
-  {Needs::buckets, R"(Periods: {"column":"day","bucket":"month"}.)"},
+  {Needs::buckets, R"(Periods: {"column":"day","bucket":"month"}; "fill":true adds empty ones.)"},
   {Needs::computing, R"(Calls: ["round",["/","a",["days_between","b",["today"]]],2], ["if",C,1,{"value":"text"}], ["count_distinct","a",{"filters":C}], ["rank",{"over":{"partition_by":["a"],"sort":["-b"]}}]. Right of OP, a column is {"column":"x"}.)"},
   {Needs::open, R"(A plan can be a term or follow in; inside, {"outer":"x"} is the outer row's.)"},
 });
@@ -39,7 +39,7 @@ Terms beside aggregates are grouped by, unless group_by is given. Also: distinct
   {Needs::nothing, R"(# Terms
 - A column, alias or path. {"column":"x","as":"y"} renames.
 - [FUNCTION,ARG,…]; a last object holds as, or an aggregate's own filters. ["count"] counts rows. Beyond a to-one relation, an aggregate needs "per": that path, or the resource, whose rows count once each.)"},
-  {Needs::buckets, R"(- {"column":"x","bucket":"hour"|"day"|"week"|"month"|"quarter"|"year"}, as in 2026-W32, 2026-08, 2026-Q3. In group_by, "fill":true adds empty periods.)"},
+  {Needs::buckets, R"(- {"column":"x","bucket":"hour"|"day"|"week"|"month"|"quarter"|"year"}, as in 2026-W32, 2026-08, 2026-Q3. "fill":true adds empty periods.)"},
   {Needs::computing, R"(- 2.5, true, {"value":"text"}, ["+"|"-"|"*"|"/",a,b], ["if",COND,a,COND,b,otherwise].
 - Windows: ["lag","spent",{"over":{"partition_by":["a"],"sort":["b"]}}]. With sort an aggregate is running, with "preceding":N moving; "over":{"all":true} covers all rows. "qualify":COND filters by them.)"},
   {Needs::open, R"(- A plan of one column and one row. Inside, {"outer":"x"} is the outer row's column.)"},

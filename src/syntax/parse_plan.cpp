@@ -27,15 +27,16 @@ Parsed<Plan> Parser::plan(const Json& json, bool is_top) const {
   const auto step = [&](const Json& entry) {
     return object(entry, {"as", "plan"}, {}, [&] { return Step{entry["as"].text(), subplan(entry)}; });
   };
+  const auto fill = [&](const Json& entry) {
+    return flag(entry, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
+  };
   const auto output = [&](const Json& entry) {
     if (!entry.is_object()) return broken<Output>(no_term(entry));
-    return object(entry, {"as"}, term_keys, [&] { return Output{term_in(entry), word(entry["as"])}; });
+    return object(entry, {"as", "fill"}, term_keys,
+                  [&] { return Output{term_in(entry), word(entry["as"]), fill(entry)}; });
   };
   const auto group_key = [&](const Json& entry) {
-    return object(entry, {"fill"}, term_keys, [&] {
-      return GroupKey{term_in(entry), flag(entry, "fill", "invalid_fill",
-                                           "fill is true or false, and goes on one entry that has a bucket.")};
-    });
+    return object(entry, {"fill"}, term_keys, [&] { return GroupKey{term_in(entry), fill(entry)}; });
   };
   const auto combination = [&](const Json& entry) {
     return object(entry, {"operator", "plan"}, {}, [&] {

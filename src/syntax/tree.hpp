@@ -159,6 +159,8 @@ struct Join {
 struct Output {
   Term term;
   Word alias;
+  /// As on a key of the groups, which it must then be.
+  Parsed<bool> fill;
 };
 struct GroupKey {
   Term term;

@@ -122,7 +122,7 @@ Tool describe_tool(const ToolContext& context) {
     description += " Resources: " + names;
   if (contract::Abilities::of(context.view, context.resources()).full_language()) {
     keys.push_back({"language", schema::of_type("boolean", "Seldom needed")});
-    keys.push_back({"functions", schema::of_type("boolean")});
+    keys.push_back({"functions", schema::of_type("boolean", "Lists them")});
   }
   return {std::string(describe_tool_name), description, schema::object_of(std::move(keys))};
 }

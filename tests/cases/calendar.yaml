@@ -58,3 +58,7 @@ cases:
   a window's column takes the bucket of its group:
     plan: {select: [[lag, day, {over: {sort: day}}]], group_by: [{column: day, bucket: fiscal_year}], sort: day}
     rows: [null, FY2025-26]
+  fill on a selected period:
+    plan: {select: [{column: day, bucket: month, fill: true}, [count]], filters: [day, between, [2026-06-01, 2026-09-30]], sort: day}
+    rows: [[2026-06, 0], [2026-07, 1], [2026-08, 2], [2026-09, 0]]
+  fill needs groups: {plan: {select: [{column: day, bucket: month, fill: true}]}, errors: [select.0.fill invalid_fill]}

@@ -112,7 +112,7 @@ cases:
   an empty select: {plan: {select: []}, errors: [select empty_select]}
   entries of another type: {plan: {select: [null, {column: 1}, {as: x}]}, errors: [select.0 invalid_type, select.1.column invalid_type, select.2.column invalid_type]}
   clauses of another type:
-    plan: {filters: paid, group_by: 1, sort: true}
+    plan: {filters: 5, group_by: 1, sort: true}
     errors: [filters invalid_type, group_by invalid_type, sort invalid_type]
   bad aliases:
     plan: {select: [{column: total, as: 1st}, {column: total, as: a b}, {column: total, as: "a\n"}, {column: total, as: 'a"'}, {column: total, as: 5}]}

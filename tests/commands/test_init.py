@@ -31,7 +31,7 @@ def load(driver, database, *options, edit=str):
 def read_everything(driver, settings):
     """Selects every listed column, and follows every relation."""
     for name, resource in settings["resources"].items():
-        columns = [column.get("as", key) for key, column in (resource["columns"] or {}).items()]
+        columns = [column.get("as", key) for key, column in (resource.get("columns") or {}).items()]
         terms = [{"column": column, "as": f"c{index}"} for index, column in enumerate(columns)]
         driver.rows(select(name, *terms or [{"function": "count"}], limit=3))
         for relation in resource.get("relations", {}):

@@ -41,7 +41,7 @@ def test_top_level_notes_are_the_mcp_instructions(shop, mode):
 
 def test_a_mistake_in_an_included_example_has_its_file_and_line(shop):
     include(shop, "examples:\n  - question: Totals?\n    plan: {resource: invoices, select: [totl]}\n")
-    assert "more.yaml:3:" in shop.run("check", status=2).stderr
+    assert "more.yaml, line 3, column 41" in shop.run("check", status=2).stderr
 
 
 def test_knowledge_that_a_migration_breaks_closes_alone(shop):

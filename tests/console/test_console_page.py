@@ -186,12 +186,12 @@ def test_masks_and_fixed_thresholds_are_named_and_completed(page, shop):
 
 
 def test_errors_are_marked_at_their_place_and_mended(page, shop):
-    write(page, json.loads((shop.folder / "refused.json").read_text()) | {"sort": ["-owd"], "limt": 5})
-    expect(page.locator(".cm-lintRange-error")).to_have_text(['"totals"', '"Sent"', '"-owd"', '"limt"'])
+    write(page, json.loads((shop.folder / "refused.json").read_text()) | {"sort": ["-oewd"], "limt": 5})
+    expect(page.locator(".cm-lintRange-error")).to_have_text(['"totals"', '"Sent"', '"-oewd"', '"limt"'])
     editor(page).press("Control+Home")
     page.keyboard.press("F8")
     page.wait_for_function("() => getSelection().toString() === '\"totals\"'")
-    for mended in ("limit", "total", "sent", "owed"):
+    for mended in ("limit", "total", "sent", "-owed"):
         button(page, f'Use "{mended}"').click()
     expect(card(page, "In plain words")).to_contain_text('rows where status is "sent"')
     expect(card(page, "In plain words")).to_contain_text("owed descending")

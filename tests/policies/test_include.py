@@ -163,7 +163,7 @@ def test_a_named_scope_stands_wherever_a_scope_does(load, ask):
     [
         (f"own: {OWN}", "onw", [":4 invalid_type own"]),
         ("own: {column: kind, operator: is_null}", "own", [":2 unknown_column"]),
-        ("own: {operator: and, conditions: [own]}", "own", [":2 invalid_value"]),
+        ("own: {operator: and, conditions: [own]}", "own", [":2 scope_cycle"]),
         ("own:", "own", [":2 invalid_type"]),
         (f"public: {OWN}", "public", [":2 invalid_name"]),
         # Through a name, as when written out, two paths would each find a note of their own.

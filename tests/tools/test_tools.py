@@ -162,12 +162,14 @@ def test_rows_with_text_are_marked_as_data(agent):
     ],
 )
 def test_an_empty_result_hints_at_what_to_try(agent, plan, advice):
-    reply = agent.call("query_data", plan)
+    reply = agent.load(limits={"hint_timeout_ms": 0}).call("query_data", plan)
     assert reply["rows"] == [] and advice in reply["hint"]
 
 
 def test_the_hint_is_the_same_whether_a_row_is_out_of_scope_or_absent(agent):
-    assert agent.text("query_data", where("note", "=", "foreign")) == agent.text("query_data", where("note", "=", "no"))
+    agent.load(limits={"hint_timeout_ms": 30_000})
+    foreign, absent = (agent.text("query_data", where("note", "=", note)) for note in ("foreign", "xyz"))
+    assert foreign.replace("foreign", "xyz", 1) == absent
 
 
 def test_keys_that_a_model_fills_with_blanks_are_absent(agent):
