@@ -112,7 +112,7 @@ Result<Hint> what_it_holds(const LookUp& look_up, const Suspect& suspect) {
   }
   const auto found = look_up.values(suspect.source, texts_sought(suspect.condition["value"]), values_shown);
   if (!found) return found.error();
-  if (found->values.empty()) return Hint{" It has no values."};
+  if (found->values.empty()) return Hint{" It is null in all of them."};
   const std::string_view nearness = found->near > 0 ? "The nearest values" : "None is near. Some values";
   return Hint{
       fmt::format(" {}: {}", found->complete ? "All its values, nearest first" : nearness, Json(found->values).dump()),

@@ -9,10 +9,13 @@ from support import cli
 SCHEMA = [
     "CREATE TABLE users (id integer PRIMARY KEY, name varchar(20), password_digest varchar(20))",
     "CREATE TABLE teams (id integer PRIMARY KEY, name varchar(20), owner_id integer)",
-    "CREATE TABLE memberships (id integer PRIMARY KEY, user_id integer NOT NULL, team_id integer NOT NULL, role varchar(9))",
-    "CREATE TABLE messages (id integer PRIMARY KEY, user_id integer NOT NULL, team_id integer NOT NULL, role varchar(9), body text)",
+    "CREATE TABLE memberships (id integer PRIMARY KEY, user_id integer NOT NULL, team_id integer NOT NULL, "
+    "role varchar(9))",
+    "CREATE TABLE messages (id integer PRIMARY KEY, user_id integer NOT NULL, team_id integer NOT NULL, "
+    "role varchar(9), body text)",
     "CREATE TABLE companies (id integer PRIMARY KEY, team_id integer NOT NULL, stripe_user_id integer)",
-    "CREATE TABLE people (id integer PRIMARY KEY, employer_company_id integer NOT NULL, subject_id integer, subject_type varchar(9))",
+    "CREATE TABLE people (id integer PRIMARY KEY, employer_company_id integer NOT NULL, "
+    "subject_id integer, subject_type varchar(9))",
     "CREATE TABLE drafts (id integer PRIMARY KEY, user_id integer NOT NULL, person_id integer)",
     "CREATE TABLE currencies (id integer PRIMARY KEY)",
     "INSERT INTO users VALUES (1, 'Ann', 'x'), (2, 'Bob', 'x'), (3, 'Cy', 'x')",
@@ -22,7 +25,7 @@ SCHEMA = [
     "INSERT INTO companies VALUES (1, 1, 9001), (2, 2, 9002), (3, 3, 1)",
     "INSERT INTO people VALUES (1, 1, 1, 'Team'), (2, 3, 1, 'User')",
     "INSERT INTO currencies VALUES (1)",
-]  # fmt: skip
+]
 
 
 @pytest.fixture

@@ -53,7 +53,8 @@ resources:
     segments: {zeta_loss: [cost, ">", 100]}
     columns:
       cost: {synonyms: [expense]}
-      status: {synonyms: [state, {paid: [settled], void: cancelled}, {value: open, words: [zeta], visible_when: managers}]}
+      status:
+        synonyms: [state, {paid: [settled], void: cancelled}, {value: open, words: [zeta], visible_when: managers}]
   payroll: {notes: zeta, synonyms: [staff]}
 """)
 KNOWING = merged(CLOSED, FOR_ALL)
@@ -153,17 +154,26 @@ def test_search_finds_the_fitting_example_among_two_thousand(driver, new_databas
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        ("examples: [{question: Who?, plan: {resource: orders, select: [totl]}}]", "examples.0.plan.select.0 unknown_column total"),
+        (
+            "examples: [{question: Who?, plan: {resource: orders, select: [totl]}}]",
+            "examples.0.plan.select.0 unknown_column total",
+        ),
         ("examples: [{plan: {resource: orders, select: [id]}}]", "examples.0.question missing_key"),
         ("glossary: {x: {meaning: y, column: orders.totl}}", "glossary.x.column unknown_name total"),
         ("glossary: {x: {meaning: y, measure: orders.total}}", "glossary.x.measure unknown_name"),
         ("glossary: {x: {meaning: y, condition: [id, '=', 1]}}", "glossary.x.resource missing_key"),
-        ("glossary: {x: {meaning: y, resource: orders, condition: [id, '<', 1]}}", "glossary.x.condition.1 operator_not_allowed"),
+        (
+            "glossary: {x: {meaning: y, resource: orders, condition: [id, '<', 1]}}",
+            "glossary.x.condition.1 operator_not_allowed",
+        ),
         ("notes: [Remember: tax]", "notes.0 invalid_type"),
-        ("resources: {orders: {columns: {status: {synonyms: {payd: done}}}}}", "resources.orders.columns.status.synonyms.payd invalid_value paid"),
+        (
+            "resources: {orders: {columns: {status: {synonyms: {payd: done}}}}}",
+            "resources.orders.columns.status.synonyms.payd invalid_value paid",
+        ),
         ("resources: {orders: {segments: {x: [totl, '>', 1]}}}", "resources.orders.segments.x.0 unknown_column total"),
         ("accepted_warnings: [{code: no_key}]", "accepted_warnings.0.reason missing_key"),
     ],
-)  # fmt: skip
+)
 def test_mistakes_are_found_at_load(module_driver, store, written, expected):
     assert faults(module_driver.load(policy_for(store, CLOSED, **read_yaml(written)))) == [expected]

@@ -23,7 +23,11 @@ POLICY = merged(
       shops:
         scope: public
         open: true
-        columns: {id: {}, city: {synonyms: {New York: Big Apple}}, email: {mask: email}, code: {selectable: false, filterable: true}}
+        columns:
+          id: {}
+          city: {synonyms: {New York: Big Apple}}
+          email: {mask: email}
+          code: {selectable: false, filterable: true}
       orders: {columns: {placed_at: {filterable: [between], sortable: true}}}
     """),
 )
@@ -105,10 +109,15 @@ def test_a_zero_count_names_the_condition_that_matched_nothing(agent):
     [
         {"resource": "shops", "select": "id", "filters": ["city", "in", ["Zuerich", "Bern"]]},
         {"resource": "shops", "select": [["count", {"filters": ["city", "like", "Zuerich%"]}]]},
-        {"with": {"s": {"resource": "shops", "select": "id", "filters": ["city", "=", "Zuerich"]}}, "resource": "s", "select": "id"},
-        count_of("shops", ["b.city", "=", "Zuerich"]) | {"join": {"resource": "shops", "as": "b", "on": ["b.id", "=", {"column": "id"}]}},
+        {
+            "with": {"s": {"resource": "shops", "select": "id", "filters": ["city", "=", "Zuerich"]}},
+            "resource": "s",
+            "select": "id",
+        },
+        count_of("shops", ["b.city", "=", "Zuerich"])
+        | {"join": {"resource": "shops", "as": "b", "on": ["b.id", "=", {"column": "id"}]}},
     ],
-)  # fmt: skip
+)
 def test_the_condition_is_found_anywhere_in_the_plan(agent, plan):
     assert agent.call("query_data", plan)["hint"].endswith('The nearest values: ["Zürich"]')
 
