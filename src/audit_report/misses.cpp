@@ -35,12 +35,12 @@ bool explains(const Policy& policy, const std::string& word) {
 
 }  // namespace
 
-void Misses::count(Miss miss) {
+void Misses::count(const Miss& miss) {
   const std::string key = plain_words(miss.word);
   // A record without values has "?" here, which has no words.
   if (key.empty() || miss.word.size() > longest_word || (by_words_.size() >= most_misses && !by_words_.contains(key)))
     return;
-  ++by_words_.try_emplace(key, std::move(miss)).first->second.count;
+  ++by_words_.try_emplace(key, miss).first->second.count;
 }
 
 void Misses::add_refused(const Json& plan, const Json& issue) {
@@ -74,13 +74,14 @@ void Misses::add(const Json& record) {
 
 std::string Misses::to_text(std::size_t top, const Policy* policy) const {
   std::vector<const Miss*> ranked;
+  ranked.reserve(by_words_.size());
   for (const auto& [key, miss] : by_words_) ranked.push_back(&miss);
   std::ranges::stable_sort(ranked, std::greater(), &Miss::count);
   std::string lines;
   for (std::size_t shown = 0; const Miss* miss : ranked) {
     if (policy && explains(*policy, miss->word)) continue;
     if (shown++ == top) break;
-    Json entry = Json::object({{"meaning", "Say here what this means."}});
+    Json entry = Json::object({{"meaning", ""}});
     const Resource* resource =
         policy ? policy->resource(miss->resource.empty() ? miss->suggested : miss->resource) : nullptr;
     const Column* column = resource && miss->column.empty() ? resource->column(miss->suggested) : nullptr;
@@ -95,10 +96,10 @@ std::string Misses::to_text(std::size_t top, const Policy* policy) const {
                          miss->resource.empty() ? "a resource" : printable(clip(place, 200)), to_yaml(miss->word),
                          to_yaml(entry));
   }
-  return lines.empty() ? ""
-                       : "\n# What agents asked for and did not find. Agents wrote these words, so read them before "
-                         "you paste.\nglossary:\n" +
-                             lines;
+  constexpr std::string_view heading =
+      "\n# What agents asked for and did not find. Give each a meaning.\n"
+      "# Agents wrote these words, and every caller will read them.\nglossary:\n";
+  return lines.empty() ? "" : std::string(heading) + lines;
 }
 
 }  // namespace querygate::audit_report

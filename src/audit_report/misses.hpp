@@ -23,7 +23,7 @@ class Misses {
     std::string suggested;
     std::size_t count = 0;
   };
-  void count(Miss miss);
+  void count(const Miss& miss);
   void add_refused(const Json& plan, const Json& issue);
 
   std::map<std::string, Miss> by_words_;

@@ -17,7 +17,8 @@ void bind_fill(const BindContext& context, const syntax::Parsed<bool>& fill, Loc
                const Expr& source) {
   if (!context.binder.accept(fill)) return;
   if (!key.period || context.builder.fill || !index_of(context.builder.select.group_by, key.expr)) {
-    context.binder.fail(at, "fill", "invalid_fill", "fill is true or false, and goes on one entry that has a bucket.");
+    context.binder.fail(at, "fill", "invalid_fill",
+                        "fill goes on one entry that has a bucket, and that the plan is grouped by.");
     return;
   }
   // The empty rows would show how far apart the values are.

@@ -41,7 +41,7 @@ MaybeTerm bind_json_key(const BindContext& context, const syntax::Call& written,
   const auto* column = arguments.empty() ? nullptr : arguments[0].expr->as<ColumnRef>();
   std::vector<std::string> keys;
   for (const Term& key : std::span(arguments).subspan(column ? 1 : 0))
-    keys.push_back(key.literal ? key.literal->value->text() : "");
+    keys.push_back(key.literal && key.literal->value->is_string() ? key.literal->value->text() : "");
   const auto is_key = [](const std::string& key) {
     return is_plain_json_key(key) && key.size() <= max_name_characters;
   };

@@ -332,6 +332,8 @@ MaybeTerm bind_path(const BindContext& context, const syntax::Path& written, Loc
   if (!mend.empty() && (is_call || (nearest.empty() && !written.may_be_text))) {
     advice = " A string is only ever a name. " + mend;
     nearest.clear();
+  } else if (same_ignoring_case(path, "asc") || same_ignoring_case(path, "desc")) {
+    advice += R"( To sort by a name that is also a function's, write "NAME" or "-NAME".)";
   } else if (written.may_be_text && nearest.empty()) {
     advice += fmt::format(R"( For a text, write {{"value": {}}}.)", quote(path));
   }

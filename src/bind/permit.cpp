@@ -166,6 +166,8 @@ std::optional<Bucket> permit_bucket(const BindContext& context, const Term& term
   for (const Input& input : checked(term, at)) {
     if (!input.grants.computable || (for_grouping && term.bare)) allowed = allowed & input.grants.buckets;
   }
+  // A calendar year or quarter, as a mask leaves it, may lie in two fiscal periods.
+  if (term.period == Bucket::year || term.period == Bucket::quarter) allowed = allowed - fiscal_buckets;
   const std::string_view written = entry.bucket.text;
   const auto bucket = parse_word<Bucket>(written);
   if (bucket && allowed.has(*bucket)) return bucket;

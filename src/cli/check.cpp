@@ -138,9 +138,9 @@ void note_idle_acceptances(const Policy& policy, const std::string& file, const 
   for (const AcceptedWarning& accepted : policy.accepted_warnings) {
     if (std::ranges::any_of(warnings, [&](const check::Finding& each) { return check::accepts(accepted, each); }))
       continue;
-    print_note(fmt::format("{}:{}: There is no warning {}{} to accept.", policy.file_of(accepted.position, file),
-                           accepted.position.line, printable(accepted.code),
-                           accepted.subject.empty() ? " without a subject" : " about " + printable(accepted.subject)));
+    print_note(fmt::format("{}:{}: No warning has the code {} and the subject {}, so this accepts nothing.",
+                           policy.file_of(accepted.position, file), accepted.position.line,
+                           printable(quote(accepted.code)), printable(quote(accepted.subject))));
   }
 }
 

@@ -42,6 +42,7 @@ class Overview {
     std::ranges::transform(columns, allows.begin(), [&](const Column* column) { return words_.of(*column); });
     const std::string usual = usual_grants(allows);
     std::vector<std::string> parts;
+    parts.reserve(columns.size());
     for (std::size_t i = 0; i < columns.size(); ++i)
       parts.push_back(column_heading(*view_, resource, *columns[i], true) + bracketed(allows[i], usual));
     for (const Relation* relation : view_->relations(resource)) parts.push_back(relation_words(*relation));

@@ -106,8 +106,9 @@ void guess_scopes(Draft& draft);
 /// Scopes the tables by who belongs to which team, if a table says that. `tenant` is the name of the tenant column, or
 /// empty if there is none. False if there is no such table.
 bool scope_by_membership(Draft& draft, const std::string& tenant);
-/// `spared` gets no scope.
-void inherit_scopes(Draft& draft, const DraftResource* spared = nullptr);
+using ResourceTest = std::function<bool(const DraftResource&)>;
+/// Those that are `spared` get no scope.
+void inherit_scopes(Draft& draft, const ResourceTest& spared = {});
 
 /// The names as a list for a note, cut short if they are many.
 std::string first_few(const auto& names) { return clip(printable(join(names, ", ")), 400); }

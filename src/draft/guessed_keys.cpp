@@ -15,6 +15,8 @@ constexpr double least_share_matched = 0.9;
 /// The tables that have a key of one column.
 struct Parents {
   std::multimap<std::string, TableField> by_table;
+  /// By the name without its first word, since Django puts an application's name there.
+  std::multimap<std::string, TableField> by_model;
   std::multimap<std::string, TableField> by_key;
 };
 
@@ -24,7 +26,9 @@ Parents find_parents(const Draft& draft) {
     const CatalogTable& table = *resource.table;
     const Field* key = table.primary_key.size() == 1 ? column_of(table, table.primary_key[0]) : nullptr;
     if (!key) continue;
-    parents.by_table.emplace(snake_case(table.name.text()), TableField{&table, key});
+    const std::string name = snake_case(table.name.text());
+    parents.by_table.emplace(name, TableField{&table, key});
+    if (contains(name, "_")) parents.by_model.emplace(name.substr(name.find('_') + 1), TableField{&table, key});
     parents.by_key.emplace(snake_case(key->name.text()), TableField{&table, key});
   }
   return parents;
@@ -59,6 +63,7 @@ std::vector<Guess> guesses_for(const CatalogTable& table, const Field& field, co
       for (const std::string& name : {plural_of(stem.substr(start)), stem.substr(start)})
         add(parents.by_table, name, start == 0);
     }
+    if (guesses.empty() && parents.by_model.count(stem) == 1) add(parents.by_model, stem, false);
     if (stem == "parent") add(parents.by_table, snake_case(table.name.text()), false);
   }
   const bool is_own_key = table.primary_key == std::vector{field.name.text()};

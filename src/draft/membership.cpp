@@ -68,6 +68,66 @@ std::optional<Membership> membership_in(DraftResource& resource, const std::stri
   return std::nullopt;
 }
 
+/// What a column of the membership table must hold for the row to count. Null if its name says nothing of that.
+Json test_of_standing(const DraftResource& table, const Field& field) {
+  const std::string& name = field.name.text();
+  const Type type = table.reading_of(field).type;
+  if (&field == table.soft_delete) return {};
+  const bool ends = has_any_word(name, {"revoked", "left", "removed", "suspended", "disabled", "deactivated",
+                                        "inactive", "banned", "blocked", "pending"});
+  const bool starts = !ends &&
+                      has_any_word(name, {"accepted", "confirmed", "approved", "activated", "active", "enabled"}) &&
+                      !has_any_word(name, {"last"});
+  if (is_calendar(type) && (starts || ends))
+    return Json::object({{"column", name}, {"operator", starts ? "is_not_null" : "is_null"}});
+  if ((type == Type::boolean || type == Type::integer) && (starts || ends) && !looks_like_id(name) &&
+      !has_any_word(name, {"by"}))
+    return rule::where(name, "=", type == Type::boolean ? Json(starts) : Json(starts ? 1 : 0));
+  if (type != Type::string || !has_any_word(name, {"status", "state"})) return {};
+  Json::Array words;
+  for (const char* word : {"active", "ACTIVE", "Active", "accepted", "ACCEPTED", "Accepted"}) {
+    if (field.members.empty() || std::ranges::count(field.members, word) > 0) words.emplace_back(word);
+  }
+  return words.empty() ? rule::nobody() : rule::where(name, "in", words);
+}
+
+Json is_caller(const Field& field) { return rule::where(field.name.text(), "=", rule::caller("user_id")); }
+
+/// A team is visible to its members in good standing, and to the user whom its own row names as the owner.
+Json scope_of_teams(const Membership& membership, std::vector<std::string>& notes) {
+  const DraftResource& table = *membership.table;
+  const DraftResource& teams = *membership.team->target;
+  Json::Array tests{is_caller(own_field(*membership.user))};
+  for (const Field& field : table.table->fields) {
+    const Json test = test_of_standing(table, field);
+    if (!test.is_null()) tests.push_back(test);
+    if (!test.is_null() || has_any_word(field.name.text(), {"status", "state", "expire"})) {
+      notes.push_back(fmt::format("{}.{} may say whether a membership counts. {} in the scope of {}.", table.name,
+                                  printable(field.name.text()), test.is_null() ? "Test it" : "Review its test",
+                                  teams.name));
+    }
+  }
+  const auto back = std::ranges::find_if(teams.relations, [&](const DraftRelation& relation) {
+    return relation.target == &table && !relation.to_parent && relation.match[0].second == &own_field(*membership.team);
+  });
+  const Json as_member = rule::related(back->name, "any", tests.size() == 1 ? tests[0] : rule::all_of(tests));
+  const auto owner = std::ranges::find_if(teams.relations, [&](const DraftRelation& link) {
+    const std::string column = snake_case(own_field(link).name.text());
+    return is_simple_link(link) && link.target == membership.user->target &&
+           (column == "user_id" || column == "owner_id");
+  });
+  return owner == teams.relations.end() ? as_member : rule::any_of({as_member, is_caller(own_field(*owner))});
+}
+
+/// Its rows belong to rows of several tables, which no foreign key can say.
+bool is_polymorphic(const DraftResource& resource) {
+  return std::ranges::any_of(resource.table->fields, [&](const Field& field) {
+    const std::string column = snake_case(field.name.text());
+    return column.ends_with("_id") && !is_matched(resource, field) &&
+           has_column(resource, column.substr(0, column.size() - 2) + "type");
+  });
+}
+
 }  // namespace
 
 bool scope_by_membership(Draft& draft, const std::string& tenant) {
@@ -78,15 +138,8 @@ bool scope_by_membership(Draft& draft, const std::string& tenant) {
   }
   if (!found) return false;
   const auto [table, user, team, is_named] = *found;
-  const auto back = std::ranges::find_if(team->target->relations, [&](const DraftRelation& relation) {
-    return relation.target == found->table && !relation.to_parent &&
-           relation.match[0].second == &own_field(*found->team);
-  });
   const Type type = table->reading_of(own_field(*user)).type;
   draft.caller.set("user_id", spell(type == Type::integer || type == Type::uuid ? type : Type::string));
-  const auto is_caller = [](const Field& field) {
-    return rule::where(field.name.text(), "=", rule::caller("user_id"));
-  };
 
   const std::string team_column = snake_case(own_field(*team).name.text());
   for (DraftResource& resource : draft.resources) {
@@ -95,22 +148,18 @@ bool scope_by_membership(Draft& draft, const std::string& tenant) {
              snake_case(own_field(relation).name.text()) == team_column;
     });
     if (&resource == team->target) {
-      resource.scope =
-          Json::object({{"relation", back->name}, {"operator", "any"}, {"filters", is_caller(own_field(*user))}});
+      resource.scope = scope_of_teams(*found, draft.notes);
     } else if (link != resource.relations.end() && &resource != user->target) {
       resource.scope = rule::through(link->name);
     }
   }
   // What belongs to a team goes first. What is left, and belongs to a user, is then that user's alone.
   const auto users = std::ranges::find(draft.resources, user->target->table, &DraftResource::table);
-  inherit_scopes(draft, &*users);
-  users->scope = is_caller(*user->match[0].second);
-  inherit_scopes(draft);
-  draft.notes.push_back(
-      fmt::format("A caller sees the {} that have a row for it in {}, and only its own row of {}. If a row of {} can "
-                  "stand for a lapsed "
-                  "membership, test that in the scope of {}.",
-                  team->target->name, table->name, users->name, table->name, team->target->name));
+  inherit_scopes(draft, [&](const DraftResource& resource) { return &resource == &*users; });
+  users->scope = is_caller(*found->user->match[0].second);
+  inherit_scopes(draft, is_polymorphic);
+  draft.notes.push_back(fmt::format("A caller sees the {} that have a row for it in {}, and only its own row of {}.",
+                                    team->target->name, table->name, users->name));
   return true;
 }
 

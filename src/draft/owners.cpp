@@ -55,12 +55,12 @@ Json scope_through(const Links& owners) {
 /// A table inherits only from those that were scoped before it, so no cycle can form.
 class Inheritance {
  public:
-  Inheritance(Draft& draft, const DraftResource* spared) : draft_(&draft), spared_(spared) {}
+  Inheritance(Draft& draft, ResourceTest spared) : draft_(&draft), spared_(std::move(spared)) {}
 
   bool over_required_links() {
     std::vector<OwnedTable> tables;
     for (DraftResource& resource : draft_->resources) {
-      if (!resource.scope.is_null() || &resource == spared_) continue;
+      if (!resource.scope.is_null() || (spared_ && spared_(resource))) continue;
       const Links links = links_to_parents(resource);
       const auto owner = std::ranges::find_if(links, [&](const DraftRelation* link) {
         return !is_optional(*link) && !link->target->scope.is_null() && is_small_enough({link});
@@ -75,7 +75,7 @@ class Inheritance {
     std::vector<OwnedTable> ready;
     std::vector<OwnedTable> waiting;
     for (DraftResource& resource : draft_->resources) {
-      if (!resource.scope.is_null() || &resource == spared_) continue;
+      if (!resource.scope.is_null() || (spared_ && spared_(resource))) continue;
       Links owners = links_to_parents(resource);
       std::set<const DraftResource*> seen{&resource};
       const bool waits = std::ranges::any_of(owners, [&](const DraftRelation* link) {
@@ -139,13 +139,13 @@ class Inheritance {
   }
 
   Draft* draft_;
-  const DraftResource* spared_;
+  ResourceTest spared_;
   std::map<const DraftResource*, ScopeCost> costs_;
 };
 
 }  // namespace
 
-void inherit_scopes(Draft& draft, const DraftResource* spared) {
+void inherit_scopes(Draft& draft, const ResourceTest& spared) {
   Inheritance inheritance(draft, spared);
   while (inheritance.over_required_links() || inheritance.over_optional_links()) {
   }

@@ -79,7 +79,12 @@ std::string additions_to(const DraftResource& resource, const Json& resources, W
     return !is_new || existing["relations"].find(relation.name);
   });
   if (columns.empty() && relations.empty()) return {};
-  return fmt::format("  {}:  # add these to its entry\n{}", to_yaml(resource.name), write_members(columns, relations));
+  const bool marks_deletion =
+      existing["soft_delete"].is_null() && std::ranges::count(columns, resource.soft_delete, &DraftColumn::field) > 0;
+  return fmt::format(
+      "  {}:  # add these to its entry\n{}{}", to_yaml(resource.name),
+      marks_deletion ? fmt::format("    soft_delete: {}\n", to_yaml(resource.soft_delete->name.text())) : "",
+      write_members(columns, relations));
 }
 
 }  // namespace

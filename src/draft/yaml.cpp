@@ -35,10 +35,11 @@ std::string resource_head(const DraftResource& resource, Exposure exposure) {
   } else if (resource.scope.is_null()) {
     add("scope", "none", "hides every row; write public if every caller may read them all");
   } else if (resource.scope["conditions"].is_array()) {
-    out += fmt::format(
-        "    scope:  # at least one owner is set, and each that is set is visible\n"
-        "      operator: {}\n      conditions:\n",
-        to_yaml(resource.scope["operator"]));
+    const bool needs_all = resource.scope["operator"].text() == "and";
+    out += fmt::format("    scope:  # {}\n      operator: {}\n      conditions:\n",
+                       needs_all ? "at least one owner is set, and each that is set is visible"
+                                 : "the caller is a member, or the owner",
+                       to_yaml(resource.scope["operator"]));
     for (const Json& part : resource.scope["conditions"].items()) out += fmt::format("        - {}\n", to_yaml(part));
   } else {
     add("scope", resource.scope);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "syntax/tidy.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -50,6 +51,15 @@ void collect_names(const Json& part, std::set<std::string_view>& names) {
     }
     collect_names(member, names);
   }
+}
+
+void find_json_keys(const Json& part, std::vector<std::string>& keys) {
+  if (part["function"].text() == "json_key" && !part["args"].items().empty()) {
+    if (const std::string& key = part["args"].items().back()["value"].text(); is_word(key))
+      keys.push_back(to_lower_case(key));
+  }
+  for (const Json& item : part.items()) find_json_keys(item, keys);
+  for (const auto& [key, member] : part.members()) find_json_keys(member, keys);
 }
 
 void add_tool_names(const std::string& tool, const Policy& policy, std::vector<std::string>& declared) {
@@ -103,6 +113,10 @@ ValueFilter::ValueFilter(const Event& event) : event_(&event), accepted_(!event.
     return std::ranges::none_of(telling_words(alias.first),
                                 [&](const std::string& word) { return words.contains(word); });
   });
+  // A key of a JSON column is a value, and is also the start of default aliases.
+  std::vector<std::string> keys;
+  find_json_keys(event.plan, keys);
+  if (!keys.empty()) collect_names_with(event.plan, "", keys);
   std::size_t number = 0;
   for (auto& alias : aliases_) alias.second = fmt::format("alias_{}", ++number);
   collect(event.statement.bindings, "value");
@@ -113,6 +127,16 @@ void ValueFilter::collect(const Json& part, std::string_view key) {
   if (part.is_string() && key == "as") aliases_.emplace(part.text(), "");
   for (const Json& item : part.items()) collect(item, key);
   for (const auto& [inner, member] : part.members()) collect(member, inner);
+}
+
+void ValueFilter::collect_names_with(const Json& part, std::string_view key, const std::vector<std::string>& words) {
+  for (const std::string_view step : split(what_is_under(key) == Holds::name ? part.text() : std::string_view(), '.')) {
+    const std::string name = to_lower_case(step);
+    if (std::ranges::any_of(words, [&](const std::string& word) { return contains(name, word); }))
+      aliases_.emplace(step, "");
+  }
+  for (const Json& item : part.items()) collect_names_with(item, key, words);
+  for (const auto& [inner, member] : part.members()) collect_names_with(member, inner, words);
 }
 
 bool ValueFilter::is_declared(std::string_view name) const {

@@ -20,6 +20,8 @@ class ValueFilter {
 
  private:
   void collect(const Json& part, std::string_view key);
+  /// Takes each name that holds one of the words for an alias.
+  void collect_names_with(const Json& part, std::string_view key, const std::vector<std::string>& words);
   [[nodiscard]] bool is_declared(std::string_view name) const;
   [[nodiscard]] Json shape(const Json& part, std::string_view key) const;
   [[nodiscard]] std::string shape_of_name(std::string_view path) const;

@@ -53,7 +53,12 @@ void load_named_scopes(Loader& loader, const Setting& scopes) {
       continue;
     }
     const bool is_sound = scope.json().is_object() || scopes.json().find(scope.json().text());
-    if (!is_sound) scope.fail("invalid_type", "Expected a condition, a group or another scope's name.");
+    if (!is_sound && scope.json().is_string()) {
+      scope.fail("invalid_type",
+                 fmt::format("Expected a condition or a group. No scope is named {}.", quote(scope.json().text())));
+    } else if (!is_sound) {
+      scope.fail("invalid_type", "Expected a condition, a group or another scope's name.");
+    }
     named.emplace(scope.key(), is_sound ? scope.json() : Json("none"));
   }
   for (const Setting& scope : entries) {

@@ -23,7 +23,13 @@ class RuleReader {
     const Json& json = setting.json();
     if (resource_ && json == Json("public")) return {};
     if (resource_ && json == Json("none")) return never();
-    if (const Json* named = named_scope(json)) return read_named(setting.replaced_by(*named));
+    if (const Json* named = named_scope(json)) {
+      if (resource_ || !named->is_object() || named->find("caller") || named->find("conditions"))
+        return read_named(setting.replaced_by(*named));
+      setting.fail("invalid_value",
+                   fmt::format("The scope {} tests rows, and only the caller can be tested here.", quote(json.text())));
+      return never();
+    }
     if (!json.is_object()) return refuse_form(setting);
     if (json.find("conditions")) return read_group(setting);
     if (json.find("caller") || !resource_) return read_caller_test(setting);

@@ -94,6 +94,7 @@ void Expander::comparison(Json& json, std::string op, const Trail& at) {
     if (takes_list && known != Operator::between && right.is_scalar()) right = Json::array({right});
     const bool is_term = right.is_object() ? !is_parameter(right) : right.is_array() && !takes_list;
     is_term ? term(right, at.then("right", item(2))) : note(at.then("value", item(2)));
+    if (has_two_ends) note(at.then("value", {}).then(item(1), item(3)));
     made.set(is_term ? "right" : "value", std::move(right));
   }
   json = std::move(made);

@@ -158,6 +158,7 @@ Result<FoundValues> LookUp::values(const ValueSource& source, const std::vector<
   }
   // What is shown counts against the caller's rows.
   FoundValues found = candidates.take(most, !commonest->truncated);
+  found.cut_short = commonest->truncated;
   if (const std::size_t allowed = call_->options.max_rows.value_or(found.values.size());
       allowed < found.values.size()) {
     found.values.resize(allowed);

@@ -23,6 +23,8 @@ struct FoundValues {
   bool complete = false;
   /// How many of them resemble what was sought.
   std::size_t near = 0;
+  /// There are more than could be read, so one that resembles it may have been missed.
+  bool cut_short = false;
 };
 
 /// Finds out what a column holds. It reads rows only by plans that the caller could have sent through the same

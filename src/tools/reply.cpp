@@ -49,8 +49,9 @@ void check_keys(const Json& object, const std::vector<std::string_view>& keys, c
 }
 
 Error unoffered_resource(const ToolContext& context, std::string_view key, const Json& name) {
-  const std::string message = name.text().empty() ? fmt::format("{} is required.", key)
-                                                  : fmt::format("There is no {} {}.", key, quote(name.text()));
+  const std::string message =
+      name.text().empty() ? fmt::format("{} is required.", key)
+                          : fmt::format("There is no {} {}.", key == "table" ? key : "resource", quote(name.text()));
   return {.failure = Failure::unknown_resource,
           .message = message,
           .issues = {{std::string(key), "unknown_resource", message,
@@ -94,7 +95,7 @@ std::string hint_for_plan(const Json& plan) {
     hints.emplace_back("This page may be past the last row.");
   if (!plan["similar"]["min_similarity"].is_null()) hints.emplace_back("Try a lower min_similarity.");
   if (of_text.has(Operator::equal) || of_text.has(Operator::in))
-    hints.emplace_back("Text must match in full: check its spelling and case, or try search.");
+    hints.emplace_back("Text must match in full: check its spelling and case.");
   if (of_text.has(Operator::like)) hints.emplace_back("like matches the whole text unless the pattern has %.");
   if (of_text.has(Operator::within) || of_text.has(Operator::between)) hints.emplace_back("Try a wider range.");
   if (!plan["having"].is_null()) hints.emplace_back("Try without having.");

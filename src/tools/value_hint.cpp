@@ -66,7 +66,7 @@ class SuspectFinder {
     if (!source.column || !source.column->shows_values()) return;
     const Type type = source.column->type;
     const bool seeks_text =
-        (type == Type::string || type == Type::untyped) && !source.column->enumeration &&
+        (type == Type::string || type == Type::untyped || source.column->enumeration) &&
         (op == Operator::equal || op == Operator::in || (pattern_tests.has(op) && op != Operator::not_like));
     const bool seeks_time =
         is_calendar(type) && (op == Operator::equal || op == Operator::within || order_tests.has(op));
@@ -113,7 +113,7 @@ Result<Hint> what_it_holds(const LookUp& look_up, const Suspect& suspect) {
   const auto found = look_up.values(suspect.source, texts_sought(suspect.condition["value"]), values_shown);
   if (!found) return found.error();
   if (found->values.empty()) return Hint{" It is null in all of them."};
-  const std::string_view nearness = found->near > 0 ? "The nearest values" : "None is near. Some values";
+  const std::string_view nearness = found->near > 0 ? "The nearest values" : "Some of its values";
   return Hint{
       fmt::format(" {}: {}", found->complete ? "All its values, nearest first" : nearness, Json(found->values).dump()),
       found->values.size()};

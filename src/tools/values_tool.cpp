@@ -63,7 +63,9 @@ ToolReply call_for_values(const ToolContext& context, const ToolCall& call, cons
     return failed_reply(std::move(found.error()));
   }
   Json reply = Json::object({{"complete", found->complete}});
-  if (!search.empty() && found->near == 0) reply.set("hint", "None is near the search.");
+  if (!search.empty() && found->near == 0)
+    reply.set("hint", found->cut_short ? "Not all could be read. None that was is near the search."
+                                       : "None is near the search.");
   reply.set("notice", values_notice).set("values", found->values);
   return {.text = reply.dump(), .row_count = found->values.size()};
 }

@@ -62,3 +62,7 @@ cases:
     plan: {select: [{column: day, bucket: month, fill: true}, [count]], filters: [day, between, [2026-06-01, 2026-09-30]], sort: day}
     rows: [[2026-06, 0], [2026-07, 1], [2026-08, 2], [2026-09, 0]]
   fill needs groups: {plan: {select: [{column: day, bucket: month, fill: true}]}, errors: [select.0.fill invalid_fill]}
+  a masked year has no fiscal period:
+    policy: {resources: {visits: {columns: {day: {mask: year}}}}}
+    plan: {select: [{column: day, bucket: fiscal_year}]}
+    errors: [select.0.bucket bucket_not_allowed]

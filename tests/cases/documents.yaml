@@ -45,6 +45,7 @@ cases:
   open does not grant keys: {plan: {select: [[json_key, labels, red]]}, errors: [select.0.1 column_not_computable]}
   a key named like a secret: {plan: {select: [[json_key, custom, api_key]]}, errors: [select.0 column_not_computable]}
   a key is no path: {plan: {select: [[json_key, custom, 'a"."b']]}, errors: [select.0 invalid_arguments]}
+  a key is no place in a list: {plan: {select: [[json_key, custom, 0]]}, errors: [select.0 invalid_arguments]}
   a key is a constant: {plan: {select: [[json_key, custom, [to_string, id]]]}, errors: [select.0 invalid_arguments]}
   keys of a hidden column:
     policy: |

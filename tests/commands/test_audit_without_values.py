@@ -92,6 +92,15 @@ def test_a_refusal_keeps_the_names_that_the_policy_declares(shop):
     ]
 
 
+def test_a_json_key_is_not_recorded_as_its_default_alias(shop):
+    shop.execute("ALTER TABLE customers ADD COLUMN custom JSON")
+    with shop.editing() as settings:
+        settings["resources"]["customers"] |= {"open": True, "columns": {"name": {}, "custom": {"any_key": True}}}
+    step = {"resource": "customers", "select": [["json_key", "custom", "harbor"]], "sort": ["HARBOR"]}
+    shop.query({"with": {"s": step}, "resource": "s", "select": [["max", "harbor"]], "sort": ["max_harbor"]}, *NORTH)
+    assert only_record(shop)["stage"] == "executed"
+
+
 def test_an_alias_does_not_repeat_a_value(shop):
     def plan(alias, value):
         terms = NAME | {"as": alias}, NAME | {"as": "shop"}

@@ -93,6 +93,24 @@ def test_a_scoped_draft_works_at_once_through_memberships(app, driver):
     assert "password" not in text
 
 
+def test_owners_and_members_in_good_standing_see_a_team(app, driver):
+    app.execute(
+        "ALTER TABLE teams ADD COLUMN user_id integer",
+        "ALTER TABLE memberships ADD COLUMN status varchar(9)",
+        "ALTER TABLE memberships ADD COLUMN revoked_on date",
+        "UPDATE teams SET user_id = 2 WHERE id = 1",
+        "UPDATE memberships SET status = CASE WHEN id = 2 THEN 'pending' ELSE 'active' END",
+        "UPDATE memberships SET revoked_on = '2026-01-01' WHERE id = 4",
+        "CREATE TABLE likes (id integer PRIMARY KEY, user_id integer NOT NULL, item_id integer, item_type varchar(9))",
+    )
+    text = drafted(app, "--scoped")
+    driver.load(text, check=True)
+    plan = {"resource": "teams", "select": "id", "sort": "id"}
+    seen = [driver.request("run", plan=plan, caller={"user_id": user})["rows"] for user in (1, 2, 3)]
+    assert seen == [[{"id": 1}], [{"id": 1}, {"id": 2}], []]
+    assert yaml.safe_load(text)["resources"]["likes"]["scope"] == "none"
+
+
 def test_a_table_that_only_looks_like_a_membership_is_not_taken_for_one(app):
     app.execute("DROP TABLE memberships")
     draft = yaml.safe_load(drafted(app))
@@ -112,11 +130,11 @@ def test_update_prints_only_what_is_new_in_the_policys_own_terms(app, tmp_path, 
     assert (done.returncode, done.stdout) == (0, "")
 
     app.execute(
-        "ALTER TABLE messages ADD COLUMN seen boolean",
+        "ALTER TABLE messages ADD COLUMN is_deleted boolean",
         "CREATE TABLE deals (id integer PRIMARY KEY, team_id integer, company_id integer, api_token varchar(9))",
     )
     added = yaml.safe_load(cli.run("init", "--update", "--scoped", cwd=tmp_path).stdout)["resources"]
-    assert added["messages"] == {"columns": {"seen": {"type": "boolean"}}}
+    assert added["messages"] == {"soft_delete": "is_deleted", "columns": {"is_deleted": {"type": "boolean"}}}
     assert list(added["firms"]["relations"]) == ["deals"]
     deals = added["deals"]
     assert (deals["scope"], list(deals["columns"]), deals["relations"]["company"]["resource"]) == (

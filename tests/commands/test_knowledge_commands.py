@@ -84,6 +84,8 @@ def test_the_report_gives_what_was_not_found_as_lines_to_paste(shop):
     assert glossary["totl"]["column"] == "invoices.total"
     assert "Asked for 2 times, as a column of invoices" in lines and "as a value of customers.name" in lines
     include(shop, lines)
+    shop.run("check", status=2)
+    include(shop, lines.replace('meaning: ""', "meaning: A word."))
     assert "glossary" not in shop.run("audit", "report").stdout
     shop.run("check")
 
@@ -96,7 +98,7 @@ def test_an_accepted_warning_passes_strict_and_accepts_no_other(shop):
             {"code": "no_key", "subject": "invoices", "reason": "It was a view."},
         ]
     done = shop.run("check", "--strict")
-    assert "0 warnings, 1 accepted." in done.stdout and "no warning no_key about invoices" in done.stderr
+    assert "0 warnings, 1 accepted." in done.stdout and 'code "no_key" and the subject "invoices"' in done.stderr
     with shop.editing() as policy:
         policy["resources"]["invoices"]["columns"]["total"]["selectable"] = False
     assert "filter_only: invoices.total" in shop.run("check", "--strict", status=1).stdout

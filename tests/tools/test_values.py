@@ -122,6 +122,11 @@ def test_the_condition_is_found_anywhere_in_the_plan(agent, plan):
     assert agent.call("query_data", plan)["hint"].endswith('The nearest values: ["Zürich"]')
 
 
+def test_a_label_without_rows_gets_those_that_have_some(agent):
+    hint = agent.call("query_data", count_of("orders", ["status", "=", "open"]), OTHER_TENANT)["hint"]
+    assert hint == 'No row of orders has status = "open". All its values, nearest first: ["paid"]'
+
+
 def test_a_relation_test_is_followed(agent):
     plan = {"resource": "customers", "select": "name", "filters": ["orders", "any", ["note", "=", "rsuh"]]}
     assert 'has orders.note = "rsuh". All its values, nearest first: ["rush",' in agent.call("query_data", plan)["hint"]

@@ -51,6 +51,9 @@ src/draft/guessed_keys.cpp:
     tests: [test_relations_are_guessed_from_names_and_borne_out_by_rows]
 
 src/draft/membership.cpp:
+  a pending member sees the team:
+    change: {"if («!test.is_null()») tests.push_back": "false"}
+    tests: [test_owners_and_members_in_good_standing_see_a_team]
   any table with a role is a membership:
     change: {"holds_nothing_else(resource, *user, team)": "true"}
     tests: [test_a_table_that_only_looks_like_a_membership_is_not_taken_for_one]

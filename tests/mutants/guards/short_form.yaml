@@ -53,3 +53,8 @@ src/tools/providers.cpp:
   a description may be of any length:
     change: {"description.size() <= max_description_bytes": "true"}
     tests: [test_a_long_description_goes_on_in_the_schema]
+
+src/gate/without_values.cpp:
+  a JSON key is recorded as an alias:
+    change: {"if («!keys.empty()») collect_names_with": "false"}
+    tests: [test_a_json_key_is_not_recorded_as_its_default_alias]
