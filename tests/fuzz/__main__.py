@@ -20,11 +20,11 @@ from support.cli import ROOT
 
 # Each target, with the source folders that give its dictionary.
 TARGETS = {
-    "plans": ["plan", "bind", "value"],
+    "plans": ["syntax", "functions", "bind", "value"],
     "policies": ["policy", "bind", "value"],
     "times": ["value"],
     "cursors": ["gate"],
-    "json_rpc": ["mcp", "tools", "plan"],
+    "json_rpc": ["mcp", "tools", "syntax"],
     "trino_replies": ["engine/trino"],
 }
 

@@ -85,6 +85,10 @@ def rpc_seeds(world, policy):
     """The variant is a tool style (two tools, per resource, table) plus three times a revision's index."""
     resource = next(iter(policy["resources"]))
     calls = [(0, "describe_query_resource", each) for each in ({}, {"resource": resource}, {"resource": [resource]})]
+    column = next(iter(policy["resources"][resource]["columns"]))
+    calls += [(0, "describe_query_resource", {"values": f"{resource}.{column}", "search": "paid"})]
+    calls += [(0, "describe_query_resource", {"search": "what was paid"})]
+    calls += [(0, "query_data", {"from": resource, "select": [["count"]], "where": ["customer.name", "=", "Harbr"]})]
     calls += [(1, f"query_{resource}", {"select": [{"function": "count"}]})]
     calls += [(2, "query_table", {"table": resource, "where": [{"column": "id", "operator": "=", "value": 1}]})]
     for name, tool in policy.get("tools", {}).items():
@@ -160,7 +164,15 @@ def make_seeds(folder):
     plans, policies, messages = [], [], []
     for name in EXAMPLES:
         world, policy = worlds.add_example(name)
+        first = next(iter(policy["resources"]))
         policies += [seed(world, 0, policy), seed(world, 1, (ROOT / "examples" / name / "querygate.yaml").read_text())]
+        known = {
+            "notes": ["Be exact."],
+            "examples": [{"question": "How many?", "plan": {"from": first, "select": [["count"]]}}],
+        }
+        policies.append(
+            seed(world, 0, policy | known | {"glossary": {"all": {"meaning": "Every row.", "resource": first}}})
+        )
         plans += [seed(world, 0, path.read_text()) for path in sorted((ROOT / "examples" / name).glob("plans/*.json"))]
         plans += [seed(world, 0, tool["plan"]) for tool in policy.get("tools", {}).values()]
         messages += rpc_seeds(world, policy)
