@@ -42,7 +42,7 @@ src/tools/look_up.cpp:
 
 src/bind/path.cpp:
   a look-up gets round a mask:
-    change: {"if («column.mask») term = masked(": "false"}
+    change: {"if («column.mask») term = masked(": "std::optional<Mask>()"}
     tests: [test_15_look_ups_show_nothing_of_restricted_columns]
 
 src/draft/guessed_keys.cpp:
