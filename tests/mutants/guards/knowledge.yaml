@@ -40,9 +40,9 @@ src/tools/look_up.cpp:
     change: {"view.column(*resource, name_meant(steps.back(), names_of(view.columns(*resource))))": "resource->column(steps.back())"}
     tests: [test_3_hidden_is_absent_in_look_ups]
 
-src/bind/path.cpp:
-  a look-up gets round a mask:
-    change: {"if («column.mask») term = masked(": "std::optional<Mask>()"}
+src/policy/load_grants.cpp:
+  a filter-only column lists its values:
+    change: {"«load_flag(written[\"selectable\"], fitting.selectable, fitting.selectable, column.type)»; if (mask &&": "fitting.selectable"}
     tests: [test_15_look_ups_show_nothing_of_restricted_columns]
 
 src/draft/guessed_keys.cpp:
