@@ -181,8 +181,8 @@ def make_seeds(folder):
             policies.append(seed(0, index, f"{case.policy}\nversion: 1\nsource: sqlite:shop.db"))
             continue
         policy = worlds.whole_policy(case.tables, case.policy)
-        # A world's number is one byte.
-        if case.load_errors is not None or len(worlds.entries) == 256:
+        # A world's number is one byte. In a world that misreads a scope's column, no plan runs.
+        if case.load_errors is not None or case.outcome == "unavailable" or len(worlds.entries) == 256:
             policies.append(seed(0, index, policy))
             continue
         known = len(worlds.entries)

@@ -23,6 +23,8 @@ void require_spelling_reads_back(std::string_view text, const Calendar& calendar
   const auto again = parse_timestamp(spelled);
   require(again && Zone().instant_of(*again) == instant, "an instant reads back", spelled);
   const Date date = stamp->wall.date();
+  // A week or a fiscal year can start before the year 1, which no value can name.
+  if (date.start_of(bucket, rules) != clamp(date.start_of(bucket, rules))) return;
   require(parse_period(spell_period(date, bucket, rules), bucket, rules) == date.start_of(bucket, rules),
           "a date lies in its period");
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "bind/knowledge.hpp"
 #include "bind/stored_plan.hpp"
 #include "engine/registry.hpp"
 #include "value/file.hpp"
@@ -47,7 +48,7 @@ const World& World::at(std::size_t number) {
 Result<std::shared_ptr<const Policy>> load_for(const Engine& engine, const Document& document, Catalog catalog) {
   catalog.engine = &engine.capabilities;
   const auto read_catalog = [&](const Source&, const std::vector<std::string>&) -> Result<Catalog> { return catalog; };
-  return load_policy(document, {source_from_url, read_catalog, check_term, check_tool});
+  return load_policy(document, {source_from_url, read_catalog, check_term, check_tool, check_example});
 }
 
 const Engine& engine_at(std::size_t number) { return *engines()[number % engines().size()]; }

@@ -32,6 +32,7 @@ def test_the_worked_examples_give_the_right_rows_and_fit_the_schema(agent):
         assert fits(plan, tool["inputSchema"])
 
 
+@pytest.mark.client
 def test_the_page_takes_at_most_a_thousand_tokens(agent):
     assert count_tokens([page_of(agent)])[0] <= 1000
 
