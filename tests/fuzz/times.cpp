@@ -24,7 +24,8 @@ void require_spelling_reads_back(std::string_view text, const Calendar& calendar
   require(again && Zone().instant_of(*again) == instant, "an instant reads back", spelled);
   const Date date = stamp->wall.date();
   // A week or a fiscal year can start before the year 1, which no value can name.
-  if (date.start_of(bucket, rules) != clamp(date.start_of(bucket, rules))) return;
+  const Date named_by = date.start_of(fiscal_buckets.has(bucket) ? Bucket::fiscal_year : bucket, rules);
+  if (named_by != clamp(named_by)) return;
   require(parse_period(spell_period(date, bucket, rules), bucket, rules) == date.start_of(bucket, rules),
           "a date lies in its period");
 }
