@@ -28,3 +28,9 @@ cases:
   ties after in: {plan: {resource: customers, select: [name], filters: [id, in, {resource: invoices, select: customer_id, sort: -total, limit: 2, with_ties: true}]}, rows: [Ada, Bo]}
   ties are not one row: {plan: {filters: [id, "=", {resource: invoices, select: id, sort: -total, limit: 1, with_ties: true}]}, errors: [filters.2 invalid_subplan]}
   ties need a sort: {plan: {limit: 2, with_ties: true}, errors: [with_ties invalid_type]}
+  a filtered step after in:
+    plan:
+      with: {ranked: {resource: invoices, select: [customer_id, [rank, {as: place, over: {sort: -total}}]]}}
+      resource: customers
+      filters: [id, in, {resource: ranked, select: customer_id, filters: [place, "<=", 2]}]
+    rows: [1, 2]

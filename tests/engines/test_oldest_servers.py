@@ -41,4 +41,6 @@ def test_the_server_is_the_one_that_the_manual_needs(oldest):
 
 @pytest.mark.parametrize("case", read_cases(), ids=lambda case: case.name)
 def test_case(stage, case):
+    if (stage.engine, case.name) == ("postgres", "documents: has on a step"):
+        pytest.skip("The manual says that this needs PostgreSQL 16")
     stage.check(case)

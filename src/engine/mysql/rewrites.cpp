@@ -133,6 +133,22 @@ void allow_nulls(Work& /*work*/, Select& select) {
   for (const SelectPtr& other : select.combined) wrap(*other);
 }
 
+/// When MySQL 8.0 answers IN by an index that it makes on a derived table or a view, it drops the subquery's other
+/// conditions. It makes no index for the result of a CASE.
+void keep_conditions_under_in(Work& /*work*/, Select& outer) {
+  walk(outer, [](const Expr& node) {
+    const auto* query = node->as<Subquery>();
+    if (!query || query->use != Subquery::Use::in) return true;
+    Select& inner = *query->select;
+    if (inner.tables.size() != 1 || !inner.group_by.empty() || !inner.combined.empty() || !table_of(inner.outputs[0]))
+      return true;
+    const auto* scoped = std::get_if<ScopedResource>(&inner.tables[0].table.source);
+    if (scoped ? scoped->resource().is_view : inner.where && known_truth(inner.where) != true)
+      inner.outputs[0] = cases({truth(true), inner.outputs[0]});
+    return true;
+  });
+}
+
 void hint_required_subqueries(const Expr& condition) {
   for (const Expr& part : conjuncts(condition)) {
     const auto* query = part->as<Subquery>();
@@ -156,11 +172,12 @@ void hint_root_scope(const Select& select) {
 
 using lowering::on_each_select;
 
-constexpr std::array<lowering::Pass, 5> rewrites{{
+constexpr std::array<lowering::Pass, 6> rewrites{{
     {"rank_for_percentiles", on_each_select<rank_for_percentiles>},
     {"sum_children_first", on_each_select<sum_children_first>},
     {"keep_constants_apart", on_each_select<keep_constants_apart>},
     {"allow_nulls", on_each_select<allow_nulls>},
+    {"keep_conditions_under_in", on_each_select<keep_conditions_under_in>},
     {"hint_root_scope", [](Work& work) { hint_root_scope(work.plan.select); }},
 }};
 
