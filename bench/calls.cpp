@@ -16,10 +16,12 @@ namespace {
 /// Makes the call with this index, and gives its reply.
 using Work = std::function<std::string(std::size_t)>;
 
-constexpr std::string_view reply_head =
-    R"({"resource":"invoices","columns":{"id":{},"issued_at":{},"status":{},"total":{}},"rows":[)";
-
-std::string reply_tail(int rows) { return fmt::format(R"(],"row_count":{},"truncated":false}})", rows); }
+std::string reply_of(int count, std::string_view rows) {
+  return fmt::format(R"({{"resource":"invoices","columns":{{"id":{{"type":"integer"}},"issued_at":{{"type":"date"}},)"
+                     R"("status":{{"type":"string"}},"total":{{"type":"number"}}}},)"
+                     R"("row_count":{},"truncated":false,"rows":[{}]}})",
+                     count, rows);
+}
 
 template <typename T, typename E>
 T must(Result<T, E> result) {
@@ -49,7 +51,7 @@ Work bare_sqlite(const Json& work) {
     int place = 0;
     for (const Json& value : calls[i].items()) sqlite3_bind_int64(prepared, ++place, value.integer().value_or(0));
     const auto text = [&](int column) { return reinterpret_cast<const char*>(sqlite3_column_text(prepared, column)); };
-    std::string out(reply_head);
+    std::string out;
     int rows = 0;
     while (sqlite3_step(prepared) == SQLITE_ROW) {
       fmt::format_to(std::back_inserter(out), R"({}{{"id":{},"issued_at":"{}","status":"{}","total":{}}})",
@@ -57,7 +59,7 @@ Work bare_sqlite(const Json& work) {
                      sqlite3_column_double(prepared, 3));
     }
     sqlite3_reset(prepared);
-    return out += reply_tail(rows);
+    return reply_of(rows, out);
   };
 }
 
@@ -71,7 +73,7 @@ Work bare_postgres(const Json& work) {
     const Reply reply(
         PQexecPrepared(session.get(), "usual", static_cast<int>(values.size()), values.data(), nullptr, nullptr, 0));
     if (PQresultStatus(reply.get()) != PGRES_TUPLES_OK) throw std::runtime_error(PQerrorMessage(session.get()));
-    std::string out(reply_head);
+    std::string out;
     for (int row = 0; row < PQntuples(reply.get()); ++row) {
       const auto text = [&](int column) { return PQgetvalue(reply.get(), row, column); };
       std::string_view total = text(3);
@@ -80,7 +82,7 @@ Work bare_postgres(const Json& work) {
       fmt::format_to(std::back_inserter(out), R"({}{{"id":{},"issued_at":"{}","status":"{}","total":{}}})",
                      row > 0 ? "," : "", text(0), text(1), text(2), total);
     }
-    return out += reply_tail(PQntuples(reply.get()));
+    return reply_of(PQntuples(reply.get()), out);
   };
 }
 
