@@ -1,5 +1,5 @@
 # make demo     install what is missing, build build/querygate, answer a few questions
-# make quick    the golden and SQLite tests that need no server, browser or Node.js; under a minute once built
+# make quick    the golden and SQLite tests that need no server, browser or Node.js; a little over a minute once built
 # make test     the tests, on every engine that this machine can run; LANE=postgres runs one (see tests/support/lanes.py)
 # make lint     formatting and static checks
 # make full     the slow tests, the suite under sanitizers, and a short run of the fuzzers
