@@ -10,6 +10,12 @@ Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest&
   return plan ? bind_whole_plan(binder, *plan) : binder.finish({});
 }
 
+Result<BoundPlan> bind_for_anyone(const View& view, const Json& plan, bool from_named_tool) {
+  const Offer everything;
+  return bind_plan(syntax::parse(plan, from_named_tool),
+                   {.policy = view.policy(), .view = view, .caller = nullptr, .offer = everything});
+}
+
 Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource,
                                                  const syntax::PolicyTerm& term) {
   using namespace binding;

@@ -37,6 +37,9 @@ struct BindRequest {
 /// Checks a plan against the view. It needs no connection. Callbacks that throw are the caller's to catch.
 Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest& request);
 
+/// Checks a tidy plan for a caller of this view whose attributes are unknown, and who is offered every root.
+Result<BoundPlan> bind_for_anyone(const View& view, const Json& plan, bool from_named_tool = false);
+
 /// Checks a computed column or a measure as the policy loads.
 Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource,
                                                  const syntax::PolicyTerm& term);

@@ -6,30 +6,21 @@
 #include "value/suggest.hpp"
 
 namespace querygate {
-namespace {
-
-std::vector<Issue> issues_for_any_caller(const View& view, const Json& plan) {
-  const Offer everything;
-  auto bound =
-      bind_plan(syntax::parse(plan), {.policy = view.policy(), .view = view, .caller = nullptr, .offer = everything});
-  return bound ? std::vector<Issue>() : std::move(bound.error().issues);
-}
-
-}  // namespace
 
 std::vector<Issue> check_example(const Policy& policy, const Json& plan) {
-  std::vector<Issue> issues = issues_for_any_caller(View::complete(policy), plan);
+  const View complete = View::complete(policy);
+  auto bound = bind_for_anyone(complete, plan);
   // It may be meant for the callers of a later variant.
   const auto binds = [&](const Visibility& failing) {
-    return issues_for_any_caller(View::complete(policy, failing), plan).empty();
+    return static_cast<bool>(bind_for_anyone(View::complete(policy, failing), plan));
   };
-  if (!issues.empty() && std::ranges::any_of(policy.passed_over, binds)) issues.clear();
-  return issues;
+  if (bound || std::ranges::any_of(policy.passed_over, binds)) return {};
+  return std::move(bound.error().issues);
 }
 
 bool is_known(const View& view, const Offer& offer, const Knowledge& item) {
   return std::ranges::all_of(item.roots, [&](const std::string& name) { return find_offered(view, offer, name); }) &&
-         view.can_use(item, [&] { return issues_for_any_caller(view, item.plan).empty(); });
+         view.can_use(item, [&] { return static_cast<bool>(bind_for_anyone(view, item.plan)); });
 }
 
 const Column* column_meant_by(const View& view, const Resource& resource, std::string_view word) {

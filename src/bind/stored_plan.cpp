@@ -197,12 +197,10 @@ class Samples {
   std::size_t rounds_ = 1;
 };
 
-std::vector<Issue> bind_filled(const Policy& policy, const View& view, const NamedTool& tool, const Json& values) {
+std::vector<Issue> bind_filled(const View& view, const NamedTool& tool, const Json& values) {
   Filling filling(tool, values);
   if (syntax::PathMap unmoved; auto issue = tidy_plan(filling.plan, unmoved)) return {*std::move(issue)};
-  const Offer everything;
-  auto bound = bind_plan(syntax::parse(filling.plan, true),
-                         {.policy = policy, .view = view, .caller = nullptr, .offer = everything});
+  auto bound = bind_for_anyone(view, filling.plan, true);
   std::vector<Issue> issues = bound ? std::vector<Issue>() : std::move(bound.error().issues);
   // A parameter need not repeat its column's enum or filter_values. Its values are then checked with each call.
   std::erase_if(issues, [&](const Issue& issue) {
@@ -236,16 +234,16 @@ void check_declared_values(const ToolParameter& parameter, std::vector<Issue>& i
 }
 
 /// Binds the plan with every sample, and without its optional parameters.
-std::vector<Issue> try_samples(const Policy& policy, const View& view, const NamedTool& tool) {
+std::vector<Issue> try_samples(const View& view, const NamedTool& tool) {
   const Samples samples(tool);
   for (std::size_t i = 0; i < samples.rounds(); ++i) {
-    if (auto issues = bind_filled(policy, view, tool, samples.of_round(i)); !issues.empty()) return issues;
+    if (auto issues = bind_filled(view, tool, samples.of_round(i)); !issues.empty()) return issues;
   }
   Json fewest = samples.of_round(0);
   for (const ToolParameter& parameter : tool.parameters) {
     if (!parameter.required && parameter.fallback.is_null()) fewest.erase(parameter.name);
   }
-  std::vector<Issue> issues = bind_filled(policy, view, tool, fewest);
+  std::vector<Issue> issues = bind_filled(view, tool, fewest);
   for (Issue& issue : issues) issue.message = "Without its optional parameters the plan is refused. " + issue.message;
   return issues;
 }
@@ -279,17 +277,17 @@ std::vector<Issue> check_tool(const Policy& policy, const NamedTool& tool) {
   for (const ToolParameter& parameter : tool.parameters) check_declared_values(parameter, issues);
   if (!issues.empty()) return issues;
 
-  issues = try_samples(policy, View::complete(policy), tool);
+  issues = try_samples(View::complete(policy), tool);
   // The tool may be meant for the callers of a later variant.
   for (const Visibility& failing : policy.passed_over) {
-    if (issues.empty() || try_samples(policy, View::complete(policy, failing), tool).empty()) return {};
+    if (issues.empty() || try_samples(View::complete(policy, failing), tool).empty()) return {};
   }
   for (Issue& issue : issues) issue.path = issue.path.empty() ? "plan" : "plan." + issue.path;
   return issues;
 }
 
-bool tool_binds(const Policy& policy, const View& view, const NamedTool& tool) {
-  return bind_filled(policy, view, tool, Samples(tool).of_round(0)).empty();
+bool tool_binds(const View& view, const NamedTool& tool) {
+  return bind_filled(view, tool, Samples(tool).of_round(0)).empty();
 }
 
 }  // namespace querygate

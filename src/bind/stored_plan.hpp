@@ -15,6 +15,6 @@ std::vector<Issue> blame_arguments(const NamedTool& tool, const Json& arguments,
 std::vector<Issue> check_tool(const Policy& policy, const NamedTool& tool);
 
 /// Whether the tool's plan, with every condition in place, names only what the view holds.
-bool tool_binds(const Policy& policy, const View& view, const NamedTool& tool);
+bool tool_binds(const View& view, const NamedTool& tool);
 
 }  // namespace querygate

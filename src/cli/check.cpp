@@ -51,11 +51,10 @@ Result<std::vector<std::string>> plan_files_in(const std::string& folder) {
 }
 
 /// Checks a plan for a caller who sees everything, and whose attributes are unknown.
-std::optional<Error> refusal_for_anyone(const Policy& policy, const View& view, const std::string& text) {
+std::optional<Error> refusal_for_anyone(const View& view, const std::string& text) {
   const auto plan = read_tidy_plan(text);
   if (!plan) return plan.error();
-  auto bound =
-      bind_plan(syntax::parse(plan->json), {.policy = policy, .view = view, .caller = nullptr, .offer = std::nullopt});
+  auto bound = bind_for_anyone(view, plan->json);
   if (!bound) plan->paths.point_at_sent(bound.error().issues);
   return bound ? std::nullopt : std::optional(bound.error());
 }
@@ -73,7 +72,7 @@ Result<std::size_t> check_plans(const CallerSession& session, bool has_caller, c
     if (!text) return text.error();
     std::optional<Error> refusal;
     if (!has_caller) {
-      refusal = refusal_for_anyone(policy, everything, *text);
+      refusal = refusal_for_anyone(everything, *text);
     } else if (const auto explained = session.gate.explain(*text, session.caller, session.options); !explained) {
       refusal = explained.error();
     }

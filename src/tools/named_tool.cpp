@@ -64,7 +64,7 @@ std::string hint_for_arguments(const NamedTool& tool, const Json& arguments) {
 bool is_offered(const ToolContext& context, const NamedTool& tool) {
   const auto& chosen = context.options.tools;
   if (chosen && std::ranges::count(*chosen, tool.name) == 0) return false;
-  return context.view.can_use(tool, [&] { return tool_binds(context.pipeline.policy(), context.view, tool); });
+  return context.view.can_use(tool, [&] { return tool_binds(context.view, tool); });
 }
 
 Tool named_tool(const NamedTool& tool) {
@@ -100,8 +100,8 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
   }
   // A named tool has no argument for a cursor.
   answer->next_cursor.clear();
-  return rows_reply(*answer, answer->to_json(context.options.rows), {},
-                    [&] { return hint_for_arguments(tool, *arguments); });
+  return rows_reply(*answer, answer->to_json(context.options.rows),
+                    {answer->rows.empty() ? hint_for_arguments(tool, *arguments) : ""});
 }
 
 }  // namespace querygate::tools

@@ -55,8 +55,8 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
     if (plan && own) plan->json.set("resource", own->name);
     return plan ? std::move(plan->json) : Json();
   };
-  return rows_reply(*answer, answer->to_json(context.options.rows), value_hint(context, call, offer, *answer, sent),
-                    [&] { return hint_for_plan(sent()); });
+  return rows_reply(*answer, answer->to_json(context.options.rows),
+                    hint_for_answer(context, call, offer, *answer, sent));
 }
 
 /// An enum of the resources, unless that is long or a plan may name one of its own steps here.

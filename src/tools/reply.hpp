@@ -25,10 +25,8 @@ struct Hint {
   /// How many values from the database it shows.
   std::size_t values = 0;
 };
-/// `result` is the answer as a JSON object that ends in its rows. Text from the database is marked as data. Without
-/// `found`, an empty answer gets `otherwise`.
-ToolReply rows_reply(const Answer& answer, std::string result, const Hint& found,
-                     const std::function<std::string()>& otherwise);
+/// `result` is the answer as a JSON object that ends in its rows. Text from the database is marked as data.
+ToolReply rows_reply(const Answer& answer, std::string result, const Hint& hint);
 
 /// What to try after a plan gave no rows. It reads only the plan, so it reveals nothing.
 std::string hint_for_plan(const Json& plan);

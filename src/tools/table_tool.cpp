@@ -161,8 +161,7 @@ ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
     return plan && !(*plan)["filters"]["conditions"].items().empty() ? *plan : Json();
   };
   return rows_reply(*answer, table_result(*answer, context.options.rows),
-                    value_hint(context, call, context.options.resources, *answer, sent),
-                    [&] { return hint_for_plan(sent()); });
+                    hint_for_answer(context, call, context.options.resources, *answer, sent));
 }
 
 }  // namespace querygate::tools

@@ -119,19 +119,10 @@ Result<Hint> what_it_holds(const LookUp& look_up, const Suspect& suspect) {
       found->values.size()};
 }
 
-}  // namespace
-
-Hint value_hint(const ToolContext& context, const ToolCall& call, const Offer& offer, const Answer& answer,
-                const std::function<Json()>& tidy_plan) {
+/// Empty if every condition matches some row.
+Hint value_hint(const ToolContext& context, const ToolCall& call, const Offer& offer, const Json& plan) {
   const std::chrono::milliseconds time(context.view.limits().hint_timeout_ms);
-  if (time.count() == 0 || answer.rows.size() > 1 ||
-      (!answer.rows.empty() && !std::ranges::all_of(answer.rows[0], is_nothing)))
-    return {};
-  const Json plan = tidy_plan();
-  if (plan.find("cursor") || plan["offset"].integer() > 0 ||
-      (!answer.rows.empty() && selects_stored_values(context.view, offer, plan)))
-    return {};
-
+  if (time.count() == 0 || plan.find("cursor") || plan["offset"].integer() > 0) return {};
   const LookUp look_up(context, call, offer, value_hint_name, time);
   for (const Suspect& suspect : SuspectFinder(context.view, offer).in(plan)) {
     const auto matches = look_up.matches(suspect.source, suspect.condition);
@@ -145,6 +136,19 @@ Hint value_hint(const ToolContext& context, const ToolCall& call, const Offer& o
     return hint;
   }
   return {};
+}
+
+}  // namespace
+
+Hint hint_for_answer(const ToolContext& context, const ToolCall& call, const Offer& offer, const Answer& answer,
+                     const std::function<Json()>& tidy_plan) {
+  const bool is_empty = answer.rows.empty();
+  if (!is_empty && (answer.rows.size() > 1 || !std::ranges::all_of(answer.rows[0], is_nothing))) return {};
+  const Json plan = tidy_plan();
+  if (!is_empty && selects_stored_values(context.view, offer, plan)) return {};
+  Hint hint = value_hint(context, call, offer, plan);
+  if (is_empty && hint.text.empty()) hint.text = hint_for_plan(plan);
+  return hint;
 }
 
 }  // namespace querygate::tools

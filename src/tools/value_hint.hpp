@@ -8,8 +8,8 @@ namespace querygate::tools {
 inline constexpr std::string_view value_hint_name = "value_hint";
 
 /// For an answer that is empty, or only zero counts and nulls: the condition that matches no row, and what the column
-/// does hold. Its text is empty if there is no such condition, or if the look-up fails or is slow.
-Hint value_hint(const ToolContext& context, const ToolCall& call, const Offer& offer, const Answer& answer,
-                const std::function<Json()>& tidy_plan);
+/// does hold. If there is no such condition, or the look-up fails or is slow, an empty answer gets general advice.
+Hint hint_for_answer(const ToolContext& context, const ToolCall& call, const Offer& offer, const Answer& answer,
+                     const std::function<Json()>& tidy_plan);
 
 }  // namespace querygate::tools
