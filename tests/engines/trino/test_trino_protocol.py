@@ -3,6 +3,7 @@
 import contextlib
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -30,6 +31,10 @@ def texts(*rows):
 class Scripted(BaseHTTPRequestHandler):
     def answer(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        # From time to time the gate looks whether the schema has changed. That must not use up the script.
+        if sent == b"SELECT 1":
+            self.send_error(500)
+            return
         if self.command == "POST":
             self.server.posted = SimpleNamespace(headers=self.headers, sql=sent.decode())
         self.server.asked.append(self.command)
@@ -192,6 +197,13 @@ def test_a_page_without_end_is_cut_off(ask):
     reply, _ = ask((200, " " * 2**26 + json.dumps(page([[1]])[1])))
     assert reply["error"] == "unavailable" and "larger than" in reply["detail"]
     assert ask(page([[1]]))[0]["rows"] == [{"n": 1}]
+
+
+def test_a_look_at_the_schema_between_two_plans_leaves_the_script_alone(ask):
+    assert ask((500, ""))[0]["error"] == "unavailable"
+    time.sleep(1.1)
+    reply, methods = ask(page([[1]]))
+    assert (reply["rows"], methods) == ([{"n": 1}], "POST")
 
 
 @pytest.mark.parametrize("fault", FAULTS)
