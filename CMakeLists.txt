@@ -73,7 +73,7 @@ macro(querygate_engine folder)
   endif()
 endmacro()
 
-querygate_sources(library_sources value functions syntax policy tree bind lower sql engine net vector contract gate tools)
+querygate_sources(library_sources value functions syntax policy tree bind lower sql engine net vector trace contract gate tools)
 set(engine_libraries "")
 set(engine_packages "")
 querygate_engine(sqlite LINKS SQLite::SQLite3 DEBIAN libsqlite3-dev)

@@ -18,7 +18,10 @@ std::string refusal(const Error& error) { return error.to_json().set("detail", e
 std::string text_of(const Json& value) { return value.is_string() ? value.text() : value.dump(); }
 
 RunOptions options_of(const Json& request) {
-  RunOptions options{.source = request["source"].text(), .prompt = request["prompt"].text()};
+  RunOptions options{.source = request["source"].text(),
+                     .prompt = request["prompt"].text(),
+                     .request_id = request["request_id"].text(),
+                     .traceparent = request["traceparent"].text()};
   if (const auto timeout = request["timeout_ms"].integer()) options.timeout = std::chrono::milliseconds(*timeout);
   if (const auto rows = request["max_rows"].integer()) options.max_rows = static_cast<std::size_t>(*rows);
   if (const auto now = parse_timestamp(request["now"].text())) {

@@ -40,6 +40,8 @@ struct Answer {
 struct Explanation {
   std::string sql;
   Json::Array bindings;
+  /// What the source's `session` sets for this caller, by the setting's name. Null if it sets nothing.
+  Json settings;
 
   [[nodiscard]] Json to_json() const;
 };

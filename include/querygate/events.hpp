@@ -11,8 +11,8 @@
 namespace querygate {
 
 /// Every request ends in exactly one of `rejected`, `executed` and `failed`. A request that only checks a plan ends
-/// in `rejected` or `validated`.
-enum class Stage : std::uint8_t { validated, rejected, executed, failed };
+/// in `rejected` or `validated`, and one that only asks what there is to read in `rejected` or `described`.
+enum class Stage : std::uint8_t { validated, rejected, executed, failed, described };
 
 [[nodiscard]] std::string_view name(Stage stage);
 
@@ -36,9 +36,11 @@ struct Event {
   std::optional<Error> error;
   /// Set with `error`: the names in `plan` and `tool` that the policy declares. Any other may be a value.
   std::vector<std::string> declared_names;
+  /// What a `described` request asked for.
+  Json arguments;
 
-  /// One audit record. Without values, the plan and the error keep only their shape, and prompt and bindings are left
-  /// out.
+  /// One audit record. Without values, the plan and the error keep only their shape, and prompt, arguments and
+  /// bindings are left out.
   [[nodiscard]] Json to_json(bool with_values = true) const;
 };
 
@@ -50,6 +52,8 @@ struct Hooks {
   std::function<void(const Event&)> observe;
   /// Turns a text into a vector, in place of the endpoint that the policy gives for the named embedder.
   std::function<std::vector<float>(std::string_view embedder, std::string_view text)> embed;
+  /// The file descriptor that gets the records of `audit: {file: "-"}`.
+  int audit_stream = 1;
 };
 
 }  // namespace querygate

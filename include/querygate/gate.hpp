@@ -16,6 +16,7 @@ namespace querygate {
 class PolicyBuilder;
 class Pipeline;
 class LivePipeline;
+class Span;
 
 [[nodiscard]] std::string_view version();
 
@@ -33,6 +34,8 @@ struct RunOptions {
   std::string traceparent;
   /// Requesting a stop ends the statement in the database.
   std::stop_token stop;
+  /// For querygate's own adapters: the span that they have started for the request.
+  const Span* span = nullptr;
 };
 
 /// What one caller's agent is told about one resource. The same view always gives the same bytes.
@@ -78,11 +81,14 @@ class Gate {
   /// SHA-256 of the policy's content, in hex. Layout and comments do not change it.
   [[nodiscard]] const std::string& fingerprint() const;
 
-  /// For the operator: each part of the policy that is closed, by its path in the policy, with the cause.
+  /// For the operator: each part of the policy that is closed, by its path in the policy, with the cause. Where each
+  /// tenant has its own tables, the cause names the tenant.
   [[nodiscard]] std::vector<Issue> degraded() const;
 
   /// For querygate's own adapters; these are not public types. A change of the schema replaces the pipeline, so
   /// whoever uses its policy or a view must keep the pointer.
+  [[nodiscard]] std::shared_ptr<const Pipeline> pipeline(const Caller& caller) const;
+  /// The same for the policy and its settings. Where each tenant has its own tables, it serves no caller.
   [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const;
   [[nodiscard]] const LivePipeline& live() const { return *live_; }
 

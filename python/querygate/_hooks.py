@@ -13,7 +13,7 @@ from querygate._errors import Error, read_error
 class Event:
     """What is known of a request so far. For the operator only."""
 
-    stage: Literal["validated", "executed", "rejected", "failed"]
+    stage: Literal["validated", "executed", "rejected", "failed", "described"]
     time: datetime
     request_id: str
     traceparent: str | None

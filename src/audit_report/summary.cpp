@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t longest_record = std::size_t{8} << 20U;
 constexpr std::size_t most_codes = 1000;
 constexpr std::size_t runs_that_recur = 3;
-constexpr auto stage_names = std::to_array<std::string_view>({"executed", "rejected", "failed", "validated"});
+constexpr auto stage_names =
+    std::to_array<std::string_view>({"executed", "rejected", "failed", "validated", "described"});
 
 /// Plans from named tools are left out of the suggestions, since they already have a tool.
 bool agent_wrote_plan(const Json& record, const Json& plan) {

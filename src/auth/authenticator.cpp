@@ -5,7 +5,10 @@
 namespace querygate::auth {
 
 Authenticator::Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys)
-    : policy_(&policy), keys_(std::move(keys)), identifying_(identifying_attributes(policy)) {
+    : policy_(&policy),
+      keys_(std::move(keys)),
+      identifying_(identifying_attributes(policy)),
+      naming_tenant_(tenant_attributes(policy)) {
   for (const ApiKey& key : policy.server.api_keys) {
     api_keys_.emplace(key.sha256, std::make_shared<const Caller>(key.caller));
   }

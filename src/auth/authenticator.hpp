@@ -17,7 +17,11 @@ class Authenticator {
 
   [[nodiscard]] Result<std::shared_ptr<const Caller>, Denial> identify(std::string_view credential) const;
   /// The key by which rate limits and cancellation tell callers apart.
-  [[nodiscard]] std::string identity(const Caller& caller) const { return identity_of(caller, identifying_); }
+  [[nodiscard]] std::string identity(const Caller& caller) const {
+    return Json(caller.id()).dump() + key_of(caller, identifying_);
+  }
+  /// The same for all the callers of one tenant, and unlike any caller's.
+  [[nodiscard]] std::string tenant_of(const Caller& caller) const { return key_of(caller, naming_tenant_); }
   [[nodiscard]] const std::shared_ptr<KeySet>& key_set() const { return keys_; }
 
  private:
@@ -31,6 +35,7 @@ class Authenticator {
   const Policy* policy_;
   std::shared_ptr<KeySet> keys_;
   std::vector<const Attribute*> identifying_;
+  std::vector<const Attribute*> naming_tenant_;
   /// Both maps are keyed by SHA-256, so no credential is stored, and the time of a look-up reveals nothing about one.
   std::unordered_map<std::string, std::shared_ptr<const Caller>> api_keys_;
   mutable std::mutex mutex_;

@@ -28,10 +28,11 @@ bool names_a_role(std::string_view name) {
   return std::ranges::any_of(words, [lowered = lower(name)](std::string_view word) { return contains(lowered, word); });
 }
 
-Json plain_spelling(const Json& value, Type type) {
-  if (const auto uuid = type == Type::uuid ? Uuid::parse(value.text()) : std::nullopt) return uuid->text;
-  if (const auto number = type == Type::number ? Decimal::parse(value.text()) : std::nullopt) return number->digits;
-  return value.text();
+/// Those that choose a tenant's tables, or that the database's row security is told.
+void add_source_attributes(const Source& source, AttributeNames& found) {
+  for (const std::string& name : attributes_in(source.session.settings)) found.insert(name);
+  if (!source.per_caller) return;
+  for (const Attribute& attribute : source.per_caller->attributes) found.insert(attribute.name);
 }
 
 }  // namespace
@@ -42,6 +43,7 @@ std::vector<const Attribute*> identifying_attributes(const Policy& policy) {
   if (named) {
     wanted.insert(named->begin(), named->end());
   } else {
+    for (const Source& source : policy.sources) add_source_attributes(source, wanted);
     for (const Resource& resource : policy.resources) {
       add_sought_attributes(resource.scope, wanted);
       for (const Relation& relation : resource.relations) add_sought_attributes(relation.first().scope, wanted);
@@ -57,12 +59,19 @@ std::vector<const Attribute*> identifying_attributes(const Policy& policy) {
   return attributes;
 }
 
-std::string identity_of(const Caller& caller, std::span<const Attribute* const> attributes) {
-  Json parts = Json::array({Json(caller.id())});
-  for (const Attribute* attribute : attributes) {
-    const Json* value = attribute->of(caller);
-    parts.push(value ? plain_spelling(*value, attribute->type) : Json());
-  }
+std::vector<const Attribute*> tenant_attributes(const Policy& policy) {
+  std::vector<const Attribute*> attributes;
+  for (const std::string& name : policy.server.tenant_by) attributes.push_back(policy.attribute(name));
+  if (!attributes.empty()) return attributes;
+  attributes = identifying_attributes(policy);
+  // Among several, one may differ for each user, who would then have a tenant's allowance.
+  if (attributes.size() != 1) attributes.clear();
+  return attributes;
+}
+
+std::string key_of(const Caller& caller, std::span<const Attribute* const> attributes) {
+  Json parts = Json::array();
+  for (const Attribute* attribute : attributes) parts.push(attribute->plain_value(caller));
   return parts.dump();
 }
 

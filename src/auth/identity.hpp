@@ -8,7 +8,10 @@ namespace querygate::auth {
 /// that look like a tenant. A role is never taken for one, so that changing roles gives a user no fresh limits.
 std::vector<const Attribute*> identifying_attributes(const Policy& policy);
 
-/// The same for every credential of one user in one tenant, however it spells the values.
-std::string identity_of(const Caller& caller, std::span<const Attribute* const> attributes);
+/// The attributes that name a tenant for its rate limits. Empty if that is not clear.
+std::vector<const Attribute*> tenant_attributes(const Policy& policy);
+
+/// The same however the caller spells these attributes.
+std::string key_of(const Caller& caller, std::span<const Attribute* const> attributes);
 
 }  // namespace querygate::auth

@@ -7,6 +7,7 @@
 #include "auth/authority.hpp"
 #include "net/fetch.hpp"
 #include "value/file.hpp"
+#include "value/text.hpp"
 
 namespace querygate::auth {
 namespace {
@@ -30,10 +31,25 @@ bool is_safe_jwks_url(std::string_view url) {
   return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
 }
 
+Result<std::string> fetch_document(const std::string& url, std::string_view what) {
+  auto reply = fetch({.url = url,
+                      .headers = {"Accept: application/json"},
+                      .timeout = std::chrono::seconds(5),
+                      .max_bytes = max_jwks_bytes,
+                      .direct = url.starts_with("http://")});
+  if (reply && reply->status == 200) return std::move(reply->body);
+  return Error{.failure = Failure::unavailable,
+               .message = fmt::format("Cannot fetch {}.", what),
+               .detail = reply ? fmt::format("The status was {}.", reply->status) : reply.error()};
+}
+
 }  // namespace
 
 KeySet::KeySet(const JwtSettings& jwt)
-    : url_(jwt.jwks_url.value), file_(jwt.jwks_file), lifetime_(url_.empty() ? 1 : jwt.jwks_cache_seconds) {}
+    : url_(jwt.discovers_keys ? jwt.issuer : jwt.jwks_url.value),
+      discovers_(jwt.discovers_keys),
+      file_(jwt.jwks_file),
+      lifetime_(url_.empty() ? 1 : jwt.jwks_cache_seconds) {}
 
 Result<std::shared_ptr<KeySet>> KeySet::open(const JwtSettings& jwt, std::shared_ptr<KeySet> previous) {
   for (const Secret* secret : {&jwt.secret, &jwt.jwks_url}) {
@@ -53,8 +69,13 @@ Result<std::shared_ptr<KeySet>> KeySet::open(const JwtSettings& jwt, std::shared
     return set;
   }
   if (!set->url_.empty()) {
-    if (!is_safe_jwks_url(set->url_)) return bad_keys("server.auth.jwt.jwks_url must use https, except on loopback.");
-    if (previous && previous->url_ == set->url_ && previous->lifetime_ == set->lifetime_) return previous;
+    if (!is_safe_jwks_url(set->url_)) {
+      return bad_keys(fmt::format("server.auth.jwt.{} must use https, except on loopback.",
+                                  set->discovers_ ? "issuer" : "jwks_url"));
+    }
+    if (previous && previous->url_ == set->url_ && previous->discovers_ == set->discovers_ &&
+        previous->lifetime_ == set->lifetime_)
+      return previous;
   }
   if (const Status read = set->refresh(); !read) return read.error();
   return set;
@@ -85,15 +106,29 @@ Status KeySet::refresh() {
 
 Result<std::string> KeySet::read() const {
   if (url_.empty()) return read_file(file_, max_jwks_bytes);
-  auto reply = fetch({.url = url_,
-                      .headers = {"Accept: application/json"},
-                      .timeout = std::chrono::seconds(5),
-                      .max_bytes = max_jwks_bytes,
-                      .direct = url_.starts_with("http://")});
-  if (reply && reply->status == 200) return std::move(reply->body);
-  return Error{.failure = Failure::unavailable,
-               .message = "Cannot fetch server.auth.jwt.jwks_url.",
-               .detail = reply ? fmt::format("The status was {}.", reply->status) : reply.error()};
+  if (!discovers_) return fetch_document(url_, "server.auth.jwt.jwks_url");
+  const auto url = discover();
+  return url ? fetch_document(*url, "the jwks_uri of server.auth.jwt.issuer") : url;
+}
+
+// OpenID puts its well-known path after the issuer's own, and RFC 8414 before it.
+Result<std::string> KeySet::discover() const {
+  constexpr std::string_view what = "the metadata of server.auth.jwt.issuer";
+  const std::string base = url_.substr(0, url_.find_last_not_of('/') + 1);
+  const std::size_t path = url_.find("://") + 3 + authority_of(url_).size();
+  auto text = fetch_document(base + "/.well-known/openid-configuration", what);
+  if (!text) text = fetch_document(std::string(base).insert(path, "/.well-known/oauth-authorization-server"), what);
+  if (!text) return text;
+  const auto metadata = Json::parse(*text);
+  if (!metadata) return bad_keys("The issuer's metadata: " + metadata.error().message);
+  if (const std::string& named = (*metadata)["issuer"].text(); named != url_) {
+    return bad_keys(fmt::format("The provider calls itself {}, and server.auth.jwt.issuer must be exactly that.",
+                                printable(Json(clip(named, 300)).dump())));
+  }
+  const std::string& keys = (*metadata)["jwks_uri"].text();
+  if (!is_safe_jwks_url(keys) || (url_.starts_with("https://") && !keys.starts_with("https://")))
+    return bad_keys("The issuer's metadata has no jwks_uri that uses https.");
+  return keys;
 }
 
 Status KeySet::adopt(const std::string& text) {
@@ -106,7 +141,8 @@ Status KeySet::adopt(const std::string& text) {
     if (auto key = SigningKey::from_jwk(jwk)) keys.push_back(*std::move(key));
   }
   // After the first read an empty list is accepted, since it means that the issuer has withdrawn its keys.
-  if (keys.empty() && !keys_) return bad_keys("The JWKS has no signing key that is EC, or RSA of 2048 bits or more.");
+  if (keys.empty() && !keys_)
+    return bad_keys("The JWKS has no signing key that is EC, EdDSA, or RSA of 2048 bits or more.");
   keys_ = std::make_shared<const std::vector<SigningKey>>(std::move(keys));
   text_ = text;
   return Done{};

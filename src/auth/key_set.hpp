@@ -28,9 +28,13 @@ class KeySet {
  private:
   using Clock = std::chrono::steady_clock;
   [[nodiscard]] Result<std::string> read() const;
+  /// The address of the JWKS, from the issuer's metadata.
+  [[nodiscard]] Result<std::string> discover() const;
   Status adopt(const std::string& text);
 
+  /// Of the JWKS, or with `discovers_` of the issuer.
   std::string url_;
+  bool discovers_;
   std::string file_;
   std::chrono::seconds lifetime_;
 

@@ -7,10 +7,24 @@
 namespace querygate::auth {
 namespace {
 
-OverLimit over_rows(const RateLimits& limits, std::chrono::seconds wait) {
-  return {fmt::format("This caller may read {} rows an hour.", limits.rows_per_hour),
-          std::max(wait, std::chrono::seconds(1))};
-}
+/// One of the limits that count by the hour.
+struct Hourly {
+  std::int64_t RateLimits::* limit;
+  std::int64_t Amounts::* amount;
+  /// How many of the amount's units make one of the limit's.
+  std::int64_t scale;
+  std::string_view words;
+
+  [[nodiscard]] std::int64_t of(const Account& account) const { return account.limits->*limit * scale; }
+  [[nodiscard]] OverLimit exceeded(const Account& account, std::chrono::seconds wait) const {
+    return {fmt::format("This {} may {}.", account.kind, fmt::format(fmt::runtime(words), account.limits->*limit)),
+            std::max(wait, std::chrono::seconds(1))};
+  }
+};
+constexpr auto hourly = std::to_array<Hourly>({
+    {&RateLimits::rows_per_hour, &Amounts::rows, 1, "read {} rows an hour"},
+    {&RateLimits::seconds_per_hour, &Amounts::microseconds, 1'000'000, "use the database for {} seconds an hour"},
+});
 
 }  // namespace
 
@@ -38,53 +52,81 @@ std::chrono::seconds RateLimiter::Tally::wait_until_under(std::int64_t limit, Cl
   return {};
 }
 
-std::optional<OverLimit> RateLimiter::begin(const std::string& caller, const RateLimits& limits, bool reads) {
+std::optional<OverLimit> RateLimiter::begin(Accounts accounts, bool reads) {
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
   if (uses_.size() >= forget_at_) forget_idle(now);
-  Use& use = uses_[caller];
-  if (const auto wait = use.rows.wait_until_under(limits.rows_per_hour, now); reads && wait.count() > 0) {
-    return over_rows(limits, wait);
+  for (const Account& account : accounts) {
+    const Use& use = uses_[account.key];
+    const RateLimits& limits = *account.limits;
+    for (std::size_t i = 0; reads && i < hourly.size(); ++i) {
+      if (const auto wait = use.budgets[i].used.wait_until_under(hourly[i].of(account), now); wait.count() > 0)
+        return hourly[i].exceeded(account, wait);
+    }
+    if (const auto wait = use.requests.wait_until_under(limits.per_minute, now); wait.count() > 0)
+      return OverLimit{fmt::format("This {} may make {} requests a minute.", account.kind, limits.per_minute), wait};
+    if (limits.concurrent > 0 && use.under_way >= limits.concurrent)
+      return OverLimit{fmt::format("This {} may have {} requests under way at once.", account.kind, limits.concurrent)};
   }
-  if (const auto wait = use.requests.wait_until_under(limits.per_minute, now); wait.count() > 0) {
-    return OverLimit{fmt::format("This caller may make {} requests a minute.", limits.per_minute), wait};
+  for (const Account& account : accounts) {
+    Use& use = uses_[account.key];
+    ++use.under_way;
+    if (account.limits->per_minute > 0) use.requests.add(1, now);
   }
-  if (limits.concurrent > 0 && use.under_way >= limits.concurrent) {
-    return OverLimit{fmt::format("This caller may have {} requests under way at once.", limits.concurrent)};
-  }
-  ++use.under_way;
-  if (limits.per_minute > 0) use.requests.add(1, now);
   return std::nullopt;
 }
 
-Result<std::int64_t, OverLimit> RateLimiter::reserve_rows(const std::string& caller, const RateLimits& limits,
-                                                          std::int64_t most, Clock::time_point give_up_at,
-                                                          const std::stop_token& stop) {
+Result<Amounts, OverLimit> RateLimiter::reserve(Accounts accounts, Amounts most, Clock::time_point give_up_at,
+                                                const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  // A caller with a request under way is not forgotten, so this outlives the wait.
-  Use& use = uses_[caller];
-  const auto left = [&] { return limits.rows_per_hour - use.rows.sum(Clock::now()) - use.reserved_rows; };
-  const bool is_known =
-      rows_settled_.wait_until(lock, stop, give_up_at, [&] { return use.reserved_rows == 0 || left() >= most; });
-  const std::int64_t rows = is_known ? std::min(most, left()) : 0;
-  if (rows <= 0) return over_rows(limits, use.rows.wait_until_under(limits.rows_per_hour, Clock::now()));
-  use.reserved_rows += rows;
-  return rows;
+  Amounts granted;
+  std::optional<OverLimit> refusal;
+  // False while the outcome depends on what running requests give back.
+  const auto decide = [&] {
+    granted = most;
+    refusal.reset();
+    for (const Account& account : accounts) {
+      for (std::size_t i = 0; i < hourly.size(); ++i) {
+        const Budget& budget = uses_[account.key].budgets[i];
+        const std::int64_t limit = hourly[i].of(account);
+        const std::int64_t left = limit - budget.used.sum(Clock::now()) - budget.reserved;
+        if (limit == 0 || left >= granted.*hourly[i].amount) continue;
+        granted.*hourly[i].amount = left;
+        if (left > 0 && budget.reserved == 0) continue;
+        refusal = hourly[i].exceeded(account, budget.used.wait_until_under(limit, Clock::now()));
+        return budget.reserved == 0;
+      }
+    }
+    return true;
+  };
+  settled_.wait_until(lock, stop, give_up_at, decide);
+  if (refusal) return *refusal;
+  for (const Account& account : accounts) {
+    for (std::size_t i = 0; i < hourly.size(); ++i) uses_[account.key].budgets[i].reserved += granted.*hourly[i].amount;
+  }
+  return granted;
 }
 
-void RateLimiter::end(const std::string& caller, const RateLimits& limits, std::int64_t reserved, std::size_t rows) {
+void RateLimiter::end(Accounts accounts, Amounts reserved, Amounts used) {
   const std::scoped_lock lock(mutex_);
-  Use& use = uses_[caller];
-  --use.under_way;
-  use.reserved_rows -= reserved;
-  if (reserved > 0) rows_settled_.notify_all();
-  if (limits.rows_per_hour > 0 && rows > 0) use.rows.add(static_cast<std::int64_t>(rows), Clock::now());
+  for (const Account& account : accounts) {
+    Use& use = uses_[account.key];
+    --use.under_way;
+    for (std::size_t i = 0; i < hourly.size(); ++i) {
+      use.budgets[i].reserved -= reserved.*hourly[i].amount;
+      if (hourly[i].of(account) > 0 && used.*hourly[i].amount > 0)
+        use.budgets[i].used.add(used.*hourly[i].amount, Clock::now());
+    }
+  }
+  if (reserved.rows > 0) settled_.notify_all();
 }
 
 /// Only a caller with nothing counted is forgotten, so traffic from many other callers cannot reset a limit.
 void RateLimiter::forget_idle(Clock::time_point now) {
   std::erase_if(uses_, [&](const auto& entry) {
-    return entry.second.under_way == 0 && entry.second.requests.is_empty(now) && entry.second.rows.is_empty(now);
+    const Use& use = entry.second;
+    return use.under_way == 0 && use.requests.is_empty(now) &&
+           std::ranges::all_of(use.budgets, [&](const Budget& budget) { return budget.used.is_empty(now); });
   });
   forget_at_ = (uses_.size() * 2) + 1024;
 }

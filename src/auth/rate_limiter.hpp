@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <span>
 #include <unordered_map>
 
 #include "policy/settings.hpp"
@@ -14,20 +16,35 @@ struct OverLimit {
   std::chrono::seconds retry_after{1};
 };
 
-/// What each caller has used of its limits. The limits are passed in each time, so the counts survive a reload.
-/// Thread-safe.
+/// A caller, or all the callers of one tenant.
+struct Account {
+  std::string key;
+  const RateLimits* limits = nullptr;
+  /// `caller` or `tenant`, for messages.
+  std::string_view kind;
+};
+
+/// What requests that read use up by the hour.
+struct Amounts {
+  std::int64_t rows = 0;
+  std::int64_t microseconds = 0;
+};
+
+/// What each account has used of its limits. A request counts in all of its accounts, or in none. The limits are passed
+/// in each time, so the counts survive a reload. Thread-safe.
 class RateLimiter {
  public:
-  /// Counts a request as under way, unless it is over a limit. Only one that `reads` is held to the limit on rows.
-  [[nodiscard]] std::optional<OverLimit> begin(const std::string& caller, const RateLimits& limits, bool reads);
-  /// Sets aside the rows that a request under way may give: `most`, or what is left of the hour's. If that depends on
-  /// the caller's running requests, it waits for them, until `give_up_at` or a stop.
-  [[nodiscard]] Result<std::int64_t, OverLimit> reserve_rows(const std::string& caller, const RateLimits& limits,
-                                                             std::int64_t most,
-                                                             std::chrono::steady_clock::time_point give_up_at,
-                                                             const std::stop_token& stop);
+  using Accounts = std::span<const Account>;
+
+  /// Counts a request as under way, unless it is over a limit. Only one that `reads` is held to the hourly ones.
+  [[nodiscard]] std::optional<OverLimit> begin(Accounts accounts, bool reads);
+  /// Sets aside what a request under way may use: `most`, or what is left of the hour's. If that depends on requests
+  /// that are running, it waits for them, until `give_up_at` or a stop.
+  [[nodiscard]] Result<Amounts, OverLimit> reserve(Accounts accounts, Amounts most,
+                                                   std::chrono::steady_clock::time_point give_up_at,
+                                                   const std::stop_token& stop);
   /// Follows each `begin` that succeeded.
-  void end(const std::string& caller, const RateLimits& limits, std::int64_t reserved, std::size_t rows);
+  void end(Accounts accounts, Amounts reserved, Amounts used);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -52,17 +69,21 @@ class RateLimiter {
     std::vector<Slice> slices_;
   };
 
+  struct Budget {
+    std::int64_t reserved = 0;
+    Tally used{std::chrono::hours(1)};
+  };
   struct Use {
     std::int64_t under_way = 0;
-    std::int64_t reserved_rows = 0;
     Tally requests{std::chrono::minutes(1)};
-    Tally rows{std::chrono::hours(1)};
+    /// One for each member of `Amounts`.
+    std::array<Budget, 2> budgets;
   };
 
   void forget_idle(Clock::time_point now);
 
   std::mutex mutex_;
-  std::condition_variable_any rows_settled_;
+  std::condition_variable_any settled_;
   std::unordered_map<std::string, Use> uses_;
   std::size_t forget_at_ = 0;
 };

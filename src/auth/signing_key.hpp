@@ -12,7 +12,7 @@ namespace querygate::auth {
 class SigningKey {
  public:
   static std::optional<SigningKey> from_secret(std::string_view secret);
-  /// Takes public RSA keys of 2048 bits or more and public EC keys, if they are meant for signatures.
+  /// Takes public RSA keys of 2048 bits or more and public EC and Edwards keys, if they are meant for signatures.
   static std::optional<SigningKey> from_jwk(const Json& jwk);
 
   /// The key's `kid`, if it has one.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "auth/claims.hpp"
 #include "auth/key_set.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
@@ -22,15 +23,6 @@ bool is_token_part(std::string_view part) {
 Json read_token_part(std::string_view part) {
   auto json = Json::parse(decode_base64(part).value_or(""));
   return json && json->is_object() ? *std::move(json) : Json();
-}
-
-/// Follows a dotted name. A claim's own name may hold dots, as URLs do, and the longest such name wins.
-const Json* find_claim(const Json& claims, std::string_view name) {
-  if (const Json* whole = claims.find(name)) return whole;
-  for (std::size_t dot = name.rfind('.'); dot != std::string_view::npos && dot > 0; dot = name.rfind('.', dot - 1)) {
-    if (const Json* outer = claims.find(name.substr(0, dot))) return find_claim(*outer, name.substr(dot + 1));
-  }
-  return nullptr;
 }
 
 /// OAuth writes scopes as one string with spaces; some issuers write a list.
@@ -53,6 +45,21 @@ std::optional<Denial> check_signature(std::string_view token, const Json& header
   return Denial{named ? Denial::Kind::invalid : Denial::Kind::unknown_key, "No known key made the signature."};
 }
 
+/// Where no audience is configured, a token that names one was meant for some other server.
+std::optional<Denial> check_recipient(const Json& claims, const JwtSettings& jwt) {
+  const Json& audience = claims["aud"];
+  if (jwt.audience.empty() ? !audience.is_null() : audience != Json(jwt.audience) && !lists(audience, jwt.audience))
+    return Denial{.reason = "The token is for another audience."};
+  if (jwt.client_ids.empty()) return std::nullopt;
+  std::vector<Json> clients{claims["client_id"], claims["azp"], claims["cid"], claims["appid"]};
+  std::erase(clients, Json());
+  const auto is_listed = [&](const Json& id) {
+    return id.is_string() && std::ranges::count(jwt.client_ids, id.text()) > 0;
+  };
+  if (!clients.empty() && std::ranges::all_of(clients, is_listed)) return std::nullopt;
+  return Denial{.reason = "The token was issued to another client."};
+}
+
 std::optional<Denial> check_claims(const Json& claims, const JwtSettings& jwt, double now) {
   const auto leeway = static_cast<double>(jwt.leeway_seconds);
   const auto expiry = claims["exp"].real();
@@ -62,27 +69,17 @@ std::optional<Denial> check_claims(const Json& claims, const JwtSettings& jwt, d
     return Denial{.reason = "The token is not valid yet."};
   }
   if (claims["iss"] != Json(jwt.issuer)) return Denial{.reason = "The token is from another issuer."};
-  if (claims["aud"] != Json(jwt.audience) && !lists(claims["aud"], jwt.audience)) {
-    return Denial{.reason = "The token is for another audience."};
+  if (auto denial = check_recipient(claims, jwt)) return denial;
+  for (const auto& [name, value] : jwt.required.members()) {
+    const Json* claim = find_claim(claims, name);
+    if (!claim || !claim->is_scalar() || claim->text() != value.text())
+      return Denial{.reason = "The token lacks a required claim."};
   }
   const Json granted = scope_list(claims[claims.find("scope") ? "scope" : "scp"]);
   if (!std::ranges::all_of(jwt.scopes, [&](const std::string& scope) { return lists(granted, scope); })) {
     return Denial{Denial::Kind::insufficient_scope, "The token lacks a required scope."};
   }
   return std::nullopt;
-}
-
-/// A claim of the wrong type is kept as it is: the gate then refuses whatever needs it.
-Caller caller_of(const Json& claims, const Policy& policy) {
-  Caller caller;
-  caller.set("id", claims["sub"]);
-  for (const auto& [attribute, name] : policy.server.jwt->claims) {
-    const Json* claim = find_claim(claims, name);
-    const bool spaced = (name == "scope" || name == "scp") && policy.attribute(attribute)->list;
-    if (claim) caller.set(attribute, spaced ? scope_list(*claim) : *claim);
-    if (!claim && attribute == "id") caller.set("id", {});
-  }
-  return caller;
 }
 
 Error cannot_mint(std::string message) { return {.failure = Failure::invalid_usage, .message = std::move(message)}; }
@@ -119,13 +116,15 @@ Result<std::string> mint_token(const Caller& caller, const Policy& policy, std::
   }
   const auto keys = KeySet::open(*jwt);
   if (!keys) return keys.error();
-  Json claims = Json::object(
-      {{"iss", jwt->issuer}, {"aud", jwt->audience}, {"sub", caller.id()}, {"iat", now}, {"exp", now + lifetime}});
+  Json claims = Json::object({{"iss", jwt->issuer}, {"sub", caller.id()}, {"iat", now}, {"exp", now + lifetime}});
+  if (!jwt->audience.empty()) claims.set("aud", jwt->audience);
+  if (!jwt->client_ids.empty()) claims.set("client_id", jwt->client_ids[0]);
+  for (const auto& [name, value] : jwt->required.members()) claims.set(name, value);
   if (!jwt->scopes.empty()) claims.set("scope", join(jwt->scopes, " "));
   for (const auto& [attribute, value] : caller.attributes().members()) {
-    const auto mapping = std::ranges::find(jwt->claims, attribute, [](const auto& each) { return each.first; });
+    const auto mapping = std::ranges::find(jwt->claims, attribute, &ClaimMapping::attribute);
     if (mapping != jwt->claims.end()) {
-      claims.set(mapping->second, value);
+      claims.set(mapping->claim, value);
     } else if (attribute != "id") {
       return cannot_mint(fmt::format("server.auth.jwt.claims names no claim for {}.", quote(attribute)));
     }

@@ -59,7 +59,7 @@ Expr Scopes::applies(const Relation& relation, int from) {
 
 std::optional<Zone> Scopes::find_zone() {
   if (policy_->zone_attribute.empty() || !caller_) return policy_->zone;
-  if (!zone_) zone_ = Zone::find((*caller_)[policy_->zone_attribute].text());
+  if (!zone_) zone_ = Zone::find(caller_->own_or_assumed(policy_->zone_attribute).text());
   return zone_;
 }
 
@@ -77,13 +77,7 @@ CalendarRules Scopes::calendar_rules() {
 
 Expr Scopes::require(Outcome outcome) {
   if (outcome.missing.empty()) return std::move(outcome.condition);
-  if (!refusal) {
-    refusal = Error{
-        .failure = Failure::caller_incomplete,
-        .message =
-            "The caller's identity lacks something that this request needs. No change to the plan can mend that.",
-        .detail = fmt::format("The caller attribute \"{}\" is missing, null or of the wrong type.", outcome.missing)};
-  }
+  if (!refusal) refusal = missing_attribute(outcome.missing);
   return truth(false);
 }
 
@@ -108,11 +102,12 @@ Scopes::Outcome Scopes::instantiate(const Rule& rule, const Resource& resource, 
   return std::visit(Overloaded{
                         [&](const RuleGroup& group) { return instantiate(group, resource, table, stance); },
                         [&](const CallerTest& test) {
-                          const auto settled = holds(test, *caller_);
+                          const auto settled = holds(test, *caller_, stance.hides);
                           return settled ? Outcome{truth(*settled)} : Outcome{nullptr, test.attribute.name};
                         },
                         [&](const FieldTest& test) { return instantiate(test, resource, table, stance); },
                         [&](const RelationTest& test) { return instantiate(test, table, stance); },
+                        [&](RowSecurityTest) { return Outcome{truth(true)}; },
                         [&](const ScopeCallback& callback) { return instantiate(callback, resource, table, stance); },
                         [&](const VisibilityCallback& callback) { return Outcome{truth(callback(*caller_))}; },
                     },
@@ -172,6 +167,8 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resou
     Attribute attribute = *policy_->attribute(item["caller"].text());
     last_attribute = attribute.name;
     const Json* value = attribute.of(*caller_);
+    // A list that is taken to be empty admits no row, which is safe unless the test hides rows.
+    if (test.op == Operator::in && !stance.hides && caller_->assumed(attribute.name) == Json::array()) continue;
     if (is_numeric(domain.type) && !test.enumeration) attribute.type = domain.type;
     const bool added =
         value && attribute.of(*caller_) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));

@@ -89,7 +89,8 @@ bool implies(const Rule& rule, const Rule& wider) {
     return true;
   if (const auto* all = group_of(rule, Connective::all)) return std::ranges::any_of(all->rules, implies_wider);
   return std::visit(
-      Overloaded{[](const ScopeCallback&) { return false; }, [](const VisibilityCallback&) { return false; },
+      Overloaded{[&](RowSecurityTest) { return std::holds_alternative<RowSecurityTest>(wider.kind); },
+                 [](const ScopeCallback&) { return false; }, [](const VisibilityCallback&) { return false; },
                  [&]<typename Test>(const Test& test) {
                    const auto* other = std::get_if<Test>(&wider.kind);
                    return other && test_implies(test, *other);

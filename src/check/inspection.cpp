@@ -11,6 +11,7 @@
 #include "bind/stored_plan.hpp"
 #include "engine/connection.hpp"
 #include "engine/registry.hpp"
+#include "engine/source_catalog.hpp"
 #include "value/text.hpp"
 
 namespace querygate::check {
@@ -42,11 +43,11 @@ Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspe
     readers.emplace(wanted.emplace_back(resource.table.text()), &resource);
     list_unlisted_columns(resource, inspection.unlisted);
   }
-  const auto catalog = (*connection)->read_catalog(wanted);
+  auto catalog = read_source_catalog(**connection, source, wanted);
   if (!catalog) return catalog.error();
 
   std::vector<const CatalogTable*> used;
-  for (const CatalogTable& table : catalog->tables) {
+  for (CatalogTable& table : catalog->tables) {
     const auto [first, last] = readers.equal_range(table.name.text());
     // A source that no resource names is a replica, which serves the others' tables.
     const bool is_read =
@@ -54,6 +55,7 @@ Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspe
             ? std::ranges::any_of(policy.resources, [&](const Resource& each) { return reads_table(each, table); })
             : std::any_of(first, last, [&](const auto& reader) { return reads_table(*reader.second, table); });
     if (is_read) {
+      if (table.schema.is_callers()) table.schema = catalog->tenant_schema;
       used.push_back(&table);
     } else if (table.in_default_schema && !readers.empty()) {
       inspection.unlisted.push_back(
@@ -81,7 +83,7 @@ Result<Inspection> inspect_sources(const Policy& policy) {
   for (std::size_t index = 0; index < policy.sources.size(); ++index) {
     if (const Status status = inspect_source(policy, index, inspection); !status) return status.error();
   }
-  if (const std::filesystem::path file = policy.audit.file; !file.empty()) {
+  if (const std::filesystem::path file = policy.audit.file; policy.audit.is_to_file()) {
     const bool exists = access(file.c_str(), F_OK) == 0;
     if (access((exists ? file : file.parent_path()).c_str(), W_OK) != 0) {
       inspection.warnings.push_back(
@@ -96,7 +98,7 @@ Result<std::shared_ptr<const Policy>> load_for_review(const Document& document) 
   const auto read_catalog = [](const Source& source, const std::vector<std::string>& tables) -> Result<Catalog> {
     const auto connection = connect(source, Deadline::in(time_to_connect));
     if (!connection) return connection.error();
-    return (*connection)->read_catalog(tables);
+    return read_policy_catalog(**connection, source, tables);
   };
   return load_policy(document, {source_from_url, read_catalog, check_term, check_tool, check_example});
 }

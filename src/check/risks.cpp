@@ -25,8 +25,8 @@ bool depends_on_caller(const Rule& rule) {
                    return depends_on_caller(test.inner[0]) || depends_on_caller(test.relation->last.scope) ||
                           (test.through && depends_on_caller(test.relation->target().scope));
                  },
-                 [](const CallerTest&) { return true; }, [](const ScopeCallback&) { return true; },
-                 [](const VisibilityCallback&) { return true; }},
+                 [](const CallerTest&) { return true; }, [](RowSecurityTest) { return true; },
+                 [](const ScopeCallback&) { return true; }, [](const VisibilityCallback&) { return true; }},
       rule.kind);
 }
 
@@ -118,8 +118,13 @@ class RiskFinder {
   void review_scope(const Resource& resource) {
     if (hides_every_row(resource.scope))
       warn(resource, "no_rows", "Its scope is none, so it shows no row to anyone. Give it a scope, or remove it.");
+    if (resource.row_security_is_open && std::holds_alternative<RowSecurityTest>(resource.scope.kind)) {
+      warn(resource, "open_row_security",
+           "Its scope is the database's, and a policy there admits every row. If that is meant, write scope: public.");
+    }
     if (!resource.scope.is_public()) return;
     const auto tenant = std::ranges::find_if(resource.fields, [&](const Field& field) {
+      if (policy_->is_per_tenant(resource) && draft::looks_like_tenant(field.name.text())) return false;
       return draft::looks_like_tenant(field.name.text()) ||
              scoping_columns_.contains(draft::snake_case(field.name.text()));
     });

@@ -106,7 +106,7 @@ class WideningFinder {
   void compare_settings() {
     compare_other_keys(earlier_.document, edited_.document,
                        {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools", "scopes",
-                        "grants", "notes", "glossary", "examples"});
+                        "grants", "notes", "glossary", "examples", "tracing"});
     const Policy& before = earlier_.policy;
     const Policy& after = edited_.policy;
     constexpr auto limits = std::to_array<std::pair<std::string_view, std::int64_t Limits::*>>(

@@ -17,13 +17,15 @@ class RuleDescriber {
   explicit RuleDescriber(const Caller* caller) : caller_(caller) {}
 
   [[nodiscard]] Phrase describe(const Rule& rule, bool nested) const {
-    return std::visit(Overloaded{[&](const RuleGroup& group) { return describe_group(group, nested); },
-                                 [&](const CallerTest& test) { return describe_caller_test(test); },
-                                 [&](const FieldTest& test) { return describe_field_test(test); },
-                                 [&](const RelationTest& test) { return describe_relation_test(test); },
-                                 [](const ScopeCallback&) { return Phrase(std::string("a callback admits it")); },
-                                 [](const VisibilityCallback&) { return Phrase(std::string("a callback admits it")); }},
-                      rule.kind);
+    return std::visit(
+        Overloaded{[&](const RuleGroup& group) { return describe_group(group, nested); },
+                   [&](const CallerTest& test) { return describe_caller_test(test); },
+                   [&](const FieldTest& test) { return describe_field_test(test); },
+                   [&](const RelationTest& test) { return describe_relation_test(test); },
+                   [](RowSecurityTest) { return Phrase(std::string("the database's row security admits it")); },
+                   [](const ScopeCallback&) { return Phrase(std::string("a callback admits it")); },
+                   [](const VisibilityCallback&) { return Phrase(std::string("a callback admits it")); }},
+        rule.kind);
   }
 
  private:
@@ -49,7 +51,7 @@ class RuleDescriber {
       for (const Value& value : test.values) values.push_back(value_in_words(value));
       return fmt::format("the caller's {} {} {}", test.attribute.name, spell(test.op), join(values, ", "));
     }
-    if (const auto outcome = holds(test, *caller_)) return *outcome;
+    if (const auto outcome = holds(test, *caller_, true)) return *outcome;
     return fmt::format("a test of the caller's {} holds (it is missing or mistyped, so requests are refused)",
                        test.attribute.name);
   }

@@ -15,7 +15,11 @@ namespace {
 Result<std::string> audit_file_of(const Result<Document>& document) {
   if (!document) return document.error();
   std::vector<Issue> issues;
-  std::string file = Setting(document->root, issues)["audit"]["file"].file(document->directory);
+  const Setting setting = Setting(document->root, issues)["audit"]["file"];
+  if (setting.expanded() == AuditSettings::standard_output)
+    return usage_error(document->name +
+                       " sends its records to standard output. Pipe them in: querygate audit report -");
+  std::string file = setting.file(document->directory);
   if (!issues.empty()) return usage_error(issues[0].message);
   if (file.empty()) return usage_error(document->name + " names no audit file. Give one: querygate audit report FILE");
   return file;

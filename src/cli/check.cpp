@@ -155,9 +155,12 @@ Result<std::size_t> check_policy(const Invocation& invocation, const CallerSessi
   const std::size_t accepted = check::drop_accepted(policy, warnings);
   const std::size_t count = warnings.size();
   if (options.access) {
-    const auto view = pipeline->view(session.caller);
+    const auto own = session.gate.pipeline(session.caller);
+    const auto view = own->view(session.caller);
     if (!view) return view.error();
-    for (const std::string& line : check::describe_access(policy, **view, session.caller, warnings)) print_result(line);
+    if (own->shared_policy() != pipeline->shared_policy()) print_degraded(session.gate.degraded());
+    for (const std::string& line : check::describe_access(own->policy(), **view, session.caller, warnings))
+      print_result(line);
     std::erase_if(warnings, [](const check::Finding& warning) { return !warning.subject.empty(); });
   }
   print_findings(policy, invocation.policy_file, warnings);

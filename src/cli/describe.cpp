@@ -61,7 +61,7 @@ Error no_such_root(const View& view, const std::string& name) {
 int run_describe(const Invocation& invocation, const DescribeOptions& options) {
   const auto session = CallerSession::open(invocation);
   if (!session) return report(session.error());
-  const auto current = session->gate.pipeline();
+  const auto current = session->gate.pipeline(session->caller);
   const Pipeline& pipeline = *current;
   const auto seen = pipeline.view(session->caller);
   if (!seen) return report(seen.error());

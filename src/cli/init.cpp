@@ -12,6 +12,7 @@
 #include "engine/connection.hpp"
 #include "engine/registry.hpp"
 #include "engine/sampler.hpp"
+#include "engine/source_catalog.hpp"
 
 namespace querygate::cli {
 namespace {
@@ -45,12 +46,24 @@ draft::Exposure exposure_of(const InitOptions& options) {
 int with_draft(Source source, const draft::Options& options, const std::function<int(draft::Draft&)>& use) {
   auto connection = connect(source, Deadline::in(std::chrono::seconds(10)));
   if (!connection) return report(connection.error());
-  const auto catalog = (*connection)->read_catalog({});
+  const auto catalog = read_policy_catalog(**connection, source, {});
   if (!catalog) return report(catalog.error());
   source.encoding = catalog->encoding;
   auto draft = draft::draft_policy(*catalog, options, sampler(source, *connection, rows_to_draft_from),
                                    match_sampler(source, *connection, rows_to_draft_from));
   return draft ? use(*draft) : report(draft.error());
+}
+
+/// Gives the source the session that its row security seems to expect, if it has any.
+Status adopt_row_security(Source& source, draft::Options& options) {
+  if (!source.engine->has_row_security || options.exposure == draft::Exposure::everything) return Done{};
+  const auto connection = connect(source, Deadline::in(std::chrono::seconds(10)));
+  if (!connection) return connection.error();
+  const auto asked = (*connection)->usual_session();
+  if (!asked) return asked.error();
+  if (const std::optional<UsualSession>& usual = *asked)
+    source.session = options.session.emplace(draft::draft_session(*usual)).session;
+  return Done{};
 }
 
 void print_summary(const draft::Draft& draft, const std::string& file) {
@@ -73,10 +86,12 @@ void print_summary(const draft::Draft& draft, const std::string& file) {
 int print_update(const std::string& file, const std::string& url, draft::Options options) {
   const auto policy = Document::read(file);
   if (!policy) return report(policy.error());
-  const auto source = url.empty() ? draft::DraftSource::of_policy(draft::default_url(*policy), policy->directory)
-                                  : draft::DraftSource::from_url(url, file);
+  auto source = url.empty() ? draft::DraftSource::of_policy(draft::default_url(*policy), policy->directory)
+                            : draft::DraftSource::from_url(url, file);
   if (!source) return report(source.error());
   draft::follow_policy(options, *policy);
+  if (const Status followed = draft::follow_tenancy(source->source, options, *policy); !followed)
+    return report(followed.error());
   return with_draft(source->source, options, [&](draft::Draft& draft) {
     const std::string lines = draft::write_update(draft, *policy, file);
     if (!lines.empty()) print_result(lines);
@@ -89,14 +104,15 @@ int print_update(const std::string& file, const std::string& url, draft::Options
 }  // namespace
 
 int run_init(const Invocation& invocation, const InitOptions& options) {
-  const draft::Options wanted{exposure_of(options), options.schemas, options.tables, !options.no_sample};
+  draft::Options wanted{exposure_of(options), options.schemas, options.tables, !options.no_sample};
   if (options.update) return print_update(invocation.policy_file, options.url, wanted);
   if (options.url.empty()) return report(usage_error("url is required. See `querygate init --help`."));
   const std::string& file = options.output.empty() ? invocation.policy_file : options.output;
   if (std::error_code unknown; file != "-" && std::filesystem::exists(file, unknown))
     return report(cannot_write(file, EEXIST));
-  const auto source = draft::DraftSource::from_url(options.url, file);
+  auto source = draft::DraftSource::from_url(options.url, file);
   if (!source) return report(source.error());
+  if (const Status adopted = adopt_row_security(source->source, wanted); !adopted) return report(adopted.error());
   return with_draft(source->source, wanted, [&](draft::Draft& draft) -> int {
     draft::name_recurring_scopes(draft);
     const std::string text = draft::write_draft(draft, source->written);

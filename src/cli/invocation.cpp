@@ -1,5 +1,7 @@
 #include "cli/invocation.hpp"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "cli/commands.hpp"
@@ -10,6 +12,7 @@
 namespace querygate::cli {
 
 Result<Gate> Invocation::load(Hooks hooks, SchemaFit fit) const {
+  hooks.audit_stream = STDERR_FILENO;
   auto gate = Gate::load(policy_file, std::move(hooks), fit);
   if (!gate) return with_advice(gate.error());
   print_degraded(gate->degraded());

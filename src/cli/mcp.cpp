@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <filesystem>
 #include <mutex>
@@ -19,10 +21,11 @@ void print_cause(const Event& event) {
 /// The policy's toolset, through edits of its files and changes of the schema.
 class ReloadingToolset {
  public:
-  ReloadingToolset(std::optional<http::PolicyWatch> watch, Gate gate)
+  ReloadingToolset(std::optional<http::PolicyWatch> watch, Gate gate, const Caller& caller)
       : watch_(std::move(watch)),
+        caller_(&caller),
         toolset_(std::make_shared<const Toolset>(std::move(gate))),
-        announced_(toolset_->gate().pipeline()->shared_policy()) {}
+        announced_(toolset_->gate().pipeline(*caller_)->shared_policy()) {}
 
   [[nodiscard]] std::shared_ptr<const Toolset> current() const {
     const std::scoped_lock lock(mutex_);
@@ -33,7 +36,7 @@ class ReloadingToolset {
   bool poll() {
     if (watch_) follow_files(*watch_);
     const Gate gate = current()->gate();
-    const auto before = std::exchange(announced_, gate.pipeline()->shared_policy());
+    const auto before = std::exchange(announced_, gate.pipeline(*caller_)->shared_policy());
     if (before == announced_) return false;
     print_degraded(gate.degraded());
     if (announced_->closed.empty() && !before->closed.empty())
@@ -43,8 +46,9 @@ class ReloadingToolset {
 
  private:
   void follow_files(http::PolicyWatch& watch) {
-    const auto gate =
-        watch.poll([&] { return Gate::load(watch.file(), {.observe = print_cause}, SchemaFit::partial); });
+    const auto gate = watch.poll([&] {
+      return Gate::load(watch.file(), {.observe = print_cause, .audit_stream = STDERR_FILENO}, SchemaFit::partial);
+    });
     if (!gate) return;
     if (!*gate) {
       print_note("querygate: The edit is not applied. " + gate->error().describe());
@@ -57,6 +61,7 @@ class ReloadingToolset {
   }
 
   std::optional<http::PolicyWatch> watch_;
+  const Caller* caller_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Toolset> toolset_;
   std::shared_ptr<const Policy> announced_;
@@ -78,7 +83,7 @@ int run_mcp(const Invocation& invocation) {
   auto gate = invocation.load({.observe = print_cause});
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  ReloadingToolset toolset(std::move(watch), *std::move(gate));
+  ReloadingToolset toolset(std::move(watch), *std::move(gate), *caller);
   mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval},
                    *caller, *options);
   return exit_done;

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "policy/settings.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
@@ -22,6 +23,8 @@ Error unreadable_audit(std::string message) {
 /// A file that does not exist yet counts as empty.
 Result<std::int64_t> size_of(const std::string& file) {
   if (file.empty()) return unreadable_audit("The policy names no audit file. Add: audit: {file: audit.jsonl}");
+  if (file == AuditSettings::standard_output)
+    return unreadable_audit("The policy sends its records to standard output, so they cannot be browsed.");
   std::error_code failure;
   const auto size = std::filesystem::file_size(file, failure);
   if (failure == std::errc::no_such_file_or_directory) return 0;

@@ -115,7 +115,7 @@ std::string visible_rows(const Rule& scope, const Caller& caller) {
 }
 
 Result<Json> caller_access(const Gate& gate, const Caller& caller) {
-  const auto pipeline = gate.pipeline();
+  const auto pipeline = gate.pipeline(caller);
   const Policy& policy = pipeline->policy();
   const auto seen = pipeline->view(caller);
   if (!seen) return seen.error();
@@ -151,7 +151,7 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
 }
 
 Result<Json> caller_dictionary(const Gate& gate, const Caller& caller, std::string_view resource) {
-  const auto pipeline = gate.pipeline();
+  const auto pipeline = gate.pipeline(caller);
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
   const Resource* root = (*view)->root(resource);

@@ -18,7 +18,7 @@ Json refusal(const Error& error) { return Json::object({{"refusal", error_for_op
 
 /// Whether the toolset takes whole plans, and offers every resource of this one.
 bool agent_could_send(const Trial& trial, const std::string& root) {
-  const auto current = trial.gate.pipeline();
+  const auto current = trial.gate.pipeline(trial.caller);
   const Pipeline& pipeline = *current;
   const ToolsetOptions& toolset = pipeline.policy().toolset;
   Offer offer = toolset.resources;
@@ -54,7 +54,7 @@ bool is_sought(std::string_view path) {
 Json error_for_operator(const Error& error) { return error.to_json().set("detail", error.detail); }
 
 Json check_plan(const Trial& trial) {
-  const auto current = trial.gate.pipeline();
+  const auto current = trial.gate.pipeline(trial.caller);
   const Pipeline& pipeline = *current;
   const auto statement = trial.gate.explain(trial.plan, trial.caller, trial.options);
   if (!statement) return refusal(statement.error());
@@ -83,8 +83,8 @@ Json check_plan(const Trial& trial) {
 
 Json run_plan(const Trial& trial) {
   const auto started = std::chrono::steady_clock::now();
-  const auto answer =
-      trial.gate.pipeline()->run(plan_from_text(trial.plan), {trial.caller, trial.options, Offer(), audited_as});
+  const auto answer = trial.gate.pipeline(trial.caller)
+                          ->run(plan_from_text(trial.plan), {trial.caller, trial.options, Offer(), audited_as});
   if (!answer) return refusal(answer.error());
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - started;
   Json columns = Json::array();
@@ -95,7 +95,7 @@ Json run_plan(const Trial& trial) {
   return Json::object({{"columns", columns},
                        {"rows", rows},
                        {"truncated", answer->truncated},
-                       {"bytes", answer->to_json(trial.gate.pipeline()->policy().toolset.rows).size()},
+                       {"bytes", answer->to_json(trial.gate.pipeline(trial.caller)->policy().toolset.rows).size()},
                        {"milliseconds", took.count()}});
 }
 
@@ -107,7 +107,8 @@ Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool para
   audit_report::Recurrence recurrence = *counter.commonest(1, 1)[0];
   for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
   // The first line says how often the plan ran, which is not known here.
-  const std::string entry = audit_report::write_named_tool(name, recurrence, &trial.gate.pipeline()->policy());
+  const std::string entry =
+      audit_report::write_named_tool(name, recurrence, &trial.gate.pipeline(trial.caller)->policy());
   return Json::object({{"yaml", entry.substr(entry.find('\n') + 1)}});
 }
 

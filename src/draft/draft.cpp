@@ -156,6 +156,27 @@ void draft_columns(Draft& draft) {
         fmt::format("Named like secrets, but kept because they are keys: {}.", first_few(secret_keys)));
 }
 
+/// Any other table may hold every tenant's rows, so it gets a scope only through those.
+void leave_scopes_to_database(Draft& draft, const DraftSession& session) {
+  draft.session = session.session;
+  draft.caller = session.caller;
+  std::vector<std::string> unguarded;
+  for (DraftResource& resource : draft.resources) {
+    const RowSecurity& security = resource.table->row_security;
+    if (security.binds && !security.is_open) resource.scope = "database";
+    if (!security.binds) unguarded.push_back(resource.name);
+  }
+  const auto is_open = [](const DraftResource& resource) { return resource.table->row_security.is_open; };
+  inherit_scopes(draft, is_open);
+  for (DraftResource& resource : draft.resources) {
+    if (is_open(resource)) resource.scope = "database";
+  }
+  draft.notes.emplace_back(
+      "The database has row security, so each request runs as its caller. Review source.session: it must set what "
+      "your application sets.");
+  if (!unguarded.empty()) draft.notes.push_back(fmt::format("Row security does not guard: {}.", first_few(unguarded)));
+}
+
 }  // namespace
 
 // YAML bounds a key at 1,024 characters as written, and reads `<<` as a merge.
@@ -191,7 +212,15 @@ Result<Draft> draft_policy(const Catalog& catalog, const Options& options, const
   if (options.samples) draft_readings(draft, *catalog.engine, take_sample);
   draft_columns(draft);
   draft_soft_deletes(draft);
-  if (draft.exposure != Exposure::everything) guess_scopes(draft);
+  if (options.session) {
+    leave_scopes_to_database(draft, *options.session);
+  } else if (options.has_own_tables) {
+    for (DraftResource& resource : draft.resources) {
+      if (resource.table->in_default_schema) resource.scope = "public";
+    }
+  } else if (draft.exposure != Exposure::everything) {
+    guess_scopes(draft);
+  }
   return draft;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "draft/naming.hpp"
+#include "draft/session.hpp"
 #include "policy/catalog.hpp"
 #include "policy/sample.hpp"
 #include "querygate/json.hpp"
@@ -32,6 +33,10 @@ struct Options {
   /// The names that a policy has already given to tables, by schema and lowercased table. The default schema is the
   /// empty text.
   std::map<std::pair<std::string, std::string>, std::string> names;
+  /// The catalog was read in this session, and the tables that row security guards leave their scope to it.
+  std::optional<DraftSession> session;
+  /// The default schema is one tenant's own, so its tables need no scope.
+  bool has_own_tables = false;
 };
 
 struct DraftResource;
@@ -73,6 +78,7 @@ struct Draft {
   Exposure exposure = Exposure::nothing;
   /// The attributes that the guessed scopes need, with their types.
   Json caller = Json::object();
+  Session session;
   /// The scopes that several resources have, by name.
   Json scopes = Json::object();
   std::deque<DraftResource> resources;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/registry.hpp"
 #include "policy/setting.hpp"
 #include "policy/yaml.hpp"
 #include "value/file.hpp"
@@ -87,14 +88,31 @@ std::string additions_to(const DraftResource& resource, const Json& resources, W
       write_members(columns, relations));
 }
 
-}  // namespace
-
-std::string default_url(const Document& policy) {
+const Json& default_source(const Document& policy) {
   const Json& sources = policy.root["sources"];
   const Json& named =
       sources.members().size() == 1 ? sources.members()[0].value : sources[policy.root["source"].text()];
-  const Json& source = sources.is_null() ? policy.root["source"] : named;
+  return sources.is_null() ? policy.root["source"] : named;
+}
+
+}  // namespace
+
+std::string default_url(const Document& policy) {
+  const Json& source = default_source(policy);
   return source.is_object() ? source["url"].text() : source.text();
+}
+
+Status follow_tenancy(Source& source, Options& options, const Document& policy) {
+  const Json& written = default_source(policy);
+  if (!written.find("session") && !written.find("per_caller")) return Done{};
+  const auto loaded = load_one_source(policy, written, {.read_url = source_from_url});
+  if (!loaded) return loaded.error();
+  source.session = loaded->session;
+  source.per_caller = loaded->per_caller;
+  source.tenant = loaded->tenant;
+  if (written.find("session")) options.session = DraftSession{source.session};
+  options.has_own_tables = written.find("per_caller") != nullptr;
+  return Done{};
 }
 
 void follow_policy(Options& options, const Document& policy) {

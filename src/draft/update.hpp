@@ -12,6 +12,8 @@ std::string default_url(const Document& policy);
 
 /// Makes the draft use the policy's names for its tables.
 void follow_policy(Options& options, const Document& policy);
+/// Reads the database as the policy's default source does: in its session, and as its sample tenant.
+Status follow_tenancy(Source& source, Options& options, const Document& policy);
 
 /// The lines to add, or nothing. `file` is the policy's own.
 std::string write_update(Draft& draft, const Document& policy, const std::string& file);

@@ -49,6 +49,16 @@ std::string resource_head(const DraftResource& resource, Exposure exposure) {
   return out;
 }
 
+std::string write_source(const Session& session, const std::string& url) {
+  if (session.settings.is_null()) return fmt::format("source: {}\n", to_yaml(url));
+  std::string out = fmt::format("source:\n  url: {}\n  session:\n", to_yaml(url));
+  if (!session.role.empty()) out += fmt::format("    role: {}\n", to_yaml(session.role));
+  out += "    settings:\n";
+  for (const auto& [name, value] : session.settings.members())
+    out += fmt::format("      {}: {}\n", to_yaml(name), to_yaml(value));
+  return out;
+}
+
 Json relation_settings(const DraftRelation& relation) {
   Json settings = Json::object({{"resource", relation.target->name}});
   if (relation.many) settings.set("many", true);
@@ -80,8 +90,8 @@ std::string write_resource(const Draft& draft, const DraftResource& resource) {
 
 std::string write_draft(const Draft& draft, const std::string& source_url) {
   constexpr std::array preambles{closed_preamble, scoped_preamble, open_preamble};
-  std::string out = fmt::format("{}version: 1\nsource: {}\n", preambles.at(static_cast<std::size_t>(draft.exposure)),
-                                to_yaml(source_url));
+  std::string out = fmt::format("{}version: 1\n{}", preambles.at(static_cast<std::size_t>(draft.exposure)),
+                                write_source(draft.session, source_url));
   if (!draft.caller.members().empty()) out += fmt::format("caller: {}\n", to_yaml(draft.caller));
   if (draft.exposure != Exposure::nothing) out += "limits: {relation_depth: 6}\n";
   out += "# audit: {file: audit.jsonl}\n";

@@ -23,6 +23,7 @@ Status for_each_row(Connection& connection, const Statement& statement, const De
 }
 
 Status for_each_row(Connection& connection, const Statement& statement, const std::function<void(TextRow&)>& take) {
+  if (connection.catalog_deadline) return for_each_row(connection, statement, *connection.catalog_deadline, take);
   Status status = for_each_row(connection, statement, Deadline::in(time_to_read_catalog), take);
   if (!status && status.error().failure == Failure::timeout)
     return source_failure("Reading the catalog took over a minute.");

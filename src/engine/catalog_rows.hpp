@@ -16,7 +16,7 @@ Status for_each_row(Connection& connection, const Statement& statement, const De
 /// Removes the keys that name a column which the account cannot read, or an expression.
 void drop_unreadable_keys(Catalog& catalog);
 
-/// A name in the engine's quotes, for statements that are printed for an administrator.
+/// A name in the engine's quotes, for a statement that is printed for an administrator, or a value that names a table.
 std::string quoted_name(std::string_view name, char quote);
 
 }  // namespace querygate

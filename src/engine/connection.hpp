@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <stop_token>
 
@@ -45,6 +47,14 @@ struct WriteAccess {
   std::string read_only_grants;
 };
 
+/// What an application most likely sets before it reads the tables that have row security.
+struct UsualSession {
+  /// Empty for the account's own.
+  std::string role;
+  /// Each setting that the policies read. If they read it as JSON, with the keys that they follow in it.
+  std::map<std::string, std::set<std::vector<std::string>>> settings;
+};
+
 /// A read-only session with one database, used by one thread at a time.
 class Connection {
  public:
@@ -59,13 +69,21 @@ class Connection {
   virtual Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) = 0;
   /// The optimiser's cost, in the engine's own units. Empty where the engine gives none.
   virtual Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) = 0;
-  /// Every table and view that the account can see. With `tables`, the others may come without their columns.
-  virtual Result<Catalog> read_catalog(const std::vector<std::string>& tables) = 0;
+  /// Every table and view that the account can see. With `tables`, the others may come without their columns. With a
+  /// `schema`, those of other schemas may be left out.
+  virtual Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) = 0;
+  /// False for a schema or database that serves the server or the whole application, and may be for one that is absent.
+  virtual Result<bool> may_be_tenants(PerCaller::Kind /*kind*/, const std::string& /*name*/) { return true; }
+  /// Empty if no policy of row security reads a setting.
+  virtual Result<std::optional<UsualSession>> usual_session() { return std::optional<UsualSession>(); }
   virtual Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) = 0;
   /// False once the session is lost or in a state that the next request must not inherit.
   [[nodiscard]] virtual bool usable() const = 0;
   /// As much of `usable` as is known without asking the system. Also false if closing it gives back much memory.
   [[nodiscard]] virtual bool ended_cleanly() const { return usable(); }
+
+  /// Set while a request waits for the catalog, which then has no more time than that request.
+  std::optional<Deadline> catalog_deadline;
 };
 
 }  // namespace querygate

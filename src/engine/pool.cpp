@@ -18,11 +18,17 @@ constexpr std::chrono::milliseconds stale_session_fails_within{250};
 class Pool::Lease {
  public:
   /// The pool is locked.
-  explicit Lease(Pool& pool) : pool_(&pool) {
+  Lease(Pool& pool, std::string database) : database(std::move(database)), pool_(&pool) {
     ++pool.lent_;
-    if (pool.idle_.empty()) return;
-    connection = std::move(pool.idle_.back());
-    pool.idle_.pop_back();
+    std::vector<Idle>& idle = pool.idle_;
+    const auto own = std::ranges::find(idle.rbegin(), idle.rend(), this->database, &Idle::database);
+    if (own != idle.rend()) {
+      connection = std::move(own->connection);
+      idle.erase(std::prev(own.base()));
+    } else if (pool.lent_ + idle.size() > pool.source_.pool_size) {
+      displaced = std::move(idle.front().connection);
+      idle.erase(idle.begin());
+    }
   }
   Lease(const Lease&) = delete;
   Lease(Lease&&) = delete;
@@ -32,11 +38,14 @@ class Pool::Lease {
     if (connection && (std::uncaught_exceptions() > exceptions_ || !connection->ended_cleanly())) connection.reset();
     const std::lock_guard lock(pool_->mutex_);
     --pool_->lent_;
-    if (connection) pool_->idle_.push_back(std::move(connection));
+    if (connection) pool_->idle_.push_back({std::move(database), std::move(connection)});
     pool_->freed_.notify_one();
   }
 
+  std::string database;
   std::unique_ptr<Connection> connection;
+  /// Another database's, which makes room. It is closed once the pool is unlocked.
+  std::unique_ptr<Connection> displaced;
 
  private:
   Pool* pool_;
@@ -45,7 +54,7 @@ class Pool::Lease {
 
 Pool::Pool(Source source, std::unique_ptr<Connection> first) : source_(std::move(source)) {
   idle_.reserve(source_.pool_size);
-  if (first) idle_.push_back(std::move(first));
+  if (first) idle_.push_back({source_.is_per(PerCaller::Kind::database) ? source_.tenant : "", std::move(first)});
 }
 
 bool Pool::is_full() {
@@ -53,7 +62,17 @@ bool Pool::is_full() {
   return lent_ >= source_.pool_size;
 }
 
-Status Pool::lend(const Deadline& deadline, const std::function<Status(Connection&)>& work) {
+// The URL's own database may be a tenant's, and may since have been dropped.
+Status Pool::lend_any(const Deadline& deadline, const Work& work) {
+  Status status = lend({}, deadline, work);
+  if (status || status.error().failure != Failure::unavailable) return status;
+  std::unique_lock lock(mutex_);
+  const std::string latest = idle_.empty() ? "" : idle_.back().database;
+  lock.unlock();
+  return latest.empty() ? status : lend(latest, deadline, work);
+}
+
+Status Pool::lend(const std::string& tenant, const Deadline& deadline, const Work& work) {
   std::unique_lock lock(mutex_);
   const auto has_room = [&] { return lent_ < source_.pool_size; };
   if (!has_room() && !freed_.wait_until(lock, deadline.stop,
@@ -62,8 +81,9 @@ Status Pool::lend(const Deadline& deadline, const std::function<Status(Connectio
     return source_failure(fmt::format("All {} connections to source {} stayed busy. See pool_size and pool_wait_ms.",
                                       source_.pool_size, source_.name));
   }
-  Lease lease(*this);
+  Lease lease(*this, source_.is_per(PerCaller::Kind::database) ? tenant : "");
   lock.unlock();
+  lease.displaced.reset();
   if (deadline.over()) return deadline.error();
 
   if (lease.connection && lease.connection->usable()) {
@@ -75,7 +95,9 @@ Status Pool::lend(const Deadline& deadline, const std::function<Status(Connectio
     }
   }
   lease.connection.reset();
-  auto opened = connect(source_, deadline);
+  Source source = source_;
+  source.tenant = lease.database;
+  auto opened = connect(source, deadline);
   if (!opened) return opened.error();
   lease.connection = *std::move(opened);
   return work(*lease.connection);

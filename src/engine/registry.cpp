@@ -7,6 +7,7 @@
 #include "engine/mysql/engine.hpp"
 #include "engine/postgres/engine.hpp"
 #include "engine/sqlite/engine.hpp"
+#include "engine/tenant_files.hpp"
 #include "engine/trino/engine.hpp"
 #include "value/text.hpp"
 
@@ -56,6 +57,12 @@ Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline
   if (!source.engine->is_file && has_unescaped_password(source.address)) {
     return source_failure(
         "The URL has an @ out of place. In a password or an option, write @ / ? # as %40 %2F %3F %23.");
+  }
+  if (source.engine->is_file && source.per_caller) {
+    Source file = source;
+    file.address = tenant_file(source).string();
+    file.per_caller.reset();
+    return connect(file, deadline);
   }
   if (const Engine& engine = engine_of(*source.engine); engine.connect) return engine.connect(source, deadline);
   std::string option(source.engine->scheme);

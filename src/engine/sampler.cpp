@@ -69,7 +69,7 @@ class Sampler {
  private:
   [[nodiscard]] bool is_connected(const Deadline& deadline) const {
     if (deadline.over()) return false;
-    if ((*connection_)->usable()) return true;
+    if (*connection_ && (*connection_)->usable()) return true;
     auto opened = connect(source_, deadline);
     if (!opened) return false;
     *connection_ = *std::move(opened);
@@ -77,7 +77,10 @@ class Sampler {
   }
 
   [[nodiscard]] std::unique_ptr<Dialect> dialect() const {
-    return engine_of(*source_.engine).dialect(source_.encoding);
+    auto made = engine_of(*source_.engine).dialect(source_.encoding);
+    // The table that is sampled was found in the catalog under this name.
+    made->tenant_schema = Identifier::from_catalog(source_.tenant);
+    return made;
   }
 
   /// Gives the number of rows, unless it fails.

@@ -94,6 +94,9 @@ std::string Answer::to_csv() const {
   return out;
 }
 
-Json Explanation::to_json() const { return Json::object({{"sql", sql}, {"bindings", bindings}}); }
+Json Explanation::to_json() const {
+  Json explained = Json::object({{"sql", sql}, {"bindings", bindings}});
+  return settings.is_null() ? explained : explained.set("settings", settings);
+}
 
 }  // namespace querygate

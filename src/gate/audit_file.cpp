@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <climits>
 #include <system_error>
 
 namespace querygate {
@@ -44,9 +46,26 @@ Status AuditFile::open_current() {
   return Done{};
 }
 
+// A pipe may take a record in parts, and may be full.
+Status AuditFile::write_to_stream(std::string_view line) {
+  constexpr int longest_wait_ms = 5000;
+  pollfd output{.fd = stream_, .events = POLLOUT, .revents = 0};
+  for (last_error_ = 0; !line.empty() && last_error_ == 0;) {
+    const int ready = poll(&output, 1, longest_wait_ms);
+    // A pipe that polls as writable takes PIPE_BUF bytes without blocking.
+    const ssize_t written = ready > 0 ? write(stream_, line.data(), std::min<std::size_t>(line.size(), PIPE_BUF)) : -1;
+    if (written > 0) line.remove_prefix(static_cast<std::size_t>(written));
+    if (written > 0) torn_ = !line.empty();
+    if (written < 0 && (ready == 0 || (errno != EINTR && errno != EAGAIN)))
+      last_error_ = ready == 0 ? ETIMEDOUT : errno;
+  }
+  return last_error_ == 0 ? Status(Done{}) : failure(last_error_);
+}
+
 Status AuditFile::append(const Event& event) {
   std::string line = audit_line(event, settings_.values);
   std::unique_lock lock(mutex_);
+  if (!settings_.is_to_file()) return write_to_stream(torn_ ? '\n' + line : line);
   if (Status opened = open_current(); !opened) return opened;
   if (torn_) line.insert(0, 1, '\n');
   const ssize_t written = write(*descriptor_, line.data(), line.size());
@@ -63,6 +82,7 @@ Status AuditFile::append(const Event& event) {
 
 Status AuditFile::ready() {
   const std::lock_guard lock(mutex_);
+  if (!settings_.is_to_file()) return last_error_ == 0 ? Status(Done{}) : write_to_stream("\n");
   if (Status opened = open_current(); !opened) return opened;
   // A blank line is no record, and shows whether a full disk has room again.
   if (last_error_ != 0 && write(*descriptor_, "\n", 1) != 1) return failure(errno);

@@ -12,7 +12,8 @@ namespace querygate {
 /// of one loses nothing that it had answered. It follows a rotation by itself. Thread-safe.
 class AuditFile {
  public:
-  explicit AuditFile(AuditSettings settings) : settings_(std::move(settings)) {}
+  /// `stream` stands for standard output.
+  AuditFile(AuditSettings settings, int stream) : settings_(std::move(settings)), stream_(stream) {}
 
   Status append(const Event& event);
   /// Whether the file can be opened, and the last record went in.
@@ -20,9 +21,11 @@ class AuditFile {
 
  private:
   Status open_current();
+  Status write_to_stream(std::string_view line);
   [[nodiscard]] Error failure(int cause) const;
 
   AuditSettings settings_;
+  int stream_;
   std::mutex mutex_;
   std::shared_ptr<const int> descriptor_;
   std::pair<std::uint64_t, std::uint64_t> identity_;

@@ -24,7 +24,7 @@ Error foreign_cursor() {
 
 }  // namespace
 
-Result<Compiled> compile(const Json& plan, BindRequest request, bool from_named_tool) {
+Result<Compiled> compile(const Json& plan, BindRequest request, const Tenant* tenant, bool from_named_tool) {
   const syntax::ParsedPlan parsed = syntax::parse(plan, from_named_tool);
   const bool cursor_fits = open_cursor(parsed, plan, request);
 
@@ -36,7 +36,9 @@ Result<Compiled> compile(const Json& plan, BindRequest request, bool from_named_
   Result<LoweredPlan> lowered = lower_plan(*std::move(bound), engine.rewrites);
   if (!lowered) return std::move(lowered.error());
 
-  Result<Statement> statement = write_statement(*lowered, *engine.dialect((*lowered)->encoding), request.policy.limits);
+  const std::unique_ptr<Dialect> dialect = engine.dialect((*lowered)->encoding);
+  if (tenant) dialect->tenant_schema = tenant->schemas[(*lowered)->source];
+  Result<Statement> statement = write_statement(*lowered, *dialect, request.policy.limits);
   if (!statement) return std::move(statement.error());
   return Compiled{*std::move(lowered), *std::move(statement),
                   request.page ? request.page->clock.value_or(request.now) : request.now};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/tenant.hpp"
 #include "lower/lower.hpp"
 #include "sql/statement.hpp"
 
@@ -12,7 +13,7 @@ struct Compiled {
   Instant clock;
 };
 
-/// Turns a tidied plan into a statement. It needs no connection.
-Result<Compiled> compile(const Json& plan, BindRequest request, bool from_named_tool = false);
+/// Turns a tidied plan into a statement. It needs no connection. `tenant` is null if no source is `per_caller`.
+Result<Compiled> compile(const Json& plan, BindRequest request, const Tenant* tenant, bool from_named_tool);
 
 }  // namespace querygate

@@ -43,6 +43,7 @@ void list_members(const Event& event, bool with_values, Add add) {
   add_text("tool", filter ? filter->tool() : event.tool);
   if (with_values && !event.plan.is_null()) add_tree("plan", event.plan);
   if (filter && event.plan.is_object()) add_tree("plan", filter->plan());
+  if (with_values && !event.arguments.is_null()) add_tree("arguments", event.arguments);
   add_text("sql", event.statement.sql);
   if (with_values && !event.statement.sql.empty()) add("bindings", event.statement.bindings);
   if (event.stage == Stage::executed) {
@@ -57,7 +58,7 @@ void list_members(const Event& event, bool with_values, Add add) {
 }  // namespace
 
 std::string_view name(Stage stage) {
-  constexpr std::array names{"validated", "rejected", "executed", "failed"};
+  constexpr std::array names{"validated", "rejected", "executed", "failed", "described"};
   return names.at(static_cast<std::size_t>(stage));
 }
 

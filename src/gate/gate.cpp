@@ -30,22 +30,28 @@ Result<Gate> Gate::open(const PolicyBuilder& policy, Hooks hooks, SchemaFit fit)
 }
 
 Result<Answer> Gate::run(std::string_view plan_json, const Caller& caller, const RunOptions& options) const {
-  return pipeline()->run(plan_from_text(plan_json), {caller, options, Offer()});
+  return pipeline(caller)->run(plan_from_text(plan_json), {caller, options, Offer()});
 }
 
 Result<Explanation> Gate::explain(std::string_view plan_json, const Caller& caller, const RunOptions& options) const {
-  return pipeline()->explain(plan_from_text(plan_json), {caller, options, Offer()});
+  return pipeline(caller)->explain(plan_from_text(plan_json), {caller, options, Offer()});
 }
 
 const std::string& Gate::fingerprint() const { return live_->fingerprint(); }
 
 std::vector<Issue> Gate::degraded() const {
-  const auto current = pipeline();
-  std::vector<Issue> parts;
-  for (const auto& [path, cause] : current->policy().closed) parts.push_back(cause);
-  return parts;
+  live_->follow();
+  return live_->degraded();
 }
 
-std::shared_ptr<const Pipeline> Gate::pipeline() const { return live_->follow(); }
+std::shared_ptr<const Pipeline> Gate::pipeline(const Caller& caller) const {
+  live_->follow();
+  return live_->current(caller);
+}
+
+std::shared_ptr<const Pipeline> Gate::pipeline() const {
+  live_->follow();
+  return live_->current();
+}
 
 }  // namespace querygate

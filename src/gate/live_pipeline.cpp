@@ -26,14 +26,34 @@ Result<std::shared_ptr<LivePipeline>> LivePipeline::open(Document document, Hook
 }
 
 LivePipeline::LivePipeline(Document document, Hooks hooks, std::shared_ptr<const Pipeline> first)
-    : document_(std::move(document)),
-      hooks_(std::move(hooks)),
-      fingerprint_(first->policy().fingerprint),
-      current_(std::move(first)) {}
+    : document_(std::move(document)), hooks_(std::move(hooks)), fingerprint_(first->policy().fingerprint) {
+  adopt(std::move(first));
+}
+
+void LivePipeline::adopt(std::shared_ptr<const Pipeline> opened) {
+  if (opened->policy().has_tenants()) tenants_ = std::make_shared<Tenants>(document_, opened);
+  current_ = std::move(opened);
+}
 
 std::shared_ptr<const Pipeline> LivePipeline::current() const {
   const std::scoped_lock lock(mutex_);
   return current_;
+}
+
+std::shared_ptr<const Pipeline> LivePipeline::current(const Caller& caller) const {
+  std::unique_lock lock(mutex_);
+  if (!tenants_) return current_;
+  const std::shared_ptr<Tenants> tenants = tenants_;
+  lock.unlock();
+  return tenants->pipeline(caller);
+}
+
+std::vector<Issue> LivePipeline::degraded() const {
+  const std::scoped_lock lock(mutex_);
+  if (tenants_) return tenants_->degraded();
+  std::vector<Issue> parts;
+  for (const auto& [path, cause] : current_->policy().closed) parts.push_back(cause);
+  return parts;
 }
 
 bool LivePipeline::is_due() const {
@@ -41,16 +61,15 @@ bool LivePipeline::is_due() const {
   return Clock::now() - read_at_ >= std::clamp(last_took_ * pause.multiple, pause.least, pause.most);
 }
 
-std::shared_ptr<const Pipeline> LivePipeline::follow() {
+void LivePipeline::follow() {
   std::unique_lock lock(mutex_);
-  if (reading_ || !is_due()) return current_;
+  if (reading_ || !is_due()) return;
   // If no thread can be had, a later request tries again.
   reading_ = static_cast<bool>(contained([&]() -> Status {
     reader_ = std::jthread([this](const std::stop_token& stop) { read_schema(stop); });
     return Done{};
   }));
   finished_.wait_for(lock, longest_wait_for_reading, [&] { return !reading_; });
-  return current_;
 }
 
 // After a failure the pipeline stays as it was, and its catalog still differs at the next reading.
@@ -62,10 +81,10 @@ void LivePipeline::read_schema(const std::stop_token& stop) {
     const bool changed = old->schema_has_changed(stop);
     took = Clock::now() - started;
     if (!changed || stop.stop_requested()) return Done{};
-    auto fresh = Pipeline::open(document_, hooks_, SchemaFit::partial, &old->policy());
+    auto fresh = Pipeline::open(document_, hooks_, SchemaFit::partial, old.get());
     if (!fresh) return fresh.error();
     const std::scoped_lock lock(mutex_);
-    current_ = *std::move(fresh);
+    adopt(*std::move(fresh));
     return Done{};
   }));
   const std::scoped_lock lock(mutex_);

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "gate/pipeline.hpp"
-#include "policy/load.hpp"
+#include "gate/tenants.hpp"
 
 namespace querygate {
 
@@ -18,8 +18,12 @@ class LivePipeline {
 
   /// Never waits.
   [[nodiscard]] std::shared_ptr<const Pipeline> current() const;
+  /// The one that serves this caller. It waits only for the catalog of the caller's tenant.
+  [[nodiscard]] std::shared_ptr<const Pipeline> current(const Caller& caller) const;
+  /// See `Gate::degraded`. Never waits.
+  [[nodiscard]] std::vector<Issue> degraded() const;
   /// If a reading of the catalog is due, starts it and waits briefly for its outcome.
-  [[nodiscard]] std::shared_ptr<const Pipeline> follow();
+  void follow();
 
   [[nodiscard]] const std::string& fingerprint() const { return fingerprint_; }
 
@@ -27,6 +31,8 @@ class LivePipeline {
   using Clock = std::chrono::steady_clock;
   void read_schema(const std::stop_token& stop);
   [[nodiscard]] bool is_due() const;
+  /// Needs the lock.
+  void adopt(std::shared_ptr<const Pipeline> opened);
 
   Document document_;
   Hooks hooks_;
@@ -34,6 +40,8 @@ class LivePipeline {
   mutable std::mutex mutex_;
   std::condition_variable finished_;
   std::shared_ptr<const Pipeline> current_;
+  /// Null unless a source is `per_caller`.
+  std::shared_ptr<Tenants> tenants_;
   bool reading_ = false;
   Clock::time_point read_at_ = Clock::now();
   Clock::duration last_took_{};

@@ -2,18 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "engine/pool.hpp"
-#include "gate/audit_file.hpp"
 #include "gate/compile.hpp"
 #include "gate/contained.hpp"
 #include "gate/cursor.hpp"
 #include "gate/nearest.hpp"
+#include "gate/runtime.hpp"
+#include "gate/statement_span.hpp"
 #include "gate/without_values.hpp"
 #include "syntax/tidy.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 #include "value/unit_vector.hpp"
-#include "vector/embeddings.hpp"
 
 // The path of a request, from top to bottom.
 namespace querygate {
@@ -26,22 +25,48 @@ Event event_for(const Request& request) {
   return {.time = std::chrono::system_clock::now(), .request_id = id.empty() ? new_request_id() : id};
 }
 
+/// Ends the span when the work does.
+template <typename Work>
+auto traced(Span span, Work work) {
+  auto outcome = work();
+  if (!outcome) span.fail(name(outcome.error().failure));
+  // A parameter may otherwise outlive the call.
+  span = {};
+  return outcome;
+}
+
 /// The audit record has the plan in its long form, and the reply points into the plan as it was sent.
 Error as_sent(Error error, const syntax::PathMap& paths) {
   paths.point_at_sent(error.issues);
   return error;
 }
 
+/// Whether both would find the same rows for a caller, if they held the same data.
+bool treat_callers_alike(const Source& one, const Source& other) {
+  const auto layout = [](const Source& source) {
+    return source.per_caller ? std::optional(std::pair(source.per_caller->kind, source.per_caller->pattern))
+                             : std::nullopt;
+  };
+  return one.session == other.session && layout(one) == layout(other);
+}
+
 Result<std::size_t> chosen_source(const Policy& policy, const LoweredPlan& plan, const std::string& name) {
   if (name.empty()) return plan->source;
+  const auto unfit = [](std::string cause) {
+    return Error{.failure = Failure::invalid_usage,
+                 .message = "The run names a source that cannot serve this plan.",
+                 .detail = std::move(cause)};
+  };
   const Source* source = find_named(policy.sources, name);
-  if (source && source->engine->scheme == plan->engine->scheme)
-    return static_cast<std::size_t>(source - policy.sources.data());
-  return Error{.failure = Failure::invalid_usage,
-               .message = "The run names a source that cannot serve this plan.",
-               .detail = source ? fmt::format("Source {} is not {}.", quote(name), plan->engine->name)
-                                : fmt::format("There is no source {}. The policy has: {}.", quote(name),
-                                              join(names_of(policy.sources), ", "))};
+  if (!source) {
+    return unfit(
+        fmt::format("There is no source {}. The policy has: {}.", quote(name), join(names_of(policy.sources), ", ")));
+  }
+  if (source->engine->scheme != plan->engine->scheme)
+    return unfit(fmt::format("Source {} is not {}.", quote(name), plan->engine->name));
+  if (!treat_callers_alike(*source, policy.sources[plan->source]))
+    return unfit(fmt::format("Source {} has another session or per_caller than the plan's own.", quote(name)));
+  return static_cast<std::size_t>(source - policy.sources.data());
 }
 
 /// The agent is told no figure, since an estimate also counts rows that are out of scope.
@@ -68,13 +93,15 @@ Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) con
   const auto started = Deadline::Clock::now();
   Event event = event_for(request);
   syntax::PathMap paths;
+  Span own_span = start_span(request.options, "querygate run");
+  const Span& span = request.options.span ? *request.options.span : own_span;
   Result<Answer> answer = contained([&]() -> Result<Answer> {
     describe(event, request);
-    auto compiled = prepare(read, request, event, paths);
+    auto compiled = traced(span.child("compile"), [&] { return prepare(read, request, event, paths); });
     if (!compiled) return compiled.error();
-    if (hooks_.approve && !hooks_.approve(event))
+    if (runtime_->hooks.approve && !runtime_->hooks.approve(event))
       return Error{.failure = Failure::not_approved, .message = "The plan was not approved."};
-    return execute(*compiled, request, event.plan);
+    return execute(*compiled, request, event.plan, span);
   });
   if (answer) {
     answer->request_id = event.request_id;
@@ -84,7 +111,9 @@ Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) con
   } else {
     event.error = answer.error();
   }
-  if (Status recorded = record(event, started); !recorded) return as_sent(std::move(recorded.error()), paths);
+  if (own_span) own_span.set("querygate.request_id", event.request_id);
+  Status recorded = traced(std::move(own_span), [&] { return record(event, started); });
+  if (!recorded) return as_sent(std::move(recorded.error()), paths);
   return answer;
 }
 
@@ -94,7 +123,8 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
   if ((options.timeout && options.timeout->count() < 1) || options.max_rows == 0U) {
     return Error{.failure = Failure::invalid_usage, .message = "A run's timeout and row cap must be at least 1."};
   }
-  const auto view = views_.of(request.caller);
+  if (!tenant_) return tenant_.error();
+  const auto view = fitted_->views.of(request.caller);
   Json& plan = event.plan;
   if (const Status was_read = read(*view, plan); !was_read) return was_read.error();
   if (auto issue = tidy_plan(plan, paths)) return refused_plan({*std::move(issue)});
@@ -102,51 +132,60 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
 
   const Instant now{
       std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
-  const std::size_t max_rows = options.max_rows.value_or(policy_->limits.max_rows);
-  auto compiled =
-      compile(plan, {*policy_, *view, &request.caller, request.offer, now, max_rows}, request.from_named_tool);
+  const std::size_t max_rows = options.max_rows.value_or(policy().limits.max_rows);
+  auto compiled = compile(plan, {policy(), *view, &request.caller, request.offer, now, max_rows}, tenant(),
+                          request.from_named_tool);
   if (!compiled) return std::move(compiled.error());
 
-  const auto source = chosen_source(*policy_, compiled->plan, options.source);
+  const auto source = chosen_source(policy(), compiled->plan, options.source);
   if (!source) return source.error();
+  auto settings = session_values(policy().sources[*source].session, policy().attributes, request.caller);
+  if (!settings) return settings.error();
+  compiled->statement.settings = *std::move(settings);
   compiled->statement.caller_id = request.caller.id();
   compiled->statement.request_id = event.request_id;
-  if (is_watched()) event.statement = compiled->statement.explained();
+  if (runtime_->is_watched()) event.statement = compiled->statement.explained();
   return Prepared{*std::move(compiled), *source};
 }
 
-Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, const Json& written) const {
+Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, const Json& written,
+                                 const Span& span) const {
   const LoweredPlan& plan = compiled.plan;
   Statement& statement = compiled.statement;
   std::vector<float> sought;
   if (plan->similarity) {
-    auto embedded = embeddings_->of(*plan->similarity->column, plan->similarity->text, request.options.stop);
+    auto embedded = runtime_->embeddings.of(*plan->similarity->column, plan->similarity->text, request.options.stop);
     if (!embedded) return embedded.error();
     sought = *std::move(embedded);
     for (const std::size_t slot : statement.vector_slots) statement.bindings[slot] = spell_vector(sought);
   }
 
-  const Limits& limits = policy_->limits;
+  const Limits& limits = policy().limits;
   const auto timeout = request.options.timeout.value_or(std::chrono::milliseconds(limits.timeout_ms));
   const Deadline deadline =
       Deadline::in(std::min<std::chrono::milliseconds>(timeout, std::chrono::days(365)), request.options.stop);
   std::optional<Rows> rows;
-  const Status ran = pools_[compiled.source]->lend(deadline, [&](Connection& connection) {
+  const Source& source = policy().sources[compiled.source];
+  const auto read_rows = [&](Connection& connection) {
     rows.emplace(plan, std::min(limits.max_result_bytes, request.max_bytes.value_or(limits.max_result_bytes)));
-    if (Status affordable = check_cost(connection, statement, policy_->sources[compiled.source].max_cost, deadline);
-        !affordable)
+    if (Status affordable = check_cost(connection, statement, source.max_cost, deadline); !affordable)
       return affordable;
     if (plan->similarity) return find_nearest(connection, plan, statement, sought, deadline, *rows);
     return connection.query(statement, deadline, [&](std::span<const Cell> cells) { return rows->add(cells); });
-  });
+  };
+  Span running = statement_span(span, policy(), source, plan, statement);
+  const Status ran =
+      runtime_->pools[compiled.source].lend(tenant() ? tenant()->names[plan->source] : "", deadline, read_rows);
+  if (!ran) running.fail(name(ran.error().failure));
   if (!ran) return ran.error();
 
   Answer answer = rows->finish();
+  if (running) running.set("db.response.returned_rows", answer.rows.size());
   if (!rows->has_more() || plan->similarity) return answer;
   const Page next{plan->position + std::ssize(answer.rows), rows->last_keys(),
                   plan->uses_clock ? std::optional(compiled.clock) : std::nullopt};
   if (!next.keys.empty() || next.position <= limits.max_offset) {
-    answer.next_cursor = write_cursor(next, {written, request.caller, policy_->cursor_secret});
+    answer.next_cursor = write_cursor(next, {written, request.caller, policy().cursor_secret});
   }
   return answer;
 }
@@ -159,7 +198,7 @@ Status Pipeline::record(Event& event, Deadline::Clock::time_point started) const
                         error.failure == Failure::unavailable;
     event.stage = failed ? Stage::failed : Stage::rejected;
     event.error = std::move(error);
-    if (is_watched()) event.declared_names = declared_names_in(event, *policy_);
+    if (runtime_->is_watched()) event.declared_names = declared_names_in(event, policy());
   };
   if (event.error) {
     note_doubt(*event.error);
@@ -167,23 +206,24 @@ Status Pipeline::record(Event& event, Deadline::Clock::time_point started) const
   }
   event.duration = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::Clock::now() - started);
   const Status observed = contained([&]() -> Status {
-    if (hooks_.observe) hooks_.observe(event);
+    if (runtime_->hooks.observe) runtime_->hooks.observe(event);
     return Done{};
   });
   if (!observed) end_in(observed.error());
-  if (const Status audited = audit_ ? contained([&] { return audit_->append(event); }) : Done{}; !audited)
+  if (const Status audited = runtime_->audit ? contained([&] { return runtime_->audit->append(event); }) : Done{};
+      !audited)
     end_in(audited.error());
   if (event.error) return *event.error;
   return Done{};
 }
 
 void Pipeline::describe(Event& event, const Request& request) const {
-  if (!is_watched()) return;
+  if (!runtime_->is_watched()) return;
   event.traceparent = request.options.traceparent;
   event.caller = request.caller;
   event.prompt = request.options.prompt;
   event.tool = request.tool;
-  event.policy_fingerprint = policy_->fingerprint;
+  event.policy_fingerprint = policy().fingerprint;
 }
 
 Status Pipeline::validate(const PlanReader& read, const Request& request) const {
@@ -210,6 +250,15 @@ Error Pipeline::refuse(Error error, const Request& request) const {
   describe(event, request);
   event.error = std::move(error);
   return record(event, Deadline::Clock::now()).error();
+}
+
+Status Pipeline::note_described(Json arguments, const Request& request) const {
+  Event event = event_for(request);
+  describe(event, request);
+  event.stage = Stage::described;
+  event.arguments = std::move(arguments);
+  event.declared_names = {event.tool};
+  return record(event, Deadline::Clock::now());
 }
 
 PlanReader plan_from_text(std::string_view text, std::string_view resource) {

@@ -3,14 +3,14 @@
 #include <atomic>
 
 #include "bind/bind.hpp"
-#include "engine/connection.hpp"
+#include "gate/fitted_policy.hpp"
+#include "gate/tenant.hpp"
 #include "querygate/gate.hpp"
+#include "trace/span.hpp"
 
 namespace querygate {
 
-class AuditFile;
-class Embeddings;
-class Pool;
+struct Runtime;
 
 struct Request {
   const Caller& caller;
@@ -32,27 +32,27 @@ using PlanReader = std::function<Status(const View& view, Json& plan)>;
 /// Reads a plan from an agent's text, which must outlive the reader. A `resource` replaces the plan's own.
 PlanReader plan_from_text(std::string_view text, std::string_view resource = {});
 
-/// What a `Gate` is inside, and the one way from a plan to rows for every adapter. Thread-safe.
+/// What a `Gate` is inside, and the one way from a plan to rows for every adapter. Where each tenant has its own
+/// tables, a pipeline serves one tenant, and the one that was opened serves nobody. Thread-safe.
 class Pipeline {
  public:
   /// `earlier` is what the same document gave before the schema changed.
   static Result<std::shared_ptr<const Pipeline>> open(const Document& document, Hooks hooks, SchemaFit fit,
-                                                      const Policy* earlier = nullptr);
-  /// By source. The connection that read a catalog serves the first request.
-  using OpenConnections = std::map<std::string, std::unique_ptr<Connection>>;
-  /// By source: the tables that the policy names, and what the catalog said.
-  using Catalogs = std::map<std::string, std::pair<std::vector<std::string>, Catalog>>;
-  Pipeline(std::shared_ptr<const Policy> policy, Hooks hooks, OpenConnections opened, Catalogs catalogs);
-  Pipeline(const Pipeline&) = delete;
-  Pipeline(Pipeline&&) = delete;
-  Pipeline& operator=(const Pipeline&) = delete;
-  Pipeline& operator=(Pipeline&&) = delete;
-  ~Pipeline();
+                                                      const Pipeline* earlier = nullptr);
+  /// The connection that read a source's catalog serves its first request.
+  Pipeline(std::shared_ptr<const FittedPolicy> fitted, Hooks hooks, OpenConnections opened);
+  /// For one tenant of the pipeline that was opened. Without a tenant, it refuses every request with that error.
+  Pipeline(const Pipeline& opened, std::shared_ptr<const FittedPolicy> fitted,
+           Result<std::shared_ptr<const Tenant>> tenant);
 
-  [[nodiscard]] const Policy& policy() const { return *policy_; }
+  [[nodiscard]] const Policy& policy() const { return *fitted_->policy; }
   /// For keeping the policy without the connections.
-  [[nodiscard]] const std::shared_ptr<const Policy>& shared_policy() const { return policy_; }
-  /// Fails if a visibility callback throws.
+  [[nodiscard]] const std::shared_ptr<const Policy>& shared_policy() const { return fitted_->policy; }
+  [[nodiscard]] const std::shared_ptr<const FittedPolicy>& fitted() const { return fitted_; }
+  [[nodiscard]] Runtime& runtime() const { return *runtime_; }
+  /// Null if no source is `per_caller`.
+  [[nodiscard]] const Tenant* tenant() const { return tenant_ ? tenant_->get() : nullptr; }
+  /// Fails if the caller's tenant is not known, or a visibility callback throws.
   [[nodiscard]] Result<std::shared_ptr<const View>> view(const Caller& caller) const;
 
   [[nodiscard]] Result<Answer> run(const PlanReader& read, const Request& request) const;
@@ -62,32 +62,31 @@ class Pipeline {
   [[nodiscard]] Result<Explanation> explain(const PlanReader& read, const Request& request) const;
   /// Audits a refusal that an adapter made, such as a rate limit, and gives the error to reply with.
   [[nodiscard]] Error refuse(Error error, const Request& request) const;
+  /// Audits a request that was told what there is to read. If this fails, it must not be told.
+  [[nodiscard]] Status note_described(Json arguments, const Request& request) const;
+  /// A span for a request, unless its adapter has started one.
+  [[nodiscard]] Span start_span(const RunOptions& options, std::string_view name,
+                                Span::Kind kind = Span::Kind::internal) const;
   /// Whether every source answers and the audit file can be written.
   [[nodiscard]] Status ready(std::chrono::milliseconds timeout) const;
 
   /// Whether a request has ended in a way that a changed schema would explain, since the last `schema_has_changed`.
   [[nodiscard]] bool doubts_schema() const { return doubts_schema_; }
-  /// Reads the catalogs again. A source that does not answer counts as unchanged.
+  /// Reads the catalogs again, apart from tenants' own. A source that does not answer counts as unchanged.
   [[nodiscard]] bool schema_has_changed(const std::stop_token& stop) const;
 
  private:
   /// A compiled plan, and the source that will run it.
   struct Prepared;
   Result<Prepared> prepare(const PlanReader& read, const Request& request, Event& event, syntax::PathMap& paths) const;
-  Result<Answer> execute(Prepared& compiled, const Request& request, const Json& written) const;
+  Result<Answer> execute(Prepared& compiled, const Request& request, const Json& written, const Span& span) const;
   Status record(Event& event, Deadline::Clock::time_point started) const;
   void describe(Event& event, const Request& request) const;
   void note_doubt(const Error& error) const;
-  /// An event is filled in only if something will read it.
-  [[nodiscard]] bool is_watched() const { return audit_ || hooks_.approve || hooks_.observe; }
 
-  std::shared_ptr<const Policy> policy_;
-  Hooks hooks_;
-  ViewCache views_;
-  std::vector<std::unique_ptr<Pool>> pools_;
-  std::unique_ptr<AuditFile> audit_;
-  std::unique_ptr<Embeddings> embeddings_;
-  Catalogs catalogs_;
+  std::shared_ptr<const FittedPolicy> fitted_;
+  std::shared_ptr<Runtime> runtime_;
+  Result<std::shared_ptr<const Tenant>> tenant_;
   mutable std::atomic<bool> doubts_schema_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "http/admission.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace querygate::http {
@@ -7,9 +8,11 @@ namespace querygate::http {
 struct Admission::PendingJob {
   std::shared_ptr<RequestContext> context;
   Job job;
-  std::string caller;
+  /// The caller's own is first.
+  std::vector<auth::Account> accounts;
   std::chrono::steady_clock::time_point give_up_at;
-  std::int64_t reserved_rows = 0;
+  auth::Amounts reserved;
+  auth::Amounts used;
   Response response;
 
   void set_refusal(const Error& error, std::chrono::seconds retry_after) {
@@ -19,18 +22,23 @@ struct Admission::PendingJob {
                    .with("Retry-After", std::to_string(retry_after.count()));
   }
 
-  /// Caps the answer at what the caller has left. False if that is nothing.
-  bool reserve_rows(auth::RateLimiter& limiter) {
-    const RateLimits& limits = context->deployment->server().rate;
-    if (!job.reads || limits.rows_per_hour == 0) return true;
-    const auto rows = limiter.reserve_rows(caller, limits, context->deployment->policy().limits.max_rows, give_up_at,
-                                           context->options.stop);
-    if (!rows) {
-      set_refusal({.failure = Failure::rate_limited, .message = rows.error().message}, rows.error().retry_after);
+  /// Caps the answer and its time at what the accounts have left. False if that is nothing.
+  bool reserve(auth::RateLimiter& limiter) {
+    const auto is_budgeted = [](const auth::Account& account) {
+      return account.limits->rows_per_hour > 0 || account.limits->seconds_per_hour > 0;
+    };
+    if (!job.reads || std::ranges::none_of(accounts, is_budgeted)) return true;
+    const Limits& limits = context->deployment->policy().limits;
+    const auto granted =
+        limiter.reserve(accounts, {limits.max_rows, limits.timeout_ms * 1000}, give_up_at, context->options.stop);
+    if (!granted) {
+      set_refusal({.failure = Failure::rate_limited, .message = granted.error().message}, granted.error().retry_after);
       return false;
     }
-    reserved_rows = *rows;
-    context->options.max_rows = static_cast<std::size_t>(reserved_rows);
+    reserved = *granted;
+    context->options.max_rows = static_cast<std::size_t>(reserved.rows);
+    context->options.timeout =
+        std::chrono::ceil<std::chrono::milliseconds>(std::chrono::microseconds(reserved.microseconds));
     return true;
   }
 
@@ -39,12 +47,15 @@ struct Admission::PendingJob {
       set_refusal(busy("The request waited too long for a worker."), std::chrono::seconds(1));
       return;
     }
-    if (!reserve_rows(limiter)) return;
+    if (!reserve(limiter)) return;
+    const auto started = std::chrono::steady_clock::now();
     try {
       response = job.work();
     } catch (const std::exception& error) {
       set_refusal({.message = "The request failed.", .detail = error.what()}, std::chrono::seconds(1));
     }
+    const auto took = std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - started);
+    if (job.reads) used = {static_cast<std::int64_t>(response.row_count), took.count()};
   }
 
   static Error busy(std::string cause) {
@@ -54,21 +65,24 @@ struct Admission::PendingJob {
 
 void Admission::submit(const std::shared_ptr<RequestContext>& context, Job job) {
   const Deployment& deployment = *context->deployment;
-  const RateLimits& limits = deployment.server().rate;
+  const ServerSettings& server = deployment.server();
+  std::vector<auth::Account> accounts{{context->identity(), &server.rate, "caller"}};
+  if (server.tenant_rate)
+    accounts.push_back({deployment.authenticator.tenant_of(*context->caller), &*server.tenant_rate, "tenant"});
   const std::chrono::milliseconds longest_wait(deployment.policy().limits.timeout_ms);
   const auto pending = std::make_shared<PendingJob>(
-      PendingJob{context, std::move(job), context->identity(), std::chrono::steady_clock::now() + longest_wait});
-  const std::string& caller = pending->caller;
-  if (const auto over = limiter_.begin(caller, limits, pending->job.reads)) {
+      PendingJob{context, std::move(job), std::move(accounts), std::chrono::steady_clock::now() + longest_wait});
+  if (const auto over = limiter_.begin(pending->accounts, pending->job.reads)) {
     refuse(pending, {.failure = Failure::rate_limited, .message = over->message}, over->retry_after);
     return;
   }
-  const auto finish = [this, pending, &caller, &limits] {
-    limiter_.end(caller, limits, pending->reserved_rows, pending->response.row_count);
+  const auto finish = [this, pending] {
+    limiter_.end(pending->accounts, pending->reserved, pending->used);
     pending->job.done(std::move(pending->response));
   };
-  if (!workers_.submit(caller, deployment.capacity, {[this, pending] { pending->run(limiter_); }, finish})) {
-    limiter_.end(caller, limits, 0, 0);
+  if (!workers_.submit(pending->accounts[0].key, deployment.capacity,
+                       {[this, pending] { pending->run(limiter_); }, finish})) {
+    limiter_.end(pending->accounts, {}, {});
     refuse(pending, PendingJob::busy("The queue is full."), std::chrono::seconds(1));
   }
 }
@@ -77,7 +91,7 @@ void Admission::refuse(const std::shared_ptr<PendingJob>& pending, const Error& 
                        std::chrono::seconds retry_after) {
   // A connection has one request at a time, so the limit on connections bounds this queue.
   constexpr Capacity unbounded{1, std::numeric_limits<std::size_t>::max()};
-  static_cast<void>(refusal_writer_.submit(pending->caller, unbounded,
+  static_cast<void>(refusal_writer_.submit(pending->accounts[0].key, unbounded,
                                            {[=] { pending->set_refusal(error, retry_after); },
                                             [pending] { pending->job.done(std::move(pending->response)); }}));
 }

@@ -18,7 +18,8 @@ struct Job {
   Respond done;
 };
 
-/// Checks a job against its caller's rate limits, then queues it for a worker. Refusals are audited. Thread-safe.
+/// Checks a job against the rate limits of its caller and tenant, then queues it for a worker. Refusals are audited.
+/// Thread-safe.
 class Admission {
  public:
   /// Never blocks.

@@ -43,6 +43,16 @@ Response tagged(const Request& request, const Json& body) {
   return std::move(response).with("ETag", tag).with("Cache-Control", "private, no-cache");
 }
 
+/// Tells the caller what there is to read, and audits that.
+Response describe(const RequestContext& context, Json arguments, const std::function<Result<Json>(const View&)>& tell) {
+  const auto pipeline = context.deployment->pipeline(*context.caller);
+  const auto view = pipeline->view(*context.caller);
+  const auto told = view ? tell(**view) : view.error();
+  if (!told) return Response::of(pipeline->refuse(told.error(), request_of(context)));
+  const Status noted = pipeline->note_described(std::move(arguments), request_of(context));
+  return noted ? tagged(context.request, *told) : Response::of(noted.error());
+}
+
 /// The index among `words` of a parameter's value. An absent one is the first.
 std::optional<std::size_t> chosen(const Request& request, std::string_view parameter,
                                   std::initializer_list<std::string_view> words) {
@@ -55,7 +65,7 @@ std::optional<std::size_t> chosen(const Request& request, std::string_view param
 }  // namespace
 
 Response query(const RequestContext& context) {
-  const auto answer = context.deployment->pipeline()->run(reader_of(context), request_of(context));
+  const auto answer = context.deployment->pipeline(*context.caller)->run(reader_of(context), request_of(context));
   if (!answer) return Response::of(answer.error());
   if (!wants_csv(context.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
   Response csv{.body = answer->to_csv(),
@@ -67,33 +77,30 @@ Response query(const RequestContext& context) {
 }
 
 Response validate(const RequestContext& context) {
-  const Status valid = context.deployment->pipeline()->validate(reader_of(context), request_of(context));
+  const Status valid = context.deployment->pipeline(*context.caller)->validate(reader_of(context), request_of(context));
   return valid ? Response{.body = R"({"valid":true})"} : Response::of(valid.error());
 }
 
 Response contract(const RequestContext& context) {
-  const auto pipeline = context.deployment->pipeline();
-  const auto view = pipeline->view(*context.caller);
-  if (!view) return Response::of(view.error());
   const std::string& resource = context.match.subject;
-  if (!find_offered(**view, context.deployment->offer, resource)) return Response::of(no_such_resource());
-  const auto contract = context.deployment->toolset.gate().contract(resource, *context.caller);
-  if (!contract) return Response::of(contract.error());
-  return tagged(context.request, Json::object({{"resource", resource},
-                                               {"dictionary", contract->dictionary},
-                                               {"schema", contract->schema},
-                                               {"fingerprint", contract->fingerprint}}));
+  return describe(context, Json::object({{"resource", clip(resource)}}), [&](const View& view) -> Result<Json> {
+    if (!find_offered(view, context.deployment->offer, resource)) return no_such_resource();
+    const auto contract = context.deployment->toolset.gate().contract(resource, *context.caller);
+    if (!contract) return contract.error();
+    return Json::object({{"resource", resource},
+                         {"dictionary", contract->dictionary},
+                         {"schema", contract->schema},
+                         {"fingerprint", contract->fingerprint}});
+  });
 }
 
 Response resources(const RequestContext& context) {
-  const auto pipeline = context.deployment->pipeline();
-  const auto view = pipeline->view(*context.caller);
-  if (!view) return Response::of(view.error());
-  Json list = Json::array();
-  for (const Resource* resource : offered(**view, context.deployment->offer)) {
-    list.push(Json::object({{"name", resource->name}, {"description", resource->description}}));
-  }
-  return tagged(context.request, Json::object({{"resources", list}}));
+  return describe(context, Json::object(), [&](const View& view) -> Result<Json> {
+    Json list = Json::array();
+    for (const Resource* resource : offered(view, context.deployment->offer))
+      list.push(Json::object({{"name", resource->name}, {"description", resource->description}}));
+    return Json::object({{"resources", list}});
+  });
 }
 
 Response tools(const RequestContext& context) {

@@ -6,7 +6,10 @@ namespace querygate::http {
 namespace {
 
 /// Why this policy may not be served in this way, if it may not.
-std::string_view reason_not_to_serve(const LaunchOptions& launch, const ServerSettings& server) {
+std::string_view reason_not_to_serve(const LaunchOptions& launch, const Policy& policy) {
+  const ServerSettings& server = policy.server;
+  if (server.tenant_rate && auth::tenant_attributes(policy).empty())
+    return "Say which attribute names a tenant, as in server.rate_limit.per_tenant: {by: tenant_id}.";
   const bool authenticates = server.jwt || !server.api_keys.empty();
   if (!launch.fixed_caller) {
     return authenticates ? "" : "serve needs server.auth in the policy, or else --caller and a loopback address.";
@@ -57,7 +60,7 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& 
   const auto pipeline = gate->pipeline();
   *unaudited = pipeline->policy().audit.file.empty();
   const ServerSettings& server = pipeline->policy().server;
-  if (const std::string_view reason = reason_not_to_serve(launch, server); !reason.empty()) {
+  if (const std::string_view reason = reason_not_to_serve(launch, pipeline->policy()); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
   }
   const auto keys = server.jwt ? auth::KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)

@@ -26,6 +26,10 @@ struct Deployment {
 
   /// The pipeline for the schema as it was last read. It never waits, since the `Reloader` does the reading.
   [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const { return toolset.gate().live().current(); }
+  /// The same for a caller. It may wait for the catalog of the caller's tenant.
+  [[nodiscard]] std::shared_ptr<const Pipeline> pipeline(const Caller& caller) const {
+    return toolset.gate().live().current(caller);
+  }
   /// For its settings, which no change of the schema alters.
   [[nodiscard]] const Policy& policy() const { return *first_policy; }
   [[nodiscard]] const ServerSettings& server() const { return policy().server; }

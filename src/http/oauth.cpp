@@ -22,7 +22,8 @@ Response challenge(const auth::Denial& denial, const Request& request, const Ser
   if (server.jwt) {
     terms +=
         fmt::format(R"(, resource_metadata="{}/.well-known/oauth-protected-resource/mcp")", base_url(request, server));
-    if (!server.jwt->scopes.empty()) terms += fmt::format(R"(, scope="{}")", join(server.jwt->scopes, " "));
+    if (!server.jwt->advertised_scopes.empty())
+      terms += fmt::format(R"(, scope="{}")", join(server.jwt->advertised_scopes, " "));
   }
   return Response::refusal(lacks_scope ? 403 : 401, lacks_scope ? "insufficient_scope" : "unauthenticated",
                            denial.reason)
@@ -36,7 +37,7 @@ Response resource_metadata(const Request& request, const ServerSettings& server,
                                 {"resource_name", "querygate"},
                                 {"bearer_methods_supported", Json::array({"header"})}});
   if (!issuers.empty()) metadata.set("authorization_servers", Json::list(issuers));
-  if (!jwt.scopes.empty()) metadata.set("scopes_supported", Json::list(jwt.scopes));
+  if (!jwt.advertised_scopes.empty()) metadata.set("scopes_supported", Json::list(jwt.advertised_scopes));
   return {.body = metadata.dump()};
 }
 

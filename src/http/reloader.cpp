@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "gate/runtime.hpp"
+
 namespace querygate::http {
 
 Result<FirstLoad> FirstLoad::of(const LaunchOptions& launch) {
@@ -38,6 +40,7 @@ void Reloader::watch() {
   if (!started_) return;
   follow_files();
   follow_schema();
+  follow_tracing();
 }
 
 void Reloader::follow_files() {
@@ -57,6 +60,13 @@ void Reloader::follow_files() {
     log_->write("reload_failed",
                 Json::object({{"cause", fresh.error().describe()}, {"will_retry", files_.will_retry()}}));
   }
+}
+
+void Reloader::follow_tracing() {
+  const std::shared_ptr<SpanExporter> exporter = current()->pipeline()->runtime().exporter;
+  const std::string problem = exporter ? exporter->problem() : "";
+  if (std::exchange(loses_spans_, !problem.empty()) || problem.empty()) return;
+  log_->write("tracing_failed", Json::object({{"cause", problem}}));
 }
 
 void Reloader::follow_schema() {

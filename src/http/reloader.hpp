@@ -32,6 +32,7 @@ class Reloader {
   void watch();
   void follow_files();
   void follow_schema();
+  void follow_tracing();
 
   const LaunchOptions* launch_;
   ServerLog* log_;
@@ -42,6 +43,7 @@ class Reloader {
   std::atomic<bool> started_ = false;
   PolicyWatch files_;
   Json logged_parts_ = Json::array();
+  bool loses_spans_ = false;
   PeriodicTask watcher_;
 };
 

@@ -18,6 +18,8 @@ struct RequestContext {
   bool passed_origin = false;
   /// Why the credential was refused, for the log.
   std::string_view denial;
+  /// It ends with the response. A message of MCP has a span of its own instead.
+  Span span;
 
   /// Unique to the caller, even if a caller in another tenant has the same id.
   [[nodiscard]] std::string identity() const { return deployment->authenticator.identity(*caller); }

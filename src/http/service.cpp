@@ -9,7 +9,6 @@
 #include "http/oauth.hpp"
 #include "http/openapi.hpp"
 #include "http/origin.hpp"
-#include "mcp/protocol.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
@@ -21,7 +20,7 @@ constexpr int max_awaiting_keys = 128;
 
 Response no_such_route() { return Response::refusal(404, "not_found", "No such route."); }
 
-std::size_t degraded_parts(const Deployment& deployment) { return deployment.pipeline()->policy().closed.size(); }
+std::size_t degraded_parts(const Deployment& deployment) { return deployment.toolset.gate().live().degraded().size(); }
 
 /// A degraded server is ready, since any other would be degraded too. The route is public, so it gives only a count.
 Response readiness(const Deployment& deployment) {
@@ -41,6 +40,29 @@ std::optional<Response> early_response(RequestContext& context, bool on_loopback
   if (request.method == route->method || (request.method == "HEAD" && route->method == "GET")) return std::nullopt;
   return Response::refusal(405, "method_not_allowed", fmt::format("This route takes {}.", route->method))
       .with("Allow", route->method == "GET" ? "GET, HEAD" : "POST");
+}
+
+/// By OpenTelemetry's conventions for HTTP servers. The path is left out, since it holds the client's own text.
+void start_span(RequestContext& context) {
+  const Route& route = *context.match.route;
+  if (!context.deployment->policy().tracing || route.endpoint == Endpoint::mcp) return;
+  std::string pattern = fmt::format("/{}/{}", context.deployment->server().prefix, route.pattern);
+  if (const std::size_t star = pattern.find('*'); star != std::string::npos)
+    pattern.replace(star, 1, route.endpoint == Endpoint::call ? "{tool}" : "{resource}");
+  Span& span = context.span = context.deployment->pipeline()->start_span(
+      context.options, fmt::format("{} {}", context.request.method, pattern), Span::Kind::server);
+  context.options.span = &span;
+  span.set("http.request.method", context.request.method);
+  span.set("http.route", pattern);
+  span.set("url.scheme", context.deployment->transport.tls ? "https" : "http");
+  span.set("querygate.request_id", context.options.request_id);
+}
+
+void end_span(Span span, const Response& response) {
+  if (!span) return;
+  span.set("http.response.status_code", response.status);
+  if (!response.error_code.empty()) span.set("querygate.error", response.error_code);
+  if (response.status >= 500) span.fail(std::to_string(response.status));
 }
 
 void add_usual_headers(const RequestContext& context, Response& response) {
@@ -90,7 +112,7 @@ void Service::handle(Request request, Respond respond) {
   context->match = match_route(context->request.path(), context->deployment->server().prefix);
   context->options.request_id = new_request_id();
   context->options.prompt = percent_decode(context->request.header("querygate-prompt"));
-  context->options.traceparent = mcp::checked_traceparent(context->request.header("traceparent"));
+  context->options.traceparent = checked_traceparent(context->request.header("traceparent"));
   context->options.stop = context->request.stop.get_token();
   context->caller = launch_.fixed_caller;
   if (auto response = early_response(*context, launch_.on_loopback)) {
@@ -127,6 +149,7 @@ void Service::dispatch(const Shared& context) {
   const ServerSettings& server = context->deployment->server();
   const Respond done = [this, context](Response response) { finish(*context, std::move(response)); };
   const auto admit = [&](Response (*answer)(const RequestContext&), bool reads = false, std::string tool = {}) {
+    start_span(*context);
     admission_.submit(context, {.tool = std::move(tool),
                                 .reads = reads,
                                 .work = [answer, held = context.get()] { return answer(*held); },
@@ -167,7 +190,8 @@ void Service::dispatch(const Shared& context) {
   }
 }
 
-void Service::finish(const RequestContext& context, Response response) {
+void Service::finish(RequestContext& context, Response response) {
+  end_span(std::move(context.span), response);
   add_usual_headers(context, response);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - context.arrived;
   const std::string_view route = context.match.route ? context.match.route->label : "none";

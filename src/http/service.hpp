@@ -23,7 +23,7 @@ class Service {
   void handle(Request request, Respond respond);
   void authenticate(const Shared& context, bool may_wait_for_keys);
   void dispatch(const Shared& context);
-  void finish(const RequestContext& context, Response response);
+  void finish(RequestContext& context, Response response);
   void refresh_keys();
   void probe();
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gate/live_pipeline.hpp"
+#include "tools/tool.hpp"
 #include "value/digest.hpp"
 #include "value/json_write.hpp"
 #include "value/text.hpp"
@@ -65,15 +67,13 @@ Reply list_tools(const Message& message, const Toolset& toolset, const Caller& c
   return cacheable_reply(message, std::move(result));
 }
 
-Reply call_tool(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options) {
+Reply call_tool(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options, Span& span) {
   const Json& tool = message.params["name"];
   if (!tool.is_string()) return failed_reply(message, {RpcCode::invalid_params, "params.name must name a tool."});
   const Json& meta = message.params["_meta"];
   if (const Json& prompt = meta["querygate/prompt"]; prompt.is_string()) options.prompt = prompt.text();
-  if (std::string trace = checked_traceparent(meta["traceparent"].text()); !trace.empty()) {
-    options.traceparent = std::move(trace);
-  }
   const ToolReply reply = toolset.call(tool.text(), message.arguments, caller, options);
+  tools::describe_call(span, message.method, tool.text(), reply);
   if (reply.error && reply.error->failure == Failure::unknown_tool) {
     Reply unknown = failed_reply(message, {RpcCode::invalid_params, reply.error->message});
     unknown.failure = Failure::unknown_tool;
@@ -127,12 +127,23 @@ std::optional<Reply> answer_empty_feature(const Message& message) {
                                 "No such resource.", Json::object({{"uri", clip(message.params["uri"].text(), 500)}})});
 }
 
-}  // namespace
+/// Only a method that was understood is named, since any other is the client's own text.
+void describe_exchange(Span& span, const Message& message, const Reply& reply) {
+  const bool is_understood = !message.fault && reply.code != RpcCode::method_not_found;
+  span.set("mcp.method.name", is_understood ? message.method : "_OTHER");
+  if (is_understood && !message.is_tool_call()) span.rename(message.method);
+  span.set("mcp.protocol.version", message.revision);
+  if (message.id.integer()) span.set("jsonrpc.request.id", message.id.text());
+  if (reply.failure) span.set("querygate.error", name(*reply.failure));
+  const std::string code = reply.code ? std::to_string(static_cast<int>(*reply.code)) : "";
+  if (reply.code) span.set("rpc.response.status_code", code);
+  if (reply.code || reply.failure) span.fail(reply.code ? code : "tool_error");
+}
 
-Reply answer(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options,
-             bool announces_changes) {
+Reply dispatch(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options,
+               bool announces_changes, Span& span) {
   if (message.fault) return failed_reply(message, *message.fault);
-  if (message.method == "tools/call") return call_tool(message, toolset, caller, std::move(options));
+  if (message.method == "tools/call") return call_tool(message, toolset, caller, std::move(options), span);
   if (message.method == "tools/list") return list_tools(message, toolset, caller);
   if (message.method == "server/discover" || (message.method == "initialize" && !message.is_stateless()))
     return introduce(message, toolset, caller, announces_changes);
@@ -142,19 +153,25 @@ Reply answer(const Message& message, const Toolset& toolset, const Caller& calle
   return failed_reply(message, {RpcCode::method_not_found, fmt::format("No method {}.", quote(message.method))});
 }
 
+}  // namespace
+
+Reply answer(const Message& message, const Toolset& toolset, const Caller& caller, RunOptions options,
+             bool announces_changes) {
+  if (std::string trace = checked_traceparent(message.params["_meta"]["traceparent"].text()); !trace.empty())
+    options.traceparent = std::move(trace);
+  Span span = toolset.gate().live().current()->start_span(options, message.is_tool_call() ? "tools/call" : "mcp",
+                                                          Span::Kind::server);
+  options.span = &span;
+  if (span && options.request_id.empty()) options.request_id = new_request_id();
+  if (span) span.set("querygate.request_id", options.request_id);
+  Reply reply = dispatch(message, toolset, caller, std::move(options), announces_changes, span);
+  if (span) describe_exchange(span, message, reply);
+  return reply;
+}
+
 std::string_view negotiate_revision(const Message& initialize) {
   const auto wanted = known_revision(initialize.params["protocolVersion"].text());
   return std::min(wanted.value_or(last_handshake_revision), last_handshake_revision);
-}
-
-std::string checked_traceparent(std::string_view text) {
-  const bool fits = text.size() == 55 && text[2] == '-' && text[35] == '-' && text[52] == '-' &&
-                    std::ranges::count(text, '-') == 3 &&
-                    text.find_first_not_of("0123456789abcdef-") == std::string_view::npos;
-  const auto is_zero = [&](std::size_t from, std::size_t count) {
-    return text.substr(from, count).find_first_not_of('0') == std::string_view::npos;
-  };
-  return fits && !text.starts_with("ff") && !is_zero(3, 32) && !is_zero(36, 16) ? std::string(text) : std::string();
 }
 
 }  // namespace querygate::mcp

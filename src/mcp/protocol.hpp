@@ -23,7 +23,4 @@ Reply answer(const Message& message, const Toolset& toolset, const Caller& calle
 /// The revision that an `initialize` request settles on.
 std::string_view negotiate_revision(const Message& initialize);
 
-/// The text, if it is a W3C `traceparent`; otherwise nothing.
-std::string checked_traceparent(std::string_view text);
-
 }  // namespace querygate::mcp

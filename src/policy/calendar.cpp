@@ -25,8 +25,10 @@ std::optional<int> month_named(std::string_view name) {
 
 Result<CalendarRules, std::string> CalendarSettings::rules_for(const Caller* caller) const {
   if (!caller) return fixed;
-  const auto week = week_attribute.empty() ? fixed.week_start : weekday_named((*caller)[week_attribute].text());
-  const auto year = year_attribute.empty() ? fixed.year_start : month_named((*caller)[year_attribute].text());
+  const auto week =
+      week_attribute.empty() ? fixed.week_start : weekday_named(caller->own_or_assumed(week_attribute).text());
+  const auto year =
+      year_attribute.empty() ? fixed.year_start : month_named(caller->own_or_assumed(year_attribute).text());
   if (!week || !year) return week ? year_attribute : week_attribute;
   return CalendarRules{*week, *year};
 }

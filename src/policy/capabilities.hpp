@@ -13,6 +13,8 @@ struct Capabilities {
   std::string_view name;
   /// Engines with the same scheme take the same URLs and SQL, so one can serve as a replica of the other.
   std::string_view scheme;
+  /// OpenTelemetry's `db.system.name`.
+  std::string_view system;
   /// Its SQL for each row of `functions()`.
   std::span<const Pattern> function_sql;
 
@@ -42,6 +44,12 @@ struct Capabilities {
   bool ignores_case_of_names = false;
   /// A table's name always needs its schema, since sessions search none.
   bool needs_schema = false;
+  /// A session has a role and settings, which the database's own rules for rows can read.
+  bool has_row_security = false;
+  /// A session can be opened with another database of the same server.
+  bool has_other_databases = false;
+  /// What it calls a database is a schema: one session reads them all.
+  bool schemas_are_databases = false;
   bool reads_json_as_text = true;
   bool has_read_only_sessions = true;
   bool estimates_cost = true;

@@ -14,12 +14,16 @@ class Identifier {
  public:
   Identifier() = default;
   static Identifier from_catalog(std::string text) { return Identifier(std::move(text)); }
+  /// Stands for the schema of whichever tenant asks. Its text is for messages, and never becomes SQL.
+  static Identifier callers_schema(std::string shown) { return Identifier(std::move(shown), true); }
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] bool is_callers() const { return is_callers_; }
   bool operator==(const Identifier&) const = default;
 
  private:
-  explicit Identifier(std::string text) : text_(std::move(text)) {}
+  explicit Identifier(std::string text, bool is_callers = false) : text_(std::move(text)), is_callers_(is_callers) {}
   std::string text_;
+  bool is_callers_ = false;
 };
 
 /// How the database holds a column, which decides how its dialect reads it as its `Type`.
@@ -151,6 +155,12 @@ struct RowSecurity {
   bool filters = false;
   /// Why the policies cannot give this account its rows. Empty if they can.
   std::string obstacle;
+  /// Its policies decide on every row that the account reads here. For a view, that holds of each table beneath it.
+  bool binds = false;
+  /// Why not, if there is more to say than that it is not enabled.
+  std::string loophole;
+  /// It binds, and has a policy that admits every row.
+  bool is_open = false;
   bool operator==(const RowSecurity&) const = default;
 };
 
@@ -177,6 +187,8 @@ struct Catalog {
   std::vector<CatalogTable> tables;
   /// The database's encoding as `can_encode` names it, or empty for UTF-8.
   std::string encoding;
+  /// What `Identifier::callers_schema` stands for in `tables`.
+  Identifier tenant_schema;
 };
 
 }  // namespace querygate

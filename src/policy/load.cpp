@@ -68,7 +68,8 @@ const CatalogTable* attach_table(Loader& loader, Resource& resource, const Setti
     return nullptr;
   }
   // Without its schema, a table is found afresh on a replica whose database has another name.
-  if (!schema.empty() || tables.catalog.engine->needs_schema) resource.schema = table->schema;
+  if (!schema.empty() || tables.catalog.engine->needs_schema || table->schema.is_callers())
+    resource.schema = table->schema;
   resource.table = table->name;
   resource.is_view = table->is_view;
   resource.fields.assign(table->fields.begin(), table->fields.end());
@@ -188,7 +189,10 @@ Status load_resources(Loader& loader, const Setting& root, const std::vector<Iss
     load_relation_rules(loader, *resource, setting["relations"]);
     const Setting scope = setting["scope"];
     resource->scope =
-        load_scope(loader, *resource, scope.required("Write scope: public if every caller may read every row."));
+        load_scope(loader, *resource, scope.required("Write scope: public if every caller may read every row."),
+                   &resource->needs_row_security);
+    if (resource->needs_row_security)
+      check_row_security(*resource, scope, *table_of[resource->index], policy.engine_of(*resource));
   }
   CycleFinder finder;
   for (const Resource* resource : attached) refuse_cycles(*resource, settings[resource->index], finder);
@@ -218,6 +222,7 @@ void carry_over(const Policy& earlier, Policy& policy) {
   policy.attributes = earlier.attributes;
   policy.limits = earlier.limits;
   policy.audit = earlier.audit;
+  policy.tracing = earlier.tracing;
   policy.cursor_secret = earlier.cursor_secret;
   policy.embedders = earlier.embedders;
   policy.server = earlier.server;
@@ -279,9 +284,9 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
                           root ? "not a mapping" : "empty"));
     return invalid_policy(document, std::move(issues));
   }
-  root.allow({"version", "source",        "sources", "timezone", "calendar", "caller",    "limits",
-              "audit",   "cursor_secret", "include", "scopes",   "grants",   "resources", "toolset",
-              "tools",   "embedders",     "server",  "notes",    "glossary", "examples",  "accepted_warnings"});
+  root.allow({"version",       "source",  "sources",  "timezone", "calendar",          "caller",  "limits", "audit",
+              "cursor_secret", "include", "scopes",   "grants",   "resources",         "toolset", "tools",  "embedders",
+              "server",        "notes",   "glossary", "examples", "accepted_warnings", "tracing"});
   if (root["version"].required("Write version: 1.") && root["version"].json().text() != "1") {
     root["version"].fail("invalid_value", "This querygate reads version 1 only.");
   }
@@ -296,6 +301,10 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
     load_sources(loader, root.with_variables());
     load_settings(loader, root.with_variables());
     load_server(loader, root["server"].with_variables());
+    const std::size_t before = issues.size();
+    load_tenancy(loader, root.with_variables());
+    // Without its role or its sample, a source's catalog is not the one that the policy means.
+    if (issues.size() > before) return invalid_policy(document, std::move(issues));
   }
   load_named_scopes(loader, root["scopes"]);
   load_grant_sets(loader, root["grants"]);

@@ -62,6 +62,9 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
 Result<std::shared_ptr<const Policy>> load_what_fits(const Document& document, const LoadServices& services,
                                                      const Policy* earlier);
 
+/// One of the document's sources, with its `session` and `per_caller`. It reads no catalog.
+Result<Source> load_one_source(const Document& document, const Json& source, const LoadServices& services);
+
 /// Merges in what `include` names.
 Status merge_includes(Document& document);
 

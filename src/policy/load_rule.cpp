@@ -19,19 +19,21 @@ class RuleReader {
   RuleReader(const Policy& policy, const Resource* resource, std::size_t* named_bytes)
       : policy_(&policy), resource_(resource), named_bytes_(named_bytes) {}
 
-  [[nodiscard]] Rule read(const Setting& setting) const {
+  /// `database` may stand only where the whole of a resource's scope depends on it. `relies` is then set.
+  [[nodiscard]] Rule read(const Setting& setting, bool* relies = nullptr) const {
     const Json& json = setting.json();
     if (resource_ && json == Json("public")) return {};
     if (resource_ && json == Json("none")) return never();
     if (const Json* named = named_scope(json)) {
       if (resource_ || !named->is_object() || named->find("caller") || named->find("conditions"))
-        return read_named(setting.replaced_by(*named));
+        return read_named(setting.replaced_by(*named), relies);
       setting.fail("invalid_value",
                    fmt::format("The scope {} tests rows, and only the caller can be tested here.", quote(json.text())));
       return never();
     }
+    if (resource_ && json == Json("database")) return read_row_security(setting, relies);
     if (!json.is_object()) return refuse_form(setting);
-    if (json.find("conditions")) return read_group(setting);
+    if (json.find("conditions")) return read_group(setting, relies);
     if (json.find("caller") || !resource_) return read_caller_test(setting);
     if (json.find("through")) return read_through(setting);
     if (json.find("relation")) return read_relation_test(setting);
@@ -49,17 +51,27 @@ class RuleReader {
     return found != policy_->named_scopes.end() ? &found->second : nullptr;
   }
 
-  [[nodiscard]] Rule read_named(const Setting& definition) const {
+  [[nodiscard]] Rule read_named(const Setting& definition, bool* relies) const {
     if (*named_bytes_ > max_named_scope_bytes) return never();
     *named_bytes_ += definition.json().dump().size();
     if (*named_bytes_ > max_named_scope_bytes)
       definition.fail("invalid_value", "Named scopes expand to more than 32 MB.");
-    return read(definition);
+    return read(definition, relies);
+  }
+
+  static Rule read_row_security(const Setting& setting, bool* relies) {
+    if (relies) {
+      *relies = true;
+      return {RowSecurityTest{}};
+    }
+    setting.fail("invalid_value", "database is a resource's whole scope, or one of the conditions of its and.");
+    return never();
   }
 
   [[nodiscard]] Rule refuse_form(const Setting& setting) const {
     Suggester suggester(setting.json().text());
     if (resource_) suggester.offer("public");
+    if (resource_) suggester.offer("database");
     for (const std::string& name : std::views::keys(policy_->named_scopes)) suggester.offer(name);
     setting.fail("invalid_type",
                  resource_ ? "Expected public, a name under scopes, a condition or a group."
@@ -83,14 +95,14 @@ class RuleReader {
     }
   }
 
-  [[nodiscard]] Rule read_group(const Setting& setting) const {
+  [[nodiscard]] Rule read_group(const Setting& setting, bool* relies) const {
     setting.allow({"operator", "conditions"});
     RuleGroup group{.connective = setting["operator"].required().word<Connective>().value_or(Connective::all)};
     if (setting["conditions"].json().items().empty())
       setting["conditions"].fail("invalid_type", "Expected a list of one or more conditions.");
     std::set<std::string> seen;
     for (const Setting& part : setting["conditions"].items()) {
-      group.rules.push_back(read(part));
+      group.rules.push_back(read(part, group.connective == Connective::all ? relies : nullptr));
       std::set<std::string> reached;
       collect_paths(part.json(), reached);
       for (const std::string& path : reached) {
@@ -185,6 +197,9 @@ class RuleReader {
                       (type == Type::string && (attribute->type == Type::uuid || attribute->type == Type::integer));
     if (pattern_tests.has(test.op) && test.op != Operator::starts_with) {
       value.fail("invalid_value", "A caller's value cannot be a pattern. Use =, in or starts_with.");
+    } else if (!attribute->fallback.is_null() && attribute->fallback != Json::array()) {
+      value.fail("invalid_value", fmt::format("The claim for {} has a default, and a default may not choose rows.",
+                                              quote(attribute->name)));
     } else if (attribute->list != needs_list) {
       value.fail("invalid_value",
                  needs_list ? "This operator needs a list attribute." : "A list attribute goes with in or not_in.");
@@ -263,9 +278,9 @@ std::optional<Rule> Loader::callback_at(const Setting& setting) const {
   return std::nullopt;
 }
 
-Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope) {
+Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope, bool* relies) {
   if (auto callback = loader.callback_at(scope)) return *std::move(callback);
-  return scope ? RuleReader(loader.policy, &resource, &loader.named_scope_bytes).read(scope) : never();
+  return scope ? RuleReader(loader.policy, &resource, &loader.named_scope_bytes).read(scope, relies) : never();
 }
 
 Visibility load_visibility(Loader& loader, const Setting& rule) {

@@ -33,6 +33,24 @@ void drop_misread_key(Resource& resource) {
 
 }  // namespace
 
+void check_row_security(Resource& resource, const Setting& scope, const CatalogTable& table,
+                        const Capabilities& engine) {
+  const RowSecurity& security = table.row_security;
+  resource.row_security_is_open = security.is_open;
+  if (!engine.has_row_security) {
+    scope.fail("invalid_value", fmt::format("{} has no row security. Write the scope here.", engine.name));
+  } else if (!security.binds) {
+    scope.fail("row_security",
+               fmt::format(
+                   "This scope relies on the database's row security, but {}.",
+                   security.loophole.empty() ? "it is not enabled on " + quote(table.name.text()) : security.loophole));
+  } else if (!security.obstacle.empty()) {
+    scope.fail("row_security", fmt::format("The database's row security cannot serve this scope: {}. See the source's "
+                                           "session, which gives the role and the settings.",
+                                           security.obstacle));
+  }
+}
+
 void check_sample(Resource& resource, const Setting& setting, const CatalogTable& table, const TakeSample& take) {
   std::vector<Field*> doubtful;
   for (Field& field : resource.fields) {

@@ -5,41 +5,6 @@
 namespace querygate {
 namespace {
 
-JwtSettings load_jwt(const Loader& loader, const Setting& setting) {
-  setting.allow({"secret", "jwks_url", "jwks_file", "issuer", "audience", "algorithms", "scopes", "claims",
-                 "leeway_seconds", "jwks_cache_seconds"});
-  const std::array key_sources{setting["secret"], setting["jwks_url"], setting["jwks_file"]};
-  if (std::ranges::count_if(key_sources, [](const Setting& each) { return static_cast<bool>(each); }) != 1) {
-    setting.fail("invalid_value", "Give exactly one of secret, jwks_url and jwks_file.");
-  }
-  JwtSettings jwt{.secret = setting["secret"].secret(),
-                  .jwks_url = setting["jwks_url"].secret(),
-                  .jwks_file = setting["jwks_file"].file(loader.document.directory),
-                  .issuer = setting["issuer"].required("It must equal the tokens' iss.").text(),
-                  .audience = setting["audience"].required("It must be among the tokens' aud.").text(),
-                  .scopes = setting["scopes"].texts(),
-                  .leeway_seconds = setting["leeway_seconds"].count(30, 0, 600),
-                  .jwks_cache_seconds = setting["jwks_cache_seconds"].count(600, 1, 86'400)};
-  // A shared secret and public keys never mix, so that a public key cannot serve as a secret.
-  using Words = std::vector<std::string_view>;
-  const Words possible = setting["secret"]
-                             ? Words{"HS256", "HS384", "HS512"}
-                             : Words{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"};
-  for (const Setting& algorithm : setting["algorithms"].items()) {
-    if (algorithm.choice(possible)) jwt.algorithms.push_back(algorithm.text());
-  }
-  if (jwt.algorithms.empty())
-    jwt.algorithms.assign(possible.begin(), setting["secret"] ? possible.begin() + 1 : possible.end());
-  for (const Setting& claim : setting["claims"].entries()) {
-    if (!loader.policy.attribute(claim.key())) {
-      claim.fail_at_key("unknown_name", fmt::format("Declare {} under caller first.", quote(claim.key())),
-                        suggest(claim.key(), names_of(loader.policy.attributes)));
-    }
-    jwt.claims.emplace_back(claim.key(), claim.required().text());
-  }
-  return jwt;
-}
-
 /// A text may read the environment, and a list may come from one variable.
 Json load_attribute_value(const Setting& entry, const Attribute* attribute) {
   const auto reads_variable = [](const Json& value) { return contains(value.text(), "${"); };
@@ -87,6 +52,21 @@ std::vector<std::string> load_identity(const Policy& policy, const Setting& sett
   return names;
 }
 
+RateLimits load_rate(const Setting& rate, std::int64_t concurrent) {
+  return {rate["per_minute"].count(0, 0, 1'000'000'000), rate["concurrent"].count(concurrent, 0, 1'000'000),
+          rate["rows_per_hour"].count(0, 0, 1'000'000'000'000), rate["seconds_per_hour"].count(0, 0, 1'000'000'000)};
+}
+
+void load_rates(Policy& policy, const Setting& rate) {
+  rate.allow({"per_minute", "concurrent", "rows_per_hour", "seconds_per_hour", "per_tenant"});
+  policy.server.rate = load_rate(rate, 8);
+  const Setting of_tenant = rate["per_tenant"];
+  if (!of_tenant) return;
+  of_tenant.allow({"by", "per_minute", "concurrent", "rows_per_hour", "seconds_per_hour"});
+  policy.server.tenant_rate = load_rate(of_tenant, 0);
+  policy.server.tenant_by = load_identity(policy, of_tenant["by"]);
+}
+
 }  // namespace
 
 void load_server(Loader& loader, const Setting& server) {
@@ -123,10 +103,7 @@ void load_server(Loader& loader, const Setting& server) {
     settings.key_file = tls["key"].required().file(loader.document.directory);
   }
   if (server["identity"]) settings.identity = load_identity(loader.policy, server["identity"]);
-  const Setting rate = server["rate_limit"];
-  rate.allow({"per_minute", "concurrent", "rows_per_hour"});
-  settings.rate = {rate["per_minute"].count(0, 0, 1'000'000'000), rate["concurrent"].count(8, 0, 1'000'000),
-                   rate["rows_per_hour"].count(0, 0, 1'000'000'000'000)};
+  load_rates(loader.policy, server["rate_limit"]);
   settings.workers = server["workers"].count(settings.workers, 1, 1000);
   settings.queue = server["queue"].count(settings.queue, 0, 1'000'000);
   settings.max_connections = server["max_connections"].count(settings.max_connections, 1, 1'000'000);

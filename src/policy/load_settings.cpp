@@ -18,7 +18,8 @@ std::optional<double> load_cost(const Setting& setting, std::optional<double> fa
 
 void add_source(Loader& loader, std::string name, const Setting& setting, std::optional<double> max_cost) {
   const bool detailed = setting.json().is_object();
-  if (detailed) setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost", "max_scan_bytes"});
+  if (detailed)
+    setting.allow({"url", "pool_size", "pool_wait_ms", "max_cost", "max_scan_bytes", "session", "per_caller"});
   const Setting url = detailed ? setting["url"] : setting;
   const std::string text = url.required("It is the URL of the database.").expanded();
   auto parsed = loader.services.read_url(text, loader.document.directory);
@@ -104,6 +105,31 @@ void load_limits(Limits& limits, const Setting& setting) {
   limits.max_temp_bytes = setting["max_temp_bytes"].count(limits.max_temp_bytes, 0, 1LL << 50);
 }
 
+AuditSettings load_audit(const Setting& setting, const std::string& directory) {
+  setting.allow({"file", "sync", "values"});
+  const std::string written = setting["file"].required().text();
+  const bool is_stream = written == AuditSettings::standard_output || written == "/dev/stdout";
+  return {is_stream ? std::string(AuditSettings::standard_output) : setting["file"].file(directory),
+          setting["sync"].flag(false), setting["values"].flag(true)};
+}
+
+TracingSettings load_tracing(const Setting& setting) {
+  setting.allow({"endpoint", "headers", "service_name", "sample"});
+  TracingSettings tracing{
+      .url = setting["endpoint"].required("It is the collector's address for OTLP over HTTP.").text(),
+      .service_name = setting["service_name"].text("querygate")};
+  if (setting["endpoint"] && !tracing.url.starts_with("http://") && !tracing.url.starts_with("https://"))
+    setting["endpoint"].fail("invalid_value", "Expected an address such as http://localhost:4318.");
+  while (tracing.url.ends_with('/')) tracing.url.pop_back();
+  if (!tracing.url.ends_with("/v1/traces")) tracing.url += "/v1/traces";
+  for (const Setting& header : setting["headers"].entries())
+    tracing.headers.push_back(fmt::format("{}: {}", header.key(), header.required().text()));
+  tracing.sample = parse_real(setting["sample"].text("1")).value_or(-1);
+  if (!(tracing.sample >= 0) || tracing.sample > 1)
+    setting["sample"].fail("invalid_value", "Expected a share from 0 to 1.");
+  return tracing;
+}
+
 Embedder load_embedder(const Setting& setting) {
   setting.allow({"url", "model", "api_key", "dimensions", "timeout_ms", "retries"});
   Embedder embedder{.name = setting.key(), .url = setting["url"].secret(), .api_key = setting["api_key"].secret()};
@@ -135,11 +161,8 @@ void load_settings(Loader& loader, const Setting& root) {
   load_zone(policy, root["timezone"]);
   load_calendar(policy, root["calendar"]);
   load_limits(policy.limits, root["limits"]);
-  if (const Setting audit = root["audit"]) {
-    audit.allow({"file", "sync", "values"});
-    policy.audit = {audit["file"].required().file(loader.document.directory), audit["sync"].flag(false),
-                    audit["values"].flag(true)};
-  }
+  if (root["audit"]) policy.audit = load_audit(root["audit"], loader.document.directory);
+  if (root["tracing"]) policy.tracing = load_tracing(root["tracing"]);
   policy.cursor_secret = root["cursor_secret"].expanded();
   if (!policy.cursor_secret.empty() && policy.cursor_secret.size() < 16) {
     root["cursor_secret"].fail("invalid_value", "A cursor secret needs 16 characters or more.");

@@ -32,6 +32,9 @@ void load_grant_sets(Loader& loader, const Setting& sets);
 void load_sources(Loader& loader, const Setting& root);
 void load_settings(Loader& loader, const Setting& root);
 void load_server(Loader& loader, const Setting& server);
+JwtSettings load_jwt(Loader& loader, const Setting& setting);
+/// Needs the attributes, with their defaults.
+void load_tenancy(Loader& loader, const Setting& root);
 void load_toolset(Loader& loader, const Setting& toolset);
 void load_tools(Loader& loader, const Setting& tools);
 /// Notes, the glossary and examples. It needs a sound policy, with its secrets redacted.
@@ -42,12 +45,16 @@ void load_accepted_warnings(Loader& loader, const Setting& accepted);
 /// Finds the names in each piece of knowledge's prose that some caller cannot see.
 void find_mentions(Policy& policy);
 void load_columns(Loader& loader, Resource& resource, const Setting& setting);
+/// Refuses `scope: database` on a table that row security does not guard.
+void check_row_security(Resource& resource, const Setting& scope, const CatalogTable& table,
+                        const Capabilities& engine);
 /// Marks the fields whose reading a sample speaks against, and refuses a table that row security would empty.
 void check_sample(Resource& resource, const Setting& setting, const CatalogTable& table, const TakeSample& take);
 void load_terms(Loader& loader, Resource& resource, const Setting& setting);
 void load_relations(Loader& loader, Resource& resource, const Setting& relations);
 void load_relation_rules(Loader& loader, Resource& resource, const Setting& relations);
-Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope);
+/// With `relies`, the scope may be `database`, which sets it.
+Rule load_scope(Loader& loader, const Resource& resource, const Setting& scope, bool* relies = nullptr);
 Visibility load_visibility(Loader& loader, const Setting& rule);
 
 /// Sets a column's mask and grants from `open`, its grant set and the grant keys, within those that fit it. A variant

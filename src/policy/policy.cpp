@@ -65,6 +65,10 @@ const Resource* Policy::resource(std::string_view name) const {
   return found == resources_by_name.end() ? nullptr : found->second;
 }
 
+bool Policy::has_tenants() const {
+  return std::ranges::any_of(sources, [](const Source& source) { return source.per_caller.has_value(); });
+}
+
 const Attribute* Policy::attribute(std::string_view name) const { return find_named(attributes, name); }
 
 std::string Policy::file_of(Position position, const std::string& main_file) const {

@@ -105,6 +105,10 @@ struct Resource {
   Identifier schema;
   Identifier table;
   bool is_view = false;
+  /// Its scope relies on the database's row security, so each statement checks that this is in force.
+  bool needs_row_security = false;
+  /// Row security is in force, and its policies admit every row.
+  bool row_security_is_open = false;
   bool root = true;
   bool open = false;
   Rule scope;
@@ -187,6 +191,7 @@ struct Policy {
   std::vector<Attribute> attributes;
   Limits limits;
   AuditSettings audit;
+  std::optional<TracingSettings> tracing;
   std::string cursor_secret;
   std::deque<Resource> resources;
   std::map<std::string, const Resource*, std::less<>> resources_by_name;
@@ -214,6 +219,11 @@ struct Policy {
   [[nodiscard]] const Attribute* attribute(std::string_view name) const;
   /// The included file that holds a position, or else `main_file`.
   [[nodiscard]] std::string file_of(Position position, const std::string& main_file) const;
+  [[nodiscard]] bool has_tenants() const;
+  /// Whether each tenant has its own copy of the resource's table.
+  [[nodiscard]] bool is_per_tenant(const Resource& resource) const {
+    return resource.schema.is_callers() || sources[resource.source].is_per(PerCaller::Kind::database);
+  }
   [[nodiscard]] const Capabilities& engine_of(const Resource& resource) const {
     return *sources[resource.source].engine;
   }

@@ -112,7 +112,7 @@ std::string row_security_problem(const CatalogTable& table, const TableSample& s
   return fmt::format(
       "The database's row security would hide rows from every answer: {}. Let the account read them all, with CREATE "
       "POLICY … FOR SELECT TO … USING (true) or with BYPASSRLS, and give the resource a scope. Or read a view whose "
-      "owner sees the rows.",
+      "owner sees the rows. Or run each request as its caller, with the source's session.",
       obstacle);
 }
 

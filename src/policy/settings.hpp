@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/catalog.hpp"
+#include "policy/tenancy.hpp"
 #include "querygate/caller.hpp"
 #include "syntax/path_map.hpp"
 
@@ -25,6 +25,12 @@ struct Source {
   std::optional<double> max_cost;
   /// Zero means no limit.
   std::int64_t max_scan_bytes = 0;
+  Session session;
+  std::optional<PerCaller> per_caller;
+  /// With `per_caller`, the schema or database that this copy of the source stands for. In a policy it is the sample's.
+  std::string tenant;
+
+  [[nodiscard]] bool is_per(PerCaller::Kind kind) const { return per_caller && per_caller->kind == kind; }
 };
 
 struct Limits {
@@ -44,9 +50,12 @@ struct Limits {
 };
 
 struct AuditSettings {
+  static constexpr std::string_view standard_output = "-";
   std::string file;
   bool sync = false;
   bool values = true;
+
+  [[nodiscard]] bool is_to_file() const { return !file.empty() && file != standard_output; }
 };
 
 /// A text in which `${NAME}` is filled from the environment. A missing variable is an error only where the text is
@@ -66,16 +75,40 @@ struct Embedder {
   int retries = 2;
 };
 
+struct TracingSettings {
+  /// Where spans are posted.
+  std::string url;
+  /// Whole lines.
+  std::vector<std::string> headers;
+  std::string service_name;
+  /// The share of requests without a `traceparent` that are traced.
+  double sample = 1;
+};
+
+struct ClaimMapping {
+  std::string attribute;
+  std::string claim;
+  /// What parts the items of a list that comes as one string.
+  std::string separator;
+};
+
 struct JwtSettings {
   Secret secret;
   Secret jwks_url;
   std::string jwks_file;
   std::string issuer;
+  /// A token must fit each of these two that is given, and at least one is.
   std::string audience;
+  std::vector<std::string> client_ids;
   std::vector<std::string> algorithms;
   std::vector<std::string> scopes;
-  /// Caller attribute, and the claim that gives it.
-  std::vector<std::pair<std::string, std::string>> claims;
+  /// What clients are told to ask the issuer for.
+  std::vector<std::string> advertised_scopes;
+  /// Claims, and the value that each must have.
+  Json required;
+  std::vector<ClaimMapping> claims;
+  /// No key is configured, so the issuer's own metadata says where they are.
+  bool discovers_keys = false;
   std::int64_t leeway_seconds = 30;
   std::int64_t jwks_cache_seconds = 600;
 };
@@ -88,8 +121,9 @@ struct ApiKey {
 /// Zero means no limit.
 struct RateLimits {
   std::int64_t per_minute = 0;
-  std::int64_t concurrent = 8;
+  std::int64_t concurrent = 0;
   std::int64_t rows_per_hour = 0;
+  std::int64_t seconds_per_hour = 0;
 };
 
 struct ServerSettings {
@@ -105,6 +139,10 @@ struct ServerSettings {
   /// The caller attributes that tell apart callers with one id. If absent, they follow from the scopes.
   std::optional<std::vector<std::string>> identity;
   RateLimits rate;
+  /// For all the callers of one tenant together.
+  std::optional<RateLimits> tenant_rate;
+  /// The attributes that name a tenant. If there are none, the one that identifies callers beside their id does.
+  std::vector<std::string> tenant_by;
   std::int64_t workers = 32;
   std::int64_t queue = 1024;
   std::int64_t max_connections = 10'000;

@@ -59,7 +59,11 @@ const Function& conversion_to(Type type) {
 
 Sql Dialect::table_name(const Identifier& schema, const Identifier& table) const {
   Sql name = Sql::name(table, traits.quote);
-  return schema.text().empty() ? name : sql("$0.$1", Sql::name(schema, traits.quote), name);
+  return schema.text().empty() ? name : sql("$0.$1", Sql::name(actual(schema), traits.quote), name);
+}
+
+Sql Dialect::row_security_guard(const Resource& /*resource*/) {
+  throw std::logic_error("a scope relies on row security, and the engine has none");
 }
 
 Sql Dialect::read(const Field& field, const Sql& stored) {

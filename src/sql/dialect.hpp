@@ -59,6 +59,8 @@ class Dialect {
   virtual ~Dialect() = default;
 
   [[nodiscard]] Sql table_name(const Identifier& schema, const Identifier& table) const;
+  /// A condition that holds if row security guards the resource's table, and otherwise fails the statement.
+  virtual Sql row_security_guard(const Resource& resource);
   /// A column as it is stored, in the form in which the engine can compare it.
   [[nodiscard]] virtual Sql column(const Field& /*field*/, Sql name) const { return name; }
   /// The value of a column, as its `Type`.
@@ -107,8 +109,13 @@ class Dialect {
   const Capabilities& engine;
   const Traits& traits;
   Parameters parameters;
+  /// Written in place of `Identifier::callers_schema`.
+  Identifier tenant_schema;
 
  protected:
+  [[nodiscard]] const Identifier& actual(const Identifier& schema) const {
+    return schema.is_callers() && !tenant_schema.text().empty() ? tenant_schema : schema;
+  }
   /// A column whose type is its own, as opposed to one that the policy declares.
   virtual Sql read_native(const Field& field, const Sql& stored) = 0;
   /// A column of another type as text.

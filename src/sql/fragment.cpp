@@ -9,6 +9,7 @@
 namespace querygate {
 
 Sql Sql::name(const Identifier& identifier, char quote) {
+  if (identifier.is_callers()) throw std::logic_error("a statement names the caller's schema, and has no caller");
   Sql made;
   made.text_ += quote;
   for (const char c : identifier.text()) {
@@ -111,6 +112,7 @@ Explanation Statement::explained() const {
         Overloaded{[](std::monostate) { return Json(); }, [](const auto& value) { return Json(value); }}, binding));
   }
   for (const std::size_t slot : vector_slots) explanation.bindings[slot] = "[embedding]";
+  for (const auto& [name, value] : settings) explanation.settings.set(name, value);
   return explanation;
 }
 

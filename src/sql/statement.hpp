@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "policy/catalog.hpp"
+#include "policy/tenancy.hpp"
 #include "querygate/answer.hpp"
 
 namespace querygate {
@@ -36,7 +36,13 @@ struct Statement {
   std::int64_t max_temp_bytes = 0;
   /// How many of its terms can hold a long value.
   std::int64_t text_terms = 0;
-  /// Who asks, for an engine whose own query log can carry it.
+  /// What the source's session sets, until the end of the statement's transaction.
+  SessionValues settings;
+  /// These run first, in the same transaction. Each fails unless row security guards a table that needs it.
+  std::vector<Statement> guards;
+  /// The tenant's schema, if it reads one.
+  std::string tenant_schema;
+  /// Who asks, for the database's own log.
   std::string caller_id;
   std::string request_id;
 

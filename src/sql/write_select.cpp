@@ -81,6 +81,9 @@ Statement Writer::write() {
   Statement statement = dialect_->parameters.finish(text, dialect_->traits.placeholder);
   statement.type_checks = std::move(type_checks_);
   statement.text_terms = text_terms_;
+  statement.tenant_schema = dialect_->tenant_schema.text();
+  for (const auto& [resource, guard] : guards_)
+    statement.guards.push_back(dialect_->parameters.finish(sql("SELECT $0", guard), dialect_->traits.placeholder));
   return statement;
 }
 
@@ -91,7 +94,12 @@ Sql Writer::select(const Select& select) {
   Exprs conditions;
   Sql rows = from(select, conditions);
   conditions.push_back(select.where);
-  if (const Expr where = all_of(conditions); known_truth(where) != true) rows.add(" WHERE $0", condition(where, true));
+  const Expr where = all_of(conditions);
+  if (std::vector<Sql> tests = row_security_guards(select); !tests.empty()) {
+    rows.add(" WHERE $0 AND ($1)", Sql::joined(tests, " AND "), condition(where, true));
+  } else if (known_truth(where) != true) {
+    rows.add(" WHERE $0", condition(where, true));
+  }
   if (!select.group_by.empty()) groups_ = {&select.group_by, terms(select.group_by)};
 
   Sql text = sql("SELECT $0", sql(select.hint));
@@ -141,6 +149,20 @@ Sql Writer::type_checks() {
              dialect_->table_name(resource->schema, resource->table));
   }
   return text;
+}
+
+// A guard is tested twice. Inside the statement it sees what changed until the tables were locked. Before the statement
+// it sees a loophole that closes only after the statement has been planned without the policies.
+std::vector<Sql> Writer::row_security_guards(const Select& select) {
+  std::vector<Sql> tests;
+  for (const Join& join : select.tables) {
+    const auto* scoped = std::get_if<ScopedResource>(&join.table.source);
+    if (!scoped || !scoped->resource().needs_row_security) continue;
+    const auto [guard, fresh] = guards_.try_emplace(scoped->resource().index);
+    if (fresh) guard->second = dialect_->row_security_guard(scoped->resource());
+    tests.push_back(guard->second);
+  }
+  return tests;
 }
 
 // The root's scope goes to WHERE. A joined table's goes to its ON, so that the rows before it stay.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "lower/lower.hpp"
@@ -19,6 +20,7 @@ class Writer {
   Sql select(const Select& select);
   Sql outputs(const Select& select);
   Sql type_checks();
+  std::vector<Sql> row_security_guards(const Select& select);
   Sql from(const Select& select, Exprs& conditions);
   Sql table(const Table& table);
   Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
@@ -80,6 +82,8 @@ class Writer {
   Dialect* dialect_;
   Groups groups_;
   std::vector<TypeCheck> type_checks_;
+  /// By the index of the resource.
+  std::map<std::size_t, Sql> guards_;
   /// The steps that are read anywhere but as the root of the whole plan.
   std::set<std::size_t> inner_steps_;
   int open_aggregates_ = 0;

@@ -131,9 +131,10 @@ ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call) {
   const auto arguments = arguments_of(call);
   if (arguments && !syntax::is_blank((*arguments)["values"])) return call_for_values(context, call, *arguments);
   auto text = description_for(context, arguments);
-  if (!text)
-    return failed_reply(context,
-                        context.pipeline.refuse(std::move(text.error()), call.request(context.options.resources)));
+  const Request request = call.request(context.options.resources);
+  if (!text) return failed_reply(context, context.pipeline.refuse(std::move(text.error()), request));
+  if (const Status noted = context.pipeline.note_described(*arguments, request); !noted)
+    return failed_reply(context, noted.error());
   return {.text = *std::move(text), .is_json = false};
 }
 

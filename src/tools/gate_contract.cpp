@@ -11,7 +11,7 @@
 namespace querygate {
 
 Result<std::vector<ResourceSummary>> Gate::resources(const Caller& caller) const {
-  const auto current = pipeline();
+  const auto current = pipeline(caller);
   const auto view = current->view(caller);
   if (!view) return view.error();
   std::vector<ResourceSummary> summaries;
@@ -20,7 +20,7 @@ Result<std::vector<ResourceSummary>> Gate::resources(const Caller& caller) const
 }
 
 Result<Contract> Gate::contract(std::string_view resource, const Caller& caller) const {
-  const auto current = pipeline();
+  const auto current = pipeline(caller);
   const auto view = current->view(caller);
   if (!view) return view.error();
   const Resource* root = (*view)->root(resource);

@@ -54,6 +54,10 @@ inline constexpr std::string_view describe_tool_name = "describe_query_resource"
 inline constexpr std::string_view query_tool_name = "query_data";
 inline constexpr std::string_view table_tool_name = "query_table";
 
+// toolset.cpp
+/// Names the span of a call after its tool, by OpenTelemetry's conventions.
+void describe_call(Span& span, std::string_view operation, std::string_view tool, const ToolReply& reply);
+
 // describe_tool.cpp
 Tool describe_tool(const ToolContext& context);
 ToolReply call_describe_tool(const ToolContext& context, const ToolCall& call);

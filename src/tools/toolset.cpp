@@ -7,6 +7,7 @@
 #include "contract/knowledge_words.hpp"
 #include "gate/live_pipeline.hpp"
 #include "tools/reply.hpp"
+#include "value/digest.hpp"
 #include "value/suggest.hpp"
 #include "value/text.hpp"
 
@@ -61,7 +62,35 @@ Error no_such_tool(const ToolContext& context, std::string_view name) {
           .issues = {{"", "unknown_tool", message, suggest(name, names)}}};
 }
 
+ToolReply call_tool(const Pipeline& pipeline, const ToolsetOptions& options, std::string_view tool,
+                    const ToolCall& call) {
+  const auto refuse = [&](Error error) {
+    return failed_reply(pipeline.refuse(std::move(error), call.request(options.resources)));
+  };
+  const auto view = pipeline.view(call.caller);
+  if (!view) return refuse(view.error());
+  const ToolContext context{pipeline, **view, options};
+
+  if (auto reply = call_style_tool(context, call)) return *std::move(reply);
+  const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
+  if (named != context.view.tools().end() && is_offered(context, **named))
+    return call_named_tool(context, **named, call);
+  return refuse(no_such_tool(context, tool));
+}
+
 }  // namespace
+
+void describe_call(Span& span, std::string_view operation, std::string_view tool, const ToolReply& reply) {
+  if (!span) return;
+  span.set("gen_ai.operation.name", "execute_tool");
+  // A name that is no tool's is the agent's own text. A caller without a tenant is refused before the name is read.
+  const bool is_known = !reply.error || reply.error->failure == Failure::invalid_query_plan ||
+                        reply.error->failure == Failure::too_costly;
+  if (!is_known) return;
+  span.rename(fmt::format("{} {}", operation, tool));
+  span.set("gen_ai.tool.name", tool);
+}
+
 }  // namespace querygate::tools
 
 namespace querygate {
@@ -95,7 +124,7 @@ Result<Toolset> Toolset::create(Gate gate, ToolsetOptions options) {
 }
 
 Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool strict) const {
-  const auto pipeline = gate_.pipeline();
+  const auto pipeline = gate_.pipeline(caller);
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
   const tools::ToolContext context{*pipeline, **view, options_};
@@ -109,7 +138,7 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
 }
 
 Result<std::string> Toolset::instructions(const Caller& caller) const {
-  const auto pipeline = gate_.pipeline();
+  const auto pipeline = gate_.pipeline(caller);
   const auto view = pipeline->view(caller);
   if (!view) return view.error();
   return contract::notes_text(**view);
@@ -117,22 +146,19 @@ Result<std::string> Toolset::instructions(const Caller& caller) const {
 
 ToolReply Toolset::call(std::string_view tool, std::string_view arguments_json, const Caller& caller,
                         const RunOptions& options) const {
-  const auto current = gate_.pipeline();
-  const Pipeline& pipeline = *current;
+  const auto pipeline = gate_.pipeline(caller);
   const std::string audited_name = clip(tool);
-  const tools::ToolCall call{audited_name, arguments_json, caller, options};
-  const auto refuse = [&](Error error) {
-    return tools::failed_reply(pipeline.refuse(std::move(error), call.request(options_.resources)));
-  };
-  const auto view = pipeline.view(caller);
-  if (!view) return refuse(view.error());
-  const tools::ToolContext context{pipeline, **view, options_};
-
-  if (auto reply = tools::call_style_tool(context, call)) return *std::move(reply);
-  const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
-  if (named != context.view.tools().end() && is_offered(context, **named))
-    return call_named_tool(context, **named, call);
-  return refuse(tools::no_such_tool(context, tool));
+  if (options.span || !pipeline->policy().tracing)
+    return tools::call_tool(*pipeline, options_, tool, {audited_name, arguments_json, caller, options});
+  Span span = pipeline->start_span(options, "execute_tool");
+  RunOptions traced = options;
+  traced.span = &span;
+  if (traced.request_id.empty()) traced.request_id = new_request_id();
+  ToolReply reply = tools::call_tool(*pipeline, options_, tool, {audited_name, arguments_json, caller, traced});
+  span.set("querygate.request_id", traced.request_id);
+  tools::describe_call(span, "execute_tool", tool, reply);
+  if (reply.error) span.fail(name(reply.error->failure));
+  return reply;
 }
 
 }  // namespace querygate

@@ -3,6 +3,7 @@
 #include <cctz/time_zone.h>
 
 #include <algorithm>
+#include <array>
 
 #include "value/text.hpp"
 
@@ -10,6 +11,40 @@ namespace querygate {
 namespace {
 
 using Seconds = cctz::time_point<cctz::seconds>;
+
+/// Former names that browsers and operating systems still report. Newer distributions and servers no longer have them.
+constexpr auto former_names = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Africa/Asmera", "Africa/Nairobi"},
+    {"America/Buenos_Aires", "America/Argentina/Buenos_Aires"},
+    {"America/Catamarca", "America/Argentina/Catamarca"},
+    {"America/Coral_Harbour", "America/Panama"},
+    {"America/Cordoba", "America/Argentina/Cordoba"},
+    {"America/Godthab", "America/Nuuk"},
+    {"America/Indianapolis", "America/Indiana/Indianapolis"},
+    {"America/Jujuy", "America/Argentina/Jujuy"},
+    {"America/Louisville", "America/Kentucky/Louisville"},
+    {"America/Mendoza", "America/Argentina/Mendoza"},
+    {"America/Montreal", "America/Toronto"},
+    {"Asia/Calcutta", "Asia/Kolkata"},
+    {"Asia/Choibalsan", "Asia/Ulaanbaatar"},
+    {"Asia/Katmandu", "Asia/Kathmandu"},
+    {"Asia/Rangoon", "Asia/Yangon"},
+    {"Asia/Saigon", "Asia/Ho_Chi_Minh"},
+    {"Atlantic/Faeroe", "Atlantic/Faroe"},
+    {"Europe/Kiev", "Europe/Kyiv"},
+    {"Europe/Uzhgorod", "Europe/Kyiv"},
+    {"Europe/Zaporozhye", "Europe/Kyiv"},
+    {"Pacific/Enderbury", "Pacific/Kanton"},
+    {"Pacific/Ponape", "Pacific/Guadalcanal"},
+    {"Pacific/Truk", "Pacific/Port_Moresby"},
+    {"US/Alaska", "America/Anchorage"},
+    {"US/Arizona", "America/Phoenix"},
+    {"US/Central", "America/Chicago"},
+    {"US/Eastern", "America/New_York"},
+    {"US/Hawaii", "Pacific/Honolulu"},
+    {"US/Mountain", "America/Denver"},
+    {"US/Pacific", "America/Los_Angeles"},
+});
 
 std::int64_t seconds_of(Instant instant) { return floor_divide(instant.micros, micros_per_second); }
 
@@ -27,7 +62,10 @@ struct Zone::Rules {
 };
 
 std::optional<Zone> Zone::find(std::string_view name) {
-  if (name == "UTC" || name == "Etc/UTC") return Zone();
+  if (name == "UTC" || name == "Etc/UTC" || name == "GMT" || name == "Etc/GMT") return Zone();
+  const auto is_former = [&](const auto& names) { return names.first == name; };
+  if (const auto* former = std::ranges::find_if(former_names, is_former); former != former_names.end())
+    name = former->second;
   const auto plain = [](char c) { return is_letter(c) || is_digit(c) || contains("/_+-", {&c, 1}); };
   if (name.size() > 64 || !contains(name, "/") || name[0] < 'A' || name[0] > 'Z' || name.starts_with("Fixed/") ||
       !std::ranges::all_of(name, plain)) {

@@ -4,7 +4,7 @@ import typescript from "typescript-eslint";
 
 export default defineConfig(
   js.configs.recommended,
-  { languageOptions: { globals: { AbortController: "readonly", URL: "readonly" } } },
+  { languageOptions: { globals: { AbortController: "readonly", URL: "readonly", URLSearchParams: "readonly", fetch: "readonly" } } },
   {
     files: ["agents/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -12,8 +12,8 @@ const Pipeline* writer_for(const World& world, const Engine& engine) {
   const auto [entry, fresh] = writers.try_emplace({&world, &engine});
   if (fresh) {
     if (auto policy = load_for(engine, world.document, world.catalog))
-      entry->second =
-          std::make_unique<Pipeline>(*std::move(policy), Hooks(), Pipeline::OpenConnections(), Pipeline::Catalogs());
+      entry->second = std::make_unique<Pipeline>(std::make_shared<const FittedPolicy>(*std::move(policy), Catalogs()),
+                                                 Hooks(), OpenConnections());
   }
   return entry->second.get();
 }

@@ -32,7 +32,7 @@ World load_world(const Json& entry) {
   const auto connection =
       loaded(connect(gate.pipeline()->policy().sources.front(), Deadline::in(std::chrono::seconds(10))));
   return {loaded(Document::read(file)), loaded(Caller::from(entry["caller"])), gate,
-          loaded(connection->read_catalog({}))};
+          loaded(connection->read_catalog({}, {}))};
 }
 
 }  // namespace

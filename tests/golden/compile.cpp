@@ -83,7 +83,7 @@ Result<Json> read_catalog(const Json& request) {
   Json found;
   const auto read = [&](const Source& source, const std::vector<std::string>& tables) -> Result<Catalog> {
     const auto connection = connect(source, Deadline::in(std::chrono::seconds(60)));
-    auto catalog = connection ? (*connection)->read_catalog(tables) : connection.error();
+    auto catalog = connection ? (*connection)->read_catalog(tables, {}) : connection.error();
     if (catalog) found = saved(*catalog);
     return catalog;
   };
@@ -100,7 +100,7 @@ Result<Json> load(std::optional<Pipeline>& pipeline, const Json& request) {
   const auto read = [&](const Source&, const std::vector<std::string>&) -> Result<Catalog> { return catalog; };
   auto policy = load_policy(*document, {source_from_url, read, check_term, check_tool});
   if (!policy) return policy.error();
-  pipeline.emplace(*std::move(policy), Hooks(), Pipeline::OpenConnections(), Pipeline::Catalogs());
+  pipeline.emplace(std::make_shared<const FittedPolicy>(*std::move(policy), Catalogs()), Hooks(), OpenConnections());
   return Json::object({{"ok", true}});
 }
 

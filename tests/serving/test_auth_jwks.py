@@ -35,7 +35,7 @@ def publish(tmp_path):
 
 
 def test_every_algorithm_is_verified(serve, shop, publish):
-    rsa, curves = Key("rsa", 2048), [Key(name, name) for name in ("P-256", "P-384", "P-521")]
+    rsa, curves = Key("rsa", 2048), [Key(name, name) for name in ("P-256", "P-384", "P-521", "Ed25519", "Ed448")]
     server = serve(trusting(shop, jwks_file=publish(jwks(rsa, *curves))))
     tokens = [rsa.sign(f"{family}{bits}") for family in ("RS", "PS") for bits in (256, 384, 512)]
     for signed in [*tokens, *(key.sign() for key in curves), rsa.sign(headers={})]:

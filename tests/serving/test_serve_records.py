@@ -7,6 +7,7 @@ import resource
 import subprocess
 import threading
 
+import httpx2
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -16,10 +17,12 @@ from support.serving import (
     API_KEY,
     IDS,
     IDS_OF,
+    QUERY,
     SECRET,
     fill_shop,
     query_call,
     read_lines,
+    rpc,
     shop_policy,
     soon,
     token,
@@ -222,3 +225,41 @@ def test_the_log_has_a_failures_cause_only_where_no_audit_file_does(new_database
     soon(lambda: server.log("request"))
     causes = [(line["request_id"], "no such table" in line["cause"]) for line in server.log("query_failed")]
     assert causes == ([] if audited else [(reply.id, True)])
+
+
+def test_what_a_caller_is_told_of_the_schema_is_audited(serve, shop):
+    server = serve(shop_policy(shop))
+    arguments = {"search": "unpaid"}
+    replies = [server.get("/ai-query/resources"), server.get("/ai-query/invoices/contract")]
+    replies += [server.mcp("tools/call", {"name": "describe_query_resource", "arguments": arguments})]
+    records = [server.record_of(reply) for reply in replies]
+    assert {(record["stage"], record["caller"]["id"]) for record in records} == {("described", "ann")}
+    assert [record["arguments"] for record in records] == [{}, {"resource": "invoices"}, arguments]
+    assert server.record_of(server.get("/ai-query/payroll/contract"))["stage"] == "rejected"
+
+    server.edit(shop_policy(shop, audit={"file": "audit.jsonl", "values": False}))
+    record = server.record_of(server.post("/ai-query/tools/describe_query_resource/call", arguments))
+    assert record["tool"] == "describe_query_resource" and "arguments" not in record
+    server.edit(shop_policy(shop, audit={"file": "/dev/full"}))
+    assert server.post("/ai-query/tools/describe_query_resource/call", {}).status == 503
+
+
+@pytest.mark.parametrize("file", ["-", "/dev/stdout"])
+def test_records_can_go_to_standard_output(shop, tmp_path, file):
+    policy_file = write_policy(tmp_path, shop_policy(shop, audit={"file": file}))
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([cli.BINARY, "serve", "-p", policy_file, "--listen", "127.0.0.1:0"], **pipes) as process:
+        try:
+            url = json.loads(process.stderr.readline())["url"] + QUERY
+            headers = {"Authorization": f"Bearer {ANN}", "Querygate-Prompt": "long " * 4000}
+            reply = httpx2.post(url, json=IDS, headers=headers, trust_env=False)
+            assert json.loads(process.stdout.readline())["request_id"] == reply.headers["X-Request-Id"]
+            process.stdout.close()
+            assert httpx2.post(url, json=IDS, headers=headers, trust_env=False).status_code == 503
+        finally:
+            process.kill()
+
+    # Where standard output carries answers, they go to standard error.
+    call = json.dumps(rpc("tools/call", query_call()))
+    done = cli.run("mcp", "-p", policy_file, "--caller", '{"tenant_id": 1}', stdin=call + "\n")
+    assert (json.loads(done.stdout)["id"], json.loads(done.stderr)["stage"]) == (1, "executed")

@@ -56,10 +56,10 @@ def split_type(portable):
 class Database:
     """`url` is what a policy's `source` takes. SQLite needs a `folder`, the other engines a `server`."""
 
-    def __init__(self, engine, *, server=None, folder=None):
+    def __init__(self, engine, *, server=None, folder=None, name=None):
         self.engine = engine
         self.server = server
-        self.name = f"qg_{secrets.token_hex(6)}"
+        self.name = name or f"qg_{secrets.token_hex(6)}"
         self._types = {}
         if engine == "sqlite":
             self.path = folder / f"{self.name}.db"

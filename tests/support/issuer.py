@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
 
 import jwt
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 
 from support.serving import token
 
@@ -16,8 +16,11 @@ class Key:
         """`kind` is a curve's name, or the bits of an RSA key."""
         curves = {"P-256": ("ES256", ec.SECP256R1), "P-384": ("ES384", ec.SECP384R1), "P-521": ("ES512", ec.SECP521R1)}
         self.kid = kid
-        self.algorithm, curve = curves.get(kind, ("RS256", None))
-        self.private = ec.generate_private_key(curve()) if curve else rsa.generate_private_key(65537, kind)
+        if edwards := {"Ed25519": ed25519.Ed25519PrivateKey, "Ed448": ed448.Ed448PrivateKey}.get(kind):
+            self.algorithm, self.private = "EdDSA", edwards.generate()
+        else:
+            self.algorithm, curve = curves.get(kind, ("RS256", None))
+            self.private = ec.generate_private_key(curve()) if curve else rsa.generate_private_key(65537, kind)
         codec = jwt.get_algorithm_by_name(self.algorithm)
         self.jwk = codec.to_jwk(self.private.public_key(), as_dict=True) | {"kid": kid}
 
@@ -31,11 +34,15 @@ def jwks(*keys):
 
 
 class Issuer(ThreadingHTTPServer):
-    """Publishes `keys`, or fails while `down`. `fetches` counts the requests for them."""
+    """Publishes `keys`, or fails while `down`. `fetches` counts the requests for them.
+
+    `documents` holds what else it serves, by path.
+    """
 
     def __init__(self, *keys, host="127.0.0.1"):
         super().__init__((host, 0), _Routes)
         self.keys, self.down, self.fetches = list(keys), False, 0
+        self.documents = {}
         self.host, self.port = self.server_address
         self.url = f"http://{host}:{self.port}"
         self.jwks_url = f"{self.url}/jwks"
@@ -52,6 +59,8 @@ class _Routes(BaseHTTPRequestHandler):
         if self.path == "/jwks":
             issuer.fetches += 1
             self._reply(500 if issuer.down else 200, jwks(*issuer.keys))
+        elif self.path in issuer.documents:
+            self._reply(200, issuer.documents[self.path])
         elif self.path == "/.well-known/oauth-authorization-server":
             endpoints = {"authorization_endpoint": f"{issuer.url}/authorize", "token_endpoint": f"{issuer.url}/token"}
             self._reply(200, {"issuer": issuer.url, "response_types_supported": ["code"]} | endpoints)

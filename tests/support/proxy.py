@@ -18,6 +18,7 @@ class Proxy:
     chunk, pause replies pass so many bytes at a time, with so many seconds between
     requests     all the bytes that clients have sent
     replies      all the bytes that the server has sent
+    turns        how many round trips there have been
     """
 
     def __init__(self, server, host="127.0.0.1"):
@@ -26,6 +27,7 @@ class Proxy:
         self.reset = True
         self.chunk, self.pause = 65536, 0
         self.requests, self.replies = bytearray(), bytearray()
+        self.turns = 0
         self._target = (server.host, server.port)
         self._listener = socket.create_server((host, 0))
         self.host, self.port = self._listener.getsockname()
@@ -95,6 +97,7 @@ class Proxy:
                 if asked.is_set():
                     asked.clear()
                     passed = 0
+                    self.turns += 1
                 piece, data = data[: self.chunk], data[self.chunk :]
                 if self.cut_after is not None and passed + len(piece) > self.cut_after:
                     client.sendall(piece[: max(0, self.cut_after - passed)])

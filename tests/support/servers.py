@@ -139,7 +139,7 @@ class LocalServer(Server):
                 return
             except DRIVER_ERRORS as error:
                 if self.process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"{self.engine} did not start: {error}\n{self._log()}") from error
+                    raise RuntimeError(f"{self.engine} did not start: {error}\n{self.log()[-3000:]}") from error
                 time.sleep(0.05)
 
     def stop(self):
@@ -175,7 +175,7 @@ class LocalServer(Server):
 
     def run(self, *command):
         if self._spawn(command).wait(300) != 0:
-            raise RuntimeError(f"{command[0]} failed:\n{self._log()}")
+            raise RuntimeError(f"{command[0]} failed:\n{self.log()[-3000:]}")
 
     def _hand_over(self, path):
         if self.owner:
@@ -194,8 +194,8 @@ class LocalServer(Server):
                 **account,
             )
 
-    def _log(self):
-        return (self.folder / "log").read_text(errors="replace")[-3000:]
+    def log(self):
+        return (self.folder / "log").read_text(errors="replace")
 
 
 class Postgres(LocalServer):

@@ -115,10 +115,10 @@ class Trino(LocalServer):
         deadline = time.monotonic() + 600
         while self.running and time.monotonic() < deadline:
             with contextlib.suppress(*ERRORS):
-                if "SERVER STARTED" in self._log() and self.coordinator.execute(listed):
+                if "SERVER STARTED" in self.log()[-3000:] and self.coordinator.execute(listed):
                     return
             time.sleep(0.5)
-        raise RuntimeError(f"Trino did not start:\n{self._log()}")
+        raise RuntimeError(f"Trino did not start:\n{self.log()[-3000:]}")
 
     def _log(self):
         text = (self.folder / "log").read_text(errors="replace")

@@ -73,4 +73,5 @@ def test_with_style_none_only_named_tools_can_be_reached(start):
         assert served.post(f"/ai-query/notes/{route}", IDS, by=None).status == 404
     assert served.get("/ai-query/notes/contract", by=None).status == 404
     assert "notes" not in served.get("/ai-query/resources", by=None).text
-    assert {record["stage"] for record in read_lines(served.audit_file)} == {"rejected"}
+    *refused, listed = (record["stage"] for record in read_lines(served.audit_file))
+    assert (set(refused), listed) == ({"rejected"}, "described")

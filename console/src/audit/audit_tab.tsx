@@ -18,6 +18,7 @@ const TONES = new Map([
   ["rejected", "warning"],
   ["failed", "bad"],
   ["validated", ""],
+  ["described", ""],
 ]);
 /** Each request reads a bounded part of the file. A search makes this many before it asks whether to go on. */
 const MOST_REQUESTS = 16;

@@ -93,15 +93,18 @@ Field mysql_field(const TextRow& row, bool of_view) {
 /// Reads views of `information_schema` whose first two columns name a table.
 class MysqlCatalogReader {
  public:
-  MysqlCatalogReader(Connection& connection, const Capabilities& server)
-      : catalog{.engine = &server}, connection_(&connection) {}
+  MysqlCatalogReader(Connection& connection, const Capabilities& server, const std::string& schema)
+      : catalog{.engine = &server}, connection_(&connection), of_one_schema_(!schema.empty()) {
+    if (of_one_schema_) bindings_.emplace_back(schema);
+  }
 
   void list_tables() {
     const Statement all{
         fmt::format(R"(SELECT table_schema, table_name, CAST(table_schema AS BINARY) = CAST(database() AS BINARY),
         table_type = 'VIEW', IF(table_type = 'VIEW', '', table_comment) FROM information_schema.tables
-        WHERE table_schema {} AND table_type <> 'SEQUENCE' ORDER BY 1, 2)",
-                    of_users)};
+        WHERE {} AND table_type <> 'SEQUENCE' ORDER BY 1, 2)",
+                    of_users("table_schema")),
+        bindings_};
     status = for_each_row(*connection_, all, [&](TextRow& row) {
       by_name_[{row[0], row[1]}] = catalog.tables.size();
       catalog.tables.push_back(
@@ -111,17 +114,18 @@ class MysqlCatalogReader {
 
   void want(const std::vector<std::string>& tables) {
     if (tables.size() > 30'000) return;
-    for (const std::string& name : tables) wanted_.emplace_back(name);
+    bindings_.insert(bindings_.end(), tables.begin(), tables.end());
+    wanted_ = tables.size();
   }
 
   void add(std::string_view schema, std::string_view columns_from, std::string_view rest,
            const std::function<void(CatalogTable&, TextRow&)>& to_table) {
     if (!status) return;
-    const std::string named = fmt::format(" AND lower(table_name) IN ({})",
-                                          join(std::vector<std::string_view>(wanted_.size(), "lower(?)"), ", "));
-    const Statement statement{fmt::format("SELECT {0}, table_name, {1} WHERE {0} {2}{3} {4}", schema, columns_from,
-                                          of_users, wanted_.empty() ? "" : named, rest),
-                              wanted_};
+    const std::string named =
+        fmt::format(" AND lower(table_name) IN ({})", join(std::vector<std::string_view>(wanted_, "lower(?)"), ", "));
+    const Statement statement{fmt::format("SELECT {0}, table_name, {1} WHERE {2}{3} {4}", schema, columns_from,
+                                          of_users(schema), wanted_ == 0 ? "" : named, rest),
+                              bindings_};
     status = for_each_row(*connection_, statement, [&](TextRow& row) {
       if (const auto found = by_name_.find({row[0], row[1]}); found != by_name_.end())
         to_table(catalog.tables[found->second], row);
@@ -132,18 +136,28 @@ class MysqlCatalogReader {
   Status status = Done{};
 
  private:
-  static constexpr std::string_view of_users = "NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys')";
+  [[nodiscard]] std::string of_users(std::string_view schema) const {
+    return fmt::format("{} NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys'){}", schema,
+                       of_one_schema_ ? fmt::format(" AND {} = ?", schema) : "");
+  }
+
   Connection* connection_;
   std::map<std::pair<std::string, std::string>, std::size_t> by_name_;
-  std::vector<Binding> wanted_;
+  bool of_one_schema_;
+  /// The one schema, then the names of the tables that are wanted.
+  std::vector<Binding> bindings_;
+  std::size_t wanted_ = 0;
 };
 
 }  // namespace
 
 Result<Catalog> read_mysql_catalog(Connection& connection, const Capabilities& server,
-                                   const std::vector<std::string>& tables) {
-  MysqlCatalogReader reader(connection, server);
+                                   const std::vector<std::string>& tables, const std::string& schema) {
+  MysqlCatalogReader reader(connection, server, schema);
+  // No name has a character beyond U+FFFF, and MySQL raises an error if one is compared with a name.
+  if (std::ranges::any_of(schema, [](char c) { return static_cast<unsigned char>(c) >= 0xf0; })) return reader.catalog;
   reader.list_tables();
+  if (reader.status && reader.catalog.tables.empty()) return reader.catalog;
   reader.want(tables);
   reader.add("table_schema",
              "column_name, data_type, column_type, is_nullable, numeric_precision - numeric_scale, collation_name, "
@@ -174,8 +188,8 @@ Result<Catalog> read_mysql_catalog(Connection& connection, const Capabilities& s
   return std::move(reader.catalog);
 }
 
-Status mark_mariadb_json(MysqlSession& session, Catalog& catalog) {
-  const Watchdog::Watch watched = session.watch(Deadline::in(time_to_read_catalog));
+Status mark_mariadb_json(MysqlSession& session, Catalog& catalog, const Deadline& deadline) {
+  const Watchdog::Watch watched = session.watch(deadline);
   for (CatalogTable& table : catalog.tables) {
     std::vector<Field*> texts;
     std::vector<std::string> names;

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/catalog_rows.hpp"
 #include "engine/mysql/catalog.hpp"
 #include "engine/mysql/engine.hpp"
 #include "engine/mysql/session.hpp"
 #include "engine/mysql/session_mark.hpp"
+#include "engine/request_tag.hpp"
 #include "engine/socket.hpp"
 #include "engine/type_checks.hpp"
 #include "value/lru.hpp"
@@ -111,6 +113,15 @@ Native mysql_native(enum_field_types type) {
   return IS_NUM(type) || type == MYSQL_TYPE_BIT ? Native::decimal : Native::text;
 }
 
+/// A comment would make each statement a new one to prepare. The server's logs show parameters, so the request's id is
+/// the first of them, in a step that nothing reads.
+std::string with_request_step(std::string_view sql) {
+  for (const std::string_view start : {"WITH RECURSIVE ", "WITH "}) {
+    if (sql.starts_with(start)) return fmt::format("{}qg_request AS (SELECT ?), {}", start, sql.substr(start.size()));
+  }
+  return fmt::format("WITH qg_request AS (SELECT ?) {}", sql);
+}
+
 bool run_directly(MYSQL_STMT* statement, const std::string& sql, std::vector<MYSQL_BIND>& parameters) {
   const auto count = static_cast<unsigned>(parameters.size());
   const bool bound = count == 0 || (mysql_stmt_attr_set(statement, STMT_ATTR_PREBIND_PARAMS, &count) == 0 &&
@@ -139,9 +150,10 @@ Error mysql_failure(MYSQL_STMT* statement, std::string_view sql) {
 
 class MysqlConnection final : public Connection {
  public:
-  MysqlConnection(MysqlSession session, MysqlAddress address)
+  MysqlConnection(MysqlSession session, MysqlAddress address, std::string url_database)
       : session_(std::move(session)),
         address_(std::move(address)),
+        url_database_(std::move(url_database)),
         is_mariadb_(mariadb_connection(session_.handle()) != 0) {}
   MysqlConnection(const MysqlConnection&) = delete;
   MysqlConnection(MysqlConnection&&) = delete;
@@ -214,11 +226,15 @@ class MysqlConnection final : public Connection {
     return std::optional(examined);
   }
 
-  Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
-    auto catalog = read_mysql_catalog(*this, (is_mariadb_ ? mariadb : engine).capabilities, tables);
+  Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) override {
+    auto catalog = read_mysql_catalog(*this, (is_mariadb_ ? mariadb : engine).capabilities, tables, schema);
     if (!catalog || !is_mariadb_) return catalog;
-    if (const Status marked = mark_mariadb_json(session_, *catalog); !marked) return marked.error();
+    const Deadline deadline = catalog_deadline.value_or(Deadline::in(time_to_read_catalog));
+    if (const Status marked = mark_mariadb_json(session_, *catalog, deadline); !marked) return marked.error();
     return catalog;
+  }
+  Result<bool> may_be_tenants(PerCaller::Kind /*kind*/, const std::string& name) override {
+    return !same_ignoring_case(name, url_database_);
   }
   Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) override {
     return mysql_write_access(*this, tables);
@@ -258,10 +274,11 @@ class MysqlConnection final : public Connection {
   /// be another caller's. So there each statement runs once, and is prepared and run in one round trip.
   Status stream(const Statement& statement, RowFeed& feed) {
     const bool runs_once = is_mariadb_;
-    const MysqlStatement* cached = runs_once ? nullptr : prepared_.find(statement.sql);
+    const bool binds_id = !runs_once && !statement.request_id.empty() && !statement.sql.starts_with("EXPLAIN");
+    const std::string sql = binds_id ? with_request_step(statement.sql) : with_request_comment(statement);
+    const MysqlStatement* cached = runs_once || !binds_id ? nullptr : prepared_.find(sql);
     MYSQL_STMT* prepared =
-        (cached ? *cached
-                : prepared_.put(runs_once ? "" : statement.sql, MysqlStatement(mysql_stmt_init(session_.handle()))))
+        (cached ? *cached : prepared_.put(binds_id ? sql : "", MysqlStatement(mysql_stmt_init(session_.handle()))))
             .get();
     if (!prepared) throw std::bad_alloc();
     const Deadline& deadline = feed.deadline();
@@ -270,10 +287,12 @@ class MysqlConnection final : public Connection {
 
     std::vector<MYSQL_BIND> parameters(statement.bindings.size());
     std::ranges::transform(statement.bindings, parameters.begin(), mysql_parameter);
+    const Binding request_id = tag_text(statement.request_id);
+    if (binds_id) parameters.insert(parameters.begin(), mysql_parameter(request_id));
     if (runs_once) {
-      if (!run_directly(prepared, statement.sql, parameters)) return failure();
+      if (!run_directly(prepared, sql, parameters)) return failure();
     } else {
-      if (!cached && mysql_stmt_prepare(prepared, statement.sql.data(), statement.sql.size()) != 0) return failure();
+      if (!cached && mysql_stmt_prepare(prepared, sql.data(), sql.size()) != 0) return failure();
       if (parameters.size() != mysql_stmt_param_count(prepared))
         return source_failure("The statement and its parameters differ in number.");
       if (mysql_stmt_bind_param(prepared, parameters.data()) != 0 || mysql_stmt_execute(prepared) != 0)
@@ -300,6 +319,7 @@ class MysqlConnection final : public Connection {
 
   MysqlSession session_;
   MysqlAddress address_;
+  std::string url_database_;
   SessionMark mark_;
   bool is_mariadb_;
   bool sound_ = true;
@@ -314,9 +334,15 @@ class MysqlConnection final : public Connection {
 Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
   auto address = MysqlAddress::parse(source.address);
   if (!address) return address.error();
+  std::string url_database = address->database;
+  if (url_database.empty() && !source.per_caller)
+    return source_failure("The URL names no database: mysql://user:password@host/database.");
+  // The sample may be removed, and sessions must still open then.
+  if (source.per_caller && url_database == source.per_caller->sample) address->database.clear();
   auto session = MysqlSession::open(*address, deadline);
   if (!session) return session.error();
-  auto connection = std::make_unique<MysqlConnection>(*std::move(session), *std::move(address));
+  auto connection =
+      std::make_unique<MysqlConnection>(*std::move(session), *std::move(address), std::move(url_database));
   if (const Status configured = connection->configure(deadline); !configured) return configured.error();
   return std::unique_ptr<Connection>(std::move(connection));
 }

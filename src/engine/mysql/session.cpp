@@ -54,8 +54,6 @@ Result<MysqlAddress> MysqlAddress::parse(const std::string& url) {
                        .password = percent_decoded(part(CURLUPART_PASSWORD)),
                        .database = percent_decoded(part(CURLUPART_PATH).erase(0, 1))};
   std::erase_if(address.host, [](char c) { return c == '[' || c == ']'; });
-  if (address.database.empty())
-    return source_failure("The URL names no database: mysql://user:password@host/database.");
 
   std::optional<Tls> mode;
   const std::string options = part(CURLUPART_QUERY);

@@ -16,13 +16,31 @@ namespace {
 
 /// $1 is a JSON list of names, or an empty one for all. A partition is wanted only by name.
 constexpr std::string_view readable_tables = R"(
-  WITH RECURSIVE readable AS (
+  WITH readable AS (
     SELECT c.oid, n.nspname, c.relname, c.relkind, c.relhassubclass, c.relispartition, c.relrowsecurity,
            ($1::jsonb = '[]' AND NOT c.relispartition)
              OR lower(c.relname::text COLLATE "C") IN (SELECT lower(jsonb_array_elements_text($1::jsonb) COLLATE "C")) AS wanted
     FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
     WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
-      AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')))";
+      AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'))";
+
+/// No index of pg_class starts with the schema. This finds one schema's tables without reading those of all the others.
+constexpr std::string_view in_one_schema = R"(
+      AND c.oid = ANY (ARRAY(SELECT objid FROM pg_catalog.pg_depend
+        WHERE classid = 'pg_class'::regclass AND refclassid = 'pg_namespace'::regclass
+          AND refobjid = (SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = CAST($2::text AS name)))))";
+
+/// The last names are those of the schemas that Supabase and other hosts keep for themselves.
+constexpr const char* tenant_schemas = R"(
+  SELECT 1 FROM pg_catalog.pg_namespace n WHERE nspname = CAST($1::text AS name) AND nspname <> ALL (current_schemas(true))
+    AND NOT EXISTS (SELECT FROM pg_catalog.pg_extension WHERE extnamespace = n.oid)
+    AND NOT EXISTS (SELECT FROM pg_catalog.pg_depend WHERE classid = 'pg_namespace'::regclass AND objid = n.oid AND deptype = 'e')
+    AND nspname <> ALL ('{public,auth,storage,realtime,vault,extensions,graphql,graphql_public,pgbouncer}')
+    AND nspname !~ '^(supabase_|hdb_|_timescaledb_)')";
+
+constexpr const char* tenant_databases = R"(
+  SELECT 1 FROM pg_catalog.pg_database WHERE datname::text = $1::text COLLATE "C" AND datallowconn AND NOT datistemplate
+    AND datname <> 'postgres')";
 
 constexpr std::string_view postgres_tables = R"(
   SELECT oid, nspname, relname, pg_table_is_visible(oid), relkind IN ('v', 'm'), obj_description(oid, 'pg_class'),
@@ -31,10 +49,7 @@ constexpr std::string_view postgres_tables = R"(
   FROM readable WHERE wanted OR NOT relispartition ORDER BY nspname, relname)";
 
 /// A domain counts as the type beneath it. A foreign table's NOT NULL is not enforced.
-constexpr std::string_view postgres_columns = R"(,
-  domains(oid, base, typmod) AS (
-    SELECT oid, typbasetype, typtypmod FROM pg_catalog.pg_type WHERE typtype = 'd'
-    UNION ALL SELECT d.oid, t.typbasetype, t.typtypmod FROM domains d JOIN pg_catalog.pg_type t ON t.oid = d.base AND t.typtype = 'd')
+constexpr std::string_view postgres_columns = R"(
   SELECT r.oid, a.attname, t.typname, t.typcategory, coalesce(d.typmod, a.atttypmod), a.attnotnull AND r.relkind <> 'f',
          s.description,
          CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid) END,
@@ -43,7 +58,10 @@ constexpr std::string_view postgres_columns = R"(,
          (SELECT collname FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND collname <> 'default')
   FROM readable r
   JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
-  LEFT JOIN domains d ON d.oid = a.atttypid AND d.base NOT IN (SELECT oid FROM domains)
+  LEFT JOIN LATERAL (WITH RECURSIVE domains(oid, base, typmod, depth) AS (
+      SELECT oid, typbasetype, typtypmod, 0 FROM pg_catalog.pg_type WHERE oid = a.atttypid AND typtype = 'd'
+      UNION ALL SELECT d.oid, t.typbasetype, t.typtypmod, depth + 1 FROM domains d JOIN pg_catalog.pg_type t ON t.oid = d.base AND t.typtype = 'd')
+    SELECT * FROM domains ORDER BY depth DESC LIMIT 1) d ON true
   JOIN pg_catalog.pg_type t ON t.oid = coalesce(d.base, a.atttypid)
   LEFT JOIN pg_catalog.pg_description s ON s.objoid = r.oid AND s.classoid = 'pg_class'::regclass AND s.objsubid = a.attnum
   WHERE r.wanted AND has_column_privilege(r.oid, a.attnum, 'SELECT') ORDER BY r.oid, a.attnum)";
@@ -58,13 +76,14 @@ constexpr std::string_view postgres_keys = R"(
     AND NOT (r.relkind = 'r' AND r.relhassubclass) ORDER BY i.indexrelid)";
 
 constexpr std::string_view postgres_links = R"(
-  SELECT r.oid, t.nspname, t.relname,
+  SELECT r.oid, n.nspname, t.relname,
          (SELECT json_agg(a.attname ORDER BY k.n) FROM unnest(c.conkey) WITH ORDINALITY k(attnum, n)
           JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum = k.attnum),
          (SELECT json_agg(a.attname ORDER BY k.n) FROM unnest(c.confkey) WITH ORDINALITY k(attnum, n)
           JOIN pg_catalog.pg_attribute a ON a.attrelid = t.oid AND a.attnum = k.attnum)
   FROM readable r JOIN pg_catalog.pg_constraint c ON c.conrelid = r.oid AND c.contype = 'f' AND c.conparentid = 0
-  JOIN readable t ON t.oid = c.confrelid WHERE r.wanted ORDER BY c.oid)";
+  JOIN pg_catalog.pg_class t ON t.oid = c.confrelid JOIN pg_catalog.pg_namespace n ON n.oid = t.relnamespace
+  WHERE r.wanted AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(t.oid, 'SELECT') ORDER BY c.oid)";
 
 struct PostgresType {
   std::string_view name;
@@ -146,15 +165,34 @@ Field postgres_field(const TextRow& row) {
           .lacks_operators = lacks_operators};
 }
 
+Statement about_tables(std::string_view query, const std::vector<std::string>& tables, const std::string& schema) {
+  Statement statement{fmt::format("{}{}){}", readable_tables, schema.empty() ? "" : in_one_schema, query),
+                      {Json::list(tables).dump()}};
+  if (!schema.empty()) statement.bindings.emplace_back(schema);
+  return statement;
+}
+
+Result<bool> gives_a_row(Connection& connection, const Statement& statement) {
+  bool found = false;
+  const Status asked = for_each_row(connection, statement, [&](TextRow&) { found = true; });
+  return asked ? Result<bool>(found) : asked.error();
+}
+
 }  // namespace
 
-Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<std::string>& tables) {
+Result<bool> may_be_tenants_schema(Connection& connection, const std::string& name) {
+  return gives_a_row(connection, {tenant_schemas, {name}});
+}
+
+Result<bool> may_be_tenants_database(Connection& connection, const std::string& name) {
+  return gives_a_row(connection, {tenant_databases, {name}});
+}
+
+Result<Catalog> read_postgres_catalog(Connection& connection, const Session& session,
+                                      const std::vector<std::string>& tables, const std::string& schema) {
   Catalog catalog{.engine = &engine.capabilities};
   std::map<std::string, std::size_t> by_oid;
-  const auto about_readable = [&](std::string_view query) {
-    return Statement{std::string(readable_tables).append(query), {Json::list(tables).dump()}};
-  };
-  Status status = for_each_row(connection, about_readable(postgres_tables), [&](TextRow& row) {
+  Status status = for_each_row(connection, about_tables(postgres_tables, tables, schema), [&](TextRow& row) {
     by_oid[row[0]] = catalog.tables.size();
     catalog.tables.push_back(
         {Identifier::from_catalog(row[1]), Identifier::from_catalog(row[2]), row[3] == "1", row[4] == "1", row[5]});
@@ -163,7 +201,7 @@ Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<
   });
   const auto add = [&](std::string_view query, const std::function<void(CatalogTable&, TextRow&)>& to_table) {
     if (!status) return;
-    status = for_each_row(connection, about_readable(query), [&](TextRow& row) {
+    status = for_each_row(connection, about_tables(query, tables, schema), [&](TextRow& row) {
       if (const auto found = by_oid.find(row[0]); found != by_oid.end()) to_table(catalog.tables[found->second], row);
     });
   };
@@ -178,19 +216,21 @@ Result<Catalog> read_postgres_catalog(Connection& connection, const std::vector<
   for (const auto& [oid, index] : by_oid) {
     if (!catalog.tables[index].fields.empty()) with_columns.emplace(oid, &catalog.tables[index]);
   }
-  if (status) status = read_row_security(connection, with_columns);
+  if (status) status = read_row_security(connection, session, with_columns);
   if (!status) return status.error();
   drop_unreadable_keys(catalog);
   return catalog;
 }
 
-Result<WriteAccess> postgres_write_access(Connection& connection, const std::vector<const CatalogTable*>& tables) {
-  WriteAccess access{.read_only_grants = "CREATE ROLE querygate_reader LOGIN PASSWORD 'choose one';\n"};
-  const Statement any_write{std::string(readable_tables) + R"(
+Result<WriteAccess> postgres_write_access(Connection& connection, const Session& session,
+                                          const std::vector<const CatalogTable*>& tables) {
+  // The policies of row security are written for that role, so no other could take its place.
+  if (!session.role.empty()) return WriteAccess{};
+  const auto can_write = gives_a_row(connection, about_tables(R"(
       SELECT 1 FROM readable WHERE has_any_column_privilege(oid, 'INSERT, UPDATE') OR has_table_privilege(oid, 'DELETE, TRUNCATE') LIMIT 1)",
-                            {"[]"}};
-  if (const Status asked = for_each_row(connection, any_write, [&](TextRow&) { access.can_write = true; }); !asked)
-    return asked.error();
+                                                              {}, {}));
+  if (!can_write) return can_write.error();
+  WriteAccess access{*can_write, "CREATE ROLE querygate_reader LOGIN PASSWORD 'choose one';\n"};
   std::set<std::string> schemas;
   for (const CatalogTable* table : tables) {
     const std::string schema = quoted_name(table->schema.text(), '"');
@@ -198,7 +238,7 @@ Result<WriteAccess> postgres_write_access(Connection& connection, const std::vec
       access.read_only_grants += fmt::format("GRANT USAGE ON SCHEMA {} TO querygate_reader;\n", schema);
     access.read_only_grants +=
         fmt::format("GRANT SELECT ON {}.{} TO querygate_reader;\n", schema, quoted_name(table->name.text(), '"'));
-    if (table->row_security.enabled) {
+    if (table->row_security.enabled && !table->row_security.binds) {
       access.read_only_grants +=
           fmt::format("CREATE POLICY querygate_reads ON {}.{} FOR SELECT TO querygate_reader USING (true);\n", schema,
                       quoted_name(table->name.text(), '"'));

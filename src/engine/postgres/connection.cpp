@@ -10,10 +10,13 @@
 #include "engine/catalog_rows.hpp"
 #include "engine/postgres/catalog.hpp"
 #include "engine/postgres/engine.hpp"
+#include "engine/postgres/loophole.hpp"
+#include "engine/postgres/row_security.hpp"
+#include "engine/postgres/sender.hpp"
 #include "engine/socket.hpp"
 #include "engine/type_checks.hpp"
 #include "value/closer.hpp"
-#include "value/lru.hpp"
+#include "value/encoding.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
@@ -45,9 +48,8 @@ constexpr const char* apply_search_settings = R"(
          CASE WHEN current_setting('hnsw.iterative_scan', true) IS NOT NULL
            THEN set_config('hnsw.iterative_scan', 'off', true) END)";
 
-/// After five runs the server may keep one plan for a prepared statement, made without its values. That saves a quick
-/// statement most of its time, and can double a slow one's.
-constexpr std::chrono::milliseconds worth_planning{10};
+/// A server process keeps what it has learnt of each table until it ends. So a session serves only so many tenants.
+constexpr std::size_t most_schemas_per_session = 250;
 
 Cell postgres_cell(const PGresult* result, int column, std::string& decoded) {
   enum : std::uint8_t { boolean = 16, bytea = 17, int8 = 20, int2 = 21, int4 = 23 };
@@ -87,14 +89,33 @@ Error postgres_failure(const PGresult* result) {
   // Statement too complex, too many columns, too many arguments.
   constexpr auto limits = std::to_array<std::string_view>({"54001", "54011", "54023"});
   const char* state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+  if (const char* said = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY)) {
+    const std::string_view message = said;
+    if (const std::size_t start = message.find(guard_failure_start); start != std::string_view::npos)
+      return source_failure(std::string(message.substr(start, message.rfind('"') - start)));
+  }
   const bool too_large = state && std::ranges::count(limits, state) > 0;
   return (too_large ? too_large_for_engine : source_failure)(std::string(trim(PQresultErrorMessage(result))));
 }
 
+/// The database that a session with this URL opens.
+std::string database_in(const std::string& url) {
+  const std::unique_ptr<PQconninfoOption, Closer<PQconninfoFree>> options(PQconninfoParse(url.c_str(), nullptr));
+  std::map<std::string_view, std::string> given;
+  for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option) {
+    if (option->val) given[option->keyword] = option->val;
+  }
+  return given[given.contains("dbname") ? "dbname" : "user"];
+}
+
 class PostgresConnection final : public Connection {
  public:
-  PostgresConnection(PostgresHandle handle, const std::vector<std::string>& schemas) : handle_(std::move(handle)) {
-    for (const std::string& schema : schemas)
+  PostgresConnection(PostgresHandle handle, const Source& source)
+      : handle_(std::move(handle)),
+        sender_(handle_.get()),
+        session_(source.session),
+        url_database_(database_in(source.address)) {
+    for (const std::string& schema : source.schemas)
       search_path_ += (search_path_.empty() ? "" : ", ") + quoted_name(schema, '"');
     const char* encoding = PQparameterStatus(handle_.get(), "server_encoding");
     if (encoding && std::string_view(encoding) != "UTF8") encoding_ = encoding;
@@ -133,7 +154,8 @@ class PostgresConnection final : public Connection {
     } else if (feed.deadline().over()) {
       cancel();
     }
-    if (Known* known = known_.find(statement.sql)) known->slow = Deadline::Clock::now() - started > worth_planning;
+    sender_.note_duration(statement, Deadline::Clock::now() - started);
+    if (!statement.tenant_schema.empty()) tenant_schemas_.insert(statement.tenant_schema);
     if (feed.had_huge_row()) holds_huge_buffer_ = true;
     return feed.satisfied() ? Done{} : status;
   }
@@ -155,8 +177,9 @@ class PostgresConnection final : public Connection {
     return cost;
   }
 
-  Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
-    auto catalog = read_postgres_catalog(*this, tables);
+  Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) override {
+    if (!schema.empty()) tenant_schemas_.insert(schema);
+    auto catalog = read_postgres_catalog(*this, session_, tables, schema);
     if (!catalog) return catalog;
     catalog->encoding = encoding_;
     for (CatalogTable& table : catalog->tables) {
@@ -165,72 +188,51 @@ class PostgresConnection final : public Connection {
     return catalog;
   }
   Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) override {
-    return postgres_write_access(*this, tables);
+    return postgres_write_access(*this, session_, tables);
   }
+  Result<bool> may_be_tenants(PerCaller::Kind kind, const std::string& name) override {
+    // A database without UTF-8 raises an error at a character that it cannot hold.
+    if (!can_encode(encoding_, name)) return false;
+    if (kind == PerCaller::Kind::schema) return may_be_tenants_schema(*this, name);
+    return name == url_database_ ? false : may_be_tenants_database(*this, name);
+  }
+  Result<std::optional<UsualSession>> usual_session() override { return guess_session(*this); }
   [[nodiscard]] bool usable() const override { return sound_ && is_quiet(PQsocket(handle_.get())); }
-  [[nodiscard]] bool ended_cleanly() const override { return sound_ && !holds_huge_buffer_; }
+  [[nodiscard]] bool ended_cleanly() const override {
+    return sound_ && !holds_huge_buffer_ && tenant_schemas_.size() < most_schemas_per_session;
+  }
 
  private:
-  /// A statement that this session has run. It is prepared when it comes again, unless its last run was slow.
-  struct Known {
-    std::string name;
-    bool slow = false;
-  };
-
   /// Queues the pipeline, and gives the number of commands before the statement.
   std::optional<int> send(const Statement& statement, const Deadline& deadline) {
-    PGconn* handle = handle_.get();
-    int preliminaries = 0;
-    bool queued = true;
-    const auto before = [&](const char* sql, std::initializer_list<const char*> values) {
-      queued = queued && PQsendQueryParams(handle, sql, static_cast<int>(values.size()), nullptr, values.begin(),
-                                           nullptr, nullptr, 0) == 1;
-      ++preliminaries;
-    };
+    // Under a stricter level, a guard would read the catalog as it was before the statement locked its tables.
+    if (!statement.guards.empty()) sender_.before("SET LOCAL transaction_isolation = 'read committed'");
     if (const auto timeout = server_timeout(deadline); pooled_ || timeout != session_timeout_) {
       // A SQL_ASCII database keeps any bytes, and would refuse to send us those that are not UTF-8.
-      before(apply_settings, {pooled_ ? "true" : "false", std::to_string(timeout.count()).c_str(), search_path_.c_str(),
-                              encoding_ == "SQL_ASCII" ? "SQL_ASCII" : "UTF8"});
+      sender_.before(apply_settings, {pooled_, std::to_string(timeout.count()), search_path_,
+                                      std::string(encoding_ == "SQL_ASCII" ? "SQL_ASCII" : "UTF8")});
       if (!pooled_) session_timeout_ = timeout;
     }
     const bool searches = !statement.vector_slots.empty();
-    if (searches) before(apply_search_settings, {statement.exact_search ? "off" : "on"});
+    if (searches) sender_.before(apply_search_settings, {std::string(statement.exact_search ? "off" : "on")});
+    become_caller(statement.settings);
+    for (const Statement& guard : statement.guards) sender_.before(guard.sql, guard.bindings);
+    // A search's settings decide its plan. A kept plan would also hold the first caller's value of a function that is
+    // wrongly declared immutable, and would outlast a role's loss of BYPASSRLS.
+    const bool plans_afresh = searches || !statement.settings.empty() || !statement.guards.empty();
+    return sender_.finish(statement, !pooled_ && !plans_afresh);
+  }
 
-    std::vector<std::string> texts(statement.bindings.size());
-    std::vector<const char*> values;
-    values.reserve(texts.size());
-    for (const Binding& binding : statement.bindings) {
-      std::string& text = texts[values.size()];
-      values.push_back(std::visit(Overloaded{
-                                      [](std::monostate) -> const char* { return nullptr; },
-                                      [](bool truth) { return truth ? "true" : "false"; },
-                                      [&](std::int64_t number) { return text.assign(std::to_string(number)).c_str(); },
-                                      [&](double number) { return text.assign(spell_real(number)).c_str(); },
-                                      [](const std::string& own) { return own.c_str(); },
-                                  },
-                                  binding));
+  /// The role and the settings end with the transaction.
+  void become_caller(SessionValues settings) {
+    if (!session_.role.empty()) settings.emplace_back("role", session_.role);
+    Statement set{"SELECT "};
+    for (auto& [name, value] : settings) {
+      const std::size_t before = set.bindings.size();
+      set.sql += fmt::format("{}set_config(${}, ${}, true)", before == 0 ? "" : ", ", before + 1, before + 2);
+      set.bindings.insert(set.bindings.end(), {std::move(name), std::move(value)});
     }
-    const int count = static_cast<int>(values.size());
-    Known* known = known_.find(statement.sql);
-    if (!known && !pooled_) {
-      const std::string oldest = known_.full() ? known_.take_oldest().name : "";
-      if (!oldest.empty()) before(("DEALLOCATE " + oldest).c_str(), {});
-      known_.put(statement.sql, {});
-    }
-    // A search is planned afresh each time, since its settings decide the plan.
-    if (!known || searches || known->slow) {
-      queued = queued && PQsendQueryParams(handle, statement.sql.c_str(), count, nullptr, values.data(), nullptr,
-                                           nullptr, 0) == 1;
-    } else {
-      if (known->name.empty()) {
-        known->name = fmt::format("qg_{}", ++names_);
-        queued = queued && PQsendPrepare(handle, known->name.c_str(), statement.sql.c_str(), 0, nullptr) == 1;
-        ++preliminaries;
-      }
-      queued =
-          queued && PQsendQueryPrepared(handle, known->name.c_str(), count, values.data(), nullptr, nullptr, 0) == 1;
-    }
-    return queued && PQpipelineSync(handle) == 1 ? std::optional(preliminaries) : std::nullopt;
+    if (!settings.empty()) sender_.before(set.sql, set.bindings);
   }
 
   Status flush(const Deadline& deadline) {
@@ -289,6 +291,10 @@ class PostgresConnection final : public Connection {
   [[nodiscard]] Error lost() const { return source_failure(std::string(trim(PQerrorMessage(handle_.get())))); }
 
   PostgresHandle handle_;
+  Sender sender_;
+  Session session_;
+  std::string url_database_;
+  std::set<std::string> tenant_schemas_;
   std::string search_path_;
   std::vector<std::string> added_schemas_;
   std::string encoding_;
@@ -296,8 +302,6 @@ class PostgresConnection final : public Connection {
   bool holds_huge_buffer_ = false;
   bool pooled_ = true;
   std::chrono::milliseconds session_timeout_{0};
-  Lru<Known> known_{128};
-  std::uint64_t names_ = 0;
 };
 
 /// libpq's own words for a malformed URL can quote the password.
@@ -316,10 +320,13 @@ std::optional<Error> check_postgres_url(const std::string& url) {
 
 Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
   if (auto malformed = check_postgres_url(source.address)) return *std::move(malformed);
-  // The URL overrides the keys that come before it.
-  const auto keys = std::to_array<const char*>(
-      {"keepalives_idle", "keepalives_interval", "fallback_application_name", "dbname", "client_encoding", nullptr});
-  const auto values = std::to_array<const char*>({"60", "10", "querygate", source.address.c_str(), "UTF8", nullptr});
+  // The URL overrides the keys that come before it. libpq takes a second `dbname` as a plain name, and skips an empty
+  // one.
+  const char* database = source.is_per(PerCaller::Kind::database) ? source.tenant.c_str() : "";
+  const auto keys = std::to_array<const char*>({"keepalives_idle", "keepalives_interval", "fallback_application_name",
+                                                "dbname", "client_encoding", "dbname", nullptr});
+  const auto values =
+      std::to_array<const char*>({"60", "10", "querygate", source.address.c_str(), "UTF8", database, nullptr});
   PostgresHandle handle(PQconnectStartParams(keys.data(), values.data(), 1));
   PQsetNoticeProcessor(handle.get(), [](void*, const char*) {}, nullptr);
   auto state = PQstatus(handle.get()) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
@@ -334,7 +341,7 @@ Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline
       PQenterPipelineMode(handle.get()) != 1) {
     return source_failure(std::string(trim(PQerrorMessage(handle.get()))));
   }
-  auto connection = std::make_unique<PostgresConnection>(std::move(handle), source.schemas);
+  auto connection = std::make_unique<PostgresConnection>(std::move(handle), source);
   if (const Status seen = connection->look_around(deadline); !seen) return seen.error();
   return std::unique_ptr<Connection>(std::move(connection));
 }

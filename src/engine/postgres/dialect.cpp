@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "engine/catalog_rows.hpp"
 #include "engine/postgres/engine.hpp"
+#include "engine/postgres/loophole.hpp"
 #include "value/text.hpp"
 
 // Instants are timestamptz in a session set to UTC. Every number is computed as numeric, because arithmetic on floats
@@ -67,6 +69,14 @@ class PostgresDialect final : public Dialect {
   [[nodiscard]] Sql column(const Field& field, Sql name) const override {
     return field.enum_name.text().empty() ? name
                                           : sql("CAST($0 AS $1)", name, table_name(field.enum_schema, field.enum_name));
+  }
+
+  Sql row_security_guard(const Resource& resource) override {
+    const Sql table = value(
+        quoted_name(actual(resource.schema).text(), '"') + '.' + quoted_name(resource.table.text(), '"'), Type::string);
+    const Sql loophole = resource.is_view ? sql(loophole_in, sql("CAST($0 AS regclass)", table))
+                                          : sql("CASE WHEN NOT row_security_active($0) THEN $0 END", table);
+    return sql("CAST(coalesce('Row security is not in force: ' || $0, 'true') AS boolean)", loophole);
   }
 
   Sql value(const Value& value, Type type) override {

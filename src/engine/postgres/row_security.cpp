@@ -7,6 +7,9 @@
 #include <set>
 
 #include "engine/catalog_rows.hpp"
+#include "engine/postgres/loophole.hpp"
+#include "engine/postgres/setting_finder.hpp"
+#include "sql/fragment.hpp"
 #include "value/text.hpp"
 
 namespace querygate::postgres {
@@ -36,11 +39,15 @@ constexpr const char* binding_policies = R"(
     AND EXISTS (SELECT FROM unnest(p.polroles) g WHERE CASE WHEN g = 0 THEN true ELSE pg_has_role(a.oid, g, 'USAGE') END)
   WHERE c.relforcerowsecurity OR NOT pg_has_role(a.oid, c.relowner, 'USAGE') ORDER BY p.polname)";
 
-constexpr const char* written_functions = R"(
-  SELECT p.proname, coalesce(pg_get_function_sqlbody(p.oid), p.prosrc)
-  FROM pg_catalog.pg_proc p JOIN pg_catalog.pg_language l ON l.oid = p.prolang
-  WHERE l.lanname NOT IN ('c', 'internal')
-    AND p.pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace))";
+/// The policies that bind each role which this account may take, with the likeliest role of an application first.
+constexpr const char* policies_by_role = R"(
+  SELECT CASE WHEN a.rolname <> current_user THEN a.rolname END, pg_get_expr(p.polqual, p.polrelid)
+  FROM pg_catalog.pg_roles a, pg_catalog.pg_policy p JOIN pg_catalog.pg_class c ON c.oid = p.polrelid AND c.relrowsecurity
+  WHERE pg_has_role(a.oid, 'MEMBER') AND NOT a.rolsuper AND NOT a.rolbypassrls AND a.rolname !~ '^pg_'
+    AND p.polcmd IN ('r', '*') AND p.polqual IS NOT NULL AND has_any_column_privilege(a.oid, c.oid, 'SELECT')
+    AND (c.relforcerowsecurity OR NOT pg_has_role(a.oid, c.relowner, 'USAGE'))
+    AND EXISTS (SELECT FROM unnest(p.polroles) g WHERE CASE WHEN g = 0 THEN true ELSE pg_has_role(a.oid, g, 'USAGE') END)
+  ORDER BY a.rolname <> 'authenticated', a.rolname <> current_user, count(*) OVER (PARTITION BY a.oid) DESC, a.rolname)";
 
 struct RowPolicy {
   std::string name;
@@ -55,44 +62,6 @@ struct BoundTable {
   std::vector<RowPolicy> policies;
 };
 
-/// Finds the settings that a condition reads, in the functions that it calls too.
-class SettingFinder {
- public:
-  void add_function(const std::string& name, std::string body) { bodies_.emplace(lower(name), std::move(body)); }
-
-  [[nodiscard]] std::set<std::string> settings_in(const std::string& condition) const {
-    std::set<std::string> settings;
-    std::set<std::string> called;
-    for (std::vector<std::string_view> pending{condition}; !pending.empty();) {
-      const std::string_view code = pending.back();
-      pending.pop_back();
-      for (std::size_t at = code.find('('); at != std::string_view::npos; at = code.find('(', at + 1)) {
-        const std::string name = name_before(code.substr(0, at));
-        if (name == "current_setting") settings.insert(quoted_start(trim(code.substr(at + 1))));
-        if (!called.insert(name).second) continue;
-        for (auto [each, end] = bodies_.equal_range(name); each != end; ++each) pending.emplace_back(each->second);
-      }
-    }
-    return settings;
-  }
-
- private:
-  static std::string name_before(std::string_view code) {
-    code = code.substr(0, code.find_last_not_of(" \t\r\n\"") + 1);
-    const auto start = std::find_if(code.rbegin(), code.rend(), [](char c) {
-      return !is_letter(c) && !is_digit(c) && c != '_' && static_cast<unsigned char>(c) < 0x80;
-    });
-    return lower({start.base(), code.end()});
-  }
-
-  /// Empty if the setting's name is computed.
-  static std::string quoted_start(std::string_view code) {
-    return code.starts_with('\'') ? std::string(code.substr(1, code.find('\'', 1) - 1)) : std::string();
-  }
-
-  std::multimap<std::string, std::string> bodies_;
-};
-
 /// The policies that can keep a row from the reader. Beside one that permits all, no other permission matters.
 std::vector<RowPolicy> deciding_policies(const BoundTable& table) {
   const auto permits_all = [](const RowPolicy& policy) { return policy.permits && policy.condition == "true"; };
@@ -104,14 +73,25 @@ std::vector<RowPolicy> deciding_policies(const BoundTable& table) {
 }
 
 /// Empty if the policies can serve.
-Result<std::string> find_obstacle(Connection& connection, const BoundTable& table, const SettingFinder& finder) {
+Result<std::string> find_obstacle(Connection& connection, const Session& session, const BoundTable& table,
+                                  const SettingFinder& finder) {
   const auto admits = [](const RowPolicy& policy) { return policy.permits && policy.condition != "false"; };
   if (std::ranges::none_of(table.policies, admits))
     return fmt::format("no policy on {} admits the role {}", quote(table.name), quote(table.reader));
   for (const RowPolicy& policy : deciding_policies(table)) {
+    const std::string kept = session.settings.is_null() ? "" : finder.immutable_reader_in(policy.condition);
+    if (!kept.empty()) {
+      return fmt::format(
+          "the policy {} on {} calls {}, which reads a setting and is declared IMMUTABLE, so one "
+          "caller could get another's result. Declare it STABLE",
+          quote(policy.name), quote(table.name), quote(kept));
+    }
     const std::set<std::string> settings = finder.settings_in(policy.condition);
-    bool served = settings.empty();
-    for (const std::string& setting : settings) {
+    const auto is_read = [&](const Json::Member& set) {
+      return settings.contains(lower(set.key)) || settings.contains("");
+    };
+    bool served = settings.empty() || std::ranges::any_of(session.settings.members(), is_read);
+    for (const std::string& setting : served ? std::set<std::string>() : settings) {
       const Status asked = for_each_row(connection, {"SELECT current_setting($1, true)", {setting}},
                                         [&](TextRow& row) { served = served || !row[0].empty(); });
       if (!asked) return asked.error();
@@ -124,9 +104,40 @@ Result<std::string> find_obstacle(Connection& connection, const BoundTable& tabl
   return std::string();
 }
 
+Status read_loopholes(Connection& connection, const std::vector<std::string>& oids,
+                      const std::map<std::string, CatalogTable*>& tables) {
+  Parameters parameters;
+  const Sql text = sql("SELECT listed, $0 FROM jsonb_array_elements_text($1::jsonb) listed",
+                       sql(loophole_in, sql("listed")), parameters.add(Json::list(oids).dump()));
+  return for_each_row(connection, parameters.finish(text, Placeholder::dollar_number), [&](TextRow& row) {
+    RowSecurity& security = tables.at(row[0])->row_security;
+    security.binds = security.is_open = row[1].empty();
+    security.loophole = std::move(row[1]);
+  });
+}
+
 }  // namespace
 
-Status read_row_security(Connection& connection, const std::map<std::string, CatalogTable*>& tables) {
+Result<std::optional<UsualSession>> guess_session(Connection& connection) {
+  std::vector<TextRow> policies;
+  const Status listed = for_each_row(connection, {policies_by_role}, [&](TextRow& row) { policies.push_back(row); });
+  if (!listed) return listed.error();
+  if (policies.empty()) return std::optional<UsualSession>();
+  const auto finder = SettingFinder::read(connection);
+  if (!finder) return finder.error();
+  UsualSession usual;
+  for (const TextRow& policy : policies) {
+    if (!usual.settings.empty() && policy[0] != usual.role) break;
+    usual.role = policy[0];
+    for (const std::string& setting : finder->settings_in(policy[1])) {
+      if (contains(setting, ".")) usual.settings[setting].merge(finder->keys_read_from(setting, policy[1]));
+    }
+  }
+  return usual.settings.empty() ? std::nullopt : std::optional(std::move(usual));
+}
+
+Status read_row_security(Connection& connection, const Session& session,
+                         const std::map<std::string, CatalogTable*>& tables) {
   std::vector<std::string> candidates;
   for (const auto& [oid, table] : tables) {
     if (table->is_view || table->row_security.enabled) candidates.push_back(oid);
@@ -138,17 +149,20 @@ Status read_row_security(Connection& connection, const std::map<std::string, Cat
         bound.try_emplace({row[0], row[1], row[3]}, BoundTable{row[2], row[3], row[4] == "1"}).first->second;
     if (!row[5].empty()) table.policies.push_back({row[5], row[6] == "1", row[7]});
   });
-  SettingFinder finder;
-  if (status && !bound.empty())
-    status = for_each_row(connection, {written_functions}, [&](TextRow& row) { finder.add_function(row[0], row[1]); });
-  if (!status) return status;
+  if (status) status = read_loopholes(connection, candidates, tables);
+  if (!status || bound.empty()) return status;
+  const auto finder = SettingFinder::read(connection);
+  if (!finder) return finder.error();
 
   for (const auto& [key, table] : bound) {
     RowSecurity& security = tables.at(key[0])->row_security;
-    auto obstacle = find_obstacle(connection, table, finder);
+    auto obstacle = find_obstacle(connection, session, table, *finder);
     if (!obstacle) return obstacle.error();
     if (security.obstacle.empty()) security.obstacle = *std::move(obstacle);
-    security.filters = security.filters || (table.has_rows && !deciding_policies(table).empty());
+    if (deciding_policies(table).empty()) continue;
+    security.is_open = false;
+    // With settings, it takes a caller to see any row.
+    security.filters = security.filters || (table.has_rows && session.settings.is_null());
   }
   return Done{};
 }

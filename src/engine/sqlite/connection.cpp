@@ -9,7 +9,6 @@
 #include <limits>
 #include <thread>
 
-#include <set>
 #include "engine/sqlite/catalog.hpp"
 #include "engine/sqlite/engine.hpp"
 #include "engine/sqlite/extension.hpp"
@@ -119,7 +118,7 @@ class SqliteConnection final : public Connection {
     return std::optional<double>();
   }
 
-  Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
+  Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& /*schema*/) override {
     most_lock_waits_ = 500;
     auto catalog = read_sqlite_catalog(*this, tables);
     most_lock_waits_.reset();
@@ -163,7 +162,7 @@ class SqliteConnection final : public Connection {
     std::vector<Cell> row;
     int outcome = sqlite3_step(prepared);
     if (outcome != SQLITE_ROW && outcome != SQLITE_DONE) return failure();
-    if (sqlite3_stmt_status(prepared, SQLITE_STMTSTATUS_REPREPARE, 1) > 0) checked_fields_.clear();
+    if (sqlite3_stmt_status(prepared, SQLITE_STMTSTATUS_REPREPARE, 1) > 0) natives_.clear();
     if (Status typed = check_declared_types(statement); !typed) return typed;
     deadline_ = deadline;
     for (; outcome == SQLITE_ROW; outcome = sqlite3_step(prepared)) {
@@ -178,18 +177,19 @@ class SqliteConnection final : public Connection {
 
   Status check_declared_types(const Statement& statement) {
     const std::vector<TypeCheck>& checks = statement.type_checks;
-    Status typed = check_types(statement, checks.size(), [&](std::size_t i) {
-      const Field& field = *checks[i].field;
-      return checked_fields_.contains(&field) ? field.native : sqlite_native_of(*this, *checks[i].table, field.name);
+    return check_types(statement, checks.size(), [&](std::size_t i) {
+      const auto& [table, field] = checks[i];
+      auto key = std::pair(table->text(), field->name.text());
+      if (const auto known = natives_.find(key); known != natives_.end()) return known->second;
+      const Native native = sqlite_native_of(*this, *table, field->name);
+      if (native != Native::unknown) natives_.emplace(std::move(key), native);
+      return native;
     });
-    for (const TypeCheck& check : typed ? std::span(checks) : std::span<const TypeCheck>())
-      checked_fields_.insert(check.field);
-    return typed;
   }
 
   sqlite3_stmt* prepare(const std::string& sql) {
     if (const SqliteStatement* cached = statements_.find(sql)) return cached->get();
-    checked_fields_.clear();
+    natives_.clear();
     sqlite3_stmt* made = nullptr;
     sqlite3_prepare_v3(handle_.get(), sql.c_str(), static_cast<int>(sql.size()) + 1, SQLITE_PREPARE_PERSISTENT, &made,
                        nullptr);
@@ -214,8 +214,8 @@ class SqliteConnection final : public Connection {
   SqliteHandle handle_;
   std::string path_;
   Lru<SqliteStatement> statements_{64};
-  /// The fields whose types are known to hold. SQLite takes note of a new schema only when it prepares a statement.
-  std::set<const Field*> checked_fields_;
+  /// The types of columns, by table and name. SQLite takes note of a new schema only when it prepares a statement.
+  std::map<std::pair<std::string, std::string>, Native> natives_;
   Deadline deadline_;
   bool knows_schema_ = false;
   /// The statement at hand is not worth keeping.

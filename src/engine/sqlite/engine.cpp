@@ -44,6 +44,7 @@ Result<Source, std::string> read_url(const Url& url) {
 constexpr Engine engine{
     .capabilities = {.name = "SQLite",
                      .scheme = "sqlite",
+                     .system = "sqlite",
                      .function_sql = function_sql,
                      .keys_read_outer = false,
                      .searches_any_column = true,

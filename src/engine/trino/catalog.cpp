@@ -47,17 +47,25 @@ constexpr auto trino_types = std::to_array<TrinoType>({
     {"interval", Type::interval, Native::interval, 19},
 });
 
-Statement columns_statement(const std::vector<std::string>& tables) {
-  Statement statement{.sql =
-                          "SELECT table_schema, table_name, column_name, data_type, is_nullable, comment "
-                          "FROM information_schema.columns WHERE table_schema <> 'information_schema'",
-                      .width = 6};
+/// An empty `schema` means all.
+Statement about_schema(std::string_view select, std::size_t width, const std::string& schema) {
+  Statement statement{.sql = fmt::format("{} WHERE table_schema <> 'information_schema'", select), .width = width};
+  if (schema.empty()) return statement;
+  statement.sql += " AND table_schema = ?1";
+  statement.bindings.emplace_back(schema);
+  return statement;
+}
+
+Statement columns_statement(const std::vector<std::string>& tables, const std::string& schema) {
+  Statement statement = about_schema(
+      "SELECT table_schema, table_name, column_name, data_type, is_nullable, comment FROM information_schema.columns",
+      6, schema);
   std::set<std::string> names;
   for (const std::string& table : tables) names.insert(lower(table));
   for (const std::string& name : names) {
     statement.bindings.emplace_back(name);
     statement.sql +=
-        fmt::format("{}?{}", statement.bindings.size() == 1 ? " AND table_name IN (" : ", ", statement.bindings.size());
+        fmt::format("{}?{}", name == *names.begin() ? " AND table_name IN (" : ", ", statement.bindings.size());
   }
   statement.sql += names.empty() ? " ORDER BY ordinal_position" : ") ORDER BY ordinal_position";
   return statement;
@@ -94,26 +102,24 @@ void set_trino_type(Field& field, std::string_view spelled) {
 }
 
 Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& address,
-                                   const std::vector<std::string>& tables) {
+                                   const std::vector<std::string>& tables, const std::string& schema) {
   std::map<std::pair<std::string, std::string>, CatalogTable> found;
   const auto with_table = [&](auto fill) {
     return [&found, fill](TextRow& row) {
       if (const auto table = found.find({row[0], row[1]}); table != found.end()) fill(table->second, row);
     };
   };
-  Status status = for_each_row(connection,
-                               {.sql = "SELECT table_schema, table_name, table_type FROM information_schema.tables "
-                                       "WHERE table_schema <> 'information_schema'",
-                                .width = 3},
-                               [&](TextRow& row) {
-                                 found[{row[0], row[1]}] = {.schema = Identifier::from_catalog(row[0]),
-                                                            .name = Identifier::from_catalog(row[1]),
-                                                            .in_default_schema = row[0] == address.schema,
-                                                            .is_view = row[2] == "VIEW"};
-                               });
+  Status status = for_each_row(
+      connection, about_schema("SELECT table_schema, table_name, table_type FROM information_schema.tables", 3, schema),
+      [&](TextRow& row) {
+        found[{row[0], row[1]}] = {.schema = Identifier::from_catalog(row[0]),
+                                   .name = Identifier::from_catalog(row[1]),
+                                   .in_default_schema = row[0] == address.schema,
+                                   .is_view = row[2] == "VIEW"};
+      });
   if (status) {
     status = for_each_row(
-        connection, columns_statement(tables), with_table([](CatalogTable& table, TextRow& row) {
+        connection, columns_statement(tables, schema), with_table([](CatalogTable& table, TextRow& row) {
           Field field{.name = Identifier::from_catalog(row[2]), .nullable = row[4] != "NO", .comment = row[5]};
           set_trino_type(field, row[3]);
           table.fields.push_back(std::move(field));

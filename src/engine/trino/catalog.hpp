@@ -10,7 +10,7 @@ void set_trino_type(Field& field, std::string_view spelled);
 
 /// Trino knows no keys, so the tables come without any.
 Result<Catalog> read_trino_catalog(Connection& connection, const TrinoAddress& address,
-                                   const std::vector<std::string>& tables);
+                                   const std::vector<std::string>& tables, const std::string& schema);
 
 /// Has Trino check the rights for writes to these tables. Nothing is run.
 Result<WriteAccess> trino_write_access(Connection& connection, const TrinoAddress& address,

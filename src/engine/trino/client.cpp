@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "engine/request_tag.hpp"
 #include "engine/trino/literal.hpp"
 #include "net/fetch.hpp"
 #include "value/json_parse.hpp"
@@ -21,16 +22,6 @@ constexpr int most_retries = 10;
 constexpr milliseconds time_to_cancel{2000};
 /// Newer servers aim for pages of 16 MB, and overshoot.
 constexpr std::size_t max_page_bytes = std::size_t{64} << 20U;
-
-/// Commas part the tags, so everything unusual is written as in a URL.
-std::string client_tag(std::string_view name, std::string_view value) {
-  std::string tag = fmt::format("{}=", name);
-  for (const char c : utf8_prefix(value, 200)) {
-    const bool usual = is_letter(c) || is_digit(c) || contains("-_.@:", {&c, 1});
-    tag += usual ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return tag;
-}
 
 Error plan_refusal(std::string code, std::string message) {
   return {.failure = Failure::invalid_query_plan,
@@ -107,8 +98,8 @@ std::vector<std::string> TrinoClient::identity() const {
 
 std::vector<std::string> TrinoClient::session(const Statement& statement, const Deadline& deadline) const {
   std::vector<std::string> tags{"querygate"};
-  if (!statement.caller_id.empty()) tags.push_back(client_tag("caller", statement.caller_id));
-  if (!statement.request_id.empty()) tags.push_back(client_tag("request", statement.request_id));
+  if (!statement.caller_id.empty()) tags.push_back("caller=" + tag_text(statement.caller_id));
+  if (!statement.request_id.empty()) tags.push_back("request=" + tag_text(statement.request_id));
   // Trino then ends the query by itself, should the gate die before it can cancel.
   std::string limits = fmt::format("query_max_run_time={}ms", deadline.left().count());
   if (max_scan_bytes_ > 0) limits += fmt::format(",query_max_scan_physical_bytes={}B", max_scan_bytes_);

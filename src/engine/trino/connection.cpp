@@ -89,8 +89,12 @@ class TrinoConnection final : public Connection {
     return std::optional(bytes);
   }
 
-  Result<Catalog> read_catalog(const std::vector<std::string>& tables) override {
-    return read_trino_catalog(*this, client_.address(), tables);
+  Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) override {
+    return read_trino_catalog(*this, client_.address(), tables, schema);
+  }
+
+  Result<bool> may_be_tenants(PerCaller::Kind /*kind*/, const std::string& name) override {
+    return name != client_.address().schema;
   }
 
   Result<WriteAccess> write_access(const std::vector<const CatalogTable*>& tables) override {

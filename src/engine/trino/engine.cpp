@@ -17,6 +17,7 @@ Result<Source, std::string> read_url(const Url& url) {
 constexpr Engine engine{
     .capabilities = {.name = "Trino",
                      .scheme = "trino",
+                     .system = "trino",
                      .function_sql = function_sql,
                      .has_recursion = false,
                      .left_joins_read_outer = false,
