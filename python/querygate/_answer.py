@@ -68,6 +68,8 @@ class Explanation:
 
     sql: str
     bindings: list[Any]
+    settings: dict[str, str]
+    """What the source's `session` sets for this caller."""
 
 
 @dataclass(frozen=True)

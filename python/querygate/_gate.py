@@ -53,7 +53,7 @@ class Gate:
     def explain(self, plan: Plan, caller: Caller | None = None, **options: Unpack[RunOptions]) -> Explanation:
         """Checks the plan and gives its statement, without running or auditing anything."""
         explained = _json.read(self._runner.ask(Handle.explain, request_fields(caller, **options), plan))
-        return Explanation(explained["sql"], explained["bindings"])
+        return Explanation(explained["sql"], explained["bindings"], explained.get("settings", {}))
 
     def resources(self, caller: Caller | None = None) -> dict[str, str]:
         """The description of each root resource that this caller can see, by name."""

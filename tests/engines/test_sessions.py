@@ -140,7 +140,7 @@ def test_a_loophole_closes_the_resource_at_once_and_stops_a_load(app, driver, na
     app.execute(opening)
     refusal = driver.run(select(name, "body"), BOB)
     assert "Row security is not in force" in refusal["detail"] and name not in told_to_agent(refusal)
-    assert eventually(lambda: read(driver, BOB, name) == "unknown_resource")
+    assert eventually(lambda: read(driver, BOB, name) == "invalid_query_plan")
     checked = run("check", "-p", driver.policy_path)
     assert checked.returncode == 2 and loophole.replace("disabled", "not enabled") in checked.stderr
     app.execute(closing)

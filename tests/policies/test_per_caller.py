@@ -116,7 +116,7 @@ def test_each_tenants_own_column_types_are_checked(tenants, driver):
     tenants.add("b").create_table("notes", COLUMNS | {"owner": "string"}, [(1, "07", "of 07")], key="id")
     load(driver, tenants.source("a"), {"notes": resource("body", scope=where("owner", "=", {"caller": "user"}))})
     assert (read(driver, "a", user=7), read(driver, "a", user=8)) == (["of a"], [])
-    assert read(driver, "b", user=7) == "unknown_resource"
+    assert read(driver, "b", user=7) == "invalid_query_plan"
     assert "changed its type" in driver.request("degraded")["resources.notes"]
 
 

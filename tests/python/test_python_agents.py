@@ -95,7 +95,7 @@ def test_an_agent_reads_the_dictionary_mends_its_plan_and_answers(invoices, exam
         ["Harbor Bakery", 62.5],
     ]
     audited = [(record["stage"], record["caller"]["id"], record["prompt"]) for record in invoices.records()]
-    assert audited == [("rejected", "u7", QUESTION), ("executed", "u7", QUESTION)]
+    assert audited == [(stage, "u7", QUESTION) for stage in ("described", "rejected", "executed")]
 
 
 def test_the_dashboard_gives_each_viewer_their_own_rows_from_one_plan(invoices, serve):

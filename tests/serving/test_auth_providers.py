@@ -180,7 +180,7 @@ def with_defaults(serve, shop):
     }
     policy["resources"] = {name: invoices | rule for name, rule in rules.items()}
     server = serve(policy)
-    return lambda **claims: {name for name in rules if server.query(IDS, name, by=token(**claims)).status == 200}
+    return lambda **claims: {name for name in rules if server.query(IDS, name, by=token(**claims)).json.get("rows")}
 
 
 def test_a_default_serves_no_negated_test(with_defaults):
@@ -197,7 +197,7 @@ def test_a_lone_string_is_a_list_of_one_unless_it_could_be_several(with_defaults
     assert "unbanned" in with_defaults(groups="member")
     for several in ("banned", "member,banned", "member banned", '["banned"]'):
         assert "unbanned" not in with_defaults(groups=several)
-    assert "outside_teams" in with_defaults(teams="1, 2")
+    assert "outside_teams" in with_defaults(teams="2, 3")
 
 
 def test_every_zone_that_a_browser_can_report_is_known(node, new_database, tmp_path):

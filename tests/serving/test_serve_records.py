@@ -251,7 +251,7 @@ def test_records_can_go_to_standard_output(shop, tmp_path, file):
     with subprocess.Popen([cli.BINARY, "serve", "-p", policy_file, "--listen", "127.0.0.1:0"], **pipes) as process:
         try:
             url = json.loads(process.stderr.readline())["url"] + QUERY
-            headers = {"Authorization": f"Bearer {ANN}", "Querygate-Prompt": "long " * 4000}
+            headers = {"Authorization": f"Bearer {ANN}", "Querygate-Prompt": "long" * 5000}
             reply = httpx2.post(url, json=IDS, headers=headers, trust_env=False)
             assert json.loads(process.stdout.readline())["request_id"] == reply.headers["X-Request-Id"]
             process.stdout.close()

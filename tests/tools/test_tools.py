@@ -37,12 +37,13 @@ def test_describe_returns_the_dictionary(agent):
     assert agent.text("describe_query_resource", {"resource": "orders"}) == agent.contract("orders")["dictionary"]
 
 
-def test_of_descriptions_only_a_refusal_is_audited(agent, tmp_path):
+def test_a_description_is_audited_and_so_is_its_refusal(agent, tmp_path):
     agent.load(audit={"file": str(tmp_path / "audit.jsonl")})
     agent.text("describe_query_resource", {"resource": "orders"})
     agent.call("describe_query_resource", {"resource": "payroll"})
-    record = json.loads((tmp_path / "audit.jsonl").read_text())
-    assert (record["stage"], record["tool"]) == ("rejected", "describe_query_resource")
+    records = [json.loads(line) for line in (tmp_path / "audit.jsonl").read_text().splitlines()]
+    assert [record["stage"] for record in records] == ["described", "rejected"]
+    assert {record["tool"] for record in records} == {"describe_query_resource"}
 
 
 def test_query_data_gives_the_gates_answer_under_the_callers_scope(agent):

@@ -65,10 +65,10 @@ src/auth/identity.cpp:
 
 src/auth/rate_limiter.cpp:
   an answer may pass the hour's rows:
-    change: {"std::min(most, left())": "left() > 0 ? most : std::int64_t{0}"}
+    change: {"granted.*hourly[i].amount = «left»": "left > 0 ? most.*hourly[i].amount : left"}
     tests: [test_an_answer_stops_at_the_rows_that_are_left]
   running requests set no rows aside:
-    change: {"use.reserved_rows == 0": "true", "Clock::now()) - «use.reserved_rows»": "std::int64_t{0}"}
+    change: {"left > 0 && «budget.reserved == 0»": "true", "Clock::now()) - «budget.reserved»": "std::int64_t{0}"}
     tests: [test_requests_at_once_get_the_hours_rows_and_no_more]
     engine: postgres
 

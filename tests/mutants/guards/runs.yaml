@@ -68,7 +68,7 @@ src/gate/cursor.cpp:
 
 src/gate/pipeline.cpp:
   a veto is ignored:
-    change: {"!hooks_.approve(event)": "(@, false)"}
+    change: {"!runtime_->hooks.approve(event)": "(@, false)"}
     tests: [Running.AVetoComesBeforeTheStatement]
   a failing hook is ignored:
     change: {"if («!observed»)": "false"}
@@ -77,7 +77,7 @@ src/gate/pipeline.cpp:
     change: {"; «!audited»)": "false"}
     tests: [test_12_no_rows_without_an_audit_record]
   a refusal is not audited:
-    change: {"audit_->append(event)": "event.error ? Status(Done{}) : @"}
+    change: {"runtime_->audit->append(event)": "event.error ? Status(Done{}) : @"}
     tests: [test_17_every_request_has_one_final_record]
   no cost guard:
     change: {"*cost <= max_cost": "true"}

@@ -16,7 +16,7 @@ src/auth/token.cpp:
     change: {"claims[\"iss\"] != Json(jwt.issuer)": "false"}
     tests: ["test_a_bad_token_is_refused_with_its_reason[other issuer]"]
   any audience will do:
-    change: {"!lists(claims[\"aud\"], jwt.audience)": "false"}
+    change: {"!lists(audience, jwt.audience)": "false"}
     tests: ["test_a_bad_token_is_refused_with_its_reason[other audience]"]
   a token needs no scope:
     change: {"lists(granted, scope)": "true"}
@@ -40,7 +40,7 @@ src/auth/rate_limiter.cpp:
     change: {"use.requests.wait_until_under(«limits.per_minute», now)": "std::int64_t{0}"}
     tests: [test_a_batch_is_no_way_round_a_limit]
   no limit on rows:
-    change: {"reads && wait.count() > 0": "false", "use.rows.sum(Clock::now())": "std::int64_t{0}"}
+    change: {"«reads» && i < hourly.size()": "false", "budget.used.sum(Clock::now())": "std::int64_t{0}"}
     tests: [test_rows_an_hour_stop_a_caller_who_pages_through_a_table]
 
 src/http/origin.cpp:
