@@ -73,7 +73,7 @@ macro(querygate_engine folder)
   endif()
 endmacro()
 
-querygate_sources(library_sources value functions syntax policy tree bind lower sql engine net vector trace contract gate tools)
+querygate_sources(library_sources value functions syntax policy tree bind lower sql engine net vector trace export contract gate tools)
 set(engine_libraries "")
 set(engine_packages "")
 querygate_engine(sqlite LINKS SQLite::SQLite3 DEBIAN libsqlite3-dev)
@@ -96,7 +96,7 @@ if(QUERYGATE_VERIFY)
 endif()
 target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
   simdjson::simdjson PkgConfig::QUERYGATE_YAML $<BUILD_INTERFACE:${QUERYGATE_CCTZ}> $<INSTALL_INTERFACE:cctz>
-  PkgConfig::QUERYGATE_UTF8PROC OpenSSL::Crypto CURL::libcurl ${CMAKE_DL_LIBS} ${engine_libraries})
+  PkgConfig::QUERYGATE_UTF8PROC PkgConfig::QUERYGATE_XLSX OpenSSL::Crypto CURL::libcurl ${CMAKE_DL_LIBS} ${engine_libraries})
 
 if(QUERYGATE_PROGRAM)
   querygate_sources(program_sources draft check audit_report assertions mcp auth http console cli)

@@ -9,6 +9,7 @@ find_package(CURL 7.85 REQUIRED)
 find_library(QUERYGATE_CCTZ cctz REQUIRED)
 pkg_check_modules(QUERYGATE_YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(QUERYGATE_UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(QUERYGATE_XLSX REQUIRED IMPORTED_TARGET xlsxwriter)
 
 if(QUERYGATE_SQLITE)
   find_package(SQLite3 3.39 REQUIRED)

@@ -44,5 +44,5 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libquerygate-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static C++20 library, its headers and its CMake package.")
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS tzdata pkg-config libcctz-dev "libcurl4-openssl-dev | libcurl-dev"
-       libfmt-dev libsimdjson-dev libssl-dev libutf8proc-dev libyaml-dev ${engine_packages})
+       libfmt-dev libsimdjson-dev libssl-dev libutf8proc-dev libxlsxwriter-dev libyaml-dev ${engine_packages})
 include(CPack)

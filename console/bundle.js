@@ -32,7 +32,12 @@ function literal(bytes) {
 }
 
 const { outputFiles, metafile } = await build({
-  entryPoints: { page: "src/main.tsx", look: "src/styles/page.css" },
+  entryPoints: {
+    page: "src/main.tsx",
+    look: "src/styles/page.css",
+    view: "src/view/main.tsx",
+    viewLook: "src/styles/view.css",
+  },
   outdir: "page",
   bundle: true,
   minify: true,
@@ -46,15 +51,25 @@ const bundled = Object.values(metafile.outputs).flatMap((output) =>
 );
 const licenses = notices(bundled);
 
+/** @param {string} name */
+const built = (name) => outputFiles.find(({ path }) => basename(path) === name)?.text ?? "";
+// A host takes a view as one text. esbuild has escaped whatever would end an element early.
+const view = readFileSync("src/view/index.html", "utf8")
+  .replace("<style></style>", () => `<style>${built("viewLook.css")}</style>`)
+  .replace("<script></script>", () => `<script type="module">${built("view.js")}</script>`);
+
 const files = [
+  { path: "result.html", type: "text/html", bytes: Buffer.from(view) },
   { path: "/", type: "text/html", bytes: readFileSync("src/index.html") },
   { path: "/icon.svg", type: "image/svg+xml", bytes: readFileSync("src/icon.svg") },
   { path: "/licenses.txt", type: "text/plain", bytes: Buffer.from(licenses) },
-  ...outputFiles.map(({ path, contents }) => ({
-    path: `/${basename(path)}`,
-    type: path.endsWith(".css") ? "text/css" : "text/javascript",
-    bytes: contents,
-  })),
+  ...outputFiles
+    .filter(({ path }) => !basename(path).startsWith("view"))
+    .map(({ path, contents }) => ({
+      path: `/${basename(path)}`,
+      type: path.endsWith(".css") ? "text/css" : "text/javascript",
+      bytes: contents,
+    })),
 ];
 
 writeFileSync("licenses.txt", licenses);

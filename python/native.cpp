@@ -124,13 +124,28 @@ struct Asked {
   std::string_view text;
 };
 
+Json record_of(const Answer& answer) {
+  Json columns = Json::array();
+  for (const AnswerColumn& column : answer.columns)
+    columns.push(Json::array({column.name, column.type, column.unit, column.description, column.per}));
+  return Json::object({{"columns", columns}, {"request_id", answer.request_id}}).set("text", answer.to_json());
+}
+
 Result<Json> run(const Asked& asked) {
   const auto answer = asked.gate.run(asked.text, asked.caller, asked.options);
   if (!answer) return answer.error();
-  Json columns = Json::array();
-  for (const AnswerColumn& column : answer->columns)
-    columns.push(Json::array({column.name, column.type, column.unit, column.description, column.per}));
-  return Json::object({{"columns", columns}, {"request_id", answer->request_id}}).set("text", answer->to_json());
+  return record_of(*answer);
+}
+
+Result<Json> export_rows(const Asked& asked) {
+  const BatchSink sink = [](const Answer& batch, ExportDeadline deadline) -> Status {
+    const std::chrono::duration<double> left = deadline - ExportDeadline::clock::now();
+    if (ask_hook("batch", Json::array({record_of(batch), left.count()})).is_true()) return Done{};
+    return Error{.failure = Failure::timeout, .message = "The export ran out of time, waiting for a batch to be read."};
+  };
+  const auto exported = asked.gate.export_rows(asked.text, asked.caller, sink, asked.options);
+  if (!exported) return exported.error();
+  return Json();
 }
 
 Result<Json> explain(const Asked& asked) {
@@ -259,6 +274,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
       .def("close", &Handle::close)
       .def("check", &Handle::check)
       .def("run", &Handle::ask<run>)
+      .def("export_rows", &Handle::ask<export_rows>)
       .def("explain", &Handle::ask<explain>)
       .def("resources", &Handle::ask<resources>)
       .def("contract", &Handle::ask<contract>)

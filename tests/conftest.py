@@ -10,7 +10,7 @@ from support.database import ENGINES, Database
 from support.driver import Driver
 from support.servers import SERVER_ENGINES, Servers
 
-pytest_plugins = ["support.lanes", "support.serving", "support.tenants", "support.typescript"]
+pytest_plugins = ["support.console", "support.lanes", "support.serving", "support.tenants", "support.typescript"]
 
 RUNNING = pytest.StashKey[pytest.Item]()
 

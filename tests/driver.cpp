@@ -75,6 +75,20 @@ std::string run_as_host(const std::string& sql) {
   return Json::object({{"value", value}}).dump();
 }
 
+/// An export's batches as one answer.
+std::string export_whole(const Gate& gate, const std::string& plan, const Caller& caller, const RunOptions& options) {
+  Answer whole;
+  const BatchSink sink = [&](const Answer& batch, ExportDeadline) -> Status {
+    whole.rows.insert(whole.rows.end(), batch.rows.begin(), batch.rows.end());
+    return Done{};
+  };
+  const auto exported = gate.export_rows(plan, caller, sink, options);
+  if (!exported) return refusal(exported.error());
+  whole.resource = exported->start.resource;
+  whole.columns = exported->start.columns;
+  return whole.to_json();
+}
+
 std::string describe(const Gate& gate, const Json& request, const Caller& caller) {
   if (request["op"].text() == "contract") {
     const auto contract = gate.contract(request["resource"].text(), caller);
@@ -129,6 +143,7 @@ std::string serve(std::optional<Gate>& gate, const Json& request) {
     const auto answer = gate->run(text_of(request["plan"]), *caller, options);
     return answer ? answer->to_json() : refusal(answer.error());
   }
+  if (op == "export") return export_whole(*gate, text_of(request["plan"]), *caller, options);
   if (op == "explain") {
     const auto explanation = gate->explain(text_of(request["plan"]), *caller, options);
     return explanation ? explanation->to_json().dump() : refusal(explanation.error());

@@ -46,7 +46,21 @@ export function useAnswer<T extends keyof Topics>(topic: T, question: Topics[T][
 export interface Run extends Answer<Outcome<Result>> {
   running: boolean;
   start: () => void;
+  /** Adds the next page to the rows. */
+  readOn: () => void;
   stop: () => void;
+}
+
+/** A refusal of a later page takes the place of the rows, as it would for an agent. */
+function joined(earlier: Result | undefined, next: Outcome<Result>): Outcome<Result> {
+  if (!earlier || "refusal" in next) return next;
+  return {
+    ...next,
+    rows: [...earlier.rows, ...next.rows],
+    csv: earlier.csv + next.csv,
+    bytes: earlier.bytes + next.bytes,
+    milliseconds: earlier.milliseconds + next.milliseconds,
+  };
 }
 
 /** A run is audited and may be costly, so only the operator starts one. Leaving it ends the statement. */
@@ -55,12 +69,13 @@ export function useRun(trial: Trial): Run {
   const [settled, settle] = useState<{ key?: string; value?: Outcome<Result>; error?: string }>({});
   const [running, setRunning] = useState(false);
   const latest = useRef<AbortController | null>(null);
-  const run = async () => {
+  const run = async (earlier?: Result) => {
     latest.current?.abort();
     const own = (latest.current = new AbortController());
     setRunning(true);
-    const outcome = await ask("run", trial, own.signal).then(
-      (value) => ({ value }),
+    settle((last) => (last.value && "rows" in last.value ? last : {}));
+    const outcome = await ask("run", { ...trial, cursor: earlier?.cursor }, own.signal).then(
+      (value) => ({ value: joined(earlier, value) }),
       (error: unknown) => ({ error: own.signal.aborted ? "The run was stopped." : (error as Error).message }),
     );
     if (latest.current !== own) return;
@@ -74,6 +89,7 @@ export function useRun(trial: Trial): Run {
     fresh: settled.key === key,
     running,
     start: () => void run(),
+    readOn: () => void run(value && "rows" in value ? value : undefined),
     stop: () => latest.current?.abort(),
   };
 }

@@ -21,6 +21,8 @@ export interface Status {
   edition: number;
   auditBytes: number;
   problem: Refusal | null;
+  /** The parts of the policy that are closed, since they do not fit the database. */
+  degraded: Issue[];
 }
 
 export interface Attribute {
@@ -36,6 +38,12 @@ export interface Risk {
   place: string;
 }
 
+/** The newest of each is first. Each is JSON. */
+export interface Drafts {
+  plans: string[];
+  callers: string[];
+}
+
 export interface Overview {
   file: string;
   fingerprint: string;
@@ -44,6 +52,7 @@ export interface Overview {
   attributes: Attribute[];
   caller: string;
   keyHolders: string[];
+  drafts: Drafts;
   risks: Risk[];
 }
 
@@ -83,6 +92,9 @@ export interface Resource {
   offered: boolean;
   open: boolean;
   rows: string;
+  /** `refused` when it needs an attribute that the caller lacks. */
+  scopeKind: "public" | "closed" | "refused" | "scoped";
+  synonyms: string[];
   softDelete: boolean;
   columns: Column[];
   relations: Relation[];
@@ -99,7 +111,18 @@ export interface Schema {
   properties?: Record<string, Schema>;
 }
 
+export interface Knowledge {
+  kind: "note" | "term" | "example";
+  title: string;
+  text: string;
+  resource: string;
+  /** A term's condition or an example's plan, as JSON. */
+  written: string;
+}
+
 export interface Access {
+  session: { name: string; text: string }[];
+  knowledge: Knowledge[];
   resources: Resource[];
   unreached: string[];
   mistyped: string[];
@@ -109,18 +132,39 @@ export interface Access {
   relationDepth: number;
 }
 
+export interface Clause {
+  label: string;
+  text: string;
+}
+
 export interface Checked {
-  words: { label: string; text: string }[];
+  words: Clause[];
   sql: string;
   bindings: string[];
   engine: string;
   offered: boolean;
 }
 
-export interface Result {
-  columns: { name: string; type: string; unit: string }[];
-  rows: (string | null)[][];
+export interface ResultColumn {
+  name: string;
+  type: string;
+  unit: string;
+  isKey: boolean;
+}
+
+export type Row = (string | null)[];
+
+export interface Table {
+  columns: ResultColumn[];
+  rows: Row[];
+}
+
+export interface Result extends Table {
   truncated: boolean;
+  /** Empty if there is no next page. */
+  cursor: string;
+  csv: string;
+  zone: string;
   bytes: number;
   milliseconds: number;
 }
@@ -145,7 +189,7 @@ export interface Summary {
   prompt: string;
   code: string;
   rows: string;
-  milliseconds: string;
+  took: string;
 }
 
 export interface AuditSearch {
@@ -167,7 +211,8 @@ export interface Topics {
   access: [{ caller: string }, Access];
   dictionary: [{ caller: string; resource: string }, { text: string; bytes: number }];
   check: [Trial, Outcome<Checked>];
-  run: [Trial, Outcome<Result>];
+  run: [Trial & { cursor?: string }, Outcome<Result>];
+  keep: [Drafts, object];
   tool: [{ caller: string; plan: string; name: string; parameters: boolean }, { yaml: string }];
   audit: [AuditSearch, AuditPage];
   record: [Summary, Trial & { json: string; prompt: string }];

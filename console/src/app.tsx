@@ -4,7 +4,8 @@ import { useEffect, useState } from "preact/hooks";
 
 import { Edition, useAnswer } from "./answers";
 import { ask, LockedOut, type Status } from "./api";
-import { Dark, useTheme } from "./theme";
+import { Dark } from "./parts/dark";
+import { useTheme } from "./theme";
 import { Workspace } from "./workspace";
 
 const POLL_MS = 300;

@@ -1,10 +1,6 @@
-import { createContext } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 import { useKept } from "./kept";
-
-/** For what is painted, and so cannot follow the style sheet by itself. */
-export const Dark = createContext(false);
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 

@@ -3,10 +3,12 @@ import { useEffect, useState } from "preact/hooks";
 
 import { AccessTab } from "./access/access_tab";
 import { useAnswer } from "./answers";
-import type { Overview, Refusal, Status, Trial } from "./api";
+import type { Overview, Status, Trial } from "./api";
 import { AuditTab } from "./audit/audit_tab";
+import { Degraded, PolicyProblem, Warnings } from "./banners";
 import { CallerBar } from "./caller_bar";
 import { CompareTab } from "./compare/compare_tab";
+import { useDrafts } from "./drafts";
 import { counted } from "./figures";
 import { layOut } from "./json_text";
 import { useKept } from "./kept";
@@ -15,24 +17,6 @@ import { PlanTab } from "./plan/plan_tab";
 import { starterPlan } from "./plan/starter";
 
 const TABS = ["Access", "Compare", "Plan", "Audit"];
-const MOST_REMEMBERED_CALLERS = 12;
-
-function PolicyProblem({ problem, file }: { problem: Refusal; file: string }) {
-  return (
-    <section class="banner" role="alert" tabIndex={0}>
-      <strong>The edited policy does not load.</strong> The last one that did is still in force.
-      <ul>
-        {problem.errors.map((issue) => (
-          <li>
-            <code>{[issue.file ?? file, issue.line, issue.column].filter(Boolean).join(":")}</code>{" "}
-            {issue.path && <code>{issue.path}</code>} {issue.message}
-            {issue.did_you_mean && ` Did you mean "${issue.did_you_mean}"?`} {problem.detail}
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
-}
 
 interface Props {
   overview: Overview;
@@ -45,19 +29,19 @@ export function Workspace({ overview, status, connected, switchTheme }: Props) {
   const [tab, setTab] = useKept("tab", "Access");
   const [caller, setCaller] = useKept("caller", overview.caller);
   const [other, setOther] = useKept("other", overview.keyHolders.find((each) => each !== caller) ?? "{}");
-  const [plan, setPlan] = useKept("plan", "");
-  const [used, setUsed] = useState<string[]>([]);
+  const { plan, setPlan, earlier, replacePlan, callers, remember, problem } = useDrafts(overview.drafts, [
+    caller,
+    other,
+  ]);
   /** Counts the requests to put the cursor in the editor. */
   const [summons, setSummons] = useState(0);
   const access = useAnswer("access", { caller }, true);
 
-  const remember = (...callers: string[]) =>
-    setUsed([...new Set([...callers, ...used])].slice(0, MOST_REMEMBERED_CALLERS));
-  const known = [...new Set([overview.caller, ...used, ...overview.keyHolders])];
+  const known = [...new Set([overview.caller, ...callers, ...overview.keyHolders])];
   const openInEditor = (trial: Trial) => {
     remember(trial.caller, caller);
     setCaller(trial.caller);
-    setPlan(layOut(trial.plan));
+    if (trial.plan !== "") replacePlan(layOut(trial.plan));
     setTab("Plan");
     setSummons(summons + 1);
   };
@@ -89,7 +73,8 @@ export function Workspace({ overview, status, connected, switchTheme }: Props) {
       access={access.value}
       audited={overview.audited}
       onRun={() => remember(caller)}
-      {...{ caller, plan, setPlan, summons }}
+      restore={replacePlan}
+      {...{ caller, plan, setPlan, earlier, summons }}
     />,
     <AuditTab active={tab === "Audit"} auditBytes={status.auditBytes} openInEditor={openInEditor} />,
   ];
@@ -97,7 +82,7 @@ export function Workspace({ overview, status, connected, switchTheme }: Props) {
     ? ["bad", "console stopped"]
     : status.problem
       ? ["bad", counted(status.problem.errors.length, "error")]
-      : ["good", overview.fingerprint.slice(0, 8)];
+      : [status.degraded.length > 0 ? "warning" : "good", overview.fingerprint.slice(0, 8)];
 
   return (
     <>
@@ -144,6 +129,9 @@ export function Workspace({ overview, status, connected, switchTheme }: Props) {
           </p>
         )}
         {status.problem && <PolicyProblem problem={status.problem} file={overview.file} />}
+        <Degraded parts={status.degraded} file={overview.file} />
+        <Warnings risks={overview.risks} />
+        {problem && <p class="banner">{problem}</p>}
         {tab !== "Audit" && (
           <CallerBar {...bar} label="Caller" caller={caller} onChange={setCaller} mistyped={access.value?.mistyped} />
         )}

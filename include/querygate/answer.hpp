@@ -15,6 +15,8 @@ struct AnswerColumn {
   std::string description;
   /// For an aggregate in a plan with relations: the resource whose rows it ranges over.
   std::string per;
+  /// Its values name rows, as a primary or foreign key's do, so they are no figures.
+  bool is_key = false;
 };
 
 enum class RowForm : std::uint8_t { objects, arrays };

@@ -12,7 +12,8 @@ namespace querygate {
 
 /// Every request ends in exactly one of `rejected`, `executed` and `failed`. A request that only checks a plan ends
 /// in `rejected` or `validated`, and one that only asks what there is to read in `rejected` or `described`.
-enum class Stage : std::uint8_t { validated, rejected, executed, failed, described };
+/// An export also has an audit record before its first row, which is `started`.
+enum class Stage : std::uint8_t { validated, rejected, executed, failed, described, started };
 
 [[nodiscard]] std::string_view name(Stage stage);
 
@@ -38,6 +39,8 @@ struct Event {
   std::vector<std::string> declared_names;
   /// What a `described` request asked for.
   Json arguments;
+  /// Set for an export: `csv`, `jsonl`, `xlsx`, or `rows` for batches.
+  std::string export_format;
 
   /// One audit record. Without values, the plan and the error keep only their shape, and prompt, arguments and
   /// bindings are left out.

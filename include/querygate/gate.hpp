@@ -10,6 +10,7 @@
 #include "querygate/answer.hpp"
 #include "querygate/caller.hpp"
 #include "querygate/events.hpp"
+#include "querygate/export.hpp"
 
 namespace querygate {
 
@@ -17,11 +18,12 @@ class PolicyBuilder;
 class Pipeline;
 class LivePipeline;
 class Span;
+class LinkMaker;
 
 [[nodiscard]] std::string_view version();
 
 struct RunOptions {
-  /// These replace the policy's `timeout_ms` and `max_rows` for one run.
+  /// These replace the policy's `timeout_ms` and `max_rows` for one run. An export's `max_rows` can only be lowered.
   std::optional<std::chrono::milliseconds> timeout;
   std::optional<std::size_t> max_rows;
   /// Another of the policy's sources with the same engine and schema, such as a replica.
@@ -36,6 +38,10 @@ struct RunOptions {
   std::stop_token stop;
   /// For querygate's own adapters: the span that they have started for the request.
   const Span* span = nullptr;
+  /// For querygate's own server: makes the links of the export tool.
+  const LinkMaker* links = nullptr;
+  /// For querygate's own MCP server: a tool's rows will also be shown to a person.
+  bool is_shown = false;
 };
 
 /// What one caller's agent is told about one resource. The same view always gives the same bytes.
@@ -70,6 +76,12 @@ class Gate {
   /// Checks the plan, runs it with the caller's scopes, and audits the outcome.
   [[nodiscard]] Result<Answer> run(std::string_view plan_json, const Caller& caller,
                                    const RunOptions& options = {}) const;
+  /// Streams the plan's whole result from one statement, within the policy's `exports`. A result that passes one of
+  /// their limits is an error, and so is any other end before the last row.
+  [[nodiscard]] Result<Exported> export_rows(std::string_view plan_json, const Caller& caller, const BatchSink& sink,
+                                             const RunOptions& options = {}) const;
+  [[nodiscard]] Result<Exported> export_file(std::string_view plan_json, const Caller& caller, const FileSink& sink,
+                                             const RunOptions& options = {}) const;
   /// Checks the plan and gives its statement, without running or auditing anything.
   [[nodiscard]] Result<Explanation> explain(std::string_view plan_json, const Caller& caller,
                                             const RunOptions& options = {}) const;

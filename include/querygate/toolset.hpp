@@ -25,6 +25,8 @@ struct ToolsetOptions {
   RowForm rows = RowForm::objects;
   /// The most bytes of rows in one reply, if the policy's `max_result_bytes` is not lower. Hosts cut longer replies.
   std::int64_t max_reply_bytes = 40'000;
+  /// For querygate's own server: the export tool gives links, and writes no files.
+  bool gives_links = false;
 };
 
 struct ToolReply {
@@ -34,6 +36,8 @@ struct ToolReply {
   std::size_t row_count = 0;
   /// Set when `text` reports a refusal or a failure.
   std::optional<Error> error;
+  /// With `RunOptions::is_shown`: the columns in order, and what was asked in plain words.
+  Json for_view;
 };
 
 /// The tools of one agent. Several toolsets can share a gate, and every method is safe to call from any thread.

@@ -1,7 +1,7 @@
 """A loaded policy with its connections."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import Any, Self, Unpack
 
 from querygate import _json
@@ -49,6 +49,15 @@ class Gate:
     async def arun(self, plan: Plan, caller: Caller | None = None, **options: Unpack[RunOptions]) -> Answer:
         """`run` on another thread. Cancelling it stops the statement in the database."""
         return read_answer(await self._runner.ask_off_loop(Handle.run, request_fields(caller, **options), plan))
+
+    def export(
+        self, plan: Plan, caller: Caller | None = None, **options: Unpack[RunOptions]
+    ) -> Generator[Answer, None, None]:
+        """The plan's whole result in batches, within the policy's `exports`.
+
+        It raises if it ends before the last row. Closing it early stops the statement.
+        """
+        return self._runner.export(request_fields(caller, **options), plan)
 
     def explain(self, plan: Plan, caller: Caller | None = None, **options: Unpack[RunOptions]) -> Explanation:
         """Checks the plan and gives its statement, without running or auditing anything."""

@@ -30,6 +30,8 @@ class Event:
     duration: timedelta
     policy_fingerprint: str
     error: Error | None
+    export: str | None
+    """Set for an export: `csv`, `jsonl`, `xlsx`, or `rows` for batches."""
     _text: str = field(repr=False)
 
     def to_json(self) -> str:
@@ -78,5 +80,6 @@ def read_event(text: str) -> Event:
         duration=timedelta(milliseconds=float(record["duration_ms"])),
         policy_fingerprint=record["policy"],
         error=error and read_error(error, error.pop("detail", ""), record["request_id"]),
+        export=record.get("export"),
         _text=text,
     )

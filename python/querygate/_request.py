@@ -74,7 +74,7 @@ class Request:
             return json.dumps({"raised": well_formed(f"{name}: {exception!r}")})
 
     def _ask(self, name: str, question: str) -> object:
-        told = self._hooks[name](*(json.loads(question) if name == "embed" else [read_event(question)]))
+        told = self._hooks[name](*(json.loads(question) if name in ("embed", "batch") else [read_event(question)]))
         if inspect.isawaitable(told):
             told = self._awaited(name, told)
         if name == "embed":

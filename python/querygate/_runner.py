@@ -2,12 +2,14 @@
 
 import asyncio
 import contextvars
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 from querygate import _json
+from querygate._answer import Answer
+from querygate._batches import batches_of
 from querygate._errors import Error
 from querygate._hooks import Hooks, checked
 from querygate._native import Handle, Stop
@@ -49,6 +51,10 @@ class Runner:
         except asyncio.CancelledError:
             request.cancel()
             raise
+
+    def export(self, fields: dict[str, object], sent: object) -> Generator[Answer, None, None]:
+        self._handle.check()
+        return batches_of(self._work(Handle.export_rows, fields, sent), self._hooks)
 
     def _work(self, operation: Operation, fields: dict[str, object], sent: object) -> Work:
         return partial(operation, self._handle, _json.write(fields), _json.agents_text(sent))

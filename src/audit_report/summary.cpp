@@ -15,12 +15,12 @@ constexpr std::size_t longest_record = std::size_t{8} << 20U;
 constexpr std::size_t most_codes = 1000;
 constexpr std::size_t runs_that_recur = 3;
 constexpr auto stage_names =
-    std::to_array<std::string_view>({"executed", "rejected", "failed", "validated", "described"});
+    std::to_array<std::string_view>({"executed", "rejected", "failed", "validated", "described", "started"});
 
-/// Plans from named tools are left out of the suggestions, since they already have a tool.
+/// Exports are left out of the suggestions, and so are plans from named tools, which already have a tool.
 bool agent_wrote_plan(const Json& record, const Json& plan) {
   const std::string& tool = record["tool"].text();
-  return plan.is_object() &&
+  return plan.is_object() && record["export"].is_null() &&
          (tool.empty() || tool == "query_data" || tool == "query_table" || tool == "query_" + plan["resource"].text());
 }
 

@@ -9,6 +9,12 @@
 
 namespace querygate::auth {
 
+struct Voucher {
+  Json content;
+  /// Seconds since 1970. It must not be redeemed later.
+  double good_until = 0;
+};
+
 /// Turns a credential into a caller. It never waits for the network. Thread-safe.
 class Authenticator {
  public:
@@ -16,6 +22,10 @@ class Authenticator {
   Authenticator(const Policy& policy, std::shared_ptr<KeySet> keys);
 
   [[nodiscard]] Result<std::shared_ptr<const Caller>, Denial> identify(std::string_view credential) const;
+  /// What stands for a valid credential where nobody else can read or change it, such as in an encrypted link.
+  [[nodiscard]] Voucher vouch(std::string_view credential) const;
+  /// Null if it stood for an API key that is no longer in the policy, or for a token and the policy takes none.
+  [[nodiscard]] std::shared_ptr<const Caller> redeem(const Json& voucher) const;
   /// The key by which rate limits and cancellation tell callers apart.
   [[nodiscard]] std::string identity(const Caller& caller) const {
     return Json(caller.id()).dump() + key_of(caller, identifying_);

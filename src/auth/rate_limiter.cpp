@@ -66,7 +66,8 @@ std::optional<OverLimit> RateLimiter::begin(Accounts accounts, bool reads) {
     if (const auto wait = use.requests.wait_until_under(limits.per_minute, now); wait.count() > 0)
       return OverLimit{fmt::format("This {} may make {} requests a minute.", account.kind, limits.per_minute), wait};
     if (limits.concurrent > 0 && use.under_way >= limits.concurrent)
-      return OverLimit{fmt::format("This {} may have {} requests under way at once.", account.kind, limits.concurrent)};
+      return OverLimit{
+          fmt::format("This {} may have {} {} under way at once.", account.kind, limits.concurrent, account.counted)};
   }
   for (const Account& account : accounts) {
     Use& use = uses_[account.key];
@@ -107,16 +108,46 @@ Result<Amounts, OverLimit> RateLimiter::reserve(Accounts accounts, Amounts most,
   return granted;
 }
 
+Amounts RateLimiter::left(Accounts accounts, Amounts most) {
+  const std::scoped_lock lock(mutex_);
+  for (const Account& account : accounts) {
+    for (std::size_t i = 0; i < hourly.size(); ++i) {
+      const std::int64_t unused = hourly[i].of(account) - uses_[account.key].budgets[i].used.sum(Clock::now());
+      if (hourly[i].of(account) > 0) most.*hourly[i].amount = std::min(most.*hourly[i].amount, unused);
+    }
+  }
+  return most;
+}
+
+std::optional<OverLimit> RateLimiter::spend(Accounts accounts, Amounts amounts) {
+  const std::scoped_lock lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  for (const Account& account : accounts) {
+    for (std::size_t i = 0; i < hourly.size(); ++i) {
+      const Budget& spent = uses_[account.key].budgets[i];
+      const std::int64_t allowed = hourly[i].of(account);
+      if (allowed > 0 && spent.used.sum(now) + spent.reserved + amounts.*hourly[i].amount > allowed)
+        return hourly[i].exceeded(account, {});
+    }
+  }
+  for (const Account& account : accounts) count(account, amounts);
+  return std::nullopt;
+}
+
+void RateLimiter::count(const Account& account, Amounts used) {
+  for (std::size_t i = 0; i < hourly.size(); ++i) {
+    if (hourly[i].of(account) > 0 && used.*hourly[i].amount > 0)
+      uses_[account.key].budgets[i].used.add(used.*hourly[i].amount, Clock::now());
+  }
+}
+
 void RateLimiter::end(Accounts accounts, Amounts reserved, Amounts used) {
   const std::scoped_lock lock(mutex_);
   for (const Account& account : accounts) {
     Use& use = uses_[account.key];
     --use.under_way;
-    for (std::size_t i = 0; i < hourly.size(); ++i) {
-      use.budgets[i].reserved -= reserved.*hourly[i].amount;
-      if (hourly[i].of(account) > 0 && used.*hourly[i].amount > 0)
-        use.budgets[i].used.add(used.*hourly[i].amount, Clock::now());
-    }
+    for (std::size_t i = 0; i < hourly.size(); ++i) use.budgets[i].reserved -= reserved.*hourly[i].amount;
+    count(account, used);
   }
   if (reserved.rows > 0) settled_.notify_all();
 }

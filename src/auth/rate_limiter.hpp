@@ -22,6 +22,8 @@ struct Account {
   const RateLimits* limits = nullptr;
   /// `caller` or `tenant`, for messages.
   std::string_view kind;
+  /// What it counts, for messages.
+  std::string_view counted = "requests";
 };
 
 /// What requests that read use up by the hour.
@@ -43,6 +45,10 @@ class RateLimiter {
   [[nodiscard]] Result<Amounts, OverLimit> reserve(Accounts accounts, Amounts most,
                                                    std::chrono::steady_clock::time_point give_up_at,
                                                    const std::stop_token& stop);
+  /// For a request that reserves nothing, and pays as it goes: how much of `most` is left of the hour's.
+  [[nodiscard]] Amounts left(Accounts accounts, Amounts most);
+  /// Counts the amounts as used, unless they are more than is left.
+  [[nodiscard]] std::optional<OverLimit> spend(Accounts accounts, Amounts amounts);
   /// Follows each `begin` that succeeded.
   void end(Accounts accounts, Amounts reserved, Amounts used);
 
@@ -80,6 +86,7 @@ class RateLimiter {
     std::array<Budget, 2> budgets;
   };
 
+  void count(const Account& account, Amounts used);
   void forget_idle(Clock::time_point now);
 
   std::mutex mutex_;

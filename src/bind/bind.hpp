@@ -32,6 +32,8 @@ struct BindRequest {
   Instant now;
   std::size_t max_rows = 1;
   std::optional<Page> page;
+  /// Set for an export. It takes the place of a resource's default and highest limit.
+  const ExportSettings* exports = nullptr;
 };
 
 /// Checks a plan against the view. It needs no connection. Callbacks that throw are the caller's to catch.

@@ -76,8 +76,22 @@ const Resource* limits_from(const Binder& binder, const SelectBuilder& builder) 
 }
 
 std::int64_t highest_limit(const Binder& binder, const SelectBuilder& builder) {
+  if (binder.request.exports) return binder.request.exports->max_rows;
   const Resource* limits = limits_from(binder, builder);
   return limits ? limits->max_limit : std::max<std::int64_t>(1000, binder.view().limits().max_rows);
+}
+
+std::int64_t default_limit(const Binder& binder, const SelectBuilder& builder) {
+  if (binder.request.exports) return binder.request.exports->max_rows;
+  const Resource* limits = limits_from(binder, builder);
+  return limits ? limits->default_limit : 100;
+}
+
+void check_export(Binder& binder, const syntax::Plan& plan) {
+  if (plan.cursor.given) binder.fail(plan.at, "cursor", "not_exportable", "An export has no pages. Leave out cursor.");
+  if (plan.similar.given())
+    binder.fail(plan.at, "similar", "not_exportable",
+                "A search by meaning gives its nearest rows only. Run it as a query.");
 }
 
 /// Some engines find the outer row from a key only if it is selected too, which would change what is distinct.
@@ -130,11 +144,20 @@ bool bind_clauses(Binder& binder, SelectBuilder& builder, Nesting nesting) {
   return binder.mistakes == 0 && binder.weigh(plan.at, weight_of(builder.select));
 }
 
-OutputColumn output_column(const Term& term) {
+bool is_key(const FromClause& from, const Expr& term) {
+  const auto* column = term->as<ColumnRef>();
+  if (!column || !is_numeric(term->type) || column->field->refers) return column && column->field->refers;
+  return std::ranges::any_of(from.tables(), [&](const PlanTable* table) {
+    return table->resource && table->resource->key.size() == 1 && table->resource->key[0] == column->field;
+  });
+}
+
+OutputColumn output_column(const FromClause& from, const Term& term) {
   OutputColumn column{term.shown, term.type(), term.expr->inexact, term.period,
                       term.labelled() ? term.enumeration : nullptr};
   column.shown.type =
       spell((term.period && term.period != Bucket::hour) || term.labelled() ? Type::string : term.type());
+  column.shown.is_key = is_key(from, term.expr);
   return column;
 }
 
@@ -183,16 +206,17 @@ Result<BoundPlan> bind_whole_plan(Binder& binder, const syntax::Plan& plan) {
   const bool bound = bind_clauses(binder, builder, Nesting::top);
   const BindContext context{binder, builder, builder.from, builder.from.root()};
   if (builder.from.root() || bound) parts.similarity = bind_similar(context);
+  if (request.exports) check_export(binder, plan);
   if (binder.mistakes > 0) return binder.finish({});
 
-  const Resource* limits = limits_from(binder, builder);
   parts.resource = resource_meant(binder, plan.resource.text, plan.at);
   if (plan.with_ties.node) builder.select.limit = highest_limit(binder, builder);
-  parts.rows = std::min(static_cast<std::size_t>(builder.select.limit.value_or(limits ? limits->default_limit : 100)),
+  parts.rows = std::min(static_cast<std::size_t>(builder.select.limit.value_or(default_limit(binder, builder))),
                         request.max_rows);
+  parts.rows_are_its_limit = !plan.with_ties.node && builder.select.limit == static_cast<std::int64_t>(parts.rows);
   builder.select.limit = static_cast<std::int64_t>(parts.rows) + 1;
   parts.columns.reserve(builder.columns.size() + 1);
-  for (const Term& column : builder.columns) parts.columns.push_back(output_column(column));
+  for (const Term& column : builder.columns) parts.columns.push_back(output_column(builder.from, column));
   if (parts.similarity) {
     parts.columns.push_back({.shown = {.name = "similarity", .type = "number"}, .type = Type::number, .inexact = true});
     if (parts.similarity->ranked_by_gate) builder.select.limit = request.view.limits().max_vector_scan + 1;

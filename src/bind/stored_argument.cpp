@@ -31,6 +31,9 @@ Result<Json, Issue> read_scalar_argument(const ToolParameter& parameter, const J
   const Domain domain{parameter.window ? Type::datetime : parameter.type};
   if (auto checked = read_operand(domain, parameter.window ? Operator::within : Operator::equal, scalar, {}); !checked)
     return checked.error();
+  if (parameter.period && !parse_period(scalar.text(), *parameter.period))
+    return Issue{.code = "invalid_parameter",
+                 .message = fmt::format("{} is expected.", period_form(*parameter.period))};
   Json value = in_own_type(parameter, scalar);
   const auto equals = [&](const Json& allowed) { return in_own_type(parameter, allowed) == value; };
   if (!parameter.allowed.empty() && std::ranges::none_of(parameter.allowed, equals)) {
@@ -50,6 +53,10 @@ Result<Json, Issue> read_scalar_argument(const ToolParameter& parameter, const J
 }
 
 }  // namespace
+
+std::string period_form(Bucket period) {
+  return fmt::format("A {} such as {}", spell(period), spell_period(Date::of({2026, 8, 6}), period));
+}
 
 Result<Json, Issue> read_argument(const ToolParameter& parameter, const Json& value) {
   if (!parameter.list) return read_scalar_argument(parameter, value);

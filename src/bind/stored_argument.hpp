@@ -10,4 +10,7 @@ Result<Json, Issue> read_argument(const ToolParameter& parameter, const Json& va
 /// The value of every parameter that was given or has a default.
 Result<Json> read_arguments(const NamedTool& tool, const Json& arguments);
 
+/// How a parameter that names a period is written.
+std::string period_form(Bucket period);
+
 }  // namespace querygate

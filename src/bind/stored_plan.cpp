@@ -150,6 +150,7 @@ Json::Array samples_of(const ToolParameter& parameter) {
   for (const Json& bound : {parameter.minimum, parameter.maximum}) {
     if (!bound.is_null() && parameter.allowed.empty()) samples.push_back(bound);
   }
+  if (samples.empty() && parameter.period) samples.emplace_back(spell_period(Date(), *parameter.period));
   if (samples.empty() && parameter.fallback.is_null()) {
     // In the order of `Type`.
     constexpr std::array by_type{"text",       "1",

@@ -69,18 +69,20 @@ std::vector<std::string> describe_access(const Policy& policy, const View& view,
       lines.push_back(fmt::format("Its {} is not of the declared type, and counts as missing.", attribute.name));
     }
   }
+  const Caller as_read = without_mistyped(policy, caller);
   const auto reached = reachable_resources(view);
   std::vector<std::string> unreached;
   for (const Resource& resource : policy.resources) {
     if (reached.contains(&resource)) {
       lines.emplace_back();
-      describe_resource_access(resource, view, caller, risks, lines);
+      describe_resource_access(resource, view, as_read, risks, lines);
     } else {
       unreached.push_back(resource.name);
     }
   }
   lines.emplace_back();
   if (!unreached.empty()) lines.push_back("Out of reach: " + join(unreached, ", "));
+  if (view.exports()) lines.push_back(fmt::format("It may export up to {} rows at once.", view.exports()->max_rows));
   if (!view.tools().empty())
     lines.push_back("Named tools, each offered only if this access allows its plan:  " +
                     join(names_of(view.tools()), ", "));

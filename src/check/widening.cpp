@@ -106,7 +106,7 @@ class WideningFinder {
   void compare_settings() {
     compare_other_keys(earlier_.document, edited_.document,
                        {"version", "caller", "timezone", "limits", "audit", "resources", "toolset", "tools", "scopes",
-                        "grants", "notes", "glossary", "examples", "tracing"});
+                        "grants", "notes", "glossary", "examples", "tracing", "exports"});
     const Policy& before = earlier_.policy;
     const Policy& after = edited_.policy;
     constexpr auto limits = std::to_array<std::pair<std::string_view, std::int64_t Limits::*>>(
@@ -138,7 +138,22 @@ class WideningFinder {
       add("The toolset's style lets an agent write plans that it could not before.");
     compare_offers("root resources", before.toolset.resources, after.toolset.resources);
     compare_offers("named tools", before.toolset.tools, after.toolset.tools);
+    compare_exports(before.exports, after.exports);
     compare_knowledge();
+  }
+
+  void compare_exports(const std::optional<ExportSettings>& before, const std::optional<ExportSettings>& after) {
+    if (!after) return;
+    set_subject("exports", edited_.document["exports"].key_position);
+    if (!before) return add(fmt::format("Callers may now export up to {} rows at once.", after->max_rows));
+    compare_limit("max_rows", before->max_rows, after->max_rows);
+    compare_limit("timeout_ms", before->timeout_ms, after->timeout_ms);
+    compare_limit("max_bytes", before->max_bytes, after->max_bytes);
+    compare_limit("link_seconds", before->link_seconds, after->link_seconds);
+    if (after->plain_links && !before->plain_links) add("Links now work without a credential.");
+    compare_visibility(before->visibility, after->visibility);
+    compare_other_keys(earlier_.document["exports"], edited_.document["exports"],
+                       {"max_rows", "timeout_ms", "max_bytes", "link_seconds", "plain_links", "visible_when"});
   }
 
   /// New prose allows nothing, as with a description. Prose that was kept from some callers must stay so.

@@ -52,8 +52,8 @@ class RuleDescriber {
       return fmt::format("the caller's {} {} {}", test.attribute.name, spell(test.op), join(values, ", "));
     }
     if (const auto outcome = holds(test, *caller_, true)) return *outcome;
-    return fmt::format("a test of the caller's {} holds (it is missing or mistyped, so requests are refused)",
-                       test.attribute.name);
+    return fmt::format("a test of the caller's {} holds (it is missing or mistyped, {})", test.attribute.name,
+                       refusal_words);
   }
 
   static std::string value_in_words(const Value& value) {
@@ -70,8 +70,9 @@ class RuleDescriber {
     if (value.is_object()) {
       const std::string& name = value["caller"].text();
       if (!caller_) return "the caller's " + name;
-      return (*caller_)[name].is_null() ? fmt::format("the caller's {} (it is missing, so requests are refused)", name)
-                                        : (*caller_)[name].dump();
+      return (*caller_)[name].is_null()
+                 ? fmt::format("the caller's {} (it is missing or mistyped, {})", name, refusal_words)
+                 : (*caller_)[name].dump();
     }
     if (!value.is_array()) return value.dump();
     std::vector<std::string> items;
@@ -88,7 +89,7 @@ class RuleDescriber {
 
   [[nodiscard]] Phrase describe_relation_test(const RelationTest& test) const {
     const std::string& name = test.relation->name;
-    if (test.through) return fmt::format("its {} is a visible row of {}", name, test.relation->target().name);
+    if (test.through) return describe_through(*test.relation);
     const Phrase inner = describe(test.inner[0], false);
     constexpr auto quantifiers = std::to_array<std::string_view>({"some", "no", "every"});
     const std::string_view quantifier = quantifiers.at(static_cast<std::size_t>(test.quantifier));
@@ -100,7 +101,24 @@ class RuleDescriber {
                                  : Phrase(test.quantifier == Quantifier::none);
   }
 
+  /// For a caller it goes on to the target's own scope, which is where that caller's values are.
+  [[nodiscard]] Phrase describe_through(const Relation& relation) const {
+    std::string words = fmt::format("its {} is a visible row of {}", relation.name, relation.target().name);
+    if (!caller_ || ++followed_ > most_followed) return words;
+    std::vector<std::string> parts;
+    for (const Rule* rule : {&relation.when, relation.link ? &relation.link->scope : nullptr, &relation.last.scope,
+                             &relation.target().scope}) {
+      const Phrase phrase = rule ? describe(*rule, false) : Phrase(true);
+      if (phrase == Phrase(false)) return false;
+      if (const auto* part = std::get_if<std::string>(&phrase)) parts.push_back(*part);
+    }
+    return parts.empty() ? words : fmt::format("{} (where {})", words, join(parts, "; and "));
+  }
+
+  /// Scopes that branch and meet again would otherwise be written out exponentially often.
+  static constexpr int most_followed = 200;
   const Caller* caller_;
+  mutable int followed_ = 0;
 };
 
 }  // namespace
@@ -109,6 +127,13 @@ std::string rows_in_words(const Rule& scope, const Caller* caller) {
   const Phrase phrase = RuleDescriber(caller).describe(scope, false);
   if (const auto* words = std::get_if<std::string>(&phrase)) return "where " + *words;
   return std::get<bool>(phrase) ? "all" : "none";
+}
+
+Caller without_mistyped(const Policy& policy, Caller caller) {
+  for (const Attribute& attribute : policy.attributes) {
+    if (!caller[attribute.name].is_null() && !attribute.of(caller)) caller.set(attribute.name, {});
+  }
+  return caller;
 }
 
 std::vector<std::string> grants_in_words(const Grants& grants, const Grants& except) {

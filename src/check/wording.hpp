@@ -9,6 +9,11 @@ namespace querygate::check {
 /// and tests of the caller alone are replaced by their outcome.
 std::string rows_in_words(const Rule& scope, const Caller* caller);
 
+/// These are in a scope's words if it needs an attribute that the caller lacks.
+inline constexpr std::string_view refusal_words = "so requests are refused";
+/// The caller as the gate reads it, for `rows_in_words`.
+Caller without_mistyped(const Policy& policy, Caller caller);
+
 /// One phrase for each kind of grant that is in `grants` and not in `except`.
 std::vector<std::string> grants_in_words(const Grants& grants, const Grants& except = {});
 

@@ -55,6 +55,8 @@ struct QueryOptions {
   /// Zero leaves the policy's limit.
   std::int64_t timeout_ms = 0;
   std::size_t max_rows = 0;
+  /// For an export.
+  std::string output;
 };
 
 struct ToolsOptions {
@@ -93,6 +95,7 @@ int run_check(const Invocation& invocation, const CheckOptions& options);
 int run_describe(const Invocation& invocation, const DescribeOptions& options);
 int run_query(const Invocation& invocation, const QueryOptions& options);
 int run_explain(const Invocation& invocation, const QueryOptions& options);
+int run_export(const Invocation& invocation, const QueryOptions& options);
 int run_tools(const Invocation& invocation, const ToolsOptions& options);
 int run_call(const Invocation& invocation, const CallOptions& options);
 int run_audit_report(const Invocation& invocation, const AuditOptions& options);

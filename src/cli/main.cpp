@@ -29,6 +29,7 @@ class CommandLine {
     add_check();
     add_describe();
     add_query_and_explain();
+    add_export();
     add_tools_and_call();
     add_serving();
     add_console();
@@ -169,6 +170,21 @@ class CommandLine {
     add_plan_options(command(app_, "explain", "Show a plan's SQL and bindings without running it",
                              R"(explain plan.json --caller '{"tenant_id": 1}')",
                              [this] { return run_explain(invocation_, query_); }));
+  }
+
+  void add_export() {
+    CLI::App& exports = command(app_, "export", "Write a plan's whole result to a file",
+                                R"(export plan.json -o orders.xlsx --caller '{"tenant_id": 1}')",
+                                [this] { return run_export(invocation_, query_); });
+    add_plan_options(exports);
+    exports.add_option("-o,--output", query_.output, "The file, or - for standard output")
+        ->type_name("FILE")
+        ->required();
+    exports.add_option("--format", query_.format, "Default: by the output's name, or else csv")
+        ->check(CLI::IsMember({"csv", "jsonl", "xlsx"}));
+    exports.add_option("--timeout-ms", query_.timeout_ms, "In place of the policy's exports.timeout_ms")
+        ->check(CLI::Range(1, 86'400'000));
+    exports.add_option("--prompt", query_.prompt, "The user's question, for the audit record");
   }
 
   void add_tools_and_call() {

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/terminal.hpp"
+#include "console/page.hpp"
 #include "gate/pipeline.hpp"
 #include "http/policy_watch.hpp"
 #include "mcp/stdio.hpp"
@@ -84,7 +85,8 @@ int run_mcp(const Invocation& invocation) {
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   ReloadingToolset toolset(std::move(watch), *std::move(gate), *caller);
-  mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval},
+  mcp::serve_stdio({[&] { return toolset.current(); }, [&] { return toolset.poll(); }, http::PolicyWatch::interval,
+                    console::result_view()},
                    *caller, *options);
   return exit_done;
 }

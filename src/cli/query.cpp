@@ -8,16 +8,6 @@
 namespace querygate::cli {
 namespace {
 
-Result<CallerSession> open_for_plan(const Invocation& invocation, const QueryOptions& options) {
-  auto session = CallerSession::open(invocation);
-  if (!session) return session;
-  if (options.timeout_ms > 0) session->options.timeout = std::chrono::milliseconds(options.timeout_ms);
-  if (options.max_rows > 0) session->options.max_rows = options.max_rows;
-  session->options.source = options.source;
-  session->options.prompt = options.prompt;
-  return session;
-}
-
 void print_answer(const Answer& answer, const QueryOptions& options) {
   if (options.format == "table" || (options.format.empty() && !options.compact && prints_to_terminal())) {
     const std::string table = to_table(answer);

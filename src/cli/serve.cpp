@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "cli/commands.hpp"
+#include "console/page.hpp"
 #include "http/service.hpp"
 
 namespace querygate::cli {
@@ -31,8 +32,10 @@ void allow_more_files() {
 Result<http::LaunchOptions> launch_options_of(const Invocation& invocation, const http::Listener& listener) {
   auto options = invocation.run_options();
   if (!options) return options.error();
-  http::LaunchOptions launch{
-      .policy_file = invocation.policy_file, .on_loopback = listener.is_loopback(), .options = *std::move(options)};
+  http::LaunchOptions launch{.policy_file = invocation.policy_file,
+                             .on_loopback = listener.is_loopback(),
+                             .options = *std::move(options),
+                             .view_page = console::result_view()};
   if (!invocation.caller_json.empty()) {
     auto caller = invocation.caller();
     if (!caller) return caller.error();

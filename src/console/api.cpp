@@ -5,8 +5,9 @@
 #include "check/risks.hpp"
 #include "console/audit_pages.hpp"
 #include "console/caller_access.hpp"
+#include "console/drafts.hpp"
 #include "console/plan_trial.hpp"
-#include "gate/pipeline.hpp"
+#include "gate/live_pipeline.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
@@ -16,7 +17,10 @@ namespace {
 Json status_of(const LoadedPolicy& loaded) {
   std::error_code unknown;
   const auto audit_bytes = std::filesystem::file_size(loaded.gate.pipeline()->policy().audit.file, unknown);
+  Json degraded = Json::array();
+  for (const Issue& part : loaded.gate.live().degraded()) degraded.push(part.to_json());
   return Json::object({{"edition", loaded.number},
+                       {"degraded", degraded},
                        {"auditBytes", unknown ? 0 : audit_bytes},
                        {"problem", loaded.problem ? error_for_operator(*loaded.problem) : Json()}});
 }
@@ -34,6 +38,7 @@ Result<Json> ConsoleApi::look_up(std::string_view topic, const Json& arguments, 
   const std::string audit_file = gate.pipeline()->policy().audit.file;
   if (topic == "status") return status_of(loaded);
   if (topic == "overview") return overview(gate);
+  if (topic == "keep") return keep_drafts(policy_->file(), arguments);
   if (topic == "record") return audit_record(audit_file, arguments);
   if (topic == "audit") {
     return audit_page(audit_file, {arguments["before"].integer(), arguments["stage"].text(), arguments["text"].text()});
@@ -48,7 +53,7 @@ Result<Json> ConsoleApi::look_up(std::string_view topic, const Json& arguments, 
   options.stop = stop;
   const Trial trial{gate, *caller, options, arguments["plan"].text()};
   if (topic == "check") return check_plan(trial);
-  if (topic == "run") return run_plan(trial);
+  if (topic == "run") return run_plan(trial, arguments["cursor"].text());
   if (topic == "tool") return plan_as_tool(trial, arguments["name"].text(), arguments["parameters"].is_true());
   return Error{.failure = Failure::invalid_usage, .message = "The console has no " + quote(topic) + '.'};
 }
@@ -81,6 +86,7 @@ Json ConsoleApi::overview(const Gate& gate) const {
                        {"attributes", attributes},
                        {"caller", caller_.attributes().dump()},
                        {"keyHolders", key_holders},
+                       {"drafts", kept_drafts(policy_->file())},
                        {"risks", risks}});
 }
 

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "policy/settings.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate::console {
@@ -45,21 +46,47 @@ Result<std::string> read_range(const std::string& file, std::int64_t offset, std
   return bytes;
 }
 
+/// `id: ann · tenant_id: 1`.
+std::string caller_in_brief(const Json& caller) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : caller.members())
+    parts.push_back(name + ": " + (value.is_string() ? value.text() : value.dump()));
+  return parts.empty() ? "no attributes" : join(parts, " · ");
+}
+
+std::string duration_in_brief(std::optional<double> ms) {
+  if (!ms) return "";
+  return *ms < 1000 ? fmt::format("{:.{}f} ms", *ms, *ms < 10 ? 1 : 0) : fmt::format("{:.1f} s", *ms / 1000);
+}
+
+/// Each text is as the list shows it.
 Json summary_of(const Json& record, std::int64_t offset, std::size_t length) {
   const auto brief = [](const Json& value) { return clip(value.is_object() ? value.dump() : value.text(), 200); };
+  std::string time = clip(record["time"].text().substr(0, 19));
+  std::ranges::replace(time, 'T', ' ');
   const Json::Array& issues = record["error"]["errors"].items();
   return Json::object({{"offset", offset},
                        {"length", length},
                        {"id", brief(record["request_id"])},
-                       {"time", brief(record["time"])},
+                       {"time", time},
                        {"stage", brief(record["stage"])},
-                       {"caller", brief(record["caller"])},
+                       {"caller", brief(caller_in_brief(record["caller"]))},
                        {"tool", brief(record["tool"])},
                        {"resource", brief(record["plan"]["resource"])},
                        {"prompt", brief(record["prompt"])},
                        {"code", brief(issues.empty() ? record["error"]["error"] : issues[0]["code"])},
                        {"rows", brief(record["row_count"])},
-                       {"milliseconds", brief(record["duration_ms"])}});
+                       {"took", duration_in_brief(record["duration_ms"].real())}});
+}
+
+/// `sought` is in lower case.
+bool is_found(const std::string& sought, std::string_view line, const Json& summary) {
+  if (sought.empty() || contains(is_ascii(sought) ? lower(line) : to_lower_case(line), sought)) return true;
+  std::string shown;
+  for (const char* key : {"time", "code", "caller", "resource", "prompt", "tool", "rows", "took"}) {
+    if (!summary[key].text().empty()) shown.append(summary[key].text()) += ' ';
+  }
+  return contains(is_ascii(sought) ? lower(shown) : to_lower_case(shown), sought);
 }
 
 }  // namespace
@@ -72,7 +99,7 @@ Result<Json> audit_page(const std::string& file, const AuditSearch& search) {
   const auto window = read_range(file, start, end - start);
   if (!window) return window.error();
 
-  const std::string sought = lower(search.text);
+  const std::string sought = to_lower_case(trim(search.text));
   Json records = Json::array();
   std::size_t unreadable = 0;
   std::string_view rest = *window;
@@ -82,13 +109,14 @@ Result<Json> audit_page(const std::string& file, const AuditSearch& search) {
     if (line_start == 0 && start > 0 && rest.size() < window->size()) break;
     const std::string_view line = rest.substr(line_start);
     rest = rest.substr(0, line_start);
-    if (trim(line).empty() || (!sought.empty() && !contains(lower(line), sought))) continue;
+    if (trim(line).empty()) continue;
     const auto record = Json::parse(line);
     if (!record || !(*record)["stage"].is_string()) {
       // The pieces of an overlong line count once, at its end.
-      if (line.ends_with('\n') || end == *size) ++unreadable;
+      if ((line.ends_with('\n') || end == *size) && is_found(sought, line, {})) ++unreadable;
     } else if (search.stage.empty() || (*record)["stage"].text() == search.stage) {
-      records.push(summary_of(*record, start + std::ssize(rest), line.size()));
+      Json summary = summary_of(*record, start + std::ssize(rest), line.size());
+      if (is_found(sought, line, summary)) records.push(std::move(summary));
     }
   }
   return Json::object({{"records", records}, {"older", start + std::ssize(rest)}, {"unreadable", unreadable}});

@@ -8,6 +8,7 @@
 #include "check/wording.hpp"
 #include "contract/dictionary.hpp"
 #include "contract/grammar.hpp"
+#include "contract/knowledge_words.hpp"
 #include "functions/function.hpp"
 #include "gate/pipeline.hpp"
 #include "value/text.hpp"
@@ -23,6 +24,7 @@ Json column_entry(const Column& column) {
   }
   std::vector<std::string> words = check::grants_in_words(grants);
   if (column.is_measure) words = {"measure"};
+  if (column.is_segment) words.insert(words.begin(), "segment");
   if (column.type == Type::vector) words = {"search by similarity"};
   if (column.redacted) words = {"redacted"};
   Json entry = Json::object({{"name", column.name},
@@ -62,7 +64,55 @@ Json relation_entry(const Relation& relation, const Caller& caller) {
                        {"terms", terms}});
 }
 
+std::string_view scope_kind(const std::string& rows) {
+  if (contains(rows, check::refusal_words)) return "refused";
+  if (rows == "no rows") return "closed";
+  return rows == "all rows" ? "public" : "scoped";
+}
+
+/// What else than the scopes makes one caller's answers differ from another's.
+Json session_entries(const Pipeline& pipeline, const Caller& caller) {
+  const Policy& policy = pipeline.policy();
+  Json entries = Json::array();
+  const auto add = [&](std::string name, std::string text) {
+    entries.push(Json::object({{"name", std::move(name)}, {"text", std::move(text)}}));
+  };
+  add("time zone", zone_of(policy, caller));
+  for (std::size_t i = 0; i < policy.sources.size(); ++i) {
+    const Source& source = policy.sources[i];
+    const std::string of = policy.sources.size() > 1 ? " of " + source.name : "";
+    if (source.per_caller && pipeline.tenant())
+      add((source.is_per(PerCaller::Kind::schema) ? "schema" : "database") + of, pipeline.tenant()->names[i]);
+    if (!source.session.role.empty()) add("role" + of, source.session.role);
+    const auto settings = session_values(source.session, policy.attributes, caller);
+    if (!settings) add("settings" + of, settings.error().detail);
+    for (const auto& [name, value] : settings ? *settings : SessionValues()) add(name + of, value);
+  }
+  return entries;
+}
+
+Json knowledge_entries(const View& view) {
+  Json lines = Json::array();
+  for (const Knowledge& item : view.policy().knowledge) {
+    if (!contract::is_on_offer(view, view.policy().toolset.resources, item)) continue;
+    constexpr auto kinds = std::to_array<std::string_view>({"note", "term", "example"});
+    lines.push(Json::object({{"kind", kinds.at(static_cast<std::size_t>(item.kind))},
+                             {"title", item.title},
+                             {"text", item.text},
+                             {"resource", item.subject.resource ? item.subject.resource->name : ""},
+                             {"written", item.written.is_null() ? "" : item.written.dump()}}));
+  }
+  return lines;
+}
+
 Json resource_entry(const Resource& resource, const View& view, const Caller& caller, bool starts_plans) {
+  const Policy& policy = view.policy();
+  std::string rows = visible_rows(resource.scope, caller);
+  if (policy.is_per_tenant(resource) && rows != "no rows") rows += " in this tenant's own table";
+  const auto session = session_values(policy.sources[resource.source].session, policy.attributes, caller);
+  if (!session) rows += fmt::format(" (the source's session lacks an attribute, {})", check::refusal_words);
+  Json synonyms = Json::array();
+  for (const Synonym* synonym : view.synonyms(resource)) synonyms.push(synonym->word);
   Json columns = Json::array();
   for (const Column* column : view.columns(resource)) columns.push(column_entry(*column));
   Json relations = Json::array();
@@ -79,7 +129,9 @@ Json resource_entry(const Resource& resource, const View& view, const Caller& ca
                        {"root", resource.root},
                        {"offered", starts_plans},
                        {"open", resource.open && resource.root},
-                       {"rows", visible_rows(resource.scope, caller)},
+                       {"rows", rows},
+                       {"scopeKind", scope_kind(rows)},
+                       {"synonyms", synonyms},
                        {"softDelete", resource.soft_delete != nullptr},
                        {"columns", columns},
                        {"relations", relations},
@@ -114,11 +166,18 @@ std::string visible_rows(const Rule& scope, const Caller& caller) {
   return words == "all" ? "all rows" : "rows " + words;
 }
 
+std::string zone_of(const Policy& policy, const Caller& caller) {
+  if (policy.zone_attribute.empty()) return policy.zone.name();
+  const std::string& name = caller.own_or_assumed(policy.zone_attribute).text();
+  return Zone::find(name) ? name : fmt::format("not known: {} names no zone", policy.zone_attribute);
+}
+
 Result<Json> caller_access(const Gate& gate, const Caller& caller) {
   const auto pipeline = gate.pipeline(caller);
   const Policy& policy = pipeline->policy();
   const auto seen = pipeline->view(caller);
-  if (!seen) return seen.error();
+  if (!seen) return Error{.failure = seen.error().failure, .message = "This caller is refused. " + seen.error().detail};
+  const Caller as_read = check::without_mistyped(policy, caller);
   const View& view = **seen;
   const auto definitions = Toolset(gate).definitions(caller);
   if (!definitions) return definitions.error();
@@ -133,7 +192,7 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
     }
     const bool starts_plans =
         policy.toolset.style != ToolStyle::none && find_offered(view, policy.toolset.resources, resource.name);
-    resources.push(resource_entry(resource, view, caller, starts_plans));
+    resources.push(resource_entry(resource, view, as_read, starts_plans));
   }
   Json mistyped = Json::array();
   for (const Attribute& attribute : policy.attributes) {
@@ -142,6 +201,8 @@ Result<Json> caller_access(const Gate& gate, const Caller& caller) {
   const contract::Abilities can = contract::Abilities::of(view, view.roots());
   Json access = Json::object({{"unreached", unreached},
                               {"mistyped", mistyped},
+                              {"session", session_entries(*pipeline, caller)},
+                              {"knowledge", knowledge_entries(view)},
                               {"tools", tool_entries(*definitions)},
                               {"functions", function_entries(can)},
                               {"grammar", contract::grammar_schema(can, contract::Spellings::canonical)},

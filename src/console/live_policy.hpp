@@ -2,6 +2,7 @@
 
 #include "http/periodic_task.hpp"
 #include "http/policy_watch.hpp"
+#include "policy/policy.hpp"
 #include "querygate/gate.hpp"
 
 namespace querygate::console {
@@ -30,6 +31,7 @@ class LivePolicy {
 
   mutable std::mutex mutex_;
   LoadedPolicy loaded_;
+  std::shared_ptr<const Policy> fitted_;
   http::PolicyWatch files_;
   http::PeriodicTask watcher_;
 };

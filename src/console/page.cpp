@@ -8,10 +8,18 @@
 
 namespace querygate::console {
 
+constexpr std::string_view result_view_name = "result.html";
+
+std::string_view result_view() {
+  const auto files = page_files();
+  const auto file = std::ranges::find(files, result_view_name, &PageFile::path);
+  return file == files.end() ? "" : file->bytes;
+}
+
 std::optional<http::Response> serve_page(std::string_view path) {
   const auto files = page_files();
   const auto file = std::ranges::find(files, path, &PageFile::path);
-  if (file == files.end()) return std::nullopt;
+  if (file == files.end() || path == result_view_name) return std::nullopt;
   http::Response response{.body = std::string(file->bytes), .content_type = file->content_type};
   if (path != "/") return response;
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "audit_report/recurrence.hpp"
-#include "console/plan_words.hpp"
+#include "console/bound_words.hpp"
+#include "console/caller_access.hpp"
+#include "contract/plan_words.hpp"
+#include "export/csv.hpp"
 #include "gate/pipeline.hpp"
 #include "syntax/tidy.hpp"
 #include "value/text.hpp"
@@ -45,7 +48,7 @@ bool is_sought(std::string_view path) {
   auto steps = split(path, '.');
   steps.pop_back();
   if (is_digit(steps.back()[0])) steps.pop_back();
-  return std::ranges::count(std::to_array<std::string_view>({"filters", "conditions", "having", "similar"}),
+  return std::ranges::count(std::to_array<std::string_view>({"filters", "conditions", "having", "qualify", "similar"}),
                             steps.back()) > 0;
 }
 
@@ -59,7 +62,7 @@ Json check_plan(const Trial& trial) {
   const auto statement = trial.gate.explain(trial.plan, trial.caller, trial.options);
   if (!statement) return refusal(statement.error());
 
-  // The gate does not hand out its bound plan. This second one only gives `plan_in_words` the resources and the limit.
+  // The gate does not hand out its bound plan. This second one only gives the words the resources and the limit.
   const Policy& policy = pipeline.policy();
   const Json plan = read_tidy_plan(trial.plan)->json;
   const auto view = *pipeline.view(trial.caller);
@@ -74,41 +77,54 @@ Json check_plan(const Trial& trial) {
   if (!bound) return refusal(bound.error());
   Json bindings = Json::array();
   for (const Json& value : statement->bindings) bindings.push(value.dump());
-  return Json::object({{"words", plan_in_words(*parsed.plan.node, *bound, trial.caller)},
+  return Json::object({{"words", bound_plan_in_words(*parsed.plan.node, *bound, trial.caller)},
                        {"sql", statement->sql},
                        {"bindings", bindings},
                        {"engine", (*bound)->engine->name},
                        {"offered", agent_could_send(trial, (*bound)->resource)}});
 }
 
-Json run_plan(const Trial& trial) {
+Json run_plan(const Trial& trial, const std::string& cursor) {
   const auto started = std::chrono::steady_clock::now();
-  const auto answer = trial.gate.pipeline(trial.caller)
-                          ->run(plan_from_text(trial.plan), {trial.caller, trial.options, Offer(), audited_as});
+  const auto pipeline = trial.gate.pipeline(trial.caller);
+  const PlanReader read = [&](const View& view, Json& plan) {
+    Status was_read = plan_from_text(trial.plan)(view, plan);
+    if (was_read && !cursor.empty()) plan.set("cursor", cursor);
+    return was_read;
+  };
+  const auto answer = pipeline->run(read, {trial.caller, trial.options, Offer(), audited_as});
   if (!answer) return refusal(answer.error());
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - started;
-  Json columns = Json::array();
-  for (const AnswerColumn& column : answer->columns)
-    columns.push(Json::object({{"name", column.name}, {"type", column.type}, {"unit", column.unit}}));
+  std::string csv;
+  if (cursor.empty()) append_csv_heading(csv, answer->columns);
+  for (const Json::Array& row : answer->rows) append_csv_line(csv, row);
   Json rows = Json::array();
   for (const Json::Array& row : answer->rows) rows.push(as_texts(row));
-  return Json::object({{"columns", columns},
+  return Json::object({{"columns", contract::columns_for_page(*answer)},
+                       {"csv", csv},
+                       {"cursor", answer->next_cursor},
+                       {"zone", zone_of(pipeline->policy(), trial.caller)},
                        {"rows", rows},
                        {"truncated", answer->truncated},
-                       {"bytes", answer->to_json(trial.gate.pipeline(trial.caller)->policy().toolset.rows).size()},
+                       {"bytes", answer->to_json(pipeline->policy().toolset.rows).size()},
                        {"milliseconds", took.count()}});
 }
 
 Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool parameters) {
   const auto plan = read_tidy_plan(trial.plan);
   if (!plan) return plan.error();
+  const auto pipeline = trial.gate.pipeline(trial.caller);
+  const Policy& policy = pipeline->policy();
+  const std::string_view fault =
+      find_named(policy.tools, name) ? "The policy has a tool of this name." : fault_in_tool_name(policy, name);
+  if (!fault.empty())
+    return Error{.failure = Failure::invalid_usage, .message = "That name will not do. " + std::string(fault)};
   audit_report::RecurrenceCounter counter;
   counter.add(plan->json);
   audit_report::Recurrence recurrence = *counter.commonest(1, 1)[0];
   for (auto& [path, seen] : recurrence.values) seen.varies = parameters && is_sought(path);
   // The first line says how often the plan ran, which is not known here.
-  const std::string entry =
-      audit_report::write_named_tool(name, recurrence, &trial.gate.pipeline(trial.caller)->policy());
+  const std::string entry = audit_report::write_named_tool(name, recurrence, &policy);
   return Json::object({{"yaml", entry.substr(entry.find('\n') + 1)}});
 }
 

@@ -19,7 +19,8 @@ Json error_for_operator(const Error& error);
 Json check_plan(const Trial& trial);
 
 /// Runs the plan through the gate. Each value is given as text, since a browser's numbers would lose digits.
-Json run_plan(const Trial& trial);
+/// With a `cursor`, it gives that page.
+Json run_plan(const Trial& trial, const std::string& cursor);
 
 /// An entry for the policy's `tools`. With `parameters`, each value in a condition becomes one.
 Result<Json> plan_as_tool(const Trial& trial, const std::string& name, bool parameters);

@@ -1,8 +1,7 @@
 #include "querygate/answer.hpp"
 
+#include "export/csv.hpp"
 #include "value/json_write.hpp"
-#include "value/number.hpp"
-#include "value/text.hpp"
 
 namespace querygate {
 namespace {
@@ -18,22 +17,6 @@ void append_metadata(std::string& out, const AnswerColumn& column) {
     append_json_string(out, *text);
   }
   out += '}';
-}
-
-void append_csv(std::string& out, const Json& value) {
-  std::string text = value.is_array() || value.is_object() ? value.dump() : value.text();
-  const std::string_view start = trim(text).substr(0, 1);
-  const bool is_formula =
-      (!start.empty() && contains("=+-@", start)) || text.starts_with('\t') || text.starts_with('\r');
-  if (is_formula && !value.is_number() && !(text.starts_with('-') && Decimal::parse(text))) text.insert(0, 1, '\'');
-  // Some spreadsheets split at a semicolon or a tab. Quotes also tell an empty text from null.
-  if (text.find_first_of(",\"\r\n;\t") == std::string::npos && (!text.empty() || value.is_null())) {
-    out += text;
-    return;
-  }
-  out += '"';
-  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
-  out += '"';
 }
 
 }  // namespace
@@ -79,18 +62,8 @@ std::string Answer::to_json(RowForm form) const {
 
 std::string Answer::to_csv() const {
   std::string out;
-  const auto append_line = [&](const Json::Array& values) {
-    for (const Json& value : values) {
-      if (&value != values.data()) out += ',';
-      append_csv(out, value);
-    }
-    // Readers skip a blank line, and the row would be lost.
-    out += values.size() == 1 && values[0].is_null() ? "\"\"\r\n" : "\r\n";
-  };
-  Json::Array names;
-  for (const AnswerColumn& column : columns) names.emplace_back(column.name);
-  append_line(names);
-  for (const Json::Array& row : rows) append_line(row);
+  append_csv_heading(out, columns);
+  for (const Json::Array& row : rows) append_csv_line(out, row);
   return out;
 }
 

@@ -1,6 +1,7 @@
 #include "gate/compile.hpp"
 
 #include "engine/registry.hpp"
+#include "gate/batches.hpp"
 #include "gate/cursor.hpp"
 #include "sql/write.hpp"
 #include "syntax/tidy.hpp"
@@ -38,7 +39,9 @@ Result<Compiled> compile(const Json& plan, BindRequest request, const Tenant* te
 
   const std::unique_ptr<Dialect> dialect = engine.dialect((*lowered)->encoding);
   if (tenant) dialect->tenant_schema = tenant->schemas[(*lowered)->source];
-  Result<Statement> statement = write_statement(*lowered, *dialect, request.policy.limits);
+  Limits limits = request.policy.limits;
+  if (request.exports) limits.max_result_bytes = longest_exported_value;
+  Result<Statement> statement = write_statement(*lowered, *dialect, limits);
   if (!statement) return std::move(statement.error());
   return Compiled{*std::move(lowered), *std::move(statement),
                   request.page ? request.page->clock.value_or(request.now) : request.now};

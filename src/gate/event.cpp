@@ -46,7 +46,8 @@ void list_members(const Event& event, bool with_values, Add add) {
   if (with_values && !event.arguments.is_null()) add_tree("arguments", event.arguments);
   add_text("sql", event.statement.sql);
   if (with_values && !event.statement.sql.empty()) add("bindings", event.statement.bindings);
-  if (event.stage == Stage::executed) {
+  add_text("export", event.export_format);
+  if (event.stage == Stage::executed || (event.stage == Stage::failed && !event.export_format.empty())) {
     add("row_count", event.row_count);
     add("truncated", event.truncated);
   }
@@ -58,7 +59,7 @@ void list_members(const Event& event, bool with_values, Add add) {
 }  // namespace
 
 std::string_view name(Stage stage) {
-  constexpr std::array names{"validated", "rejected", "executed", "failed", "described"};
+  constexpr std::array names{"validated", "rejected", "executed", "failed", "described", "started"};
   return names.at(static_cast<std::size_t>(stage));
 }
 

@@ -33,6 +33,16 @@ Result<Answer> Gate::run(std::string_view plan_json, const Caller& caller, const
   return pipeline(caller)->run(plan_from_text(plan_json), {caller, options, Offer()});
 }
 
+Result<Exported> Gate::export_rows(std::string_view plan_json, const Caller& caller, const BatchSink& sink,
+                                   const RunOptions& options) const {
+  return pipeline(caller)->export_to(*batch_writer(sink), plan_from_text(plan_json), {caller, options, Offer()});
+}
+
+Result<Exported> Gate::export_file(std::string_view plan_json, const Caller& caller, const FileSink& sink,
+                                   const RunOptions& options) const {
+  return pipeline(caller)->export_to(*file_writer(sink), plan_from_text(plan_json), {caller, options, Offer()});
+}
+
 Result<Explanation> Gate::explain(std::string_view plan_json, const Caller& caller, const RunOptions& options) const {
   return pipeline(caller)->explain(plan_from_text(plan_json), {caller, options, Offer()});
 }

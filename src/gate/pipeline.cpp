@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gate/batches.hpp"
 #include "gate/compile.hpp"
 #include "gate/contained.hpp"
 #include "gate/cursor.hpp"
@@ -23,6 +24,16 @@ constexpr std::size_t max_audited_text = 1024;
 Event event_for(const Request& request) {
   const std::string& id = request.options.request_id;
   return {.time = std::chrono::system_clock::now(), .request_id = id.empty() ? new_request_id() : id};
+}
+
+Deadline deadline_of(const Request& request, std::int64_t usual_ms) {
+  const auto timeout = request.options.timeout.value_or(std::chrono::milliseconds(usual_ms));
+  return Deadline::in(std::min<std::chrono::milliseconds>(timeout, std::chrono::days(365)), request.options.stop);
+}
+
+std::size_t bytes_allowed(const Request& request, const Limits& limits) {
+  return static_cast<std::size_t>(
+      std::min(limits.max_result_bytes, request.max_bytes.value_or(limits.max_result_bytes)));
 }
 
 /// Ends the span when the work does.
@@ -89,32 +100,51 @@ struct Pipeline::Prepared : Compiled {
   std::size_t source = 0;
 };
 
-Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) const {
+template <typename Outcome, typename Work>
+Result<Outcome> Pipeline::serve(const PlanReader& read, const Request& request, Event event, Work work) const {
   const auto started = Deadline::Clock::now();
-  Event event = event_for(request);
   syntax::PathMap paths;
   Span own_span = start_span(request.options, "querygate run");
   const Span& span = request.options.span ? *request.options.span : own_span;
-  Result<Answer> answer = contained([&]() -> Result<Answer> {
+  Result<Outcome> outcome = contained([&]() -> Result<Outcome> {
     describe(event, request);
     auto compiled = traced(span.child("compile"), [&] { return prepare(read, request, event, paths); });
     if (!compiled) return compiled.error();
     if (runtime_->hooks.approve && !runtime_->hooks.approve(event))
       return Error{.failure = Failure::not_approved, .message = "The plan was not approved."};
-    return execute(*compiled, request, event.plan, span);
+    return work(*compiled, event, span);
   });
-  if (answer) {
-    answer->request_id = event.request_id;
+  if (outcome) {
     event.stage = Stage::executed;
-    event.row_count = answer->rows.size();
-    event.truncated = answer->truncated;
   } else {
-    event.error = answer.error();
+    event.error = outcome.error();
   }
   if (own_span) own_span.set("querygate.request_id", event.request_id);
   Status recorded = traced(std::move(own_span), [&] { return record(event, started); });
   if (!recorded) return as_sent(std::move(recorded.error()), paths);
-  return answer;
+  return outcome;
+}
+
+Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) const {
+  return serve<Answer>(read, request, event_for(request), [&](Prepared& compiled, Event& event, const Span& span) {
+    return execute(compiled, request, event, span);
+  });
+}
+
+Result<Exported> Pipeline::export_to(ExportWriter& writer, const PlanReader& read, Request request) const {
+  request.is_export = true;
+  Event first = event_for(request);
+  first.export_format = writer.format();
+  auto exported =
+      serve<Exported>(read, request, std::move(first), [&](Prepared& compiled, Event& event, const Span& span) {
+        return stream(compiled, request, event, span, writer);
+      });
+  if (exported) return exported;
+  static_cast<void>(contained([&]() -> Status {
+    writer.abandon(exported.error());
+    return Done{};
+  }));
+  return exported;
 }
 
 Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Request& request, Event& event,
@@ -132,8 +162,14 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
 
   const Instant now{
       std::chrono::floor<std::chrono::microseconds>(options.now.value_or(event.time).time_since_epoch()).count()};
-  const std::size_t max_rows = options.max_rows.value_or(policy().limits.max_rows);
-  auto compiled = compile(plan, {policy(), *view, &request.caller, request.offer, now, max_rows}, tenant(),
+  const ExportSettings* exports = request.is_export ? view->exports() : nullptr;
+  if (request.is_export && !exports) {
+    return Error{.failure = Failure::not_approved,
+                 .message = "This caller may not export.",
+                 .detail = policy().exports ? "See exports.visible_when." : "The policy has no exports."};
+  }
+  const std::size_t max_rows = options.max_rows.value_or(exports ? exports->max_rows : policy().limits.max_rows);
+  auto compiled = compile(plan, {policy(), *view, &request.caller, request.offer, now, max_rows, {}, exports}, tenant(),
                           request.from_named_tool);
   if (!compiled) return std::move(compiled.error());
 
@@ -148,8 +184,19 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
   return Prepared{*std::move(compiled), *source};
 }
 
-Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, const Json& written,
-                                 const Span& span) const {
+Status Pipeline::lend(const Prepared& compiled, const Deadline& deadline, Span& running,
+                      const std::function<Status(Connection&)>& read) const {
+  const std::string database = tenant() ? tenant()->names[compiled.plan->source] : "";
+  Status ran = runtime_->pools[compiled.source].lend(database, deadline, [&](Connection& connection) {
+    Status affordable =
+        check_cost(connection, compiled.statement, policy().sources[compiled.source].max_cost, deadline);
+    return affordable ? read(connection) : affordable;
+  });
+  if (!ran) running.fail(name(ran.error().failure));
+  return ran;
+}
+
+Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, Event& event, const Span& span) const {
   const LoweredPlan& plan = compiled.plan;
   Statement& statement = compiled.statement;
   std::vector<float> sought;
@@ -161,33 +208,55 @@ Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, con
   }
 
   const Limits& limits = policy().limits;
-  const auto timeout = request.options.timeout.value_or(std::chrono::milliseconds(limits.timeout_ms));
-  const Deadline deadline =
-      Deadline::in(std::min<std::chrono::milliseconds>(timeout, std::chrono::days(365)), request.options.stop);
+  const Deadline deadline = deadline_of(request, limits.timeout_ms);
   std::optional<Rows> rows;
-  const Source& source = policy().sources[compiled.source];
-  const auto read_rows = [&](Connection& connection) {
-    rows.emplace(plan, std::min(limits.max_result_bytes, request.max_bytes.value_or(limits.max_result_bytes)));
-    if (Status affordable = check_cost(connection, statement, source.max_cost, deadline); !affordable)
-      return affordable;
+  Span running = statement_span(span, policy(), policy().sources[compiled.source], plan, statement);
+  const Status ran = lend(compiled, deadline, running, [&](Connection& connection) {
+    rows.emplace(plan, bytes_allowed(request, limits));
     if (plan->similarity) return find_nearest(connection, plan, statement, sought, deadline, *rows);
     return connection.query(statement, deadline, [&](std::span<const Cell> cells) { return rows->add(cells); });
-  };
-  Span running = statement_span(span, policy(), source, plan, statement);
-  const Status ran =
-      runtime_->pools[compiled.source].lend(tenant() ? tenant()->names[plan->source] : "", deadline, read_rows);
-  if (!ran) running.fail(name(ran.error().failure));
+  });
   if (!ran) return ran.error();
 
   Answer answer = rows->finish();
+  answer.request_id = event.request_id;
+  event.row_count = answer.rows.size();
+  event.truncated = answer.truncated;
   if (running) running.set("db.response.returned_rows", answer.rows.size());
   if (!rows->has_more() || plan->similarity) return answer;
   const Page next{plan->position + std::ssize(answer.rows), rows->last_keys(),
                   plan->uses_clock ? std::optional(compiled.clock) : std::nullopt};
   if (!next.keys.empty() || next.position <= limits.max_offset) {
-    answer.next_cursor = write_cursor(next, {written, request.caller, policy().cursor_secret});
+    answer.next_cursor = write_cursor(next, {event.plan, request.caller, policy().cursor_secret});
   }
   return answer;
+}
+
+Result<Exported> Pipeline::stream(const Prepared& compiled, const Request& request, Event& event, const Span& span,
+                                  ExportWriter& writer) const {
+  event.stage = Stage::started;
+  if (const Status noted = runtime_->audit ? runtime_->audit->append(event) : Done{}; !noted) return noted.error();
+
+  const ExportSettings exports = policy().exports.value_or(ExportSettings());
+  const Deadline deadline = deadline_of(request, exports.timeout_ms);
+  Batches batches(compiled.plan, exports.max_bytes, writer, deadline,
+                  Rows(compiled.plan, bytes_allowed(request, policy().limits)), event.request_id);
+  Span running = statement_span(span, policy(), policy().sources[compiled.source], compiled.plan, compiled.statement);
+  Status read = Done{};
+  const Status ran = lend(compiled, deadline, running, [&](Connection& connection) {
+    // The pool tries a statement again on a new connection, which would repeat the rows so far.
+    if (batches.has_rows()) return read;
+    return read = connection.query(compiled.statement, deadline, [&](std::span<const Cell> cells) {
+      const bool wants_more = batches.add(cells);
+      event.row_count = batches.rows_written();
+      return wants_more;
+    });
+  });
+  if (!ran) return ran.error();
+  auto exported = batches.finish();
+  event.row_count = batches.rows_written();
+  if (running) running.set("db.response.returned_rows", event.row_count);
+  return exported;
 }
 
 // Gives the error that the request ends in, if any: its own, or that of recording it.
@@ -195,8 +264,9 @@ Status Pipeline::record(Event& event, Deadline::Clock::time_point started) const
   const auto end_in = [&](Error error) {
     error.request_id = event.request_id;
     const bool failed = error.failure == Failure::timeout || error.failure == Failure::cancelled ||
-                        error.failure == Failure::unavailable;
+                        error.failure == Failure::unavailable || event.stage == Stage::started;
     event.stage = failed ? Stage::failed : Stage::rejected;
+    event.truncated = !event.export_format.empty();
     event.error = std::move(error);
     if (runtime_->is_watched()) event.declared_names = declared_names_in(event, policy());
   };

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "bind/bind.hpp"
+#include "export/writer.hpp"
 #include "gate/fitted_policy.hpp"
 #include "gate/tenant.hpp"
 #include "querygate/gate.hpp"
@@ -24,6 +25,8 @@ struct Request {
   std::function<Status(const View& view, const Json& plan)> admit;
   /// A lower limit than the policy's `max_result_bytes`.
   std::optional<std::int64_t> max_bytes;
+  /// The plan is checked as an export's.
+  bool is_export = false;
 };
 
 /// Puts a request's plan in `plan`, or refuses the request. Whatever it leaves there is audited.
@@ -56,6 +59,8 @@ class Pipeline {
   [[nodiscard]] Result<std::shared_ptr<const View>> view(const Caller& caller) const;
 
   [[nodiscard]] Result<Answer> run(const PlanReader& read, const Request& request) const;
+  /// Like `run`, for the whole result. It is audited before its first row too.
+  [[nodiscard]] Result<Exported> export_to(ExportWriter& writer, const PlanReader& read, Request request) const;
   /// Checks the plan and audits the outcome, without running it.
   [[nodiscard]] Status validate(const PlanReader& read, const Request& request) const;
   /// Audits nothing.
@@ -79,7 +84,15 @@ class Pipeline {
   /// A compiled plan, and the source that will run it.
   struct Prepared;
   Result<Prepared> prepare(const PlanReader& read, const Request& request, Event& event, syntax::PathMap& paths) const;
-  Result<Answer> execute(Prepared& compiled, const Request& request, const Json& written, const Span& span) const;
+  /// What every request that reads rows goes through. `work` runs the statement, and counts its rows in the event.
+  template <typename Outcome, typename Work>
+  Result<Outcome> serve(const PlanReader& read, const Request& request, Event event, Work work) const;
+  Result<Answer> execute(Prepared& compiled, const Request& request, Event& event, const Span& span) const;
+  Result<Exported> stream(const Prepared& compiled, const Request& request, Event& event, const Span& span,
+                          ExportWriter& writer) const;
+  /// Lends `read` a connection to the plan's source, if the statement's cost allows.
+  Status lend(const Prepared& compiled, const Deadline& deadline, Span& running,
+              const std::function<Status(Connection&)>& read) const;
   Status record(Event& event, Deadline::Clock::time_point started) const;
   void describe(Event& event, const Request& request) const;
   void note_doubt(const Error& error) const;

@@ -65,7 +65,8 @@ void find_json_keys(const Json& part, std::vector<std::string>& keys) {
 void add_tool_names(const std::string& tool, const Policy& policy, std::vector<std::string>& declared) {
   constexpr std::string_view prefix = "query_";
   const NamedTool* named = find_named(policy.tools, tool);
-  if (named || tool == "query_data" || tool == "query_table" || tool == "describe_query_resource" ||
+  if (named || tool == "query_data" || tool == "query_table" || tool == "export_data" ||
+      tool == "describe_query_resource" ||
       (tool.starts_with(prefix) && policy.resource(std::string_view(tool).substr(prefix.size()))))
     declared.push_back(tool);
   if (!named) return;

@@ -14,6 +14,9 @@ struct Admission::PendingJob {
   auth::Amounts reserved;
   auth::Amounts used;
   Response response;
+  RateLimits server_exports;
+  /// The time before this has been counted.
+  std::chrono::steady_clock::time_point unpaid_since;
 
   void set_refusal(const Error& error, std::chrono::seconds retry_after) {
     const Deployment& deployment = *context->deployment;
@@ -42,20 +45,41 @@ struct Admission::PendingJob {
     return true;
   }
 
+  [[nodiscard]] std::int64_t unpaid_microseconds() const {
+    return std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - unpaid_since).count();
+  }
+
+  /// Reserving all that an export may read would hold up the tenant's other requests for as long as it runs.
+  void pay_as_it_goes(auth::RateLimiter& limiter) {
+    const std::int64_t most = context->deployment->policy().exports.value_or(ExportSettings()).timeout_ms * 1000;
+    const std::chrono::microseconds time_left(
+        std::max<std::int64_t>(limiter.left(accounts, {0, most}).microseconds, 1));
+    context->options.timeout = std::chrono::ceil<std::chrono::milliseconds>(time_left);
+    context->spend = [this, &limiter](std::size_t rows) -> Status {
+      if (const auto over = limiter.spend(accounts, {static_cast<std::int64_t>(rows), unpaid_microseconds()}))
+        return Error{.failure = Failure::rate_limited, .message = over->message};
+      unpaid_since = std::chrono::steady_clock::now();
+      return Done{};
+    };
+  }
+
   void run(auth::RateLimiter& limiter) {
     if (std::chrono::steady_clock::now() > give_up_at) {
       set_refusal(busy("The request waited too long for a worker."), std::chrono::seconds(1));
       return;
     }
-    if (!reserve(limiter)) return;
-    const auto started = std::chrono::steady_clock::now();
+    if (job.exports) {
+      pay_as_it_goes(limiter);
+    } else if (!reserve(limiter)) {
+      return;
+    }
+    unpaid_since = std::chrono::steady_clock::now();
     try {
       response = job.work();
     } catch (const std::exception& error) {
       set_refusal({.message = "The request failed.", .detail = error.what()}, std::chrono::seconds(1));
     }
-    const auto took = std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - started);
-    if (job.reads) used = {static_cast<std::int64_t>(response.row_count), took.count()};
+    if (job.reads) used = {job.exports ? 0 : static_cast<std::int64_t>(response.row_count), unpaid_microseconds()};
   }
 
   static Error busy(std::string cause) {
@@ -72,6 +96,13 @@ void Admission::submit(const std::shared_ptr<RequestContext>& context, Job job) 
   const std::chrono::milliseconds longest_wait(deployment.policy().limits.timeout_ms);
   const auto pending = std::make_shared<PendingJob>(
       PendingJob{context, std::move(job), std::move(accounts), std::chrono::steady_clock::now() + longest_wait});
+  if (pending->job.exports) {
+    static constexpr RateLimits caller_exports{.concurrent = 2};
+    pending->server_exports.concurrent =
+        std::max<std::int64_t>(static_cast<std::int64_t>(deployment.capacity.slots) / 3, 1);
+    pending->accounts.push_back({"exports of " + context->identity(), &caller_exports, "caller", "exports"});
+    pending->accounts.push_back({"exports", &pending->server_exports, "server", "exports"});
+  }
   if (const auto over = limiter_.begin(pending->accounts, pending->job.reads)) {
     refuse(pending, {.failure = Failure::rate_limited, .message = over->message}, over->retry_after);
     return;

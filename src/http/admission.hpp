@@ -11,6 +11,8 @@ struct Job {
   std::string tool;
   /// It may return rows.
   bool reads = false;
+  /// It takes long, so only a few run at once, and it pays for its rows as it goes.
+  bool exports = false;
   /// Runs on a worker, and may block.
   std::function<Response()> work;
   /// Turns a refusal into a response in the endpoint's own format.

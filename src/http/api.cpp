@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "http/export_links.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
@@ -10,21 +11,6 @@ namespace {
 
 /// The same for a resource that is absent, hidden or not on offer, and it names none.
 Error no_such_resource() { return {.failure = Failure::unknown_resource, .message = "No such resource."}; }
-
-querygate::Request request_of(const RequestContext& context) {
-  return {*context.caller, context.options, context.deployment->offer, {}};
-}
-
-PlanReader reader_of(const RequestContext& context) {
-  return [&context](const View& view, Json& plan) -> Status {
-    const std::string& resource = context.match.subject;
-    if (find_offered(view, context.deployment->offer, resource)) {
-      return plan_from_text(context.request.body, resource)(view, plan);
-    }
-    plan = Json::object({{"resource", clip(resource)}});
-    return no_such_resource();
-  };
-}
 
 bool wants_csv(const Request& request) {
   const std::string accept = lower(request.header("accept"));
@@ -63,6 +49,21 @@ std::optional<std::size_t> chosen(const Request& request, std::string_view param
 }
 
 }  // namespace
+
+querygate::Request request_of(const RequestContext& context) {
+  return {*context.caller, context.options, context.deployment->offer, {}};
+}
+
+PlanReader reader_of(const RequestContext& context) {
+  return [&context](const View& view, Json& plan) -> Status {
+    const std::string& resource = context.match.subject;
+    if (find_offered(view, context.deployment->offer, resource)) {
+      return plan_from_text(context.request.body, resource)(view, plan);
+    }
+    plan = Json::object({{"resource", clip(resource)}});
+    return no_such_resource();
+  };
+}
 
 Response query(const RequestContext& context) {
   const auto answer = context.deployment->pipeline(*context.caller)->run(reader_of(context), request_of(context));
@@ -123,8 +124,10 @@ Response tools(const RequestContext& context) {
 
 Response call(const RequestContext& context) {
   const std::string_view arguments = trim(context.request.body).empty() ? std::string_view("{}") : context.request.body;
-  ToolReply reply =
-      context.deployment->toolset.call(context.match.subject, arguments, *context.caller, context.options);
+  const Links links(context);
+  RunOptions options = context.options;
+  options.links = &links;
+  ToolReply reply = context.deployment->toolset.call(context.match.subject, arguments, *context.caller, options);
   return {.status = reply.error ? http_status(reply.error->failure) : 200,
           .body = std::move(reply.text),
           .content_type = reply.is_json ? "application/json" : "text/plain; charset=utf-8",

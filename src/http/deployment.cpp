@@ -22,6 +22,12 @@ std::string_view reason_not_to_serve(const LaunchOptions& launch, const Policy& 
   return {};
 }
 
+Toolset toolset_with_links(const Gate& gate) {
+  ToolsetOptions options = Toolset(gate).options();
+  options.gives_links = true;
+  return *Toolset::create(gate, std::move(options));
+}
+
 Offer offer_of(const ToolsetOptions& toolset) {
   const bool takes_plans = toolset.style == ToolStyle::two_tools || toolset.style == ToolStyle::per_resource;
   return takes_plans ? toolset.resources : Offer(std::in_place);
@@ -38,7 +44,7 @@ Capacity capacity_of(const Policy& policy) {
 
 Deployment::Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls)
     : first_policy(gate.live().current()->shared_policy()),
-      toolset(gate),
+      toolset(toolset_with_links(gate)),
       offer(offer_of(toolset.options())),
       authenticator(policy(), std::move(keys)),
       capacity(capacity_of(policy())),

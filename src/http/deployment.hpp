@@ -16,6 +16,8 @@ struct LaunchOptions {
   /// Every request is from this caller. It takes the place of authentication.
   std::shared_ptr<const Caller> fixed_caller;
   RunOptions options;
+  /// See `mcp::Context::view_page`.
+  std::string_view view_page;
   std::shared_ptr<ServerLog> log = std::make_shared<ServerLog>();
 };
 

@@ -1,10 +1,14 @@
 #include "http/mcp_endpoint.hpp"
 
+#include "http/export_links.hpp"
 #include "mcp/protocol.hpp"
 #include "value/text.hpp"
 
 namespace querygate::http {
 namespace {
+
+/// Ends the id of a session whose client can show a view, since no server remembers the session.
+constexpr const char* shows_views_mark = "-ui";
 
 int status_of(const mcp::Message& message, const mcp::Reply& reply) {
   if (message.fault) return 400;
@@ -61,6 +65,8 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
   [[nodiscard]] Response answer(const mcp::Message& message) const {
     RunOptions options = context->options;
     options.stop = stop.get_token();
+    const Links links(*context);
+    options.links = &links;
     mcp::Reply reply = mcp::answer(message, context->deployment->toolset, *context->caller, std::move(options));
     const std::string_view protocol_error = reply.code ? "protocol_error" : "";
     Response response{.status = status_of(message, reply),
@@ -69,7 +75,8 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
                       .row_count = reply.row_count};
     // Nothing is stored under the session id, so any server behind a balancer accepts it.
     if (message.method == "initialize" && !reply.code)
-      response.headers.emplace_back("Mcp-Session-Id", context->options.request_id);
+      response.headers.emplace_back("Mcp-Session-Id",
+                                    context->options.request_id + (message.view_page.empty() ? "" : shows_views_mark));
     return response;
   }
 
@@ -93,11 +100,13 @@ struct McpPost : std::enable_shared_from_this<McpPost> {
 }  // namespace
 
 void serve_mcp(const std::shared_ptr<RequestContext>& context, Admission& admission, mcp::Cancellations& cancellations,
-               Respond done) {
+               std::string_view view_page, Respond done) {
   const Request& request = context->request;
-  const mcp::Context transport{.headers =
-                                   mcp::Headers{request.find_header("mcp-protocol-version"),
-                                                request.find_header("mcp-method"), request.find_header("mcp-name")}};
+  const mcp::Context transport{
+      .headers = mcp::Headers{request.find_header("mcp-protocol-version"), request.find_header("mcp-method"),
+                              request.find_header("mcp-name")},
+      .view_page = view_page,
+      .session_shows_views = request.header("mcp-session-id").ends_with(shows_views_mark)};
   const auto post = std::make_shared<McpPost>();
   post->context = context;
   post->admission = &admission;

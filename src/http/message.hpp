@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -24,6 +25,8 @@ struct Request {
   std::vector<std::pair<std::string, std::string>> headers;
   std::string body;
   bool secure = false;
+  /// False for HTTP/1.0.
+  bool takes_chunks = true;
   std::optional<Unreadable> fault;
   /// Stopped when the client goes away.
   std::stop_source stop;
@@ -36,6 +39,9 @@ struct Request {
   [[nodiscard]] std::vector<std::string> parameter(std::string_view name) const;
 };
 
+/// A long response goes out in parts. Only the first has a status and headers.
+enum class Part : std::uint8_t { whole, first, next, last, broken_off };
+
 struct Response {
   int status = 200;
   std::string body;
@@ -44,6 +50,9 @@ struct Response {
   /// For logs, metrics and limits; these are not sent.
   std::string_view error_code;
   std::size_t row_count = 0;
+  Part part = Part::whole;
+  /// Is let go once the part is sent or the connection has closed. Until then, only `broken_off` may follow.
+  std::shared_ptr<void> receipt;
 
   /// `{error, message, errors}`, like the gate's own refusals. The code must be a literal.
   static Response refusal(int status, std::string_view code, std::string_view message);
@@ -55,7 +64,7 @@ struct Response {
   }
 };
 
-/// Called once for a request, from any thread.
+/// Called once for a request or for each part of its response, from any thread.
 using Respond = std::function<void(Response)>;
 
 int http_status(Failure failure);

@@ -55,6 +55,13 @@ x-shared:
       application/json:
         schema: {anyOf: [{$ref: "#/components/schemas/Plan"}, *encoded]}
         example: {select: [[count]]}
+  - &file
+    description: The whole result, in chunks. An export that fails later breaks off before the last chunk.
+    headers: {Content-Disposition: {required: true, schema: {type: string}}}
+    content:
+      text/csv: {schema: {type: string}}
+      application/jsonl: {}
+      application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
   - &healthy
     description: All is well.
     content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}
@@ -91,6 +98,26 @@ paths:
         "200":
           description: The plan is valid.
           content: {application/json: {schema: {type: object, required: [valid], properties: {valid: {const: true}}}}}
+  "{resource}/export":
+    post:
+      operationId: export
+      summary: Stream a plan's whole result as a file
+      parameters:
+        - *resource
+        - {name: format, in: query, description: "By default Accept decides, or else it is csv.", schema: {type: string, enum: [csv, jsonl, xlsx]}}
+        - *prompt
+        - *trace
+      requestBody: *plan
+      responses: {<<: *planned, "200": *file}
+  "exports/{link}":
+    get:
+      operationId: download
+      summary: Download what the export tool gave a link to
+      parameters: [{name: link, in: path, required: true, schema: {type: string, pattern: "^[A-Za-z0-9_-]{12,7000}$"}}]
+      responses:
+        <<: *planned
+        "200": *file
+        "410": {description: The link has expired., content: *refusal}
   "{resource}/contract":
     get:
       operationId: contract

@@ -66,9 +66,9 @@ void add_cors_headers(const Request& request, Response& response) {
   const std::string_view origin = request.header("origin");
   if (origin.empty()) return;
   response.headers.emplace_back("Access-Control-Allow-Origin", origin);
-  response.headers.emplace_back(
-      "Access-Control-Expose-Headers",
-      "ETag, Mcp-Session-Id, Querygate-Next-Cursor, Querygate-Truncated, Retry-After, WWW-Authenticate, X-Request-Id");
+  response.headers.emplace_back("Access-Control-Expose-Headers",
+                                "Content-Disposition, ETag, Mcp-Session-Id, Querygate-Next-Cursor, "
+                                "Querygate-Truncated, Retry-After, WWW-Authenticate, X-Request-Id");
 }
 
 std::string base_url(const Request& request, const ServerSettings& server) {

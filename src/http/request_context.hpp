@@ -20,9 +20,13 @@ struct RequestContext {
   std::string_view denial;
   /// It ends with the response. A message of MCP has a span of its own instead.
   Span span;
+  /// For an export: counts more rows against the caller's limits, or refuses them.
+  std::function<Status(std::size_t rows)> spend;
 
   /// Unique to the caller, even if a caller in another tenant has the same id.
   [[nodiscard]] std::string identity() const { return deployment->authenticator.identity(*caller); }
 };
+
+void add_usual_headers(const RequestContext& context, Response& response);
 
 }  // namespace querygate::http

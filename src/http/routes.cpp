@@ -13,6 +13,8 @@ constexpr std::array route_table{
     Route{Endpoint::query, "query", "POST", "*/query"},
     Route{Endpoint::validate, "validate", "POST", "*/validate"},
     Route{Endpoint::contract, "contract", "GET", "*/contract"},
+    Route{Endpoint::export_file, "export", "POST", "*/export"},
+    Route{Endpoint::download, "download", "GET", "exports/*"},
     Route{Endpoint::resources, "resources", "GET", "resources"},
     Route{Endpoint::tools, "tools", "GET", "tools"},
     Route{Endpoint::call, "call", "POST", "tools/*/call"},

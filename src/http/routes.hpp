@@ -9,6 +9,8 @@ namespace querygate::http {
 enum class Endpoint : std::uint8_t {
   query,
   validate,
+  export_file,
+  download,
   contract,
   resources,
   tools,

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "http/api.hpp"
+#include "http/export_links.hpp"
+#include "http/exports.hpp"
 #include "http/mcp_endpoint.hpp"
 #include "http/oauth.hpp"
 #include "http/openapi.hpp"
@@ -28,7 +30,7 @@ Response readiness(const Deployment& deployment) {
   return {.body = parts == 0 ? R"({"status":"ok"})" : fmt::format(R"({{"status":"degraded","degraded":{}}})", parts)};
 }
 
-/// The response, if the method, path and headers settle it before authentication.
+/// The response, if the method, path and headers settle it before authentication. A link may name the caller.
 std::optional<Response> early_response(RequestContext& context, bool on_loopback) {
   const Request& request = context.request;
   const Route* route = context.match.route;
@@ -37,9 +39,17 @@ std::optional<Response> early_response(RequestContext& context, bool on_loopback
   context.passed_origin = true;
   if (!route) return no_such_route();
   if (is_preflight(request)) return preflight_response();
-  if (request.method == route->method || (request.method == "HEAD" && route->method == "GET")) return std::nullopt;
-  return Response::refusal(405, "method_not_allowed", fmt::format("This route takes {}.", route->method))
-      .with("Allow", route->method == "GET" ? "GET, HEAD" : "POST");
+  const bool is_download = route->endpoint == Endpoint::download;
+  const bool takes_head = route->method == "GET" && !is_download;
+  if (request.method != route->method && (request.method != "HEAD" || !takes_head)) {
+    return Response::refusal(405, "method_not_allowed", fmt::format("This route takes {}.", route->method))
+        .with("Allow", std::string(takes_head ? "GET, HEAD" : route->method));
+  }
+  if (!is_download) return std::nullopt;
+  auto link = open_link(context);
+  if (!link) return std::move(link.error());
+  if (!context.caller) context.caller = link->vouched_for;
+  return std::nullopt;
 }
 
 /// By OpenTelemetry's conventions for HTTP servers. The path is left out, since it holds the client's own text.
@@ -48,7 +58,9 @@ void start_span(RequestContext& context) {
   if (!context.deployment->policy().tracing || route.endpoint == Endpoint::mcp) return;
   std::string pattern = fmt::format("/{}/{}", context.deployment->server().prefix, route.pattern);
   if (const std::size_t star = pattern.find('*'); star != std::string::npos)
-    pattern.replace(star, 1, route.endpoint == Endpoint::call ? "{tool}" : "{resource}");
+    pattern.replace(
+        star, 1,
+        route.endpoint == Endpoint::call ? "{tool}" : (route.endpoint == Endpoint::download ? "{link}" : "{resource}"));
   Span& span = context.span = context.deployment->pipeline()->start_span(
       context.options, fmt::format("{} {}", context.request.method, pattern), Span::Kind::server);
   context.options.span = &span;
@@ -63,19 +75,6 @@ void end_span(Span span, const Response& response) {
   span.set("http.response.status_code", response.status);
   if (!response.error_code.empty()) span.set("querygate.error", response.error_code);
   if (response.status >= 500) span.fail(std::to_string(response.status));
-}
-
-void add_usual_headers(const RequestContext& context, Response& response) {
-  const auto add_if_absent = [&](std::string_view name, const char* value) {
-    const auto is_it = [&](const auto& header) { return header.first == name; };
-    if (std::ranges::none_of(response.headers, is_it)) response.headers.emplace_back(name, value);
-  };
-  add_if_absent("Cache-Control", "no-store");
-  if (response.status == 503) add_if_absent("Retry-After", "1");
-  response.headers.emplace_back("Vary", "Authorization, X-API-Key, Origin");
-  response.headers.emplace_back("X-Content-Type-Options", "nosniff");
-  response.headers.emplace_back("X-Request-Id", context.options.request_id);
-  if (context.passed_origin) add_cors_headers(context.request, response);
 }
 
 }  // namespace
@@ -152,6 +151,7 @@ void Service::dispatch(const Shared& context) {
     start_span(*context);
     admission_.submit(context, {.tool = std::move(tool),
                                 .reads = reads,
+                                .exports = answer == api::export_file || answer == api::download,
                                 .work = [answer, held = context.get()] { return answer(*held); },
                                 .done = done});
   };
@@ -160,6 +160,10 @@ void Service::dispatch(const Shared& context) {
       return admit(api::query, true);
     case Endpoint::validate:
       return admit(api::validate);
+    case Endpoint::export_file:
+      return admit(api::export_file, true);
+    case Endpoint::download:
+      return admit(api::download, true);
     case Endpoint::contract:
       return admit(api::contract);
     case Endpoint::resources:
@@ -169,7 +173,7 @@ void Service::dispatch(const Shared& context) {
     case Endpoint::call:
       return admit(api::call, true, clip(context->match.subject));
     case Endpoint::mcp:
-      return serve_mcp(context, admission_, cancellations_, done);
+      return serve_mcp(context, admission_, cancellations_, launch_.view_page, done);
     case Endpoint::openapi:
       return done({.body = openapi_document(server, !launch_.fixed_caller).dump()});
     case Endpoint::metadata:

@@ -54,7 +54,14 @@ std::string_view http_date() {
   return text.data();
 }
 
+/// An empty chunk would end the body.
+std::string chunk_of(std::string_view bytes) {
+  return bytes.empty() ? "" : fmt::format("{:x}\r\n{}\r\n", bytes.size(), bytes);
+}
+
 std::string serialize(const Response& response, bool head_only, bool keep_alive) {
+  if (response.part == Part::next) return chunk_of(response.body);
+  if (response.part == Part::last) return "0\r\n\r\n";
   const std::string_view reason = beast::obsolete_reason(static_cast<beast::status>(response.status));
   std::string out;
   out.reserve(response.body.size() + 400);
@@ -65,12 +72,16 @@ std::string serialize(const Response& response, bool head_only, bool keep_alive)
   field("Date", http_date());
   field("Connection", keep_alive ? "keep-alive" : "close");
   if (!response.content_type.empty()) field("Content-Type", response.content_type);
-  if (response.status != 204 && response.status != 304) field("Content-Length", std::to_string(response.body.size()));
+  if (response.part == Part::first) {
+    field("Transfer-Encoding", "chunked");
+  } else if (response.status != 204 && response.status != 304) {
+    field("Content-Length", std::to_string(response.body.size()));
+  }
   for (const auto& [name, value] : response.headers) {
     if (!contains(value, "\r") && !contains(value, "\n")) field(name, value);
   }
   out += "\r\n";
-  if (!head_only) out += response.body;
+  if (!head_only) response.part == Part::first ? out += chunk_of(response.body) : out += response.body;
   return out;
 }
 
@@ -194,6 +205,7 @@ class Session : public std::enable_shared_from_this<Session> {
     const auto& head = parser_->get();
     request_.method = head.method_string();
     request_.target = head.target();
+    request_.takes_chunks = head.version() >= 11;
     std::size_t fields = 0;
     for (const auto& field : head) {
       if (++fields > max_header_fields) break;
@@ -260,9 +272,18 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void respond(const Response& response) {
+    if (response.part == Part::broken_off || phase_ == Phase::closed) return close();
     keep_alive_ = keep_alive_ && !server_->draining;
     enter(Phase::writing, settings_.read_timeout);
-    write(serialize(response, head_only_, keep_alive_), keep_alive_ ? &Session::await_request : &Session::linger);
+    receipt_ = response.receipt;
+    auto then = keep_alive_ ? &Session::await_request : &Session::linger;
+    if (response.part == Part::first || response.part == Part::next) then = &Session::await_part;
+    write(serialize(response, head_only_, keep_alive_), then);
+  }
+
+  void await_part() {
+    enter(Phase::handling, short_wait);
+    receipt_.reset();
   }
 
   void write(std::string bytes, void (Session::*then)()) {
@@ -295,6 +316,8 @@ class Session : public std::enable_shared_from_this<Session> {
     error_code ignored;
     std::ignore = socket_.close(ignored);
     timer_.cancel();
+    stop_.request_stop();
+    receipt_.reset();
     server_->sessions.erase(shared_from_this());
     --server_->open;
   }
@@ -315,6 +338,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::optional<beast::request_parser<beast::string_body>> parser_;
   Request request_;
   std::stop_source stop_{std::nostopstate};
+  std::shared_ptr<void> receipt_;
   std::size_t reserved_ = 0;
   bool excess_ = false;
   bool reading_ = false;

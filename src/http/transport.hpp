@@ -14,7 +14,7 @@ Result<std::shared_ptr<Tls>> load_tls(const std::string& certificate_file, const
 struct TransportSettings {
   std::size_t max_connections = 0;
   std::size_t max_body_bytes = 0;
-  /// For a handshake, for a whole request from its first byte, and for a whole response.
+  /// For a handshake, for a whole request from its first byte, and for a whole response or one part.
   std::chrono::milliseconds read_timeout{};
   std::chrono::milliseconds idle_timeout{};
   /// Null for plain HTTP.

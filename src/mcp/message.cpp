@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mcp/views.hpp"
 #include "value/digest.hpp"
 #include "value/json_find.hpp"
 #include "value/text.hpp"
@@ -75,6 +76,10 @@ Message read_message(const Json& json, const Context& context) {
   } else {
     message.fault = settle_revision(message, context);
   }
+  const Json& stated =
+      message.is_stateless() ? message.params["_meta"][capabilities_key] : message.params["capabilities"];
+  const bool states_them = message.is_stateless() || message.method == "initialize";
+  if (states_them ? can_show_views(stated) : context.session_shows_views) message.view_page = context.view_page;
   const Json& arguments = message.params["arguments"];
   message.arguments = arguments.is_null() ? "{}" : arguments.dump();
   return message;

@@ -52,6 +52,10 @@ struct Headers {
 struct Context {
   std::string_view session_revision = assumed_revision;
   std::optional<Headers> headers;
+  /// The page that shows a result, if this build has one.
+  std::string_view view_page;
+  /// The client said at the start of the session that it can show such a page.
+  bool session_shows_views = false;
 };
 
 struct Message {
@@ -64,6 +68,8 @@ struct Message {
   std::string_view revision = assumed_revision;
   /// Set when the message breaks the protocol.
   std::optional<RpcError> fault;
+  /// Empty unless the client can show it.
+  std::string_view view_page;
 
   [[nodiscard]] bool needs_reply() const { return fault || !id.is_null(); }
   [[nodiscard]] bool is_stateless() const { return revision >= first_stateless_revision; }

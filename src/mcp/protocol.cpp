@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gate/live_pipeline.hpp"
+#include "mcp/views.hpp"
 #include "tools/tool.hpp"
 #include "value/digest.hpp"
 #include "value/json_write.hpp"
@@ -30,14 +31,16 @@ Reply failed_reply(const Message& message, const RpcError& error) {
 }
 
 /// Starts a response, up to the place of the result's own members.
-std::string open_result(const Message& message) {
-  static const std::string stateless = fmt::format(
-      R"("resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{}}},)", server_info().dump());
+std::string open_result(const Message& message, const Json& for_view = {}) {
+  static const std::string about_server = R"("io.modelcontextprotocol/serverInfo":)" + server_info().dump();
   std::string text = R"({"jsonrpc":"2.0","id":)";
   message.id.append_to(text);
   text += R"(,"result":{)";
-  if (message.is_stateless()) text += stateless;
-  return text;
+  if (!message.is_stateless() && for_view.is_null()) return text;
+  text += message.is_stateless() ? R"("resultType":"complete","_meta":{)" : R"("_meta":{)";
+  if (message.is_stateless()) text.append(about_server).append(for_view.is_null() ? "" : ",");
+  if (!for_view.is_null()) text += fmt::format(R"("{}":{})", view_data_key, for_view.dump());
+  return text += "},";
 }
 
 /// In a stateless revision `result` must not be empty, since `open_result` ends with a comma there.
@@ -62,7 +65,9 @@ Reply list_tools(const Message& message, const Toolset& toolset, const Caller& c
   }
   const auto last = first + std::min(tools_per_page, tools.end() - first);
   Json result = Json::object();
-  result.set("tools", Json::Array(first, last));
+  Json::Array page(first, last);
+  if (!message.view_page.empty()) std::ranges::for_each(page, attach_view);
+  result.set("tools", std::move(page));
   if (last != tools.end()) result.set("nextCursor", cursor_of(*last));
   return cacheable_reply(message, std::move(result));
 }
@@ -72,6 +77,7 @@ Reply call_tool(const Message& message, const Toolset& toolset, const Caller& ca
   if (!tool.is_string()) return failed_reply(message, {RpcCode::invalid_params, "params.name must name a tool."});
   const Json& meta = message.params["_meta"];
   if (const Json& prompt = meta["querygate/prompt"]; prompt.is_string()) options.prompt = prompt.text();
+  options.is_shown = !message.view_page.empty();
   const ToolReply reply = toolset.call(tool.text(), message.arguments, caller, options);
   tools::describe_call(span, message.method, tool.text(), reply);
   if (reply.error && reply.error->failure == Failure::unknown_tool) {
@@ -81,7 +87,7 @@ Reply call_tool(const Message& message, const Toolset& toolset, const Caller& ca
   }
 
   // The rows are JSON text already, so they are spliced in and never parsed again.
-  std::string text = open_result(message);
+  std::string text = open_result(message, reply.for_view);
   text.reserve((reply.text.size() * 5 / 2) + 256);
   text += R"("content":[{"type":"text","text":)";
   append_json_string(text, reply.text);
@@ -100,6 +106,7 @@ Reply introduce(const Message& message, const Toolset& toolset, const Caller& ca
   const auto instructions = toolset.instructions(caller);
   if (!instructions) return failed_reply(message, {RpcCode::internal_error, instructions.error().message});
   Json offered = capabilities(announces_changes);
+  if (!message.view_page.empty()) offered.set("extensions", view_extension());
   const bool starts_session = message.method == "initialize";
   Json result = starts_session
                     ? Json::object({{"protocolVersion", negotiate_revision(message)},
@@ -114,6 +121,14 @@ std::optional<Reply> answer_session_method(const Message& message) {
   // No log message goes to a client at any level: the causes of failures are for the operator.
   if (message.method == "ping" || message.method == "logging/setLevel") return result_reply(message, Json::object());
   return std::nullopt;
+}
+
+std::optional<Reply> answer_for_view(const Message& message) {
+  if (message.view_page.empty()) return std::nullopt;
+  if (message.method == "resources/list")
+    return cacheable_reply(message, Json().set("resources", Json().push(view_resource())));
+  if (message.method != "resources/read" || message.params["uri"].text() != view_uri) return std::nullopt;
+  return cacheable_reply(message, Json().set("contents", Json().push(view_resource().set("text", message.view_page))));
 }
 
 std::optional<Reply> answer_empty_feature(const Message& message) {
@@ -148,6 +163,7 @@ Reply dispatch(const Message& message, const Toolset& toolset, const Caller& cal
   if (message.method == "server/discover" || (message.method == "initialize" && !message.is_stateless()))
     return introduce(message, toolset, caller, announces_changes);
   auto reply = message.is_stateless() ? std::nullopt : answer_session_method(message);
+  if (!reply) reply = answer_for_view(message);
   if (!reply) reply = answer_empty_feature(message);
   if (reply) return *std::move(reply);
   return failed_reply(message, {RpcCode::method_not_found, fmt::format("No method {}.", quote(message.method))});

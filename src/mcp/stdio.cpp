@@ -32,7 +32,7 @@ bool is_faulty_notification(const Message& message) {
 class StdioSession {
  public:
   StdioSession(const ChangingTools& tools, const Caller& caller, const RunOptions& options)
-      : tools_(&tools), caller_(&caller), options_(&options) {}
+      : tools_(&tools), caller_(&caller), options_(&options), context_{.view_page = tools.view_page} {}
 
   void run() {
     const std::stop_callback on_stop(options_->stop, [this] { disconnect(); });
@@ -88,6 +88,7 @@ class StdioSession {
       if (!message.fault && message.method == "notifications/initialized") subscriptions_.note_handshake();
       if (!message.fault && !message.is_stateless() && message.method == "initialize") {
         context_.session_revision = negotiate_revision(message);
+        context_.session_shows_views = !message.view_page.empty();
       }
     }
     return line;

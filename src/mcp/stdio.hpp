@@ -13,6 +13,8 @@ struct ChangingTools {
   /// Called at each `interval`, on one thread. It says whether the tools may have changed.
   std::function<bool()> poll;
   std::chrono::milliseconds interval{};
+  /// See `Context::view_page`.
+  std::string_view view_page;
 };
 
 /// Serves one caller on standard input and output, a message a line. Tool calls run beside the reader, so that they

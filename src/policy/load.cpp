@@ -286,7 +286,7 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
   }
   root.allow({"version",       "source",  "sources",  "timezone", "calendar",          "caller",  "limits", "audit",
               "cursor_secret", "include", "scopes",   "grants",   "resources",         "toolset", "tools",  "embedders",
-              "server",        "notes",   "glossary", "examples", "accepted_warnings", "tracing"});
+              "server",        "notes",   "glossary", "examples", "accepted_warnings", "tracing", "exports"});
   if (root["version"].required("Write version: 1.") && root["version"].json().text() != "1") {
     root["version"].fail("invalid_value", "This querygate reads version 1 only.");
   }
@@ -308,6 +308,7 @@ Result<std::shared_ptr<const Policy>> load_policy(const Document& document, cons
   }
   load_named_scopes(loader, root["scopes"]);
   load_grant_sets(loader, root["grants"]);
+  load_exports(loader, root["exports"], earlier);
   if (const Status read = load_resources(loader, root, issues); !read && issues.empty()) return read.error();
   const bool sound = issues.empty();
   load_tools(loader, root["tools"]);

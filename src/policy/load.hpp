@@ -71,4 +71,7 @@ Status merge_includes(Document& document);
 /// Checks the rule that a scope callback returned.
 Result<Rule> load_callback_rule(const Policy& policy, const Resource& resource, const Json& rule);
 
+/// Why a named tool may not have this name. Empty if it may.
+std::string_view fault_in_tool_name(const Policy& policy, const std::string& name);
+
 }  // namespace querygate

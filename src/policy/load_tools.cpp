@@ -7,23 +7,23 @@ namespace querygate {
 namespace {
 
 /// The names that every provider accepts.
-void check_portable_name(const Setting& setting) {
-  const std::string& name = setting.key();
-  if (!is_word(name) || !is_ascii(name) || name.size() > 64 || name != lower(name) || name[0] == '_') {
-    setting.fail_at_key("invalid_name", "Expected a lowercase letter, then up to 63 lowercase letters, digits and _.");
-  }
+bool is_portable_name(const std::string& name) {
+  return is_word(name) && is_ascii(name) && name.size() <= 64 && name == lower(name) && name[0] != '_';
 }
+constexpr std::string_view portable_form =
+    "Expected a lowercase letter, then up to 63 lowercase letters, digits and _.";
 
 ToolParameter load_parameter(const Setting& setting) {
-  check_portable_name(setting);
+  if (!is_portable_name(setting.key())) setting.fail_at_key("invalid_name", std::string(portable_form));
   setting.allow({"type", "description", "enum", "required", "default", "min", "max"});
   ToolParameter parameter{.name = setting.key(), .description = setting["description"].text()};
   const Setting declared = setting["type"];
   const std::vector<Setting> types = declared.required().items();
   parameter.list = declared.json().is_array();
-  if (types.size() == 1 &&
-      types[0].choice({"string", "integer", "number", "boolean", "date", "datetime", "time", "uuid", "window"})) {
+  if (types.size() == 1 && types[0].choice({"string", "integer", "number", "boolean", "date", "datetime", "time",
+                                            "uuid", "window", "week", "month", "quarter", "year"})) {
     parameter.window = types[0].text() == "window";
+    parameter.period = parse_word<Bucket>(types[0].text());
     parameter.type = parse_word<Type>(types[0].text()).value_or(Type::string);
   } else if (declared && types.size() != 1) {
     declared.fail("invalid_value", "Expected a type, such as integer, or a list of one, such as [string].");
@@ -45,14 +45,19 @@ ToolParameter load_parameter(const Setting& setting) {
 
 }  // namespace
 
+std::string_view fault_in_tool_name(const Policy& policy, const std::string& name) {
+  if (!is_portable_name(name)) return portable_form;
+  const bool is_built_in = name == "query_data" || name == "query_table" || name == "describe_query_resource" ||
+                           (name == "export_data" && policy.exports) ||
+                           (name.starts_with("query_") && policy.resource(std::string_view(name).substr(6)));
+  return is_built_in ? "A built-in tool has this name." : "";
+}
+
 void load_tools(Loader& loader, const Setting& tools) {
   for (const Setting& setting : loader.open_entries(tools)) {
-    check_portable_name(setting);
     const std::string& name = setting.key();
-    const bool resource_tool = name.starts_with("query_") && loader.policy.resource(std::string_view(name).substr(6));
-    if (resource_tool || name == "query_data" || name == "query_table" || name == "describe_query_resource") {
-      setting.fail_at_key("invalid_name", "A built-in tool has this name.");
-    }
+    if (const std::string_view fault = fault_in_tool_name(loader.policy, name); !fault.empty())
+      setting.fail_at_key("invalid_name", std::string(fault));
     setting.allow({"description", "parameters", "plan", "visible_when"});
     NamedTool tool{
         .name = name,

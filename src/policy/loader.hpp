@@ -35,6 +35,8 @@ void load_server(Loader& loader, const Setting& server);
 JwtSettings load_jwt(Loader& loader, const Setting& setting);
 /// Needs the attributes, with their defaults.
 void load_tenancy(Loader& loader, const Setting& root);
+/// `earlier` is the running policy's, whose settings are kept.
+void load_exports(Loader& loader, const Setting& exports, const Policy* earlier);
 void load_toolset(Loader& loader, const Setting& toolset);
 void load_tools(Loader& loader, const Setting& tools);
 /// Notes, the glossary and examples. It needs a sound policy, with its secrets redacted.

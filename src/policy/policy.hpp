@@ -190,6 +190,7 @@ struct Policy {
   CalendarSettings calendar;
   std::vector<Attribute> attributes;
   Limits limits;
+  std::optional<ExportSettings> exports;
   AuditSettings audit;
   std::optional<TracingSettings> tracing;
   std::string cursor_secret;

@@ -49,6 +49,21 @@ struct Limits {
   std::int64_t max_temp_bytes = std::int64_t{384} << 20U;
 };
 
+struct ExportSettings {
+  std::int64_t max_rows = 1'000'000;
+  std::int64_t timeout_ms = 300'000;
+  /// Of the values, whatever the format.
+  std::int64_t max_bytes = std::int64_t{1} << 29U;
+  std::vector<std::size_t> visibility;
+  /// Where the export tool writes its files, when no server gives links.
+  std::string folder;
+  std::int64_t link_seconds = 900;
+  /// Without it a link is readable.
+  std::string link_secret;
+  /// A link works without a credential.
+  bool plain_links = false;
+};
+
 struct AuditSettings {
   static constexpr std::string_view standard_output = "-";
   std::string file;
@@ -157,6 +172,8 @@ struct ToolParameter {
   std::string description;
   Type type = Type::string;
   bool window = false;
+  /// For a text that names a period, as results spell it.
+  std::optional<Bucket> period;
   bool list = false;
   bool required = true;
   Json::Array allowed;

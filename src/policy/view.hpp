@@ -25,6 +25,10 @@ class View {
   [[nodiscard]] const Policy& policy() const { return *policy_; }
   [[nodiscard]] const Limits& limits() const { return policy_->limits; }
   [[nodiscard]] bool has_fiscal_year() const { return policy_->calendar.has_fiscal_year; }
+  /// Null unless this caller may export.
+  [[nodiscard]] const ExportSettings* exports() const {
+    return policy_->exports && sees(policy_->exports->visibility) ? &*policy_->exports : nullptr;
+  }
   [[nodiscard]] const Capabilities& engine_of(const Resource& resource) const { return policy_->engine_of(resource); }
 
   [[nodiscard]] const std::vector<const Resource*>& roots() const;

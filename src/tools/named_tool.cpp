@@ -14,6 +14,7 @@ namespace {
 
 std::string written_form(const ToolParameter& parameter) {
   if (parameter.window) return fmt::format("{} (from now)", window_forms);
+  if (parameter.period) return period_form(*parameter.period);
   if (parameter.type == Type::date) return "YYYY-MM-DD";
   if (parameter.type == Type::datetime) return "YYYY-MM-DD or YYYY-MM-DD HH:MM:SS";
   if (parameter.type == Type::time) return "HH:MM:SS";
@@ -59,6 +60,15 @@ std::string hint_for_arguments(const NamedTool& tool, const Json& arguments) {
                      droppable.empty() ? "" : ", or leave out: ", join(droppable, ", "));
 }
 
+/// Nor is the stored plan the user's to see.
+std::vector<contract::Clause> call_in_words(const NamedTool& tool, const Json& arguments) {
+  std::vector<contract::Clause> words{{"Read", tool.description}};
+  const Json values = *read_arguments(tool, arguments);
+  for (const auto& [name, value] : values.members())
+    words.push_back({"With", fmt::format("{} = {}", name, value.dump())});
+  return words;
+}
+
 }  // namespace
 
 bool is_offered(const ToolContext& context, const NamedTool& tool) {
@@ -100,8 +110,10 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
   }
   // A named tool has no argument for a cursor.
   answer->next_cursor.clear();
-  return rows_reply(*answer, answer->to_json(context.options.rows),
-                    {answer->rows.empty() ? hint_for_arguments(tool, *arguments) : ""});
+  ToolReply reply = rows_reply(*answer, answer->to_json(context.options.rows),
+                               {answer->rows.empty() ? hint_for_arguments(tool, *arguments) : ""});
+  if (call.options.is_shown) reply.for_view = for_view(*answer, call_in_words(tool, *arguments));
+  return reply;
 }
 
 }  // namespace querygate::tools

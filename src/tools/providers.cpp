@@ -46,13 +46,17 @@ Definition strict_definition(const Tool& tool, Convert convert) {
   return plain_definition(tool);
 }
 
-Json in_form_of(Provider provider, const std::string& name, const Definition& tool) {
-  Json form = Json::object({{"name", name}, {"description", tool.description}});
+Json annotations_of(const Tool& tool) {
+  if (tool.writes_file)
+    return Json::object({{"readOnlyHint", false}, {"destructiveHint", false}, {"openWorldHint", false}});
+  return Json::object({{"readOnlyHint", true}, {"idempotentHint", true}, {"openWorldHint", false}});
+}
+
+Json in_form_of(Provider provider, const Tool& about, const Definition& tool) {
+  Json form = Json::object({{"name", about.name}, {"description", tool.description}});
   switch (provider) {
     case Provider::mcp:
-      return form.set("inputSchema", portable_form(tool.schema))
-          .set("annotations",
-               Json::object({{"readOnlyHint", true}, {"idempotentHint", true}, {"openWorldHint", false}}));
+      return form.set("inputSchema", portable_form(tool.schema)).set("annotations", annotations_of(about));
     case Provider::openai:
       return Json::object(
           {{"type", "function"}, {"function", form.set("parameters", tool.schema).set("strict", tool.strict)}});
@@ -81,7 +85,7 @@ Json provider_definitions(const std::vector<Tool>& tools, Provider provider, boo
   Json definitions = Json::array();
   for (const Tool& tool : tools)
     definitions.push(
-        in_form_of(provider, tool.name, strict ? strict_definition(tool, made_strict) : plain_definition(tool)));
+        in_form_of(provider, tool, strict ? strict_definition(tool, made_strict) : plain_definition(tool)));
   return definitions;
 }
 

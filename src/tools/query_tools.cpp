@@ -55,8 +55,13 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
     if (plan && own) plan->json.set("resource", own->name);
     return plan ? std::move(plan->json) : Json();
   };
-  return rows_reply(*answer, answer->to_json(context.options.rows),
-                    hint_for_answer(context, call, offer, *answer, sent));
+  ToolReply reply =
+      rows_reply(*answer, answer->to_json(context.options.rows), hint_for_answer(context, call, offer, *answer, sent));
+  if (call.options.is_shown) {
+    const Json plan = sent();
+    reply.for_view = for_view(*answer, contract::plan_in_words(*syntax::parse(plan).plan.node, true));
+  }
+  return reply;
 }
 
 /// An enum of the resources, unless that is long or a plan may name one of its own steps here.

@@ -86,6 +86,10 @@ ToolReply rows_reply(const Answer& answer, std::string result, const Hint& hint)
   return {.text = std::move(result), .row_count = std::max(answer.rows.size(), hint.values)};
 }
 
+Json for_view(const Answer& answer, const std::vector<contract::Clause>& words) {
+  return Json::object({{"columns", contract::columns_for_page(answer)}, {"words", contract::to_json(words)}});
+}
+
 std::string hint_for_plan(const Json& plan) {
   std::vector<std::string_view> hints;
   WordSet<Operator> of_text;

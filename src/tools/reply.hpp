@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "contract/plan_words.hpp"
 #include "tools/tool.hpp"
 
 namespace querygate::tools {
@@ -27,6 +28,9 @@ struct Hint {
 };
 /// `result` is the answer as a JSON object that ends in its rows. Text from the database is marked as data.
 ToolReply rows_reply(const Answer& answer, std::string result, const Hint& hint);
+
+/// See `ToolReply::for_view`.
+Json for_view(const Answer& answer, const std::vector<contract::Clause>& words);
 
 /// What to try after a plan gave no rows. It reads only the plan, so it reveals nothing.
 std::string hint_for_plan(const Json& plan);

@@ -18,6 +18,7 @@ struct Tool {
   std::vector<Json> strict_schemas;
   /// For those, if `description` teaches what they do not admit.
   std::string strict_description;
+  bool writes_file = false;
 };
 
 struct ToolCall {
@@ -53,6 +54,7 @@ struct ToolContext {
 inline constexpr std::string_view describe_tool_name = "describe_query_resource";
 inline constexpr std::string_view query_tool_name = "query_data";
 inline constexpr std::string_view table_tool_name = "query_table";
+inline constexpr std::string_view export_tool_name = "export_data";
 
 // toolset.cpp
 /// Names the span of a call after its tool, by OpenTelemetry's conventions.
@@ -78,6 +80,11 @@ ToolReply call_resource_tool(const ToolContext& context, const Resource& resourc
 // table_tool.cpp
 Tool table_tool(const ToolContext& context);
 ToolReply call_table_tool(const ToolContext& context, const ToolCall& call);
+
+// export_tool.cpp
+bool offers_exports(const ToolContext& context);
+Tool export_tool(const ToolContext& context);
+ToolReply call_export_tool(const ToolContext& context, const ToolCall& call);
 
 // named_tool.cpp
 bool is_offered(const ToolContext& context, const NamedTool& tool);

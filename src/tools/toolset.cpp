@@ -52,6 +52,7 @@ std::optional<ToolReply> call_style_tool(const ToolContext& context, const ToolC
 
 Error no_such_tool(const ToolContext& context, std::string_view name) {
   std::vector<std::string> names = style_tool_names(context);
+  if (offers_exports(context)) names.emplace_back(export_tool_name);
   for (const NamedTool* tool : context.view.tools()) {
     if (is_offered(context, *tool)) names.push_back(tool->name);
   }
@@ -72,6 +73,7 @@ ToolReply call_tool(const Pipeline& pipeline, const ToolsetOptions& options, std
   const ToolContext context{pipeline, **view, options};
 
   if (auto reply = call_style_tool(context, call)) return *std::move(reply);
+  if (tool == export_tool_name && offers_exports(context)) return call_export_tool(context, call);
   const auto named = std::ranges::find(context.view.tools(), tool, &NamedTool::name);
   if (named != context.view.tools().end() && is_offered(context, **named))
     return call_named_tool(context, **named, call);
@@ -131,6 +133,7 @@ Result<Json> Toolset::definitions(const Caller& caller, Provider provider, bool 
   std::vector<tools::Tool> list;
   for (std::string& name : tools::style_tool_names(context))
     list.push_back(tools::style_tool(context, list.size(), std::move(name), strict));
+  if (offers_exports(context)) list.push_back(tools::export_tool(context));
   for (const NamedTool* tool : context.view.tools()) {
     if (is_offered(context, *tool)) list.push_back(tools::named_tool(*tool));
   }

@@ -60,6 +60,8 @@ struct PlanTree {
   std::vector<OutputColumn> keys;
   /// The most rows to deliver. The statement asks for one more.
   std::size_t rows = 0;
+  /// The plan itself asks for no more than `rows`.
+  bool rows_are_its_limit = false;
   /// The rows that earlier pages and `offset` have passed.
   std::int64_t position = 0;
   bool uses_clock = false;

@@ -225,9 +225,9 @@ def test_an_included_file_is_watched_even_if_it_comes_late(console, shop):
 def test_an_edit_that_came_before_its_table_loads_once_the_table_exists(console, shop):
     with shop.editing() as policy:
         policy["resources"]["refunds"] = {"scope": "public"}
-    assert eventually(lambda: console.ask("status")["problem"])
+    assert eventually(lambda: "resources.refunds" in str(console.ask("status")["degraded"]))
     shop.execute("CREATE TABLE refunds (id INTEGER PRIMARY KEY)")
-    assert eventually(lambda: console.ask("status")["problem"] is None)
+    assert eventually(lambda: not console.ask("status")["degraded"], 30)
     assert console.ask("run", caller=ONE, plan=select("refunds", {"function": "count"}))["rows"] == [["0"]]
 
 

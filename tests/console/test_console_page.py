@@ -1,4 +1,5 @@
-"""The console's page in Chromium. Every test also fails on a script error, or on a request to another origin."""
+"""The console's page in Chromium."""
+# ruff: noqa: F401, F811
 
 import json
 import os
@@ -9,99 +10,10 @@ import yaml
 from playwright.sync_api import expect
 
 from support import cli
-from support.console import PATIENCE_MS, chromium, running
-from support.invoices import NORTH, REVENUE, SOUTH, Invoices
+from support.console import MARKUP
+from support.console_page import button, card, cells, console, editor, field, new_page, page, run, shop, show, write
+from support.invoices import NORTH, REVENUE, SOUTH
 from support.workloads import eventually, select, where
-
-MARKUP = '<img id=planted src=/planted.png><b id="planted">&amp;</b></script>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return Invoices(tmp_path)
-
-
-@pytest.fixture
-def console(shop):
-    with running(shop.folder, *NORTH) as started:
-        yield started
-
-
-@pytest.fixture
-def new_page(browser, console):
-    """Each call gives a page in a browser profile of its own."""
-    contexts, faults, requests = [], [], []
-
-    def note(message):
-        if message.type == "error" and not message.text.startswith("Failed to load resource"):
-            faults.append(message.text)
-
-    def make():
-        size = {"width": 1280, "height": 800}
-        contexts.append(browser.new_context(viewport=size, permissions=["clipboard-read", "clipboard-write"]))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", note)
-        page.on("request", lambda request: requests.append(request.url))
-        return page
-
-    yield make
-    for context in contexts:
-        context.close()
-    assert faults == []
-    assert [url for url in requests if not url.startswith(console.origin + "/") or "planted" in url] == []
-
-
-@pytest.fixture
-def page(new_page, console):
-    page = new_page()
-    page.goto(console.link)
-    expect(card(page, "invoices")).to_be_visible()
-    return page
-
-
-def card(page, title):
-    return page.get_by_role("region", name=title, exact=True)
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def field(page, name, bar="Caller"):
-    return page.get_by_role("group", name=bar, exact=True).get_by_label(name, exact=True)
-
-
-def show(page, tab):
-    page.get_by_role("tab", name=tab).click()
-
-
-def editor(page):
-    return page.get_by_role("textbox", name="The plan")
-
-
-def write(page, plan):
-    show(page, "Plan")
-    editor(page).press("Control+a")
-    page.keyboard.press("Delete")
-    page.keyboard.insert_text(plan if isinstance(plan, str) else json.dumps(plan))
-
-
-def run(page, plan):
-    write(page, plan)
-    page.keyboard.press("Control+Enter")
-    expect(card(page, "Result").get_by_role("status")).to_have_text(re.compile(r"^\s*(truncated )?\d+ rows? ·"))
-
-
-def cells(page, title="Result"):
-    return card(page, title).get_by_role("cell")
 
 
 def test_the_link_lets_one_browser_in(page, new_page, console):
@@ -309,6 +221,9 @@ def test_stop_ends_the_statement(page, shop):
     expect(card(page, "Result")).to_contain_text("The run was stopped.")
     assert eventually(lambda: shop.audit_file.exists() and shop.records())
     assert shop.records()[0]["error"]["error"] == "cancelled"
+    page.keyboard.press("Control+Enter")
+    expect(card(page, "Result")).to_contain_text("Running")
+    expect(card(page, "Result")).not_to_contain_text("stopped")
 
 
 def test_markup_stays_text_in_rows_descriptions_errors_and_audit_records(page, shop):

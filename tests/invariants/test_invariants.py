@@ -124,6 +124,10 @@ def test_11_the_byte_budget_holds(holds):
     holds("11-bytes", 0.125)
 
 
+def test_11_an_export_is_whole_or_fails(holds):
+    holds("11-exports", 0.125)
+
+
 def test_12_a_missing_attribute_never_widens_an_answer(holds):
     holds("12", 0.25, accepted=0)
 

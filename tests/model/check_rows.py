@@ -200,6 +200,32 @@ def limits_hold(trial, rig, _other):
     return first
 
 
+def exporting_worlds(seed, _engine):
+    """A query's own limits are too low for these results, and must not apply."""
+    for world in worlds(seed):
+        limits = world.policy["limits"] | {"max_rows": 2, "max_result_bytes": 256}
+        settings = {"limits": limits, "exports": {"max_rows": 1000}}
+        yield from with_plans(replace(world, policy=world.policy | settings))
+
+
+def exported_whole(trial, rig, _other):
+    """An export has the model's rows, or fails if it cannot hold them all. It is refused wherever a query is."""
+    query, reply = rig.run(trial), rig.request("export", trial, timeout_ms=30_000)
+    require(accepted(query) == accepted(reply), "an export and a query disagree on a plan", reply)
+    if not accepted(reply):
+        return reply
+    limit = limit_of(trial.plan, 1000)
+    # A query would say whether the plan's own limit has left rows out.
+    with_flag = [reply | {"truncated": flag} for flag in ([False, True] if len(reply["rows"]) == limit else [False])]
+    zone, offset = trial.access().clock.zone, trial.plan.get("offset", 0)
+    found = [difference(trial.answer(), each, offset, limit, zone) for each in with_flag]
+    require(not all(found), "an export's rows differ from the model's", found[0])
+    if len(reply["rows"]) > 1:
+        cut = rig.request("export", trial, timeout_ms=30_000, max_rows=len(reply["rows"]) - 1)
+        require(cut.get("error") == "too_costly", "an export that lacks a row succeeds", cut)
+    return reply
+
+
 BYTE_BUDGET = 400
 
 

@@ -29,6 +29,7 @@ TIDY_PROPERTIES = {
     "9": Property(rows.doubled_branches, rows.never_inflated),
     "11-rows": Property(granted_plans, rows.limits_hold),
     "11-bytes": Property(rows.small_budgets, rows.budget_holds),
+    "11-exports": Property(rows.exporting_worlds, rows.exported_whole),
     "12": Property(granted_plans, requests.fails_closed),
     "13": Property(rows.mutants, secrecy.discloses_nothing),
     "14": Property(rows.interleaved_callers, rows.own_authority),

@@ -61,6 +61,7 @@ class Case:
     caller: dict | None = None
     now: str = NOW
     tool: str | None = None
+    export: bool = False
     options: dict = field(default_factory=dict)
     after: dict | None = None
     unsupported: list = field(default_factory=list)
@@ -214,7 +215,8 @@ class Stage:
         if case.tool:
             reply = self.driver.request("call", tool=case.tool, arguments=plan, caller=case.caller, now=case.now)
             return json.loads(reply["text"])
-        return self.driver.run(plan, case.caller, now=case.now, **case.options)
+        op = "export" if case.export else "run"
+        return self.driver.request(op, plan=plan, caller=case.caller, now=case.now, **case.options)
 
     def check(self, case):
         loaded = self.load(case)

@@ -17,6 +17,7 @@ from support import cli
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # Only a failing test waits this long.
 PATIENCE_MS = 60_000
+MARKUP = '<img id=planted src=/planted.png><b id="planted">&amp;</b></script>'
 
 
 def lacking(part):
@@ -57,7 +58,9 @@ class Console:
 @contextlib.contextmanager
 def running(folder, *args):
     command = [cli.BINARY, "console", *args]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    env = os.environ | {"XDG_STATE_HOME": str(folder / "state")}
+    with subprocess.Popen(command, cwd=folder, env=env, text=True, **pipes) as process:
         try:
             link = process.stdout.readline().strip()
             if not link:
@@ -70,8 +73,8 @@ def running(folder, *args):
             process.kill()
 
 
-@contextlib.contextmanager
-def chromium():
+@pytest.fixture(scope="module")
+def browser():
     from playwright.sync_api import expect, sync_playwright
 
     program = shutil.which(os.environ.get("QUERYGATE_TEST_CHROMIUM", "chromium"))

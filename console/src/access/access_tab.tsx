@@ -1,5 +1,5 @@
 // What one caller's agent sees.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Answer } from "../answers";
 import type { Access, Resource, Risk, Trial } from "../api";
@@ -9,7 +9,7 @@ import { Card, Empty } from "../parts/card";
 import { useFirstFew } from "../parts/first_few";
 import { roveFocus } from "../parts/rove";
 import { starterPlan } from "../plan/starter";
-import { scopeKind } from "./access_words";
+import { KnowledgeList, Session } from "./caller_facts";
 import { ResourceDetail } from "./resource_detail";
 import { ResourceMap } from "./resource_map";
 
@@ -26,7 +26,17 @@ function ResourceList({
 }) {
   const [sought, seek] = useState("");
   const matches = ({ name }: { name: string }) => name.toLowerCase().includes(sought.toLowerCase());
-  const [listed, more] = useFirstFew(access.resources.filter(matches), 100);
+  const found = access.resources.filter(matches);
+  const [first, more] = useFirstFew(found, 100);
+  const listed = chosen && found.includes(chosen) && !first.includes(chosen) ? [...first, chosen] : first;
+  const choices = useRef<HTMLDivElement>(null);
+  // A choice on the map ends a search that would hide it.
+  useLayoutEffect(() => {
+    if (chosen && !matches(chosen)) seek("");
+  }, [chosen?.name]);
+  useLayoutEffect(() => {
+    if (!sought) choices.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }, [chosen?.name, sought]);
   const [unreached, moreUnreached] = useFirstFew(
     access.unreached.filter((name) => matches({ name })),
     20,
@@ -40,10 +50,12 @@ function ResourceList({
           class="finder"
           aria-label="Find a resource"
           placeholder="Find a resource"
+          value={sought}
+          onKeyDown={({ key }) => key === "Enter" && found[0] && choose(found[0].name)}
           onInput={(event) => seek(event.currentTarget.value)}
         />
       )}
-      <div class="choices" onKeyDown={roveFocus("button[aria-current]", "Up", "Down")}>
+      <div class="choices" ref={choices} onKeyDown={roveFocus("button[aria-current]", "Up", "Down")}>
         {listed.map((resource) => (
           <button
             key={resource.name}
@@ -51,7 +63,7 @@ function ResourceList({
             tabIndex={resource === stop ? 0 : -1}
             onClick={() => choose(resource.name)}
           >
-            <span class={`dot ${scopeKind(resource)}`} />
+            <span class={`dot ${resource.scopeKind}`} />
             <span>{resource.name}</span>
             <span class="quiet">{counted(resource.columns.length, "column")}</span>
           </button>
@@ -107,21 +119,12 @@ export function AccessTab({ access: { value: access, error, fresh }, caller, ris
   const [name, choose] = useState("");
   if (!access) return error ? <Empty bad>{error}</Empty> : null;
   const chosen = access.resources.find((resource) => resource.name === name) ?? access.resources[0];
-  const general = risks.filter(({ subject }) => subject === "");
   return (
     <div class="access" aria-busy={!fresh}>
       <div class="stack">
         <ResourceList access={access} chosen={chosen} choose={choose} />
         <Tools access={access} />
-        {general.length > 0 && (
-          <Card title="Warnings">
-            {general.map(({ code, message }) => (
-              <p class="aside">
-                <span class="badge warning">{code}</span> {message}
-              </p>
-            ))}
-          </Card>
-        )}
+        <Session session={access.session} />
       </div>
       {chosen ? (
         <div class="stack">
@@ -132,6 +135,7 @@ export function AccessTab({ access: { value: access, error, fresh }, caller, ris
             risks={risks}
             startPlan={() => openInEditor({ caller, plan: starterPlan(chosen) })}
           />
+          <KnowledgeList knowledge={access.knowledge} tryPlan={(plan) => openInEditor({ caller, plan })} />
         </div>
       ) : (
         <Card title="Map">

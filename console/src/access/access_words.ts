@@ -17,10 +17,3 @@ export const boundsInWords = ({ mask, filterValues }: Column) => [
 
 export const relationInWords = ({ many, target, via, terms }: Relation) =>
   [`${many ? "many rows" : "one row"} of ${target}${via && ` via ${via}`}`, ...terms].join(", ");
-
-/** `refused` when the scope needs an attribute that the caller lacks. */
-export function scopeKind({ rows }: Resource): "public" | "closed" | "refused" | "scoped" {
-  if (rows === "all rows") return "public";
-  if (rows === "no rows") return "closed";
-  return rows.includes("so requests are refused)") ? "refused" : "scoped";
-}

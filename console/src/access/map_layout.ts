@@ -7,6 +7,8 @@ import { shortened } from "../figures";
 /** Past these a map is no longer read at a glance. */
 const MOST_BOXES = 16;
 const MOST_ARROWS = 40;
+/** The chosen resource's own neighbours and relations come first, and have more room. */
+const MOST_OWN = 120;
 export const BOX = { width: 196, height: 50 };
 const LETTER_WIDTH = 6.7;
 
@@ -28,7 +30,8 @@ export function resourcesToDraw(resources: Resource[], centre: Resource): Resour
   const near = new Set([centre]);
   for (const each of near) {
     for (const next of resources) {
-      if (near.size < MOST_BOXES && (leadsTo(each, next) || leadsTo(next, each))) near.add(next);
+      if (near.size < (each === centre ? MOST_OWN : MOST_BOXES) && (leadsTo(each, next) || leadsTo(next, each)))
+        near.add(next);
     }
   }
   return [...near];
@@ -44,7 +47,7 @@ function curve(points: Point[]): string {
   return steps.join("");
 }
 
-export function layOutMap(drawn: Resource[], total: number): MapLayout {
+export function layOutMap(drawn: Resource[], total: number, centre: string): MapLayout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   graph.setGraph({ rankdir: "LR", nodesep: 18, edgesep: 12, ranksep: 36, marginx: 8, marginy: 8 });
   // A name such as `constructor` must not become a key in the library's objects.
@@ -55,11 +58,19 @@ export function layOutMap(drawn: Resource[], total: number): MapLayout {
       .filter(({ target }) => ids.has(target))
       .map(({ name, target: to, many }) => ({ from, to, many, label: shortened(name, 22) })),
   );
-  const edges = relations.slice(0, MOST_ARROWS).map((relation, index) => {
-    const edge: EdgeLabel = { width: relation.label.length * LETTER_WIDTH, height: 14, labelpos: "c" };
-    graph.setEdge(ids.get(relation.from) ?? "", ids.get(relation.to) ?? "", edge, `e${index}`);
-    return { relation, edge };
-  });
+  const isOwn = ({ from, to }: { from: string; to: string }) => from === centre || to === centre;
+  const own = relations.filter(isOwn).slice(0, 2 * MOST_OWN);
+  const kept = new Set([
+    ...own,
+    ...relations.filter((each) => !isOwn(each)).slice(0, Math.max(0, MOST_ARROWS - own.length)),
+  ]);
+  const edges = relations
+    .filter((each) => kept.has(each))
+    .map((relation, index) => {
+      const edge: EdgeLabel = { width: relation.label.length * LETTER_WIDTH, height: 14, labelpos: "c" };
+      graph.setEdge(ids.get(relation.from) ?? "", ids.get(relation.to) ?? "", edge, `e${index}`);
+      return { relation, edge };
+    });
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
   return {
@@ -72,6 +83,6 @@ export function layOutMap(drawn: Resource[], total: number): MapLayout {
       y,
       path: curve(points),
     })),
-    partial: drawn.length < total || relations.length > MOST_ARROWS,
+    partial: drawn.length < total || relations.length > kept.size,
   };
 }

@@ -2,7 +2,7 @@ import { useAnswer } from "../answers";
 import type { Resource, Risk } from "../api";
 import { counted, tokens } from "../figures";
 import { Card } from "../parts/card";
-import { boundsInWords, entryInWords, relationInWords, rowsInWords, scopeKind } from "./access_words";
+import { boundsInWords, entryInWords, relationInWords, rowsInWords } from "./access_words";
 
 interface Props {
   resource: Resource;
@@ -37,8 +37,14 @@ export function ResourceDetail({ resource, caller, risks, startPlan }: Props) {
       <dl class="facts">
         <dt>Scope</dt>
         <dd>
-          <span class={`dot ${scopeKind(resource)}`} /> <code>{rowsInWords(resource)}</code>
+          <span class={`dot ${resource.scopeKind}`} /> <code>{rowsInWords(resource)}</code>
         </dd>
+        {resource.synonyms.length > 0 && (
+          <>
+            <dt>Also called</dt>
+            <dd>{resource.synonyms.join(", ")}</dd>
+          </>
+        )}
         <dt>Entry</dt>
         <dd>{entryInWords(resource) + (resource.open ? "; open to joins, steps and subplans" : "")}</dd>
         {relations.length > 0 && <dt>Relations</dt>}

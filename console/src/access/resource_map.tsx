@@ -3,8 +3,9 @@ import { useMemo } from "preact/hooks";
 import type { Resource } from "../api";
 import { shortened } from "../figures";
 import { Card } from "../parts/card";
-import { rowsInWords, scopeKind } from "./access_words";
+import { rowsInWords } from "./access_words";
 import { BOX, layOutMap, resourcesToDraw } from "./map_layout";
+import { useMapView } from "./map_view";
 
 interface Props {
   resources: Resource[];
@@ -15,28 +16,43 @@ interface Props {
 const SCOPE_LABELS = { public: "all rows", closed: "no rows", refused: "needs an attribute" };
 
 function scopeInBrief(resource: Resource): string {
-  const kind = scopeKind(resource);
+  const kind = resource.scopeKind;
   if (kind !== "scoped") return SCOPE_LABELS[kind];
-  return resource.rows.replace("rows where ", "").replace(/^its (\S+) is a visible row of \S+$/, "through $1");
+  return resource.rows.replace("rows where ", "").replace(/^its (\S+) is a visible row of .*$/, "through $1");
 }
 
-/** A picture of what the list and the detail beside it also say, so it adds no stops for the keyboard. */
+/** A picture of what the list and the detail beside it also say, so its boxes are no stops for the keyboard. */
 export function ResourceMap({ resources, chosen, choose }: Props) {
   const drawn = useMemo(() => resourcesToDraw(resources, chosen), [resources, chosen]);
-  const map = useMemo(() => layOutMap(drawn, resources.length), [drawn]);
-  const legend = (
-    <span class="legend" aria-hidden="true">
-      <span class="dot scoped" /> scoped <span class="dot public" /> public <span class="dashes" /> through relations
-      only <span class="arrows">»</span> to many
-    </span>
+  const map = useMemo(() => layOutMap(drawn, resources.length, chosen.name), [drawn, chosen]);
+  const view = useMapView(map, map.boxes[drawn.indexOf(chosen)] ?? { x: 0, y: 0 });
+  const actions = (
+    <>
+      <span class="legend" aria-hidden="true">
+        <span class="dot scoped" /> scoped <span class="dot public" /> public <span class="dot refused" /> refused{" "}
+        <span class="dashes" /> through relations only <span class="arrows">»</span> to many
+      </span>
+      <button aria-label="Zoom out" onClick={() => view.zoom(0.75)}>
+        −
+      </button>
+      <button aria-label="Zoom in" onClick={() => view.zoom(1 / 0.75)}>
+        +
+      </button>
+      <button onClick={view.showAll}>Fit</button>
+    </>
   );
   return (
-    <Card title="Map" note={map.partial && `Only the part nearest to ${chosen.name}`} actions={legend}>
-      <div class="map" role="img" aria-label="The resources and the relations between them" tabIndex={0}>
-        <svg
-          viewBox={`0 0 ${map.width} ${map.height}`}
-          style={{ maxWidth: `${map.width}px`, minWidth: `${0.7 * map.width}px` }}
-        >
+    <Card title="Map" note={map.partial && `Only the part nearest to ${chosen.name}`} actions={actions}>
+      <div
+        class="map"
+        role="img"
+        aria-label="The resources and the relations between them"
+        tabIndex={0}
+        ref={view.frame}
+        style={{ height: `${view.naturalHeight}px` }}
+        {...view.handlers}
+      >
+        <svg viewBox={view.viewBox}>
           <defs>
             {["M7 1l5 4-5 4", "M7 1l5 4-5 4M2 1l5 4-5 4"].map((d, index) => (
               <marker
@@ -52,16 +68,16 @@ export function ResourceMap({ resources, chosen, choose }: Props) {
               </marker>
             ))}
           </defs>
-          {map.arrows.map(({ from, many, path }) => (
+          {map.arrows.map(({ from, to, many, path }) => (
             <path
               class="arrow"
-              data-chosen={from === chosen.name}
+              data-chosen={from === chosen.name || to === chosen.name}
               d={path}
               marker-end={`url(#${many ? "many" : "one"})`}
             />
           ))}
-          {map.arrows.map(({ from, label, x, y }) => (
-            <text class="arrow-label" data-chosen={from === chosen.name} x={x} y={y}>
+          {map.arrows.map(({ from, to, label, x, y }) => (
+            <text class="arrow-label" data-chosen={from === chosen.name || to === chosen.name} x={x} y={y}>
               {label}
             </text>
           ))}
@@ -80,7 +96,7 @@ export function ResourceMap({ resources, chosen, choose }: Props) {
                 <text class="name" x="12" y="21">
                   {shortened(resource.name, 22)}
                 </text>
-                <circle class={scopeKind(resource)} cx="16" cy="35" r="3.5" />
+                <circle class={resource.scopeKind} cx="16" cy="35" r="3.5" />
                 <text class="scope" x="25" y="39">
                   {shortened(scopeInBrief(resource), 24)}
                 </text>

@@ -4,8 +4,7 @@ import { useState } from "preact/hooks";
 
 import { useAnswer, useLoaded } from "../answers";
 import { ask, type AuditPage, type AuditSearch, type Summary, type Trial } from "../api";
-import { callerInBrief } from "../caller";
-import { counted, duration } from "../figures";
+import { counted } from "../figures";
 import { layOut } from "../json_text";
 import { Card, Empty } from "../parts/card";
 import { Code } from "../parts/code";
@@ -19,6 +18,7 @@ const TONES = new Map([
   ["failed", "bad"],
   ["validated", ""],
   ["described", ""],
+  ["started", ""],
 ]);
 /** Each request reads a bounded part of the file. A search makes this many before it asks whether to go on. */
 const MOST_REQUESTS = 16;
@@ -56,18 +56,18 @@ function Records({ records, chosen, choose }: { records: Summary[]; chosen?: Sum
           <tr key={record.offset} data-chosen={isSame(record, chosen)} onClick={() => choose(record)}>
             <td>
               <button aria-current={isSame(record, chosen)} tabIndex={record === stop ? 0 : -1}>
-                {record.time.slice(0, 19).replace("T", " ") || "no time"}
+                {record.time || "no time"}
               </button>
             </td>
             <td>
               <span class={`badge ${TONES.get(record.stage) ?? ""}`}>{record.code || record.stage}</span>
             </td>
-            <td title={record.caller}>{callerInBrief(record.caller)}</td>
+            <td title={record.caller}>{record.caller}</td>
             <td title={record.prompt}>
               <code>{record.resource}</code> <bdi class="quiet">{record.prompt || record.tool}</bdi>
             </td>
             <td class="number">{record.rows}</td>
-            <td class="number">{record.milliseconds && duration(Number(record.milliseconds))}</td>
+            <td class="number">{record.took}</td>
           </tr>
         ))}
       </tbody>

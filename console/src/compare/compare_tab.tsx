@@ -1,4 +1,5 @@
 // Two callers side by side: what each can reach, and what one plan gives each.
+import { json } from "@codemirror/lang-json";
 import { useMemo, useState } from "preact/hooks";
 
 import { type Answer, useAnswer, useRun } from "../answers";
@@ -7,8 +8,9 @@ import { callerInBrief } from "../caller";
 import { CallerBar } from "../caller_bar";
 import { counted } from "../figures";
 import { Card, Empty } from "../parts/card";
+import { Code } from "../parts/code";
 import { useFirstFew } from "../parts/first_few";
-import { RunNote, RunOutcome } from "../parts/result_view";
+import { ComparedRun } from "./compared_runs";
 import { compare, type Line } from "./comparison";
 
 function Lines({ lines, callers, flagged }: { lines: Line[]; callers: string[]; flagged: boolean }) {
@@ -63,7 +65,7 @@ interface Props {
 export function CompareTab({ active, attributes, known, access, caller, other, setOther, plan }: Props) {
   const second = useAnswer("access", active ? { caller: other } : null, true);
   const [onlyDifferences, setOnlyDifferences] = useState(true);
-  const runs = [useRun({ caller, plan }), useRun({ caller: other, plan })];
+  const runs = [useRun({ caller, plan }), useRun({ caller: other, plan })] as const;
   const lines = useMemo(
     () => (active && access.value && second.value ? compare(access.value, second.value) : undefined),
     [active, access.value, second.value],
@@ -72,13 +74,10 @@ export function CompareTab({ active, attributes, known, access, caller, other, s
   const shown = onlyDifferences ? differences : (lines ?? []);
   const error = access.error ?? second.error;
   const actions = (
-    <>
-      <label class="check">
-        <input type="checkbox" checked={onlyDifferences} onChange={() => setOnlyDifferences(!onlyDifferences)} />
-        Differences only
-      </label>
-      <button onClick={() => runs.forEach((run) => run.start())}>Run the editor's plan as both</button>
-    </>
+    <label class="check">
+      <input type="checkbox" checked={onlyDifferences} onChange={() => setOnlyDifferences(!onlyDifferences)} />
+      Differences only
+    </label>
   );
   return (
     <>
@@ -90,18 +89,17 @@ export function CompareTab({ active, attributes, known, access, caller, other, s
         {...{ attributes, known }}
       />
       <div class="compare stack">
+        <Card
+          title="The editor's plan"
+          class="compared-plan"
+          actions={<button onClick={() => runs.forEach((run) => run.start())}>Run the editor's plan as both</button>}
+        >
+          {active && <Code text={plan} label="The plan that is compared" language={json()} />}
+        </Card>
         {runs.some((run) => run.running || (run.value ?? run.error)) && (
           <div class="pair">
-            {runs.map((run, index) => (
-              <Card
-                title={index === 0 ? "The caller's rows" : "The other caller's rows"}
-                note={<RunNote run={run} />}
-                actions={run.running && <button onClick={run.stop}>Stop</button>}
-                stale={!run.fresh}
-              >
-                <RunOutcome run={run} />
-              </Card>
-            ))}
+            <ComparedRun title="The caller's rows" run={runs[0]} other={runs[1]} />
+            <ComparedRun title="The other caller's rows" run={runs[1]} other={runs[0]} />
           </div>
         )}
         <Card

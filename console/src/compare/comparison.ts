@@ -1,7 +1,9 @@
 // Lines up what two callers can reach.
 import { boundsInWords, entryInWords, relationInWords, rowsInWords } from "../access/access_words";
-import type { Access, Column } from "../api";
-import { counted, tokens } from "../figures";
+import type { Access, Column, Row } from "../api";
+import { counted, shortened, tokens } from "../figures";
+
+const SESSION = "Time zone and connection";
 
 export interface Line {
   group: string;
@@ -46,12 +48,22 @@ function factsOf(access: Access): Fact[] {
     const text = `${tokens(tool.bytes)} · ${counted(tool.bytes, "byte")}`;
     return { group: "Tools and their cost", kind: "tool", item: tool.name, text, rest: tool };
   });
-  return [...resources, ...tools];
+  const session = access.session.map(({ name, text }) => ({ group: SESSION, kind: "session", item: name, text }));
+  const knowledge = access.knowledge.map(({ kind, title, text, resource }) => {
+    return {
+      group: "Knowledge",
+      kind,
+      item: title || shortened(text, 60),
+      text: `${kind}${resource && ` on ${resource}`}`,
+      rest: text,
+    };
+  });
+  return [...session, ...resources, ...knowledge, ...tools];
 }
 
 /** By group, with the tools last. */
 export function compare(first: Access, second: Access): Line[] {
-  const groups = new Map<string, Map<string, [Fact?, Fact?]>>();
+  const groups = new Map<string, Map<string, [Fact?, Fact?]>>([[SESSION, new Map()]]);
   for (const { name } of [...first.resources, ...second.resources]) groups.set(name, new Map());
   [first, second].forEach((access, side) => {
     for (const fact of factsOf(access)) {
@@ -69,4 +81,16 @@ export function compare(first: Access, second: Access): Line[] {
       differs: JSON.stringify(one) !== JSON.stringify(other),
     })),
   );
+}
+
+/** The rows that the other result lacks. A row that occurs twice needs two there. */
+export function unmatched(rows: Row[], others: Row[]): Set<Row> {
+  const left = new Map<string, number>();
+  const count = (row: Row, change: number) => {
+    const key = JSON.stringify(row);
+    left.set(key, (left.get(key) ?? 0) + change);
+    return left.get(key) ?? 0;
+  };
+  for (const row of others) count(row, 1);
+  return new Set(rows.filter((row) => count(row, -1) < 0));
 }

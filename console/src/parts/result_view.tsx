@@ -1,10 +1,9 @@
 import type { Run } from "../answers";
-import type { Refusal, Result } from "../api";
+import type { Refusal, Result, Row } from "../api";
 import { counted, duration, tokens } from "../figures";
 import { Empty } from "./card";
-import { useFirstFew } from "./first_few";
-
-export const isNumeric = (column: { type: string }) => column.type === "integer" || column.type === "number";
+import { CopyButton } from "./copy_button";
+import { ResultTable } from "./result_table";
 
 export const resultOf = ({ value }: Run) => (value && "rows" in value ? value : undefined);
 
@@ -22,34 +21,29 @@ export function RunNote({ run }: { run: Run }) {
   );
 }
 
-function Rows({ result }: { result: Result }) {
-  const [rows, more] = useFirstFew(result.rows, 200);
-  const alignments = result.columns.map((column) => (isNumeric(column) ? "number" : undefined));
+function download({ csv, rows, truncated }: Result): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  link.download = truncated ? `first-${rows.length}-rows.csv` : "result.csv";
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** For the far end of a run's title line. */
+export function RunActions({ run }: { run: Run }) {
+  const result = resultOf(run);
+  if (run.running) return <button onClick={run.stop}>Stop</button>;
+  if (!result) return null;
   return (
-    <div class="scroll rows" role="group" aria-label="Rows" tabIndex={0}>
-      <table>
-        <thead>
-          <tr>
-            {result.columns.map(({ name, unit }, index) => (
-              <th class={alignments[index]}>
-                {name} {unit && <span class="unit">{unit}</span>}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr>
-              {row.map((cell, index) => (
-                <td class={alignments[index]}>{cell ?? <i class="quiet">null</i>}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {result.rows.length === 0 && <Empty>No row matches.</Empty>}
-      {more}
-    </div>
+    <>
+      {result.cursor && (
+        <button disabled={!run.fresh} onClick={run.readOn}>
+          Next page
+        </button>
+      )}
+      <CopyButton text={result.csv} label="Copy" />
+      <button onClick={() => download(result)}>Download</button>
+    </>
   );
 }
 
@@ -69,7 +63,7 @@ function Refused({ refusal }: { refusal: Refusal }) {
 }
 
 /** How a run ended, if it has. */
-export function RunOutcome({ run: { value, error } }: { run: Run }) {
+export function RunOutcome({ run: { value, error }, marked }: { run: Run; marked?: Set<Row> }) {
   if (!value) return error ? <Empty bad>{error}</Empty> : null;
-  return "refusal" in value ? <Refused refusal={value.refusal} /> : <Rows result={value} />;
+  return "refusal" in value ? <Refused refusal={value.refusal} /> : <ResultTable table={value} marked={marked} />;
 }

@@ -167,7 +167,10 @@ export function completePlan(access: Access | undefined, context: CompletionCont
   const offers = place.key === undefined && !place.holder.isList ? keys(access, place) : values(access, place, typed);
 
   // A string that is not closed runs to the end of the line, and the rest of that line must stay.
-  const end = context.pos + (/^[\w.!<>=-]*"?/.exec(text.slice(context.pos, place.to))?.[0].length ?? 0);
+  const line = context.state.doc.lineAt(context.pos).text;
+  const isClosed = !line.replace(/"(?:[^"\\]|\\.)*"/g, "").includes('"');
+  const rest = /^[\w.!<>=-]*"?/.exec(text.slice(context.pos, place.to))?.[0] ?? "";
+  const end = quoted && isClosed ? place.to : context.pos + rest.length;
   const apply = (view: EditorView, offer: Offer) => {
     const { back } = offer;
     const json = (offer.json ?? JSON.stringify(offer.label)).replace(/^"/, `"${sign}`);

@@ -11,6 +11,20 @@ import type { Access } from "../api";
 import { completePlan } from "./completion";
 import type { Mark } from "./marks";
 
+/** The editor steps over only the closers that it put in itself, and a completion or a pasted plan brings others. */
+const stepOverClosers = EditorView.inputHandler.of((view, from, to, typed) => {
+  if (from !== to || !/^["\]}]$/.test(typed) || view.state.sliceDoc(from, from + 1) !== typed) return false;
+  const outsideStrings = (text: string) => text.replace(/"(?:[^"\\\n]|\\.)*"/g, "");
+  const before = view.state.sliceDoc(0, from);
+  const whole = outsideStrings(view.state.doc.toString());
+  const count = (marks: RegExp) => whole.match(marks)?.length ?? 0;
+  const isBalanced = !whole.includes('"') && count(/[[{]/g) === count(/[\]}]/g);
+  const inString = outsideStrings(before).includes('"');
+  if (!isBalanced || inString !== (typed === '"') || before.endsWith("\\")) return false;
+  view.dispatch({ selection: { anchor: from + 1 } });
+  return true;
+});
+
 export function editing(latest: () => { access?: Access; setPlan: (text: string) => void }): Extension {
   return [
     json(),
@@ -18,6 +32,7 @@ export function editing(latest: () => { access?: Access; setPlan: (text: string)
     history(),
     indentOnInput(),
     bracketMatching(),
+    stepOverClosers,
     closeBrackets(),
     placeholder("A plan is a JSON object. Type { and press Ctrl+Space."),
     autocompletion({ override: [(context) => completePlan(latest().access, context)], icons: false }),

@@ -3,30 +3,27 @@ import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
 import { useLoaded, useRun } from "../answers";
 import { type Access, ask, type Checked } from "../api";
-import { counted } from "../figures";
+import { counted, shortened } from "../figures";
 import { layOut } from "../json_text";
 import { Card, Empty } from "../parts/card";
+import { chartShape } from "../parts/chart_shape";
 import { useCodeMirror } from "../parts/code";
 import { CopyButton } from "../parts/copy_button";
-import { resultOf, RunNote, RunOutcome } from "../parts/result_view";
-import { chartShape } from "./chart_shape";
+import { PlanWords } from "../parts/plan_words";
+import { ResultChart } from "../parts/result_chart";
+import { resultOf, RunActions, RunNote, RunOutcome } from "../parts/result_view";
 import { editing, goToMark, showMarks } from "./editing";
 import { type Mark, marksFor } from "./marks";
-import { ResultChart } from "./result_chart";
 import { Statement } from "./statement";
 import { ToolButton } from "./tool_dialog";
+
+/** A result with more columns gets the whole width. */
+const MOST_COLUMNS_BESIDE_EDITOR = 6;
 
 function Words({ checked }: { checked: Checked }) {
   return (
     <>
-      <dl class="facts words">
-        {checked.words.map(({ label, text }) => (
-          <>
-            <dt data-scope={label === "Scope"}>{label}</dt>
-            <dd>{text}</dd>
-          </>
-        ))}
-      </dl>
+      <PlanWords words={checked.words} />
       {!checked.offered && (
         <p class="aside text-warning">
           The policy's toolset would not take this plan from an agent, except as a named tool.
@@ -79,12 +76,15 @@ interface Props {
   caller: string;
   plan: string;
   setPlan: (text: string) => void;
+  /** What the editor held before other plans took its place. */
+  earlier: string[];
+  restore: (text: string) => void;
   /** Each change puts the cursor in the editor. */
   summons: number;
   onRun: () => void;
 }
 
-export function PlanTab({ active, access, audited, caller, plan, setPlan, summons, onRun }: Props) {
+export function PlanTab({ active, access, audited, caller, plan, setPlan, earlier, restore, summons, onRun }: Props) {
   const trial = { caller, plan };
   const check = useLoaded(
     JSON.stringify(trial),
@@ -127,6 +127,21 @@ export function PlanTab({ active, access, audited, caller, plan, setPlan, summon
   const visit = (mark: Mark, mend: boolean) => view.current && goToMark(view.current, mark, mend);
   const actions = (
     <>
+      {earlier.length > 0 && (
+        <select
+          class="drafts"
+          aria-label="Earlier drafts"
+          value=""
+          onChange={({ currentTarget }) => restore(currentTarget.value)}
+        >
+          <option value="" disabled>
+            Earlier drafts
+          </option>
+          {earlier.map((text) => (
+            <option value={text}>{shortened(text.replace(/\s+/g, " "), 90)}</option>
+          ))}
+        </select>
+      )}
       <button onClick={format}>Format</button>
       <ToolButton trial={trial} disabled={!checked} />
       <button class="primary" aria-keyshortcuts="Control+Enter" onClick={start}>
@@ -135,7 +150,7 @@ export function PlanTab({ active, access, audited, caller, plan, setPlan, summon
     </>
   );
   return (
-    <div class="plan">
+    <div class="plan" data-wide={(result?.columns.length ?? 0) > MOST_COLUMNS_BESIDE_EDITOR}>
       <Card title="Plan" note="Ctrl+Space completes" actions={actions} class="fills editor">
         <div class="code" ref={host} />
       </Card>
@@ -152,13 +167,13 @@ export function PlanTab({ active, access, audited, caller, plan, setPlan, summon
       <Card
         title="Result"
         note={<RunNote run={run} />}
-        actions={run.running && <button onClick={run.stop}>Stop</button>}
+        actions={<RunActions run={run} />}
         class="fills result"
         stale={Boolean(run.value) && !run.fresh}
       >
         {shape && <ResultChart shape={shape} />}
         <RunOutcome run={run} />
-        {!run.value && !run.error && (
+        {!run.value && !run.error && !run.running && (
           <Empty>Run the plan to see this caller's rows.{audited && " A run is written to the audit file."}</Empty>
         )}
       </Card>

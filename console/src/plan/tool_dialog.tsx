@@ -33,7 +33,9 @@ function ToolDialog({ trial, onClose }: { trial: Trial; onClose: () => void }) {
           Make the conditions' values parameters
         </label>
       </div>
-      <pre tabIndex={0}>{value?.yaml ?? error}</pre>
+      <pre tabIndex={0} class={error && "text-bad"}>
+        {value?.yaml ?? error}
+      </pre>
       <div class="controls end">
         <button onClick={() => dialog.current?.close()}>Close</button>
         <CopyButton text={fresh ? value?.yaml : undefined} label="Copy" primary />

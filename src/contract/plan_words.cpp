@@ -1,24 +1,17 @@
-#include "console/plan_words.hpp"
+#include "contract/plan_words.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "console/caller_access.hpp"
 #include "functions/function.hpp"
-#include "tree/expr.hpp"
 #include "value/text.hpp"
 
-namespace querygate::console {
+namespace querygate::contract {
 namespace {
 
 using Phrases = std::map<std::string_view, std::string_view>;
-
-struct Clause {
-  std::string label;
-  std::string text;
-};
 
 std::string say(const syntax::Term& term);
 std::string say(const syntax::Condition& condition, bool nested = false);
@@ -191,7 +184,7 @@ bool implies_groups(const syntax::Plan& plan) {
          std::ranges::any_of(entries, [](const auto& entry) { return !entry.node->term.path().empty(); });
 }
 
-std::vector<Clause> clauses_of(const syntax::Plan& plan) {
+std::vector<Clause> say_clauses(const syntax::Plan& plan) {
   static const Phrases set_verbs{{"union", "Add, without repeats"},
                                  {"union_all", "Add"},
                                  {"intersect", "Keep those also in"},
@@ -230,47 +223,31 @@ std::vector<Clause> clauses_of(const syntax::Plan& plan) {
 std::string say(const syntax::Subplan& inner) {
   const syntax::Plan& plan = *inner.plan.node;
   std::vector<std::string> parts;
-  for (const auto& [label, text] : clauses_of(plan)) parts.push_back(lower(label) + ' ' + text);
-  if (const auto limit = plan.limit.value; limit && !plan.with_ties.node)
-    parts.push_back(fmt::format("take the first {}", *limit));
+  for (const auto& [label, text] : plan_in_words(plan, true)) parts.push_back(lower(label) + ' ' + text);
   return '[' + join(parts, "; ") + ']';
-}
-
-/// Adds the resources that a select reads, each once.
-void find_resources(const Select& select, std::vector<const Resource*>& found) {
-  for (const Join& each : select.tables) {
-    if (const auto* derived = std::get_if<SelectPtr>(&each.table.source)) find_resources(**derived, found);
-    const auto* scoped = std::get_if<ScopedResource>(&each.table.source);
-    if (scoped && std::ranges::count(found, &scoped->resource()) == 0) found.push_back(&scoped->resource());
-  }
-  for (const SelectPtr& other : select.combined) find_resources(*other, found);
-}
-
-std::vector<const Resource*> resources_read(const BoundPlan& plan) {
-  std::vector<const Resource*> found;
-  const auto search = [&](const Select& select) {
-    find_resources(select, found);
-    walk(select, [&](const Expr& node) {
-      if (const auto* inner = node->as<Subquery>()) find_resources(*inner->select, found);
-      return true;
-    });
-  };
-  for (const SelectPtr& step : plan->steps) search(*step);
-  search(plan->select);
-  return found;
 }
 
 }  // namespace
 
-Json plan_in_words(const syntax::Plan& plan, const BoundPlan& bound, const Caller& caller) {
-  std::vector<Clause> clauses = clauses_of(plan);
-  clauses.push_back({"Stop", fmt::format("after {} row{}", bound->rows, bound->rows == 1 ? "" : "s")});
-  for (const Resource* resource : resources_read(bound)) {
-    clauses.push_back({"Scope", resource->name + ": " + visible_rows(resource->scope, caller)});
-  }
+std::vector<Clause> plan_in_words(const syntax::Plan& plan, bool with_limit) {
+  std::vector<Clause> clauses = say_clauses(plan);
+  if (const auto limit = plan.limit.value; with_limit && limit && !plan.with_ties.node)
+    clauses.push_back({"Take", fmt::format("the first {}", *limit)});
+  return clauses;
+}
+
+Json to_json(const std::vector<Clause>& clauses) {
   Json lines = Json::array();
   for (const auto& [label, text] : clauses) lines.push(Json::object({{"label", label}, {"text", text}}));
   return lines;
 }
 
-}  // namespace querygate::console
+Json columns_for_page(const Answer& answer) {
+  Json columns = Json::array();
+  for (const AnswerColumn& column : answer.columns)
+    columns.push(
+        Json::object({{"name", column.name}, {"type", column.type}, {"unit", column.unit}, {"isKey", column.is_key}}));
+  return columns;
+}
+
+}  // namespace querygate::contract

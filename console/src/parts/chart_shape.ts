@@ -1,6 +1,6 @@
 // Decides whether a result suits a chart. It does when each figure has a place of its own: nothing is ever added up.
-import type { Result } from "../api";
-import { isNumeric } from "../parts/result_view";
+import type { ResultColumn, Table } from "../api";
+import { isNumeric } from "./result_table";
 
 const MOST_BARS = 60;
 const MOST_SERIES = 6;
@@ -27,17 +27,23 @@ function timeOf(label: string): number {
   return /^\d{4}(-\d\d(-\d\d(T.+)?)?)?$/.test(label) ? Date.parse(label) : NaN;
 }
 
-export function chartShape({ columns, rows }: Result): ChartShape | undefined {
+/** A key, or else named like one: `id`, `order_id`, `OrderID`. A count of ids is a figure. */
+export const isIdentifier = ({ name, isKey }: ResultColumn) =>
+  isKey || (/(^|[_. ])(id|ID|Id)$|[a-z]I[dD]$/.test(name) && !name.startsWith("count_"));
+
+export function chartShape({ columns, rows }: Table): ChartShape | undefined {
   const all = columns.map((column, index) => ({ ...column, index }));
-  const isFigure = (column: (typeof all)[number]) =>
-    isNumeric(column) && (!/(^|_)id$/i.test(column.name) || column.name.startsWith("count_"));
-  let figures = all.filter(isFigure);
+  let figures = all.filter((column) => isNumeric(column) && !isIdentifier(column));
   // With numbers alone, such as a year and a count, the first says what the others are of.
   if (figures.length === all.length) figures = figures.slice(1);
   const distinct = (index: number) => [...new Set(rows.map((row) => row[index] ?? null))];
   const isTimeline = ({ index, type }: (typeof all)[number]) =>
     !isNumeric({ type }) && distinct(index).every((label) => !Number.isNaN(timeOf(label ?? "")));
-  const keys = all.filter((column) => !figures.includes(column));
+  let keys = all.filter((column) => !figures.includes(column));
+  // An id beside a name that tells the rows apart as well adds nothing.
+  const named = keys.filter((column) => !isIdentifier(column));
+  if (new Set(rows.map((row) => JSON.stringify(named.map(({ index }) => row[index])))).size === rows.length)
+    keys = named;
   const axis = keys.find(isTimeline) ?? keys[0];
   const split = keys.find((column) => column !== axis);
   if (!axis || figures.length === 0 || keys.length > 2 || rows.length < 2) return undefined;

@@ -14,7 +14,7 @@ import {
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 
 import { shortened } from "../figures";
-import { Dark } from "../theme";
+import { Dark } from "./dark";
 import type { ChartShape } from "./chart_shape";
 
 Chart.register(BarController, BarElement, LineController, LineElement, PointElement);
@@ -22,7 +22,15 @@ Chart.register(CategoryScale, LinearScale, Legend, Tooltip);
 
 type Measure = ChartShape["measures"][number];
 
-function configure(canvas: HTMLCanvasElement, shape: ChartShape, { series }: Measure): ChartConfiguration {
+/** How a figure in a unit is shown. */
+type Format = (value: number, unit: string) => string;
+
+function configure(
+  canvas: HTMLCanvasElement,
+  shape: ChartShape,
+  { series, unit }: Measure,
+  format: Format,
+): ChartConfiguration {
   const { labels, times } = shape;
   // A canvas knows no CSS variables, so each is resolved through the element's own colour.
   const colour = (name: string) => {
@@ -57,7 +65,12 @@ function configure(canvas: HTMLCanvasElement, shape: ChartShape, { series }: Mea
           position: "bottom",
           labels: { boxWidth: 8, boxHeight: 8, usePointStyle: true },
         },
-        tooltip: { callbacks: { title: ([item]) => labels[item?.dataIndex ?? 0] } },
+        tooltip: {
+          callbacks: {
+            title: ([item]) => labels[item?.dataIndex ?? 0],
+            label: ({ dataset, parsed }) => `${dataset.label ?? ""}: ${format(parsed.y ?? 0, unit)}`,
+          },
+        },
       },
       scales: {
         x: {
@@ -71,20 +84,28 @@ function configure(canvas: HTMLCanvasElement, shape: ChartShape, { series }: Mea
           border: line,
           ticks: { callback: labelAt, maxRotation: times ? 0 : 45, autoSkipPadding: 16 },
         },
-        y: { beginAtZero: true, grid: line, border: { display: false }, ticks: { maxTicksLimit: 6 } },
+        y: {
+          beginAtZero: true,
+          grid: line,
+          border: { display: false },
+          ticks: { maxTicksLimit: 6, callback: (value) => format(Number(value), unit) },
+        },
       },
     },
   };
 }
 
-export function ResultChart({ shape }: { shape: ChartShape }) {
+export function ResultChart({ shape, format }: { shape: ChartShape; format?: Format }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [name, choose] = useState("");
   const measure = shape.measures.find((each) => each.name === name) ?? shape.measures[0];
   const dark = useContext(Dark);
   useEffect(() => {
     if (!canvas.current || !measure) return;
-    const chart = new Chart(canvas.current, configure(canvas.current, shape, measure));
+    const chart = new Chart(
+      canvas.current,
+      configure(canvas.current, shape, measure, format ?? ((value) => value.toLocaleString())),
+    );
     return () => chart.destroy();
   }, [shape, measure, dark]);
   if (!measure) return null;
@@ -104,7 +125,7 @@ export function ResultChart({ shape }: { shape: ChartShape }) {
             ))}
           </select>
         )}{" "}
-        by {shape.by} <span class="unit">{measure.unit}</span>
+        by {shape.by} <span class="unit">{format ? measure.unit.replace(/^currency:/, "") : measure.unit}</span>
       </figcaption>
       <div>
         <canvas
