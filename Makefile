@@ -47,7 +47,7 @@ demo: build
 	QUERYGATE_BUILD="$(CURDIR)/build" examples/invoices/demo.sh
 
 test-build:
-	scripts/setup build servers clients python node
+	scripts/setup build node servers clients python
 	$(BUILD_EVERYTHING)
 
 quick: WORKERS = 3
@@ -89,7 +89,7 @@ slow: test-build
 	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -m slow
 
 sanitize-address:
-	scripts/setup build servers clients python node
+	scripts/setup build node servers clients python
 	$(CONFIGURE) -B build-address $(SANITIZED) -DQUERYGATE_SANITIZE=address,undefined
 	cmake --build build-address -j $(JOBS)
 	ctest --test-dir build-address --output-on-failure --no-tests=error
@@ -97,7 +97,7 @@ sanitize-address:
 
 sanitize-thread: export TSAN_OPTIONS = halt_on_error=1 suppressions=$(CURDIR)/tests/tsan.supp
 sanitize-thread:
-	scripts/setup build servers clients python node
+	scripts/setup build node servers clients python
 	$(CONFIGURE) -B build-thread $(SANITIZED) -DQUERYGATE_SANITIZE=thread
 	cmake --build build-thread -j $(JOBS)
 	ctest --test-dir build-thread --output-on-failure --no-tests=error
@@ -108,18 +108,18 @@ fuzz: test-build
 	$(MODULE) fuzz --seconds $(FUZZ_SECONDS)
 
 mutants:
-	scripts/setup build servers clients python node
+	scripts/setup build node servers clients python
 	$(MODULE) mutants
 
 soak: test-build
-	failed=0; for engine in sqlite postgres mysql mariadb; do \
-	  $(MODULE) model.soak --engine $$engine --seconds $$(($(SOAK_SECONDS) / 4)) $(SOAK_PLANS:%=--plans %) || failed=1; \
+	failed=0; for engine in sqlite postgres mysql mariadb duckdb; do \
+	  $(MODULE) model.soak --engine $$engine --seconds $$(($(SOAK_SECONDS) / 5)) $(SOAK_PLANS:%=--plans %) || failed=1; \
 	done; exit $$failed
 
 # A build of its own, because the tests' build verifies every lowering pass.
 bench: BUILD = build-bench
 bench:
-	scripts/setup build servers clients python node bench
+	scripts/setup build node servers clients python bench
 	$(CONFIGURE) -B build-bench $(RELEASE) $(EVERYTHING) -DQUERYGATE_VERIFY=OFF
 	cmake --build build-bench -j $(JOBS)
 	$(MODULE) speed $(BENCH_FLAGS)

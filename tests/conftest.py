@@ -6,7 +6,7 @@ import gc
 import pytest
 
 from support.certificates import Authority
-from support.database import ENGINES, Database
+from support.database import ENGINES, FILE_ENGINES, Database
 from support.driver import Driver
 from support.servers import SERVER_ENGINES, Servers
 
@@ -73,7 +73,7 @@ def engine(request):
 
 @pytest.fixture(params=[name for name in ENGINES if name in SERVER_ENGINES], scope="module")
 def server_engine(request):
-    """Every engine but SQLite."""
+    """Every engine that has a server."""
     return request.param
 
 
@@ -84,7 +84,9 @@ def database_factory(servers, folder):
         def create(engine="sqlite", server=None):
             if engine not in ENGINES and engine != "sqlite":
                 pytest.skip(f"QUERYGATE_ENGINES leaves out {engine}")
-            database = Database(engine, server=None if engine == "sqlite" else server or servers[engine], folder=folder)
+            database = Database(
+                engine, server=None if engine in FILE_ENGINES else server or servers[engine], folder=folder
+            )
             stack.callback(database.drop)
             return database
 

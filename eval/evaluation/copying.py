@@ -11,6 +11,8 @@ from evaluation.databases import DRIVER_ERRORS, Database, Table, quoted
 def server_type(declared: str, values: list[Any], engine: str) -> str:
     """SQLite holds any value in any column, so the values decide where they contradict the declaration."""
     declared, postgres = declared.lower(), engine == "postgres"
+    if engine == "duckdb":
+        return server_type(declared, values, "postgres").removesuffix(' COLLATE "C"')
     kinds = {type(value) for value in values}
     textual = any(word in declared for word in ("char", "text", "clob"))
     if kinds <= {int} and "bool" in declared and set(values) <= {0, 1}:

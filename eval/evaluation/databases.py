@@ -13,14 +13,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import psycopg
 import pymysql
 import pytest
 
 from evaluation import ROOT, Unusable, with_clock
 
-ENGINES = ("sqlite", "postgres", "mysql", "mariadb")
-DRIVER_ERRORS = (sqlite3.Error, psycopg.Error, pymysql.Error)
+ENGINES = ("sqlite", "postgres", "mysql", "mariadb", "duckdb")
+DRIVER_ERRORS = (sqlite3.Error, duckdb.Error, psycopg.Error, pymysql.Error)
 
 Row = Sequence[Any]
 
@@ -64,6 +65,8 @@ class Database:
             with self.connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
                 for row in listed:
                     copy.write_row(row)
+        elif listed and self.engine == "duckdb":
+            self.query(importlib.import_module("support.duckdb_file").insertion(table, listed))
         elif listed:
             marks = ", ".join(["?" if self.engine == "sqlite" else "%s"] * len(listed[0]))
             self.query("BEGIN")
@@ -71,7 +74,12 @@ class Database:
             self.query("COMMIT")
 
     def analyze(self) -> None:
-        if self.engine in ("sqlite", "postgres"):
+        """The last step of filling it."""
+        if self.engine == "duckdb":
+            # querygate cannot open a file that another process writes.
+            self.connection.close()
+            self.connection = duckdb.connect(self.url.removeprefix("duckdb:"), read_only=True)
+        elif self.engine in ("sqlite", "postgres"):
             self.query("ANALYZE")
         else:
             self.query(f"ANALYZE TABLE {', '.join(quoted(table.name) for table in self.tables())}")
@@ -95,7 +103,7 @@ class Database:
     def tables(self) -> list[Table]:
         if self.engine == "sqlite":
             return self.sqlite_tables()
-        own = "NOT IN ('pg_catalog', 'information_schema')" if self.engine == "postgres" else "= database()"
+        own = "NOT IN ('pg_catalog', 'information_schema')" if self.engine in ("postgres", "duckdb") else "= database()"
         source = f"FROM information_schema.{{}} WHERE table_schema {own} ORDER BY table_name, ordinal_position"
         tables: dict[tuple[str, str], Table] = {}
         names = "SELECT table_schema, table_name, column_name"
@@ -150,6 +158,16 @@ class Engine:
             with sqlite_file(self.folder / f"{name}.sqlite", writable=True) as database:
                 database.query("PRAGMA synchronous = OFF")
                 yield database
+            return
+        if self.name == "duckdb":
+            path = self.folder / f"{name}.duckdb"
+            database = Database(
+                "duckdb", f"duckdb:{path}", importlib.import_module("support.duckdb_file").connect(path)
+            )
+            try:
+                yield database
+            finally:
+                database.connection.close()
             return
         server = self.server()
         # The gold SQL was written for engines that tell upper from lower case.

@@ -41,8 +41,9 @@ std::optional<Similarity> bind_similar(const BindContext& context) {
 
   const Field& field = *(*column)->field;
   const Expr stored = context.start->column(field);
-  similarity.ranked_by_gate = !binder.engine->runs(builtin("distance")) ||
-                              (field.native != Native::vector && !binder.engine->searches_any_column);
+  const bool is_searchable = field.native == Native::vector || binder.engine->searches_any_column ||
+                             (field.native == Native::array && binder.engine->searches_lists);
+  similarity.ranked_by_gate = !is_searchable || !binder.engine->runs(builtin("distance"));
   builder.select.where = all_of({builder.select.where, compare(Operator::is_not_null, {stored})});
   if (similarity.ranked_by_gate) {
     builder.select.outputs.push_back(stored);

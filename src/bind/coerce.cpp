@@ -122,8 +122,15 @@ bool unify(const BindContext& context, std::vector<Term*> terms, Location at, st
   if (!context.binder.engine->has_fixed_decimals) return true;
   Exprs numbers;
   for (const Term* term : terms) numbers.push_back(term->expr);
-  if (!outgrow_one_decimal(numbers)) return true;
-  for (Term* term : terms) term->expr = call("as_double", term->expr);
+  const bool outgrow = outgrow_one_decimal(numbers);
+  const bool scales_differ =
+      std::ranges::any_of(numbers, [&](const Expr& each) { return each->scale != numbers[0]->scale; });
+  for (Term* term : terms) {
+    // A computed number's type may declare more digits than it can have, which would leave no room for the others'.
+    const bool is_computed = !term->expr->as<ColumnRef>() && !term->expr->as<Constant>();
+    if (outgrow || (scales_differ && is_computed && is_quantity(term->type())))
+      term->expr = call(outgrow ? "as_double" : "wide_number", term->expr);
+  }
   return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/duckdb/engine.hpp"
 #include "engine/mysql/engine.hpp"
 #include "engine/postgres/engine.hpp"
 #include "engine/sqlite/engine.hpp"
@@ -15,7 +16,8 @@ namespace querygate {
 namespace {
 
 /// This is the only place outside an engine's folder that names it.
-constexpr std::array registered{&sqlite::engine, &postgres::engine, &mysql::engine, &mysql::mariadb, &trino::engine};
+constexpr std::array registered{&sqlite::engine, &postgres::engine, &mysql::engine,
+                                &mysql::mariadb, &trino::engine,    &duckdb::engine};
 
 /// A stray `@` means that a password was not escaped. A driver would take part of it for a host, and print that.
 bool has_unescaped_password(std::string_view url) {

@@ -33,7 +33,7 @@ Status check_types(const Statement& statement, std::size_t outputs,
                    const std::function<Native(std::size_t)>& native_at) {
   if (outputs < statement.type_checks.size()) return source_failure("The result lacks some of its columns.");
   std::size_t output = outputs - statement.type_checks.size();
-  for (const auto& [table, field] : statement.type_checks) {
+  for (const auto& [schema, table, field] : statement.type_checks) {
     if (kind_of(native_at(output++), *field) == kind_of(field->native, *field)) continue;
     return source_failure(fmt::format("A scope reads the column {} of {}, whose type has changed.",
                                       quote(field->name.text()), quote(table->text())));

@@ -33,6 +33,8 @@ struct Capabilities {
   bool has_fixed_decimals = false;
   /// It can measure a distance to a vector in a column of any type, and not only in one of a vector type.
   bool searches_any_column = false;
+  /// It can do so in a list of numbers.
+  bool searches_lists = false;
   /// Its vector index may give up before it has found enough rows.
   bool has_approximate_search = false;
 

@@ -178,6 +178,8 @@ struct CatalogTable {
   /// An extension of the database made it.
   bool of_extension = false;
   RowSecurity row_security;
+  /// Why it has no fields, if the engine says.
+  std::string fault;
   bool operator==(const CatalogTable&) const = default;
 };
 

@@ -57,6 +57,7 @@ const CatalogTable* attach_table(Loader& loader, Resource& resource, const Setti
   if (!table || table->fields.empty()) {
     Suggester suggester(name);
     std::string hint = table ? " It exists, but its columns cannot be read." : "";
+    if (table && !table->fault.empty()) hint += ' ' + table->fault;
     for (const CatalogTable& other : tables.catalog.tables) {
       if (other.name.text() != name) suggester.offer(other.name.text());
       if (!table && other.name.text() == name)

@@ -12,7 +12,8 @@ bool can_read_as(const Field& field, Type type) {
   if (field.stored_as != StoredAs::iso) return is_calendar(type) && (numeric || is_textual(native));
   if (type == Type::interval) return field.type == type || numeric || native == Native::untyped;
   if (type == field.type || native == Native::untyped) return true;
-  if (type == Type::vector) return native == Native::binary || native == Native::json || native == Native::text;
+  if (type == Type::vector)
+    return native == Native::binary || native == Native::json || native == Native::text || native == Native::array;
   if (native == Native::text || native == Native::padded_text) return true;
   if (type == Type::string) return native != Native::binary && native != Native::bits;
   if (type == Type::uuid) return native == Native::binary;

@@ -16,6 +16,8 @@ struct Source {
   const Capabilities* engine = &no_engine;
   /// A file's path, or else the whole URL, which may hold a password.
   std::string address;
+  /// For a file: the settings that its URL gives the engine.
+  std::vector<std::pair<std::string, std::string>> options;
   /// The schemas that the URL names in place of the account's `search_path`.
   std::vector<std::string> schemas;
   /// See `Catalog::encoding`.

@@ -45,8 +45,10 @@ class Dialect {
     bool driver_knows_types = false;
     /// A subquery inside an aggregate may name a step. Otherwise the step is written out there.
     bool names_steps_in_aggregates = true;
-    /// As text, a stored interval is an ISO 8601 duration.
-    bool spells_intervals = false;
+    /// A stored interval in a form that the driver gives as an ISO 8601 duration, if there is one.
+    Pattern spelled_interval = {};
+    /// No column's collation is used.
+    bool texts_compare_as_bytes = false;
     /// If set, a first partition key that keeps the windows of one select from sharing a sort.
     Pattern window_separator = {};
   };
@@ -93,6 +95,10 @@ class Dialect {
   virtual Sql shift(const Sql& time, const Zone& zone, bool to_wall) = 0;
   /// The function of a call, an aggregate or a window, over its written arguments.
   virtual Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments);
+  /// The same over a window. `over` is the whole clause, with a space before it.
+  virtual Sql apply_over(const Function& function, const Node& node, std::span<const Sql> arguments, const Sql& over) {
+    return apply(function, node, arguments).add("$0", over);
+  }
   /// A comparison of the node's arguments, as values.
   virtual Sql test(Operator op, const Node& node, std::span<const Sql> operands);
   /// Whether a test of the column would still run, under other rules, if its type were changed. See `TypeCheck`.
@@ -127,6 +133,9 @@ class Dialect {
   virtual Sql is_unreadable(const Field& field, const Sql& stored);
   /// The text of a JSON member, or its JSON if that is its type. Null where the document is malformed.
   virtual Sql read_member(const Field& field, const Sql& stored) = 0;
+  /// An instant or a date that is stored as a number.
+  virtual Sql read_count(const Field& field, const Sql& stored);
+  [[nodiscard]] virtual Sql is_document(const Field& field, const Sql& stored) const;
   /// Binds dates, times and decimals as their text.
   Sql bind(const Value& value);
   /// `$."a"."b"`.
@@ -137,9 +146,7 @@ class Dialect {
 
  private:
   Sql read_text(const Field& field, const Sql& text);
-  Sql read_count(const Field& field, const Sql& stored);
   [[nodiscard]] Sql read_minor_units(const Field& field, const Sql& stored) const;
-  [[nodiscard]] Sql is_document(const Field& field, const Sql& stored) const;
 };
 
 Sql test_of(Operator op, std::span<const Sql> operands);

@@ -16,6 +16,7 @@ using Binding = std::variant<std::monostate, bool, std::int64_t, double, std::st
 /// A column that a scope reads. Had its type changed since the catalog was read, the database would compare it by other
 /// rules, and might admit other rows. So the driver checks its type before it delivers a row.
 struct TypeCheck {
+  const Identifier* schema = nullptr;
   const Identifier* table = nullptr;
   const Field* field = nullptr;
 };

@@ -113,7 +113,7 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
     return rest.args.size() == 1 ? matches_nothing(term(left)) : comparison(rest, test, selects);
   }
 
-  if (!test.bytewise) return collated_test(node, test.op, selects);
+  if (!test.bytewise || dialect_->traits.texts_compare_as_bytes) return collated_test(node, test.op, selects);
   const ColumnRef* other = stored_column(node.args[1]);
   const bool as_stored = column && other && share_stored_text(*column->field, *other->field);
   std::vector<Sql> operands = as_stored ? std::vector{stored(*column), stored(*other)} : terms(node.args);

@@ -25,10 +25,6 @@ bool is_loose_column(const Expr& expr) {
   return column && is_loose_number(*column->field);
 }
 
-bool has_subquery(const Expr& expr) {
-  return expr && (expr->as<Subquery>() || std::ranges::any_of(expr->args, has_subquery));
-}
-
 /// Parts a join's condition into what reads none of the select's other tables, and the rest.
 std::pair<Expr, Expr> split_own(const Select& select, const Table& joined, const Expr& on) {
   Exprs own;
@@ -129,9 +125,9 @@ Sql Writer::outputs(const Select& select) {
         value = sql("coalesce($0, CAST($1 AS TEXT))", value, stored(*column));
     }
     // Its seconds would not tell a month from 30 days.
-    if (final && column && column->field->native == Native::interval && dialect_->traits.spells_intervals &&
-        i < plan_->columns.size() && !is_compared(select, output))
-      value = sql(dialect_->traits.as_text, stored(*column));
+    if (final && column && column->field->native == Native::interval &&
+        !dialect_->traits.spelled_interval.text().empty() && i < plan_->columns.size() && !is_compared(select, output))
+      value = sql(dialect_->traits.spelled_interval, stored(*column));
     if (final) value = cut(i, std::move(value));
     text.add(i == 0 ? Pattern("$0") : Pattern(", $0"), value);
     if (!final) text.add(" AS c$0", numeral(i));
@@ -143,7 +139,7 @@ Sql Writer::type_checks() {
   Sql text;
   for (const auto& [resource, field] : plan_->scope_columns) {
     if (!dialect_->coerces(*field)) continue;
-    type_checks_.push_back({&resource->table, field});
+    type_checks_.push_back({&resource->schema, &resource->table, field});
     if (dialect_->traits.driver_knows_types) continue;
     text.add(", (SELECT t.$0 FROM $1 AS t WHERE 1 = 0)", Sql::name(field->name, dialect_->traits.quote),
              dialect_->table_name(resource->schema, resource->table));
@@ -213,7 +209,7 @@ Sql Writer::visible_rows(const Select& select, const Table& scoped, const Expr& 
   std::map<std::string, Sql> read;
   walk(select, [&](const Expr& node) {
     const auto* column = node->as<ColumnRef>();
-    if (column && column->table == scoped.id) read.emplace(column->field->name.text(), stored(*column));
+    if (column && column->table == scoped.id) read.emplace(column->field->name.text(), stored_name(*column));
     return true;
   });
   Sql columns = sql("1");

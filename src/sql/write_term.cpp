@@ -83,7 +83,8 @@ Sql Writer::window(const Node& node, const WindowCall& call) {
   if (keys.empty() && call.function->kind == FunctionKind::window) keys.push_back(sql("NULL"));
   if (!keys.empty()) clauses.push_back(sql("ORDER BY $0", Sql::joined(keys, ", ")));
   if (call.preceding) clauses.push_back(sql("ROWS BETWEEN $0 PRECEDING AND CURRENT ROW", Sql::digits(*call.preceding)));
-  return sql("$0 OVER ($1)", dialect_->apply(*call.function, node, terms(args.first(own))), Sql::joined(clauses, " "));
+  return dialect_->apply_over(*call.function, node, terms(args.first(own)),
+                              sql(" OVER ($0)", Sql::joined(clauses, " ")));
 }
 
 Sql Writer::cases(const Node& node) {
@@ -108,10 +109,11 @@ Sql Writer::subquery(const Node& node, const Subquery& query) {
   return sql("($0)", inner);
 }
 
-Sql Writer::stored(const ColumnRef& column) const {
-  return dialect_->column(
-      *column.field, sql("t$0.$1", Sql::digits(column.table), Sql::name(column.field->name, dialect_->traits.quote)));
+Sql Writer::stored_name(const ColumnRef& column) const {
+  return sql("t$0.$1", Sql::digits(column.table), Sql::name(column.field->name, dialect_->traits.quote));
 }
+
+Sql Writer::stored(const ColumnRef& column) const { return dialect_->column(*column.field, stored_name(column)); }
 
 const ColumnRef* Writer::stored_column(const Expr& expr) const {
   const auto* column = expr->as<ColumnRef>();

@@ -45,6 +45,8 @@ class Writer {
   Sql subquery(const Node& node, const Subquery& query);
   Sql constant(const Value& value, Type type);
   [[nodiscard]] Sql stored(const ColumnRef& column) const;
+  /// The same as the table has it, before `Dialect::column`.
+  [[nodiscard]] Sql stored_name(const ColumnRef& column) const;
   /// The column behind a term, where the statement may refer to it as it is stored.
   [[nodiscard]] const ColumnRef* stored_column(const Expr& expr) const;
 

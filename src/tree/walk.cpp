@@ -139,4 +139,8 @@ std::size_t count_windows(const Select& select) {
 
 Expr rewrite(const Expr& expr, const Replacer& replace) { return Rewriter(replace).rewritten(expr); }
 
+bool has_subquery(const Expr& expr) {
+  return expr && (expr->as<Subquery>() || std::ranges::any_of(expr->args, has_subquery));
+}
+
 }  // namespace querygate

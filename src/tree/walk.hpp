@@ -60,4 +60,6 @@ std::size_t count_windows(const Select& select);
 using Replacer = std::function<Expr(const Expr&)>;
 Expr rewrite(const Expr& expr, const Replacer& replace);
 
+bool has_subquery(const Expr& expr);
+
 }  // namespace querygate

@@ -14,4 +14,8 @@ cases:
       group_by: [{column: batch}]
       sort: [{column: batch}]
     rows: [[1, ~1e200], [2, 2]]
-    differs: {mysql: [[1, null], [2, 2]], mariadb: [[1, null], [2, 2]], trino: [[1, Infinity], [2, 2]]}
+    differs:
+      mysql: &null_deviation [[1, null], [2, 2]]
+      mariadb: *null_deviation
+      duckdb: *null_deviation
+      trino: [[1, Infinity], [2, 2]]

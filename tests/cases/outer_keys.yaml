@@ -54,6 +54,7 @@ cases:
             sort: [{column: id}]
             limit: 1
     rows: [1, 2, 3]
+    unsupported: [duckdb]
   a sort by the outer row where it is selected:
     plan:
       select: [{as: it, plan: {resource: items, select: [{outer: price}], sort: [{outer: price}], limit: 1}}]

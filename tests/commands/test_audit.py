@@ -155,7 +155,7 @@ def test_a_recurring_plan_becomes_a_tool_ready_to_paste(shop, values):
     assert rows == [{"invoice_id": 2, "total": 400}, {"invoice_id": 3, "total": 207.5}]
 
     assert paste_tools(shop)["get_invoices"]["parameters"] == {
-        "status": {"type": ["string"]},
+        "status": {"type": ["string"], "enum": ["draft", "sent", "paid", "void"]},
         "total": {"type": "number"},
         "issued_at_from": {"type": "date"},
         "issued_at_to": {"type": "date"},

@@ -209,7 +209,7 @@ def test_access_in_plain_words(shop):
         "  internal_margin: filter (> <), but not select",
         "  hidden: customer_notes",
         "invoice_lines (through relations only)",
-        "  rows: where its invoice is a visible row of invoices",
+        "  rows: where its invoice is a visible row of invoices (where tenant_id = 1)",
     } <= set(lines)
     assert any(line.startswith("  risk in invoices.internal_margin") for line in lines)
 
@@ -243,7 +243,10 @@ def test_access_says_what_is_computed_from_masked_values(shop, role, origin):
     [
         ({"roles": ["admin"]}, "all"),
         ({"roles": [], "tenant_id": 2}, "where tenant_id = 2"),
-        ({"roles": []}, "where tenant_id = the caller's tenant_id (it is missing, so requests are refused)"),
+        (
+            {"roles": []},
+            "where tenant_id = the caller's tenant_id (it is missing or mistyped, so requests are refused)",
+        ),
     ],
 )
 def test_access_settles_tests_of_the_caller(shop, caller, rows):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from model.rig import TABLE_PREFIX
 from model.schema import TABLES
-from support.database import Database
+from support.database import FILE_ENGINES, Database
 from support.servers import Servers
 from support.trino_server import Trino, TrinoDatabase
 
@@ -21,7 +21,7 @@ def new_database(engine, folder, stack):
         stack.callback(server.remove)
         return TrinoDatabase(server)
     servers = stack.enter_context(contextlib.closing(Servers()))
-    database = Database(engine, server=None if engine == "sqlite" else servers[engine], folder=folder)
+    database = Database(engine, server=None if engine in FILE_ENGINES else servers[engine], folder=folder)
     stack.callback(database.drop)
     return database
 

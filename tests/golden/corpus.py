@@ -18,6 +18,7 @@ URLS = {
     "mysql": "mysql://none/none",
     "mariadb": "mysql://none/none",
     "trino": "trino://none/none/none",
+    "duckdb": "duckdb:none.duckdb",
 }
 SHOP = read_data("shop")["tables"]
 

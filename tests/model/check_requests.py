@@ -85,7 +85,12 @@ def same_statement(trial, rig, _other):
     if "error" in one or "error" in two:
         return one if "error" in one else two
     require(MARK not in two["sql"], "a plan's text is in the statement", two)
-    require(one["sql"] == two["sql"], "values changed the statement", changed.plan, two)
+    # DuckDB is told in digits how wide a number may be, and how many rows to give.
+    sizes = r"DECIMAL\(\d+, \d+\)|(LIMIT|OFFSET) \d+"
+    one_sql, two_sql = (
+        re.sub(sizes, "", each["sql"]) if rig.engine == "duckdb" else each["sql"] for each in (one, two)
+    )
+    require(one_sql == two_sql, "values changed the statement", changed.plan, two)
     reply = rig.run(changed)
     accepted(reply)
     return reply

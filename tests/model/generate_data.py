@@ -38,6 +38,12 @@ ODDITIES = {
     },
     "mysql": MYSQL_ODDITIES,
     "mariadb": MYSQL_ODDITIES,
+    "duckdb": {
+        "time": ["'24:00:00'"],
+        "double": ["'NaN'", "'Infinity'", "'-Infinity'", "'5e-324'"],
+        "date": ["'infinity'", "'-infinity'", "'5881580-07-10'", "'5877642-06-25 (BC)'"],
+        "timestamptz": ["'infinity'", "'-infinity'", "'294247-01-09 00:00:00'", "'290309-12-23 (BC) 00:00:00'"],
+    },
     "trino": {
         "double": ["nan()", "infinity()", "-infinity()", "'4.9e-324'"],
         "date": ["'5881580-07-11'", "'-5877641-06-23'"],

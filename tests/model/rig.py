@@ -26,7 +26,8 @@ class Rig:
         for name, fields in TABLES.items():
             table = TABLE_PREFIX + name
             self.database.create_table(table, {column: field.storage for column, field in fields.items()}, key="id")
-            for column in INDEXED.get(name, []):
+            # DuckDB renames no table that has an index.
+            for column in INDEXED.get(name, []) * (self.engine != "duckdb"):
                 self.database.execute(f'CREATE INDEX {name}_by_{column} ON {table} ("{column}")')
 
     @property

@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from support.database import ALL_ENGINES, Database
+from support.database import ALL_ENGINES, FILE_ENGINES, Database
 from support.servers import Servers
 
 from . import trials
@@ -60,7 +60,7 @@ def main():
         servers = stack.enter_context(contextlib.closing(Servers()))
 
         def new_database():
-            server = None if options.engine == "sqlite" else servers[options.engine]
+            server = None if options.engine in FILE_ENGINES else servers[options.engine]
             database = Database(options.engine, server=server, folder=folder)
             stack.callback(database.drop)
             return database

@@ -119,7 +119,7 @@ def test_an_answer_is_the_commands_own(gate, invoices):
     assert answer.to_json() == invoices.run("query", REVENUE, *NORTH).stdout.strip()
     assert gate.run(text, CALLER).rows == gate.run(text.encode(), CALLER).rows == answer.rows
     assert pickle.loads(pickle.dumps(answer)) == answer
-    assert vars(gate.explain(text, CALLER)) == invoices.json("explain", REVENUE, *NORTH)
+    assert vars(gate.explain(text, CALLER)) == invoices.json("explain", REVENUE, *NORTH) | {"settings": {}}
     assert qg.__version__ in cli.run("--version").stdout
 
 

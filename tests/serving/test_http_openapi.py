@@ -29,7 +29,7 @@ def test_the_document_is_public_valid_and_silent_about_the_policy(server):
 
 @pytest.mark.parametrize("examples", [10, pytest.param(50, marks=pytest.mark.slow)])
 def test_schemathesis_passes(serve, shop, tmp_path, examples):
-    server = serve(shop_policy(shop))
+    server = serve(shop_policy(shop, exports={}))
     (tmp_path / "schemathesis.toml").write_text(SETTINGS)
     command = [Path(sys.executable).parent / "schemathesis", "run", f"{server.url}/ai-query/openapi.json"]
     command += ["--url", server.url, "--header", f"Authorization: Bearer {ANN}", "--checks", "all", "--seed", "1"]

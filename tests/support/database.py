@@ -15,29 +15,31 @@ import uuid
 from collections import namedtuple
 from decimal import Decimal
 
+from support import duckdb_file
 from support.servers import DRIVER_ERRORS, missing
 
-ALL_ENGINES = ("sqlite", "postgres", "mysql", "mariadb")
+ALL_ENGINES = ("sqlite", "postgres", "mysql", "mariadb", "duckdb")
+FILE_ENGINES = ("sqlite", "duckdb")
 ENGINES = tuple(os.environ.get("QUERYGATE_ENGINES", "").replace(",", " ").split()) or ALL_ENGINES
 if unknown := set(ENGINES) - set(ALL_ENGINES):
     raise ValueError(f"QUERYGATE_ENGINES names {sorted(unknown)}; the engines are {', '.join(ALL_ENGINES)}")
 
 # Portable type: its spelling in the order of ALL_ENGINES. Any other type goes to the engine as it is written.
 TYPES = {
-    "integer": ("INTEGER", "integer", "int", "int"),
-    "bigint": ("BIGINT", "bigint", "bigint", "bigint"),
-    "decimal": ("DECIMAL(18,4)", "numeric(18,4)", "decimal(18,4)", "decimal(18,4)"),
-    "double": ("REAL", "double precision", "double", "double"),
-    "string": ("TEXT", "text", "varchar(255)", "varchar(255)"),
-    "text": ("TEXT", "text", "longtext", "longtext"),
-    "boolean": ("BOOLEAN", "boolean", "tinyint(1)", "tinyint(1)"),
-    "date": ("DATE", "date", "date", "date"),
-    "datetime": ("DATETIME", "timestamp", "datetime(6)", "datetime(6)"),
-    "timestamptz": ("DATETIME", "timestamptz", "timestamp(6)", "timestamp(6)"),
-    "time": ("TIME", "time", "time(6)", "time(6)"),
-    "uuid": ("UUID", "uuid", "char(36)", "uuid"),
-    "json": ("JSON", "jsonb", "json", "json"),
-    "binary": ("BLOB", "bytea", "longblob", "longblob"),
+    "integer": ("INTEGER", "integer", "int", "int", "INTEGER"),
+    "bigint": ("BIGINT", "bigint", "bigint", "bigint", "BIGINT"),
+    "decimal": ("DECIMAL(18,4)", "numeric(18,4)", "decimal(18,4)", "decimal(18,4)", "DECIMAL(18,4)"),
+    "double": ("REAL", "double precision", "double", "double", "DOUBLE"),
+    "string": ("TEXT", "text", "varchar(255)", "varchar(255)", "VARCHAR"),
+    "text": ("TEXT", "text", "longtext", "longtext", "VARCHAR"),
+    "boolean": ("BOOLEAN", "boolean", "tinyint(1)", "tinyint(1)", "BOOLEAN"),
+    "date": ("DATE", "date", "date", "date", "DATE"),
+    "datetime": ("DATETIME", "timestamp", "datetime(6)", "datetime(6)", "TIMESTAMP"),
+    "timestamptz": ("DATETIME", "timestamptz", "timestamp(6)", "timestamp(6)", "TIMESTAMPTZ"),
+    "time": ("TIME", "time", "time(6)", "time(6)", "TIME"),
+    "uuid": ("UUID", "uuid", "char(36)", "uuid", "UUID"),
+    "json": ("JSON", "jsonb", "json", "json", "JSON"),
+    "binary": ("BLOB", "bytea", "longblob", "longblob", "BLOB"),
 }
 TYPES["number"] = TYPES["double"]
 
@@ -54,16 +56,16 @@ def split_type(portable):
 
 
 class Database:
-    """`url` is what a policy's `source` takes. SQLite needs a `folder`, the other engines a `server`."""
+    """`url` is what a policy's `source` takes. SQLite and DuckDB need a `folder`, the other engines a `server`."""
 
     def __init__(self, engine, *, server=None, folder=None, name=None):
         self.engine = engine
         self.server = server
         self.name = name or f"qg_{secrets.token_hex(6)}"
         self._types = {}
-        if engine == "sqlite":
+        if engine in FILE_ENGINES:
             self.path = folder / f"{self.name}.db"
-            self.url = f"sqlite:{self.path}"
+            self.url = f"{engine}:{self.path}"
         else:
             server.execute(f"CREATE DATABASE {self.name}")
             self.url = server.url(self.name)
@@ -72,6 +74,9 @@ class Database:
     def reconnect(self):
         if self.server:
             self.connection = self.server.connect(self.name)
+        elif self.engine == "duckdb":
+            self.connection = duckdb_file.connect(f"{self.path}.written")
+            self.execute()
         else:
             self.connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
             self.connection.executescript("PRAGMA synchronous = OFF; PRAGMA user_version = 1")
@@ -85,10 +90,12 @@ class Database:
                     f"PostgreSQL's extension {wanted[1]}", "install it, or put micromamba on PATH and run `make test`"
                 )
             self.query(statement)
+        if self.engine == "duckdb":
+            duckdb_file.publish(self.connection, f"{self.path}.written", self.path)
 
     def query(self, sql, parameters=None):
         """Rows as tuples. Placeholders are the Python driver's own: `?` on SQLite, otherwise `%s`."""
-        cursor = self.connection.cursor()
+        cursor = self.connection if self.engine == "duckdb" else self.connection.cursor()
         cursor.execute(sql, *([parameters] if parameters else []))
         return list(cursor.fetchall()) if cursor.description else []
 
@@ -107,6 +114,9 @@ class Database:
         listed = ([row.get(column) for column in types] if isinstance(row, dict) else row for row in rows)
         values = [[self._stored(*pair) for pair in zip(row, types.values(), strict=True)] for row in listed]
         if not values:
+            return
+        if self.engine == "duckdb":
+            self.execute(duckdb_file.insertion(quoted(name), values))
             return
         table, marks = (quoted(name).replace("%", "%%"), "%s") if self.server else (quoted(name), "?")
         self.execute("BEGIN")
@@ -138,8 +148,9 @@ class Database:
     def drop(self):
         with contextlib.suppress(*DRIVER_ERRORS):
             self.connection.close()
-        if self.engine == "sqlite":
-            self.path.unlink(missing_ok=True)
+        if self.engine in FILE_ENGINES:
+            for file in self.path.parent.glob(f"{self.path.name}*"):
+                file.unlink()
         elif self.engine == "postgres":
             self.server.execute(f"DROP DATABASE {self.name} WITH (FORCE)")
         else:

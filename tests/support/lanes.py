@@ -7,7 +7,7 @@ engine's mark. A test that needs no database server is in the lane `sqlite`, and
 import pytest
 
 # Trino is first because it takes longest to start.
-SERVER_LANES = ("trino", "postgres", "mysql", "mariadb")
+ENGINE_LANES = ("trino", "duckdb", "postgres", "mysql", "mariadb")
 FIXTURE_MARKS = {
     "trino_server": "trino",
     "turnstile": "postgres",
@@ -20,7 +20,7 @@ FIXTURE_MARKS = {
 }
 NOT_QUICK = ("client", "concurrent", "lengthy", "slow")
 MARKS = {
-    **{engine: f"needs a {engine} server" for engine in SERVER_LANES},
+    **{engine: f"needs {engine}" for engine in ENGINE_LANES},
     "sqlite": "needs no database server",
     "client": "needs a browser or Node.js",
     "concurrent": "several threads run in querygate; `make full` adds ThreadSanitizer",
@@ -39,7 +39,7 @@ def engines_in(parameter):
         return engines_in(parameter.engine)
     if isinstance(parameter, tuple):
         return {engine for part in parameter for engine in engines_in(part)}
-    return {parameter} if isinstance(parameter, str) and parameter in SERVER_LANES else set()
+    return {parameter} if isinstance(parameter, str) and parameter in ENGINE_LANES else set()
 
 
 def marks_of(item):
@@ -48,7 +48,7 @@ def marks_of(item):
     # The golden tests name engines only to say whose SQL is written.
     if hasattr(item, "callspec") and item.path.parent.name != "golden":
         marks |= engines_in(tuple(item.callspec.params.values()))
-    if marks.isdisjoint(SERVER_LANES):
+    if marks.isdisjoint(ENGINE_LANES):
         marks |= {"sqlite", "quick"} if marks.isdisjoint(NOT_QUICK) else {"sqlite"}
     return marks
 
@@ -59,12 +59,12 @@ def pytest_itemcollected(item):
     marks = marks_of(item)
     for name in marks & set(MARKS):
         item.add_marker(name)
-    item.add_marker(pytest.mark.xdist_group(next((lane for lane in SERVER_LANES if lane in marks), item.path.stem)))
+    item.add_marker(pytest.mark.xdist_group(next((lane for lane in ENGINE_LANES if lane in marks), item.path.stem)))
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     """The workers start on the longest lanes, and so finish together."""
     if hasattr(config, "workerinput"):
-        order = [*SERVER_LANES, "client", "lengthy", "sqlite"]
+        order = [*ENGINE_LANES, "client", "lengthy", "sqlite"]
         items.sort(key=lambda item: next(at for at, name in enumerate(order) if item.get_closest_marker(name)))

@@ -4,7 +4,7 @@ import secrets
 
 import pytest
 
-from support.database import ENGINES, Database, quoted
+from support.database import ENGINES, FILE_ENGINES, Database, quoted
 
 LAYOUTS = [(engine, "database") for engine in ENGINES] + [("postgres", "schema")] * ("postgres" in ENGINES)
 
@@ -28,7 +28,7 @@ class Tenants:
     def __init__(self, home, kind, folder):
         self.home, self.kind, self.folder, self.engine = home, kind, folder, home.engine
         self.prefix = f"t{secrets.token_hex(4)}_"
-        self.suffix = ".db" if self.engine == "sqlite" else ""
+        self.suffix = ".db" if self.engine in FILE_ENGINES else ""
         self.places = {}
 
     def add(self, key):
@@ -43,7 +43,7 @@ class Tenants:
         self.places.pop(key).drop()
 
     def source(self, sample, attribute="tenant", **settings):
-        url = f"sqlite:{self.folder}/" if self.engine == "sqlite" else self.home.url
+        url = f"{self.engine}:{self.folder}/" if self.engine in FILE_ENGINES else self.home.url
         layout = {self.kind: f"{self.prefix}{{{attribute}}}{self.suffix}", "sample": {attribute: sample}}
         return {"url": url, "per_caller": layout} | settings
 

@@ -42,7 +42,7 @@ def add_items(database):
 def add_slow(database):
     """A view over `items` that gives no row for a minute or more."""
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
-    wait = {"sqlite": f"({endless}) = 0", "postgres": "pg_sleep(60 + id) IS NULL"}
+    wait = {"sqlite": f"({endless}) = 0", "duckdb": f"({endless}) = 0", "postgres": "pg_sleep(60 + id) IS NULL"}
     database.execute(
         f"CREATE VIEW slow AS SELECT id FROM items WHERE {wait.get(database.engine, 'sleep(60 + id) = 2')}"
     )

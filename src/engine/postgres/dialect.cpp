@@ -25,7 +25,7 @@ constexpr Dialect::Traits postgres_traits{
     .is_json = "pg_input_is_valid($0, 'jsonb')",
     .matches = "CAST($0 AS text) COLLATE \"C\" ~ $1",
     .without_matches = "regexp_replace($0, $1, '', 'g')",
-    .spells_intervals = true,
+    .spelled_interval = "CAST($0 AS text)",
 };
 
 Pattern postgres_cast(const Value& value, Type type) {

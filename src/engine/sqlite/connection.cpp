@@ -178,7 +178,7 @@ class SqliteConnection final : public Connection {
   Status check_declared_types(const Statement& statement) {
     const std::vector<TypeCheck>& checks = statement.type_checks;
     return check_types(statement, checks.size(), [&](std::size_t i) {
-      const auto& [table, field] = checks[i];
+      const auto& [schema, table, field] = checks[i];
       auto key = std::pair(table->text(), field->name.text());
       if (const auto known = natives_.find(key); known != natives_.end()) return known->second;
       const Native native = sqlite_native_of(*this, *table, field->name);

@@ -2,6 +2,8 @@
 
 import json
 
+from support.database import FILE_ENGINES
+
 from ..values import Doubtful
 from .schema import ENUMS, FIELDS, NAMES, STAGE_LIST, TENANT_IDS
 from .views import table_of
@@ -23,6 +25,9 @@ def stored_row(row):
 
 def index_statements(engine, name, table):
     indexes = [("UNIQUE INDEX", "code"), *(("INDEX", column) for column in table.indexed)]
+    # DuckDB alters no table that has an index.
+    if engine == "duckdb":
+        return []
     if engine in ("sqlite", "postgres"):
         return [f"CREATE {kind} {name}_by_{column} ON {table_of(name)} ({column})" for kind, column in indexes]
     # Statistics that change in the background would keep a failure from repeating.
@@ -56,13 +61,13 @@ def altering(engine, name, column, how, types):
     table = table_of(name)
     if how == "renamed":
         return [f"ALTER TABLE {table} RENAME COLUMN {column} TO renamed"]
-    if how == "dropped" and engine != "sqlite":
+    if how == "dropped" and engine not in FILE_ENGINES:
         return [f"ALTER TABLE {table} DROP COLUMN {column}"]
     if engine == "postgres":
         return [f"ALTER TABLE {table} ALTER COLUMN {column} TYPE text"]
-    if engine != "sqlite":
+    if engine not in FILE_ENGINES:
         return [f"ALTER TABLE {table} MODIFY {column} varchar(40)"]
-    # SQLite's migrations copy the table.
+    # SQLite's migrations copy the table, and so must DuckDB's for a key.
     kept = {each: kind for each, kind in (types | {column: "TEXT"}).items() if how != "dropped" or each != column}
     columns = ", ".join([*(f"{each} {kind}" for each, kind in kept.items()), *["PRIMARY KEY (id)"] * ("id" in kept)])
     copy = [f"CREATE TABLE copied ({columns})", f"INSERT INTO copied SELECT {', '.join(kept)} FROM {table}"]

@@ -18,7 +18,8 @@ TITLES = [*NOTES, "são", "SAO", "ОМСК", "ΟΔΟΣ", "ÉVORA", "évora", "5 
 # As the database's enum declares them, which is not the order of the alphabet.
 STAGES = ["new", "active", "review", "done"]
 STAGE_LIST = ", ".join(f"'{stage}'" for stage in STAGES)
-ENUMS = {"sqlite": "TEXT", "postgres": "untidy_stage", "mysql": f"enum({STAGE_LIST})", "mariadb": f"enum({STAGE_LIST})"}
+ENUMS = {"sqlite": "TEXT", "postgres": "untidy_stage"}
+ENUMS |= dict.fromkeys(["mysql", "mariadb", "duckdb"], f"enum({STAGE_LIST})")
 LEVEL = Field("int", "integer", [0, 1, 1, 2, 3, 5])
 
 FIELDS = {
@@ -72,6 +73,7 @@ TEXTS = {
     "postgres": {"text": exact, 'varchar(40) COLLATE "C"': exact, "text COLLATE caseless": loose, "citext": loose},
     "mysql": MYSQL_TEXTS | {"varchar(40) COLLATE utf8mb4_0900_bin": exact},
     "mariadb": MYSQL_TEXTS | {"varchar(40) COLLATE utf8mb4_nopad_bin": exact},
+    "duckdb": {"VARCHAR": exact, "VARCHAR COLLATE NOCASE": loose, "VARCHAR COLLATE NOACCENT": loose},
 }
 CLIENT_COLLATIONS = ["utf8mb4_unicode_ci", "utf8mb4_general_ci", "utf8mb4_bin"]
 
@@ -89,6 +91,7 @@ DOUBTFUL_CELLS = {
     "sqlite": dict.fromkeys(["parent_id", "tenant", "amount"], BLANKS)
     | {"level": WORDS, "grade": WORDS, "due": NO_DATES, "deleted_at": NO_DATES},
     "postgres": {"grade": WORDS},
+    "duckdb": {"grade": WORDS},
     "mysql": MYSQL_CELLS,
     "mariadb": MYSQL_CELLS,
 }

@@ -62,8 +62,10 @@ src/gate/cursor.cpp:
   a cursor serves any plan:
     change: {"sha256(«plan.dump()» +": "std::string()"}
     tests: ["limits: a cursor of another plan"]
+
+src/gate/seal.cpp:
   a cursor's seal is not checked:
-    change: {"!run_siv(false, owner, tag, text)": "(@, text = \"[2, null]\", false)"}
+    change: {"!run_siv(false, *this, tag, text)": "(@, text = \"[2, null]\", false)"}
     tests: ["limits: a sealed cursor of another tenant"]
 
 src/gate/pipeline.cpp:
@@ -77,7 +79,7 @@ src/gate/pipeline.cpp:
     change: {"; «!audited»)": "false"}
     tests: [test_12_no_rows_without_an_audit_record]
   a refusal is not audited:
-    change: {"runtime_->audit->append(event)": "event.error ? Status(Done{}) : @"}
+    change: {"return «runtime_->audit->append(event)»": "event.error ? Status(Done{}) : @"}
     tests: [test_17_every_request_has_one_final_record]
   no cost guard:
     change: {"*cost <= max_cost": "true"}
@@ -92,9 +94,9 @@ src/gate/audit_file.cpp:
     change: {"S_IRUSR | S_IWUSR": "0644"}
     tests: [test_the_file_is_private]
 
-src/gate/answer.cpp:
+src/export/csv.cpp:
   a formula stays one in CSV:
-    change: {"if («is_formula» &&": "false"}
+    change: {"guarded = «looks_like_formula(text)»": "false"}
     tests: [test_csv_is_safe_to_open_in_a_spreadsheet]
 
 src/value/error.cpp:
