@@ -9,19 +9,19 @@ from functools import partial
 from pathlib import Path
 
 from evaluation.databases import Engine
-from speed import growth, http_rate, library, peers, tpch
+from speed import growth, http_rate, library, peers, tpch, tpch_duckdb
 from speed.chart import draw
 from speed.figure import HEADING, Figure
 from speed.usual_work import Shop
 
-PARTS = ("library", "http", "peers", "growth", "tpch")
+PARTS = ("library", "http", "peers", "growth", "tpch", "tpch-duckdb")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--tpch", type=Path, help="a folder with TPC-H's schema.sql and questions.jsonl")
-    parser.add_argument("--scale", type=float, default=0.1, help="TPC-H's scale factor")
+    parser.add_argument("--scale", type=float, default=0.1, help="TPC-H's scale factor; DuckDB gets ten times it")
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     options = parser.parse_args()
     figures: list[Figure] = []
@@ -35,10 +35,11 @@ def main() -> None:
             "peers": partial(peers.measure, shops),
             "growth": partial(growth.measure, engines[1], shops[1]),
             "tpch": partial(tpch.measure, engines[1], options.tpch, options.scale),
+            "tpch-duckdb": partial(tpch_duckdb.measure, folder, options.tpch, options.scale * 10),
         }
         print(HEADING, flush=True)
         for name in options.only:
-            if name == "tpch" and not options.tpch:
+            if name.startswith("tpch") and not options.tpch:
                 print("TPC-H was not measured: name the folder of its queries with --tpch.", file=sys.stderr)
                 continue
             for figure in parts[name]():

@@ -37,12 +37,16 @@ struct Capabilities {
   bool searches_lists = false;
   /// Its vector index may give up before it has found enough rows.
   bool has_approximate_search = false;
+  /// It finds rows through indexes. Otherwise it scans, and joins by hashing.
+  bool uses_indexes = true;
 
   // What loading, drafting and checking a policy ask.
   /// A source is a file that this process reads, and not a server.
   bool is_file = false;
   /// A column may hold values of any type, and columns of any two types can be compared.
   bool has_loose_types = false;
+  /// A struct or a list has members that a policy or a plan can name, as a JSON column has.
+  bool has_structs = false;
   bool ignores_case_of_names = false;
   /// A table's name always needs its schema, since sessions search none.
   bool needs_schema = false;

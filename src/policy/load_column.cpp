@@ -59,7 +59,7 @@ void load_storage(Field& field, const Setting& setting, const Capabilities& engi
   }
 }
 
-Field* own_field(Resource& resource, const Setting& setting) {
+Field* own_field(Resource& resource, const Setting& setting, const Capabilities& engine) {
   const Setting from = setting["from"];
   const Field* found = find_field(resource, from.text(setting.key()), from ? from : setting);
   if (!found) return nullptr;
@@ -73,7 +73,9 @@ Field* own_field(Resource& resource, const Setting& setting) {
                  "A JSON field needs from, the column, and path, a list of keys without quotes or backslashes.");
     return nullptr;
   }
-  if (found->native != Native::json && found->native != Native::text && found->native != Native::untyped) {
+  const bool is_struct = found->native == Native::array && engine.has_structs;
+  if (found->native != Native::json && found->native != Native::text && found->native != Native::untyped &&
+      !is_struct) {
     from.fail("type_does_not_fit", fmt::format("{} holds neither JSON nor text.", quote(found->name.text())));
   }
   return &resource.fields.emplace_back(std::move(member));
@@ -210,7 +212,7 @@ void load_columns(Loader& loader, Resource& resource, const Setting& resource_se
                    "groupable",    "groupable_by", "aggregatable", "computable",  "redact",
                    "visible_when", "dimensions",   "embedder",     "mask",        "filter_values",
                    "variants",     "minor_units",  "any_key",      "synonyms"});
-    Field* field = own_field(resource, setting);
+    Field* field = own_field(resource, setting, loader.policy.engine_of(resource));
     if (!field) continue;
     load_storage(*field, setting, loader.policy.engine_of(resource));
     Column column = describe_column(loader, resource, setting);

@@ -47,6 +47,7 @@ class Dialect {
     bool names_steps_in_aggregates = true;
     /// A stored interval in a form that the driver gives as an ISO 8601 duration, if there is one.
     Pattern spelled_interval = {};
+    Pattern uuid_as_text = "$0";
     /// No column's collation is used.
     bool texts_compare_as_bytes = false;
     /// If set, a first partition key that keeps the windows of one select from sharing a sort.

@@ -15,6 +15,11 @@ constexpr std::size_t longest_chain = 64;
 
 const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
 
+bool holds_any_uuid_spelling(const Field& field) {
+  return field.type == Type::uuid &&
+         (field.loose || (is_textual(field.native) && field.width != 32 && field.width != 36));
+}
+
 /// Whether two columns are equal exactly when what they store is, so that a join can use their indexes.
 bool stored_alike(const Field& a, const Field& b) {
   if (a.collation != b.collation || a.lacks_operators || b.lacks_operators) return false;
@@ -131,10 +136,10 @@ Sql Writer::collated_test(const Node& node, Operator op, bool selects) {
   if (column && other && op == Operator::equal && stored_alike(*column->field, *other->field)) {
     const Field& a = *column->field;
     const Field& b = *other->field;
-    // Without a foreign key between them, nothing makes two loosely typed tables spell a uuid alike.
-    if (!a.loose || a.type != Type::uuid || b.type != Type::uuid || a.refers || b.refers)
-      return dialect_->same_stored(a, b, stored(*column), stored(*other));
-    if (selects) return same_uuid(*column, *other);
+    // Without a foreign key between them, nothing makes two such columns spell a uuid alike.
+    const bool may_differ = a.type == b.type && (holds_any_uuid_spelling(a) || holds_any_uuid_spelling(b));
+    if (!may_differ || a.refers || b.refers) return dialect_->same_stored(a, b, stored(*column), stored(*other));
+    if (selects && dialect_->engine.uses_indexes) return same_uuid(*column, *other);
   }
   if (!selects) return dialect_->test(op, node, terms(node.args));
   Sql guards;

@@ -68,10 +68,12 @@ Sql Writer::uuid_narrowing(std::span<const Expr> values, const ColumnRef& column
 // Said from both sides, so that either table's index can serve.
 Sql Writer::same_uuid(const ColumnRef& column, const ColumnRef& other) {
   const auto among_forms = [&](const ColumnRef& sought, const ColumnRef& known) {
-    const Sql uuid = dialect_->read(*known.field, stored(known));
+    const Sql uuid = sql(dialect_->traits.uuid_as_text, dialect_->read(*known.field, stored(known)));
     const Sql digits = sql("replace($0, '-', '')", uuid);
-    return sql("$0 IN ($1, upper($1), $2, upper($2), $3)", stored(sought), uuid, digits,
-               sql("CASE WHEN $0 NOTNULL THEN $1 END", uuid, sql(dialect_->traits.from_hex, digits)));
+    Sql forms = sql("$0, upper($0), $1, upper($1)", uuid, digits);
+    if (sought.field->loose)
+      forms.add(", CASE WHEN $0 NOTNULL THEN $1 END", uuid, sql(dialect_->traits.from_hex, digits));
+    return sql("$0 IN ($1)", stored(sought), forms);
   };
   return sql("$0 AND $1", among_forms(column, other), among_forms(other, column));
 }

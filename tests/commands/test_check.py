@@ -133,7 +133,7 @@ def test_risks_that_come_from_the_catalog(database, tmp_path):
     ]
     settings |= {"caller": {"tenant_id": "integer"}, "limits": {"max_cost": 1000}}
     settings["resources"]["teams"]["scope"] = OWN_TENANT
-    code = "no_cost_estimate" if database.engine == "sqlite" else "cost_estimate"
+    code = "cost_estimate" if database.server else "no_cost_estimate"
     assert f"querygate.yaml: {code}: " in check(tmp_path, settings).stdout
 
 

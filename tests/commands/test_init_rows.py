@@ -87,8 +87,9 @@ def test_a_row_with_several_optional_owners(database, driver):
         "INSERT INTO invoices VALUES (1, 1), (2, 2)",
         "INSERT INTO colours VALUES (1)",
         "INSERT INTO subscriptions VALUES (1, 1), (2, 2)",
-        """INSERT INTO fees VALUES (1, 1, NULL, 1, NULL), (2, NULL, 1, NULL, NULL), (3, 1, 1, NULL, 1),
+        """INSERT INTO fees VALUES (1, 1, NULL, 1, NULL), (2, NULL, 1, NULL, NULL),
            (4, 2, NULL, NULL, NULL), (5, NULL, 2, NULL, NULL), (6, 1, 2, NULL, NULL), (7, NULL, NULL, 1, NULL)""",
+        "INSERT INTO fees VALUES (3, 1, 1, NULL, 1)",
         "INSERT INTO taxes VALUES (1, 2), (2, 5), (3, 6)",
     )
     load_draft(driver, database)

@@ -51,7 +51,7 @@ def shop(engine, new_module_database, module_driver):
         "INSERT INTO line VALUES (1, 1, 2, 10), (2, 2, 1, 20), (3, 2, 1, 30)",
         """CREATE VIEW "Paid" AS SELECT "Number", "Due Date" FROM "Order" WHERE "select" <> 'new'""",
     )
-    if engine == "postgres":
+    if engine in ("postgres", "duckdb"):
         database.execute(
             """COMMENT ON TABLE "Order" IS 'Bestellungen für Kunden'""",
             """COMMENT ON COLUMN "Order"."Due Date" IS 'When: it''s # due'""",

@@ -16,6 +16,7 @@ MYSQL_TEXTS = [
 ]
 TEXTS = {
     "sqlite": ["TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM"],
+    "duckdb": ["VARCHAR", "VARCHAR COLLATE NOCASE", "VARCHAR COLLATE NOACCENT"],
     "postgres": ["text", 'varchar(20) COLLATE "C"', "text COLLATE loose", "citext"],
     "mysql": [*MYSQL_TEXTS, "varchar(20) COLLATE utf8mb4_0900_ai_ci"],
     "mariadb": [*MYSQL_TEXTS, "varchar(20) COLLATE utf8mb4_uca1400_ai_ci"],

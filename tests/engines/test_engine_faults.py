@@ -225,9 +225,9 @@ def test_a_statement_that_fails_after_some_rows_gives_none(engine, new_database,
     plan = select("fragile", "id", "n", limit=1000)
     refusal = driver.run(plan)
     assert refusal.get("error") == "unavailable" and "rows" not in refusal
-    assert "out of range" in refusal["detail"] or "overflow" in refusal["detail"]
-    # Had the engine computed every row before it sent one, this would fail too.
-    assert len(driver.rows(plan | {"limit": 998})) == 998
+    assert "out of range" in refusal["detail"].lower() or "overflow" in refusal["detail"]
+    # Had the engine computed every row before it sent one, this would fail too. DuckDB computes 2,048 at a time.
+    assert engine == "duckdb" or len(driver.rows(plan | {"limit": 998})) == 998
 
 
 def test_a_sqlite_writer_that_died_in_mid_commit_shows_no_uncommitted_row(new_database, driver):

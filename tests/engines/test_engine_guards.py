@@ -104,6 +104,8 @@ def test_the_server_enforces_the_timeout_when_querygate_is_gone(server_engine, n
 
 
 def test_waiting_for_a_lock_counts_as_time(database, driver):
+    if database.engine == "duckdb":
+        pytest.skip("nothing can lock a file that DuckDB has open")
     driver.load(policy(database.url, add_items(database)), check=True)
     lock, unlock = {
         "sqlite": (["BEGIN EXCLUSIVE"], "ROLLBACK"),
@@ -146,6 +148,8 @@ def test_the_servers_own_timeout_follows_each_request(server_engine, new_databas
 
 def test_memory_follows_the_cap_and_not_the_table(database, tmp_path):
     """The row cap admits all 60 MB of the view; the byte budget admits 256 kB."""
+    if database.engine == "duckdb":
+        pytest.skip("DuckDB sorts in this process, within its own memory_limit")
     resources = add_items(database) | add_wide(database, digits=4, width=6000)
     # AddressSanitizer would otherwise hold on to what was freed.
     with Driver(tmp_path, env={"ASAN_OPTIONS": "quarantine_size_mb=1"}) as driver:

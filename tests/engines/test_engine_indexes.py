@@ -61,6 +61,8 @@ NOW = "2024-01-08T12:00:00Z"
 
 @pytest.fixture(scope="module")
 def events(engine, new_module_database, module_driver):
+    if engine == "duckdb":
+        pytest.skip("DuckDB scans, and skips row groups and partitions")
     database = new_module_database(engine)
     types = {name: kind for name, (kind, _) in COLUMNS.items()}
     if engine == "postgres":

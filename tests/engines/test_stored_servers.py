@@ -29,13 +29,12 @@ def matching(driver, operator, value):
     return values(driver, "id", filters=where("v", operator, value), sort=[ID])
 
 
-def test_a_uuid_without_hyphens_is_read_filtered_and_joined(database, driver):
+@pytest.mark.parametrize(("bare", "whole"), [("char(32)", "char(36)"), ("varchar(40)", "varchar(40)")])
+def test_a_uuid_without_hyphens_is_read_filtered_and_joined(database, driver, bare, whole):
     uuid = "1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed"
-    database.create_table(
-        "t", {"id": "integer", "v": "char(32)"}, [(0, uuid.replace("-", "")), (1, "a" * 32)], key="id"
-    )
-    database.create_table("bare", {"v": "char(32)", "n": "integer"}, [(uuid.replace("-", ""), 1)], key="v")
-    database.create_table("whole", {"v": "char(36)", "n": "integer"}, [(uuid, 2)], key="v")
+    database.create_table("t", {"id": "integer", "v": bare}, [(0, uuid.replace("-", "")), (1, "a" * 32)], key="id")
+    database.create_table("bare", {"v": bare, "n": "integer"}, [(uuid.replace("-", ""), 1)], key="v")
+    database.create_table("whole", {"v": whole, "n": "integer"}, [(uuid, 2)], key="v")
     typed = {"v": {"type": "uuid"}}
     relations = {name: {"resource": name, "match": {"v": "v"}} for name in ("bare", "whole")}
     resources = {"t": resource("id", typed, relations=relations), "bare": resource("n"), "whole": resource("n", typed)}

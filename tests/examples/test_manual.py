@@ -15,7 +15,13 @@ from support.invoices import NORTH, Invoices, copy_example
 from support.manual import DOCS, REFERENCES, documented_functions, examples, page
 
 EXAMPLES = [example for name in [*REFERENCES, "laravel"] for example in examples(name)]
-ENGINE_NAMES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL", "mariadb": "MariaDB"}
+ENGINE_NAMES = {
+    "sqlite": "SQLite",
+    "postgres": "PostgreSQL",
+    "mysql": "MySQL",
+    "mariadb": "MariaDB",
+    "duckdb": "DuckDB",
+}
 FUNCTION_HEADINGS = {"Aggregates": "Aggregates", "Window": "Window functions", "Other": "Functions of one row"}
 
 

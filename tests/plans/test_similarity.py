@@ -15,6 +15,7 @@ from support.workloads import account, eventually
 # Not a multiple of any vector register's width.
 DIMENSIONS = 19
 FORMS = [(engine, storage) for engine in ENGINES for storage in STORAGES[engine]]
+IN_THE_ENGINE = [("postgres", "vector"), ("duckdb", "vector"), ("duckdb", "FLOAT[]")]
 
 
 def vector_of(text):
@@ -120,7 +121,7 @@ def test_a_named_tool_takes_the_text_the_floor_and_the_limit(agent, base):
 
 
 def test_a_scan_in_the_gate_is_bounded(agent, base, notes):
-    in_the_engine = notes.engine == "sqlite" or (notes.engine, notes.storage) == ("postgres", "vector")
+    in_the_engine = notes.engine == "sqlite" or (notes.engine, notes.storage) in IN_THE_ENGINE
     candidates = len(nearest("a")) + 1
     agent.load(base, limits={"max_vector_scan": candidates})
     check(agent.driver.run(search("a"), CLERK), nearest("a"), truncated=False)
@@ -134,6 +135,10 @@ def test_a_stored_vector_of_the_wrong_size_fails_only_its_own_tenant(driver, new
     Agent(driver, create_notes(new_database(engine), storage, DIMENSIONS, [*ROWS, (93, 2, [1, 2, 3])])).load(base)
     check(driver.run(search("a"), CLERK), nearest("a"), truncated=False)
     failure = driver.run(search("a"), OTHER_TENANT)
+    if storage == "FLOAT[]":
+        # In the engine, such a list has no distance.
+        check(failure, nearest("a", 2), truncated=False)
+        return
     assert failure["error"] == "unavailable" and "has 3 dimensions, and the policy says 19" in failure["detail"]
 
 

@@ -8,6 +8,7 @@ import yaml
 
 from support.cli import run
 from support.serving import shop_policy, soon, token, write_policy
+from support.database import FILE_ENGINES
 from support.tenants import Schema, Tenants
 from support.workloads import eventually, policy, resource, select, told_to_agent, where
 
@@ -129,6 +130,9 @@ def test_a_tenants_enum_labels_and_comments_reach_nobody_else(tenants, driver):
             place.execute(f"CREATE TYPE label AS ENUM {labels}", "CREATE DOMAIN state AS label")
             place.execute("CREATE TABLE notes (id int PRIMARY KEY, body state)")
             place.execute("COMMENT ON COLUMN notes.body IS 'remark'" if key == "a" else "SELECT 1")
+        elif tenants.engine == "duckdb":
+            place.execute(f"CREATE TABLE notes (id int PRIMARY KEY, body enum{labels})")
+            place.execute(f"COMMENT ON COLUMN notes.body IS 'remark_{key}'")
         else:
             place.execute(f"CREATE TABLE notes (id int PRIMARY KEY, body enum{labels} COMMENT 'remark_{key}')")
         place.execute("INSERT INTO notes VALUES (1, 'open')")
@@ -141,7 +145,7 @@ def test_a_tenants_enum_labels_and_comments_reach_nobody_else(tenants, driver):
 
 
 def test_a_resource_with_its_own_schema_is_shared_and_no_tenant(tenants, driver):
-    if tenants.engine == "sqlite" or (tenants.engine, tenants.kind) == ("postgres", "database"):
+    if tenants.engine in FILE_ENGINES or (tenants.engine, tenants.kind) == ("postgres", "database"):
         pytest.skip("a session reads one database")
     for key in ("a", "b", "common", "archive"):
         fill(tenants.add(key), f"of {key}")
@@ -159,11 +163,11 @@ def test_a_bare_name_reaches_nothing_of_the_system_or_the_application(two, drive
     fill(two.home, "of the application")
     source = two.source("a", url=two.home.url)
     own = f"{two.prefix}a{two.suffix}"
-    if two.engine == "sqlite":
+    if two.engine in FILE_ENGINES:
         home = two.folder / "main.db"
         home.write_bytes(two.home.path.read_bytes())
         (two.folder / "link.db").symlink_to(two.places["b"].path)
-        source["url"] = f"sqlite:{home}"
+        source["url"] = f"{two.engine}:{home}"
     if two.kind == "schema":
         for name in ("auth", "kept"):
             fill(Schema(two.home, name), "of the host").connection.close()
@@ -201,7 +205,7 @@ def test_all_tenants_together_have_no_more_connections_than_the_pool(tenants, dr
     assert [read(driver, key) for key in "abcdeedcba"] == [[f"of {key}"] for key in "abcdeedcba"]
 
     def connections():
-        if tenants.engine == "sqlite":
+        if tenants.engine in FILE_ENGINES:
             files = Path(f"/proc/{driver.process.pid}/fd").iterdir()
             return sum(file.resolve().parent == tenants.folder for file in files)
         if tenants.kind == "schema":

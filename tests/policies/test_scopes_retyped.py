@@ -13,6 +13,8 @@ def retype(database, table, column, portable):
     native = database.native_type(portable)
     if database.engine == "postgres":
         database.execute(f"ALTER TABLE {table} ALTER {column} TYPE {native} USING {column}::text::{native}")
+    elif database.engine == "duckdb":
+        database.execute(f"ALTER TABLE {table} ALTER {column} TYPE {native}")
     elif database.engine == "sqlite":
         database.execute(
             f"ALTER TABLE {table} RENAME {column} TO earlier",

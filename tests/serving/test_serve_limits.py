@@ -108,7 +108,7 @@ def test_a_timeout_is_504_and_ends_the_statement(serve, database):
     policy["resources"] |= add_items(database) | add_slow(database)
     server = serve(policy)
     assert server.query(resource="slow").refusal == (504, "timeout")
-    assert database.engine == "sqlite" or soon(lambda: not busy(database))
+    assert not database.server or soon(lambda: not busy(database))
     assert soon(lambda: server.query().status == 200)
 
 

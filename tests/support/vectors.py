@@ -8,6 +8,7 @@ STORAGES = {
     "postgres": ["vector", "binary", "json"],
     "mysql": ["vector", "binary", "json"],
     "mariadb": ["binary", "json"],
+    "duckdb": ["vector", "FLOAT[]", "binary", "json"],
 }
 
 
@@ -19,12 +20,12 @@ def stored(vector, storage):
 
 def create_notes(database, storage, dimensions, rows):
     """A row is an id, a tenant and a vector. The topic says if the id is `even` or `odd`; every tenth is deleted."""
-    native = f"vector({dimensions})"
+    native = f"FLOAT[{dimensions}]" if database.engine == "duckdb" else f"vector({dimensions})"
     if (storage, database.engine) == ("vector", "mysql"):
         # PyMySQL sends bytes as a string, which that type does not take.
         create_notes(database, "binary", dimensions, rows).execute(f"ALTER TABLE notes MODIFY embedding {native}")
         return database
-    if storage == "vector":
+    if (storage, database.engine) == ("vector", "postgres"):
         database.execute("CREATE EXTENSION vector")
     columns = {"id": "integer", "tenant_id": "integer", "topic": "string", "deleted": "boolean"}
     columns["embedding"] = native if storage == "vector" else storage

@@ -95,6 +95,21 @@ void add_constraint(CatalogTable& table, TextRow& row) {
   if (row[2] == "FOREIGN KEY") table.foreign_keys.push_back({names_in(row[3]), row[0], row[4], names_in(row[5])});
 }
 
+/// An index lists its terms as they were written. One that is no column makes no key.
+void add_unique_index(CatalogTable& table, TextRow& row) {
+  std::vector<std::string> key;
+  for (const std::string& term : names_in(row[2])) {
+    const auto field = std::ranges::find_if(table.fields, [&](const Field& each) {
+      const std::string& name = each.name.text();
+      return same_ignoring_case(term, quoted_name(name, '"')) ||
+             (!contains(term, "(") && same_ignoring_case(term, name));
+    });
+    if (field == table.fields.end()) return;
+    key.push_back(field->name.text());
+  }
+  if (!key.empty()) table.unique_keys.push_back(std::move(key));
+}
+
 }  // namespace
 
 Result<Catalog> read_duckdb_catalog(Connection& connection, const std::map<std::string, std::string>& faults) {
@@ -137,6 +152,12 @@ Result<Catalog> read_duckdb_catalog(Connection& connection, const std::map<std::
         "to_json(referenced_column_names) FROM duckdb_constraints() WHERE database_name = current_database() "
         "ORDER BY constraint_index",
         add_constraint);
+  }
+  if (status) {
+    status = read(
+        "SELECT schema_name, table_name, to_json(TRY_CAST(expressions AS VARCHAR[])) FROM duckdb_indexes() "
+        "WHERE database_name = current_database() AND is_unique ORDER BY index_name",
+        add_unique_index);
   }
   if (!status) return status.error();
   for (const auto& [name, cause] : faults) add_table("main", name).fault = cause;

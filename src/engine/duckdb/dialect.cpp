@@ -149,6 +149,9 @@ class DuckdbDialect final : public Dialect {
 
   Sql apply_over(const Function& function, const Node& node, std::span<const Sql> arguments, const Sql& over) override {
     const Pattern pattern = engine.sql_for(function);
+    // For a text with a collation these two copy their argument, and a subquery cannot be copied.
+    if ((function.name == "min" || function.name == "max") && node.type == Type::string)
+      return sql("decode($0$1)", sql(pattern, sql("encode($0)", arguments[0])), over);
     auto typed = apply_to_numbers(pattern, function, node, arguments, over);
     return typed ? *std::move(typed) : Sql::fill(pattern, arguments).add("$0", over);
   }

@@ -50,7 +50,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"replace", "CASE WHEN length($0) * length($2) <= 1000000 THEN replace($0, $1, $2) END"},
 
   {"now", "$0"}, {"today", "$0"}, {"year", "year($0)"}, {"quarter", "quarter($0)"}, {"month", "month($0)"},
-  {"week", "week($0)"}, {"day", "day($0)"}, {"day_of_week", "isodow($0)"}, {"day_of_year", "dayofyear($0)"},
+  {"week", "week(TRY_CAST($0 AS TIMESTAMP))"}, {"day", "day($0)"}, {"day_of_week", "isodow($0)"}, {"day_of_year", "dayofyear($0)"},
   {"hour", "hour($0)"}, {"minute", "minute($0)"}, {"second", "second($0)"},
   {"start_of_hour", QG_DUCKDB_START("hour")}, {"start_of_week", "CAST(" QG_DUCKDB_START("week") " AS DATE)"},
   {"start_of_month", "CAST(" QG_DUCKDB_START("month") " AS DATE)"},

@@ -26,6 +26,7 @@ constexpr Dialect::Traits postgres_traits{
     .matches = "CAST($0 AS text) COLLATE \"C\" ~ $1",
     .without_matches = "regexp_replace($0, $1, '', 'g')",
     .spelled_interval = "CAST($0 AS text)",
+    .uuid_as_text = "CAST($0 AS text)",
 };
 
 Pattern postgres_cast(const Value& value, Type type) {

@@ -23,6 +23,7 @@ constexpr Engine engine{
                      .left_joins_read_outer = false,
                      .sorts_distinct_by_outputs = true,
                      .has_fixed_decimals = true,
+                     .uses_indexes = false,
                      .reads_json_as_text = false,
                      .has_read_only_sessions = false,
                      .limits_scanned_bytes = true,

@@ -25,10 +25,7 @@ def stored_row(row):
 
 def index_statements(engine, name, table):
     indexes = [("UNIQUE INDEX", "code"), *(("INDEX", column) for column in table.indexed)]
-    # DuckDB alters no table that has an index.
-    if engine == "duckdb":
-        return []
-    if engine in ("sqlite", "postgres"):
+    if engine in ("sqlite", "postgres", "duckdb"):
         return [f"CREATE {kind} {name}_by_{column} ON {table_of(name)} ({column})" for kind, column in indexes]
     # Statistics that change in the background would keep a failure from repeating.
     added = ", ".join(f"ADD {kind} ({column})" for kind, column in indexes)
@@ -59,7 +56,7 @@ def cell_statements(name, rows):
 
 def altering(engine, name, column, how, types):
     table = table_of(name)
-    if how == "renamed":
+    if how == "renamed" and engine != "duckdb":
         return [f"ALTER TABLE {table} RENAME COLUMN {column} TO renamed"]
     if how == "dropped" and engine not in FILE_ENGINES:
         return [f"ALTER TABLE {table} DROP COLUMN {column}"]
@@ -67,10 +64,12 @@ def altering(engine, name, column, how, types):
         return [f"ALTER TABLE {table} ALTER COLUMN {column} TYPE text"]
     if engine not in FILE_ENGINES:
         return [f"ALTER TABLE {table} MODIFY {column} varchar(40)"]
-    # SQLite's migrations copy the table, and so must DuckDB's for a key.
-    kept = {each: kind for each, kind in (types | {column: "TEXT"}).items() if how != "dropped" or each != column}
+    # SQLite's migrations copy the table, and so must DuckDB's if it has an index.
+    changed = types if how == "renamed" else types | {column: "TEXT"}
+    kept = {each: kind for each, kind in changed.items() if how != "dropped" or each != column}
     columns = ", ".join([*(f"{each} {kind}" for each, kind in kept.items()), *["PRIMARY KEY (id)"] * ("id" in kept)])
     copy = [f"CREATE TABLE copied ({columns})", f"INSERT INTO copied SELECT {', '.join(kept)} FROM {table}"]
+    copy += [f"ALTER TABLE copied RENAME COLUMN {column} TO renamed"] * (how == "renamed")
     return [*copy, f"DROP TABLE {table}", f"ALTER TABLE copied RENAME TO {table}"]
 
 
