@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include <algorithm>
 #include "value/text.hpp"
 
 namespace querygate {
@@ -18,12 +19,30 @@ Field json_member(const Field& document, const std::vector<std::string>& keys) {
   return member;
 }
 
+std::optional<Field> struct_member(const Field& document, const std::vector<std::string>& keys) {
+  const Field* reached = &document;
+  std::vector<Identifier> names;
+  for (const std::string& key : keys) {
+    const auto part = std::ranges::find(reached->parts, key, [](const Field& each) { return each.name.text(); });
+    if (part == reached->parts.end()) return std::nullopt;
+    reached = &*part;
+    names.push_back(part->name);
+  }
+  if (reached->type == Type::json || names.empty()) return std::nullopt;
+  Field member = *reached;
+  member.name = document.name;
+  member.json_path = keys;
+  member.part_names = std::move(names);
+  member.retyped = document.retyped;
+  return member;
+}
+
 bool is_plain_json_key(const std::string& key) {
   return !key.empty() && key.find_first_of("\"\\") == std::string::npos && printable(key) == key;
 }
 
 bool is_converted(const Field& field) {
-  if (!field.json_path.empty() || field.stored_as != StoredAs::iso || field.minor_units > 0) return true;
+  if (is_json_member(field) || field.stored_as != StoredAs::iso || field.minor_units > 0) return true;
   if (field.type == Type::uuid && field.native == Native::binary) return true;
   return is_textual(field.native) && is_comparable(field.type) && field.type != Type::string &&
          field.type != Type::untyped;

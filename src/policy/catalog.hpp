@@ -85,6 +85,10 @@ struct Field {
   std::vector<std::string> json_path;
   /// No key of `json_path` may be taken as a place in a list.
   bool keys_only = false;
+  /// The members of a struct, which have types of their own.
+  std::vector<Field> parts;
+  /// `json_path` as the catalog spells it, if it leads to one of those. That is then read like a column.
+  std::vector<Identifier> part_names;
   /// The labels of the database's own enum type.
   std::vector<std::string> members;
   /// Empty where collations mix, or where this is a default one that gives way. See `Collations`.
@@ -127,6 +131,9 @@ constexpr bool is_textual(Native native) {
 }
 /// The member of a JSON column, or of one of its members, at these keys. It is read as text.
 Field json_member(const Field& document, const std::vector<std::string>& keys);
+/// The member of a struct at these keys, with its own type, if it is a single value.
+std::optional<Field> struct_member(const Field& document, const std::vector<std::string>& keys);
+inline bool is_json_member(const Field& field) { return !field.json_path.empty() && field.part_names.empty(); }
 /// A key that every engine's JSON paths can hold.
 bool is_plain_json_key(const std::string& key);
 /// Whether the column holds its value as something else, so that reading it can fail and give null.

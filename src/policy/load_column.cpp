@@ -30,7 +30,7 @@ void load_storage(Field& field, const Setting& setting, const Capabilities& engi
   if (engine.has_loose_types && is_calendar(field.type) && field.stored_as != StoredAs::iso)
     field.native = Native::integer;
   const bool raises = !engine.reads_json_as_text && field.type == Type::json && type == Type::string;
-  if (field.json_path.empty() ? raises || !can_read_as(field, type) : type == Type::vector || setting["stored_as"]) {
+  if (!is_json_member(field) ? raises || !can_read_as(field, type) : type == Type::vector || setting["stored_as"]) {
     setting[setting["stored_as"] ? "stored_as" : "type"].fail(
         "type_does_not_fit",
         fmt::format("A column of type {} cannot be read as {} this way. A date held as a number needs both type "
@@ -67,7 +67,8 @@ Field* own_field(Resource& resource, const Setting& setting, const Capabilities&
     if (resource.listing_of(found)) setting.fail_at_key("duplicate_key", "This column is already listed.");
     return &*std::ranges::find_if(resource.fields, [&](const Field& each) { return &each == found; });
   }
-  Field member = json_member(*found, setting["path"].texts());
+  const std::vector<std::string> keys = setting["path"].texts();
+  Field member = struct_member(*found, keys).value_or(json_member(*found, keys));
   if (!from || member.json_path.empty() || !std::ranges::all_of(member.json_path, is_plain_json_key)) {
     setting.fail("invalid_value",
                  "A JSON field needs from, the column, and path, a list of keys without quotes or backslashes.");

@@ -68,7 +68,7 @@ Sql Dialect::row_security_guard(const Resource& /*resource*/) {
 
 Sql Dialect::read(const Field& field, const Sql& stored) {
   if (field.spatial) return sql(traits.as_text, sql("ST_AsText($0)", stored));
-  if (!field.json_path.empty()) return read_text(field, read_member(field, stored));
+  if (is_json_member(field)) return read_text(field, read_member(field, stored));
   if (field.minor_units > 0) return read_minor_units(field, stored);
   if (field.stored_as != StoredAs::iso) return read_count(field, stored);
   if (field.type == Type::uuid && field.native == Native::binary) return sql(traits.uuid_from_bytes, stored);
@@ -119,7 +119,7 @@ Sql Dialect::is_document(const Field& field, const Sql& stored) const {
 }
 
 Sql Dialect::is_absent(const Field& field, const Sql& stored) {
-  if (field.json_path.empty()) return is_null(field, stored);
+  if (!is_json_member(field)) return is_null(field, stored);
   return sql("($0 IS NULL OR $1 AND ($2) IS NULL)", stored, is_document(field, stored), read_member(field, stored));
 }
 

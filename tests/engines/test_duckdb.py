@@ -42,14 +42,28 @@ TYPED = [
 ]
 
 
-def test_each_type_is_read_and_found_exactly(database, driver):
-    columns = ", ".join(f"c{at} {native}" for at, (native, _, _) in enumerate(TYPED))
+@pytest.mark.parametrize("in_struct", [False, True])
+def test_each_type_is_read_and_found_exactly(database, driver, in_struct):
+    names = [f"c{at}" for at in range(len(TYPED))]
+    columns = ", ".join(f"{name} {native}" for name, (native, _, _) in zip(names, TYPED, strict=True))
     stored = ", ".join(given for _, given, _ in TYPED)
+    if in_struct:
+        columns, stored = f"""whole STRUCT("a, 'b" integer, "the rest" STRUCT({columns}))""", f"(1, ({stored}))"
     database.execute(f"CREATE TABLE t ({columns})", f"INSERT INTO t VALUES ({stored})", "INSERT INTO t DEFAULT VALUES")
-    driver.load(policy(database.url, {"t": resource(*(f"c{at}" for at in range(len(TYPED))))}), check=True)
-    for at, (native, _, value) in enumerate(TYPED):
-        found = driver.rows(select("t", f"c{at}", filters=where(f"c{at}", "=", value)))
-        assert json.dumps(found).replace("+00:00", "Z") == json.dumps([{f"c{at}": value}]), native
+    listed = {name: {"from": "whole", "path": ["the rest", name]} if in_struct else {} for name in names}
+    driver.load(policy(database.url, {"t": resource(listed)}), check=True)
+    for name, (native, _, value) in zip(names, TYPED, strict=True):
+        found = driver.rows(select("t", name, filters=where(name, "=", value)))
+        assert json.dumps(found).replace("+00:00", "Z") == json.dumps([{name: value}]), native
+
+
+def test_a_scope_on_a_structs_field_notices_a_new_type(database, driver):
+    database.execute("CREATE TABLE t AS SELECT 1 AS id, {tenant: 7} AS owner")
+    fields = {"tenant": {"from": "owner", "path": ["tenant"]}}
+    driver.load(policy(database.url, {"t": resource("id", fields, scope=where("tenant", "=", 7))}), check=True)
+    assert driver.rows(select("t", "id")) == [{"id": 1}]
+    database.execute("CREATE OR REPLACE TABLE t AS SELECT 2 AS id, {tenant: '007'} AS owner")
+    assert "rows" not in driver.run(select("t", "id"))
 
 
 def test_lists_and_the_fields_of_a_struct(database, driver):

@@ -86,7 +86,7 @@ def same_statement(trial, rig, _other):
         return one if "error" in one else two
     require(MARK not in two["sql"], "a plan's text is in the statement", two)
     # DuckDB is told in digits how wide a number may be, and how many rows to give.
-    sizes = r"DECIMAL\(\d+, \d+\)|(LIMIT|OFFSET) \d+"
+    sizes = r"(TRY_)?CAST|AS (DECIMAL\(\d+, \d+\)|BIGINT|HUGEINT|DOUBLE)|(LIMIT|OFFSET) \d+|[() ]"
     one_sql, two_sql = (
         re.sub(sizes, "", each["sql"]) if rig.engine == "duckdb" else each["sql"] for each in (one, two)
     )

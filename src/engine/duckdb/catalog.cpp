@@ -66,6 +66,32 @@ std::vector<std::string> members_of(std::string_view spelled) {
   return members;
 }
 
+void set_type(Field& field, std::string_view spelled);
+
+/// From `a INTEGER, "b c" DECIMAL(4,2)`.
+std::vector<Field> parts_of(std::string_view listed) {
+  std::vector<Field> parts;
+  std::size_t start = 0;
+  std::size_t name_end = 0;
+  int depth = 0;
+  char open_quote = 0;
+  for (std::size_t at = 0; at <= listed.size(); ++at) {
+    const char c = at < listed.size() ? listed[at] : ',';
+    if ((c == '"' || c == '\'') && (open_quote == 0 || open_quote == c)) open_quote = open_quote == 0 ? c : '\0';
+    if (open_quote != 0) continue;
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    if (c == ' ' && name_end <= start && at > start) name_end = at;
+    if (c != ',' || depth > 0 || name_end <= start) continue;
+    // No key of a path has a quote, so a name that has one is never looked up.
+    std::string_view name = listed.substr(start, name_end - start);
+    if (name.starts_with('"')) name = name.substr(1, name.size() - 2);
+    parts.push_back({.name = Identifier::from_catalog(std::string(name))});
+    set_type(parts.back(), listed.substr(name_end + 1, at - name_end - 1));
+    start = at + 2;
+  }
+  return parts;
+}
+
 void set_type(Field& field, std::string_view spelled) {
   const std::string_view name = spelled.ends_with(']') ? "STRUCT" : spelled.substr(0, spelled.find('('));
   const auto* known = std::ranges::find(duckdb_types, name, &DuckdbType::name);
@@ -76,6 +102,8 @@ void set_type(Field& field, std::string_view spelled) {
   field.scale = known->scale;
   field.has_voids = known->native == Native::real4 || known->native == Native::real8;
   if (known->native == Native::member) field.members = members_of(spelled);
+  if (name == "STRUCT" && spelled.ends_with(')'))
+    field.parts = parts_of(spelled.substr(name.size() + 1, spelled.size() - name.size() - 2));
   if (known->native != Native::decimal) return;
   const auto sizes = split(spelled.substr(name.size() + 1, spelled.size() - name.size() - 2), ',');
   field.scale = static_cast<int>(parse_integer(trim(sizes.back())).value_or(0));

@@ -112,7 +112,10 @@ class DuckdbConnection final : public Connection {
             (check.schema->text().empty() ? !table.in_default_schema : table.schema != *check.schema))
           continue;
         for (const Field& field : table.fields) {
-          if (same_ignoring_case(field.name.text(), check.field->name.text())) return field.native;
+          if (same_ignoring_case(field.name.text(), check.field->name.text()))
+            return check.field->part_names.empty()
+                       ? field.native
+                       : struct_member(field, check.field->json_path).value_or(field).native;
         }
       }
       // DuckDB will say what is missing.

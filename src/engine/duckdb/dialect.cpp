@@ -87,6 +87,7 @@ class DuckdbDialect final : public Dialect {
 
   // The catalog does not say what collation a column has, and DuckDB refuses to mix two. So none is used.
   [[nodiscard]] Sql column(const Field& field, Sql name) const override {
+    for (const Identifier& part : field.part_names) name = sql("($0).$1", name, Sql::name(part, traits.quote));
     if (field.native == Native::text) return sql("($0 COLLATE C)", name);
     if (field.native == Native::decimal && field.scale == field.minor_units) return sql("CAST($0 AS HUGEINT)", name);
     const bool is_micros = field.native != Native::timestamp || field.scale == 6;
