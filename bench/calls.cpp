@@ -36,7 +36,7 @@ Work through_gate(const Json& work) {
     calls.emplace_back(call["plan"].dump(), must(Caller::from(call["caller"])));
   if (work["explain"].is_true())
     return [=](std::size_t i) { return must(gate.explain(calls[i].first, calls[i].second)).sql; };
-  return [=](std::size_t i) { return must(gate.run(calls[i].first, calls[i].second)).to_json(); };
+  return [=](std::size_t i) { return must(gate.run_json(calls[i].first, calls[i].second)); };
 }
 
 Work bare_sqlite(const Json& work) {

@@ -38,11 +38,11 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME querygate)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The command, with its HTTP API and MCP server.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS tzdata)
+string(JOIN ", " CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS tzdata libcurl4 ${engine_packages})
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libquerygate-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static C++20 library, its headers and its CMake package.")
-string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS tzdata pkg-config libcctz-dev "libcurl4-openssl-dev | libcurl-dev"
+string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS tzdata pkg-config libcctz-dev libcurl4 libsqlite3-dev
        libfmt-dev libsimdjson-dev libssl-dev libutf8proc-dev libxlsxwriter-dev libyaml-dev ${engine_packages})
 include(CPack)

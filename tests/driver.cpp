@@ -128,6 +128,7 @@ std::string serve(std::optional<Gate>& gate, const Json& request) {
     return R"({"ok":true})";
   }
   if (!gate) return refusal({.failure = Failure::invalid_usage, .message = "No policy is loaded."});
+  if (op == "prepared") return Json(gate->pipeline()->fitted()->plans.hits()).dump();
   if (op == "degraded") {
     Json parts = Json::object();
     for (const Issue& part : gate->degraded()) parts.set(part.path, part.message);
@@ -140,6 +141,10 @@ std::string serve(std::optional<Gate>& gate, const Json& request) {
   RunOptions options = options_of(request);
   const std::jthread canceller = cancel_later(request["cancel_after_ms"], options);
   if (op == "run") {
+    const auto text = gate->run_json(text_of(request["plan"]), *caller, options);
+    return text ? *text : refusal(text.error());
+  }
+  if (op == "run_to_values") {
     const auto answer = gate->run(text_of(request["plan"]), *caller, options);
     return answer ? answer->to_json() : refusal(answer.error());
   }

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from evaluation.databases import Engine
-from speed import growth, http_rate, library, peers, tpch, tpch_duckdb
+from speed import application, growth, http_rate, library, peers, tpch, tpch_duckdb
 from speed.chart import draw
 from speed.figure import HEADING, Figure
 from speed.usual_work import Shop
 
-PARTS = ("library", "http", "peers", "growth", "tpch", "tpch-duckdb")
+PARTS = ("library", "http", "peers", "growth", "application", "tpch", "tpch-duckdb")
 
 
 def main() -> None:
@@ -27,13 +27,15 @@ def main() -> None:
     figures: list[Figure] = []
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="querygate-bench-")))
-        engines = [stack.enter_context(contextlib.closing(Engine(name, folder))) for name in ("sqlite", "postgres")]
-        shops = [Shop(stack.enter_context(engine.new_database()), folder) for engine in engines]
+        names = ("sqlite", "postgres", "mysql")
+        engines = [stack.enter_context(contextlib.closing(Engine(name, folder))) for name in names]
+        shops = [Shop(stack.enter_context(engine.new_database()), folder) for engine in engines[:2]]
         parts: dict[str, Callable[[], Iterator[Figure]]] = {
             "library": partial(library.measure, *shops),
             "http": partial(http_rate.measure, shops[1], engines[1].server().programs / "pgbench"),
             "peers": partial(peers.measure, shops),
             "growth": partial(growth.measure, engines[1], shops[1]),
+            "application": partial(application.measure, engines[1:]),
             "tpch": partial(tpch.measure, engines[1], options.tpch, options.scale),
             "tpch-duckdb": partial(tpch_duckdb.measure, folder, options.tpch, options.scale * 10),
         }

@@ -48,9 +48,17 @@ def measure(sqlite: Shop, postgres: Shop) -> Iterator[Figure]:
     related = simple | {
         "calls": [{"plan": units_by_product_type(a.first + 1), "caller": a.caller} for a in sqlite.asks()]
     }
-    bare, *explained = (each["micros"] for each in time_calls(sqlite.folder, bare_calls(sqlite), simple, related))
-    yield Figure("plan to SQL, the usual plan", "µs", explained[0], "a prepared statement on SQLite", bare)
-    yield Figure("plan to SQL, a sum over two relations", "µs", explained[1], "the same", bare, at_most=0.2)
+    # A plan's limit is part of its shape, and these are more shapes than a gate keeps.
+    fresh = simple | {
+        "calls": [{"plan": a.plan | {"limit": a.user + 1}, "caller": a.caller} for a in sqlite.asks(5000)]
+    }
+    works = bare_calls(sqlite), simple, related, fresh
+    bare, *explained = (each["micros"] for each in time_calls(sqlite.folder, *works))
+    yield Figure(
+        "a known shape to SQL, the usual plan", "µs", explained[0], "a prepared statement on SQLite", bare, 0.1
+    )
+    yield Figure("a known shape to SQL, a sum over two relations", "µs", explained[1], "the same", bare, at_most=0.1)
+    yield Figure("a new shape to SQL, the usual plan", "µs", explained[2], "the same", bare)
 
     for shop, target in [(sqlite, 1.25), (postgres, 1.15)]:
         unaudited = usual_calls(shop, shop.write_policy("unaudited", audit=None))

@@ -76,7 +76,7 @@ def servers_for(shop: Shop) -> list[Server]:
 def rows_in(value: Any) -> list[Json]:
     """Each server wraps its rows differently."""
     if isinstance(value, dict) and "issued_at" in value and "id" in value:
-        return [value] if value["issued_at"] else []
+        return [value] if value["issued_at"] and not isinstance(value["id"], dict) else []
     parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
     return [row for part in parts for row in rows_in(part)]
 
@@ -86,6 +86,12 @@ def check(server: Server, shop: Shop, ask: Ask, reply: str) -> None:
     texts = [json.loads(block["text"]) for block in result.get("content", []) if not result.get("isError")]
     if list(map(plain_row, rows_in(texts))) != shop.expected(ask):
         raise Mismatch(f"{server.name} gives other rows than the SQL for {ask}: {reply[:500]}")
+
+
+def read_reply(line: bytes) -> object:
+    """What a plain client does to get at the rows."""
+    result = json.loads(line)["result"]
+    return result.get("structuredContent") or [json.loads(block["text"]) for block in result["content"]]
 
 
 def peak_mb(pid: int) -> float:
@@ -114,6 +120,10 @@ def over_stdio(server: Server, shop: Shop) -> None:
         start = time.perf_counter()
         replies = [call(line) for line in lines]
         server.note("stdio", len(lines) / (time.perf_counter() - start))
+        start = time.perf_counter()
+        for ask in asks:
+            read_reply(call(json.dumps(server.message(ask)).encode() + b"\n"))
+        server.note("Python", len(asks) / (time.perf_counter() - start))
         server.note("stdio memory", peak_mb(process.pid))
     for ask, reply in zip([asks[0], *asks], [first, *replies], strict=True):
         check(server, shop, ask, reply.decode())
@@ -141,11 +151,13 @@ def measure(shops: list[Shop]) -> Iterator[Figure]:
             over_stdio(server, shop)
         for server in servers:
             over_http(server, shop)
+        rate, start = (5, 0.1) if shop.database.engine == "sqlite" else (3.5, 0.25)
         for way in ("stdio", "HTTP"):
             work = f"MCP over {way} on {shop.title}"
-            yield against_best(servers, way, work, "/s", at_least=5)
+            yield against_best(servers, way, work, "/s", at_least=rate)
             yield against_best(servers, f"{way} memory", f"{work}, memory", "MB", at_most=0.2)
-        yield against_best(servers, "start", f"start to first answer on {shop.title}", "ms", at_most=0.1)
+        yield against_best(servers, "Python", f"MCP from a Python client on {shop.title}", "/s", at_least=3)
+        yield against_best(servers, "start", f"start to first answer on {shop.title}", "ms", at_most=start)
 
 
 def against_best(

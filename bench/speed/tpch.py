@@ -77,7 +77,7 @@ def plan_rows(driver: Any, plan: Json) -> list[Row]:
     return [list(row.values()) for row in reply["rows"]]
 
 
-def race(ways: dict[str, list[Callable[[], list[Row]]]]) -> list[Times]:
+def race(ways: dict[str, list[Callable[[], list[Row]]]], rounds: int = ROUNDS) -> list[Times]:
     """For each way of asking, each query's milliseconds in each round. All must give the first way's rows."""
     times: list[Times] = [{name: [] for name in ways} for _ in next(iter(ways.values()))]
     for name, askers in ways.items():
@@ -85,12 +85,12 @@ def race(ways: dict[str, list[Callable[[], list[Row]]]]) -> list[Times]:
         for rows in (ask() for ask in askers[1:]):
             if len(rows) != len(reference) or not drawn_from(plain_rows(rows, reference), plain_rows(reference)):
                 raise Mismatch(f"{name} gives other rows than its reference SQL.")
-        for _ in range(ROUNDS):
+        for _ in range(rounds):
             for ask, found in zip(askers, times, strict=True):
                 start = time.perf_counter()
                 ask()
                 found[name].append((time.perf_counter() - start) * 1000)
-        print(name, *(f"{statistics.median(found[name]):.1f} ms" for found in times), sep="\t", file=sys.stderr)
+        print(name, *(f"{statistics.median(found[name]):.2f} ms" for found in times), sep="\t", file=sys.stderr)
     return times
 
 

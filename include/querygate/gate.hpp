@@ -76,6 +76,9 @@ class Gate {
   /// Checks the plan, runs it with the caller's scopes, and audits the outcome.
   [[nodiscard]] Result<Answer> run(std::string_view plan_json, const Caller& caller,
                                    const RunOptions& options = {}) const;
+  /// What `run(...)->to_json(form)` gives. It is quicker, since it writes the rows straight from the driver's bytes.
+  [[nodiscard]] Result<std::string> run_json(std::string_view plan_json, const Caller& caller,
+                                             const RunOptions& options = {}, RowForm form = RowForm::objects) const;
   /// Streams the plan's whole result from one statement, within the policy's `exports`. A result that passes one of
   /// their limits is an error, and so is any other end before the last row.
   [[nodiscard]] Result<Exported> export_rows(std::string_view plan_json, const Caller& caller, const BatchSink& sink,

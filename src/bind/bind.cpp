@@ -12,8 +12,7 @@ Result<BoundPlan> bind_plan(const syntax::ParsedPlan& parsed, const BindRequest&
 
 Result<BoundPlan> bind_for_anyone(const View& view, const Json& plan, bool from_named_tool) {
   const Offer everything;
-  return bind_plan(syntax::parse(plan, from_named_tool),
-                   {.policy = view.policy(), .view = view, .caller = nullptr, .offer = everything});
+  return bind_plan(syntax::parse(plan, from_named_tool), {.policy = view.policy(), .view = view, .offer = everything});
 }
 
 Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Resource& resource,
@@ -21,7 +20,7 @@ Result<TermFacts, std::vector<Issue>> check_term(const Policy& policy, const Res
   using namespace binding;
   const View view = View::complete(policy);
   const Offer everything;
-  const BindRequest request{policy, view, nullptr, everything, {}};
+  const BindRequest request{policy, view, everything};
   Binder binder(term.root, request);
   TermFacts facts;
   binder.facts = &facts;

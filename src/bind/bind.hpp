@@ -26,12 +26,10 @@ class BoundPlan {
 struct BindRequest {
   const Policy& policy;
   const View& view;
-  /// Null checks the plan's form alone.
-  const Caller* caller;
   const Offer& offer;
-  Instant now;
+  /// Without a caller, only the plan's form is checked.
+  Recorder inputs;
   std::size_t max_rows = 1;
-  std::optional<Page> page;
   /// Set for an export. It takes the place of a resource's default and highest limit.
   const ExportSettings* exports = nullptr;
 };

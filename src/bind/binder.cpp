@@ -13,7 +13,7 @@ constexpr std::size_t max_issues = 100;
 
 Binder::Binder(Location root, const BindRequest& request)
     : request(request),
-      scopes(request.policy, request.caller, request.now),
+      scopes(request.policy, request.inputs),
       engine(request.policy.sources.empty() ? &no_engine : request.policy.sources.front().engine),
       root_(root) {}
 
@@ -58,8 +58,7 @@ bool Binder::weigh(Location at, std::size_t weight) {
 
 Calendar Binder::calendar(bool for_window) {
   uses_clock_ = uses_clock_ || for_window;
-  return {request.page && request.page->clock ? *request.page->clock : request.now, scopes.zone(),
-          for_window ? scopes.calendar_rules() : CalendarRules()};
+  return {.zone = scopes.zone(), .rules = for_window ? scopes.calendar_rules() : CalendarRules()};
 }
 
 CalendarRules Binder::rules_for(std::optional<Bucket> period) {

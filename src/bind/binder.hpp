@@ -42,7 +42,7 @@ class Binder {
   bool count_tables(Location at, std::size_t count);
   bool weigh(Location at, std::size_t weight);
 
-  /// The plan's clock and zone. `for_window` marks the plan as depending on the clock.
+  /// The plan's zone and rules, without its clock. `for_window` marks the plan as depending on the clock.
   Calendar calendar(bool for_window);
   /// Asks for the caller's calendar only if the period depends on it.
   CalendarRules rules_for(std::optional<Bucket> period);

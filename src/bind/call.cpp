@@ -182,7 +182,8 @@ Term call_scalar(const BindContext& context, const Function& function, const std
     args.push_back(argument.expr);
   }
   if (function.name == "now" || function.name == "today") {
-    const Calendar calendar = context.binder.calendar(true);
+    Calendar calendar = context.binder.calendar(true);
+    calendar.now = context.binder.request.inputs.expose().window_clock();
     term.expr =
         function.name == "now" ? constant(calendar.now, Type::datetime) : constant(calendar.today(), Type::date);
     return term;

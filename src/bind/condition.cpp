@@ -37,15 +37,18 @@ Term outcome(Expr condition, const Term& left, const Term& right = {}) {
   return term;
 }
 
+bool has_thresholds(const Term& term) {
+  return std::ranges::any_of(term.inputs, [](const Input& input) { return !input.filter_values.empty(); });
+}
+
 /// As text, "100" is less than "20". Whoever asks for more than the number 20 means the number that the text spells.
 bool orders_text_by_number(const Term& left, Operator op, const Json& value) {
-  const auto has_thresholds = [](const Input& input) { return !input.filter_values.empty(); };
-  return left.type() == Type::string && !left.enumeration && order_tests.has(op) &&
-         std::ranges::none_of(left.inputs, has_thresholds) &&
+  return left.type() == Type::string && !left.enumeration && order_tests.has(op) && !has_thresholds(left) &&
          (value.is_array() ? std::ranges::all_of(value.items(), &Json::is_number) : value.is_number());
 }
 
-MaybeTerm test_value(const BindContext& context, Term left, Operator op, const syntax::Literal& literal) {
+/// `is_term` says that the literal has been bound as a term too.
+MaybeTerm test_value(const BindContext& context, Term left, Operator op, const syntax::Literal& literal, bool is_term) {
   if (list_tests.has(op)) {
     const auto test = test_list(context, left.expr, op, literal);
     return test ? MaybeTerm(outcome(*test, left)) : std::nullopt;
@@ -55,8 +58,11 @@ MaybeTerm test_value(const BindContext& context, Term left, Operator op, const s
                       left.bare && left.inputs[0].grants.operators.has(Operator::within),
                       context.binder.rules_for(left.period)};
   const bool needs_zone = left.type() == Type::datetime ? !null_tests.has(op) : op == Operator::within;
-  auto ranges = read_operand(domain, op, *literal.value,
-                             needs_zone ? context.binder.calendar(op == Operator::within) : Calendar());
+  const Calendar calendar = needs_zone ? context.binder.calendar(op == Operator::within) : Calendar();
+  auto ranges = context.binder.request.inputs.read(
+      *literal.value, !is_term && !has_thresholds(left), [=](const Json& value, const Inputs& inputs) {
+        return read_operand(domain, op, value, {inputs.window_clock(), calendar.zone, calendar.rules});
+      });
   if (!ranges) {
     if (left.listed && ranges.error().code == "value_not_in_enum")
       suggest_by_synonym(context, *left.listed, *literal.value, ranges.error());
@@ -64,7 +70,7 @@ MaybeTerm test_value(const BindContext& context, Term left, Operator op, const s
   }
   if (!permit_values(context, left, op, literal)) return std::nullopt;
   if (const auto* order = order_tests.has(op) ? left.declared_order() : nullptr) {
-    if (const auto places = places_in(*order, *ranges))
+    if (const auto places = places_in(*order, ranges->ranges()))
       return outcome(test_ranges(place_in(*order, left.expr), op, *places), left);
   }
   return outcome(test_ranges(left.expr, op, *ranges), left);
@@ -98,7 +104,7 @@ MaybeTerm test_terms(const BindContext& context, Term left, const syntax::Compar
   if (!right || !permit_period(context, *right, *other.node, at) ||
       !permit_right_side(context, *right, {mirrored(*op)}, at))
     return std::nullopt;
-  if (left.literal && !right->literal) return test_value(context, *right, mirrored(*op), *left.literal);
+  if (left.literal && !right->literal) return test_value(context, *right, mirrored(*op), *left.literal, true);
   if (!permit(context, left, Clause::compute, at) || !permit(context, *right, Clause::compute, at)) return std::nullopt;
   if (left.type() == Type::datetime && right->type() == Type::date)
     return outcome(compare_days(context.binder, *op, left.expr, right->expr), left, *right);
@@ -163,7 +169,7 @@ MaybeTerm bind_comparison(const BindContext& context, const syntax::Comparison& 
         at, "value", "invalid_value_shape",
         R"(value holds constants only. To compare with a column, write ["NAME", "=", {"column": "OTHER"}].)");
   }
-  return test_value(context, *std::move(left), *op, *literal);
+  return test_value(context, *std::move(left), *op, *literal, false);
 }
 
 MaybeTerm bind_group(BindContext context, const syntax::Group& group, Location at, Role role) {

@@ -11,9 +11,9 @@ std::array<Expr, 2> filtered_range(const BindContext& context, const SelectBuild
   const auto narrow = [&](std::size_t end, Expr bound, std::int64_t nudge) {
     if (!context.builder.from.read_by(bound).empty()) return;
     if (const auto* fixed = bound->as<Constant>(); fixed && nudge != 0) {
-      const auto* date = std::get_if<Date>(&fixed->value);
+      const auto* date = std::get_if<Date>(&fixed->value());
       bound = date ? constant(clamp(date->plus_days(nudge)), Type::date)
-                   : constant(clamp(Instant{std::get<Instant>(fixed->value).micros + nudge}), Type::datetime);
+                   : constant(clamp(Instant{std::get<Instant>(fixed->value()).micros + nudge}), Type::datetime);
     } else if (nudge != 0) {
       const Function& add = bound->type == Type::date ? builtin("add_days", "Di") : builtin("add_seconds");
       bound = call(add, {bound, digits(nudge)});

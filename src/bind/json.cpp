@@ -46,7 +46,7 @@ MaybeTerm bind_json_key(const BindContext& context, const syntax::Call& written,
     return is_plain_json_key(key) && key.size() <= max_name_characters;
   };
   if (!column || column->field->type != Type::json ||
-      (column->field->native == Native::array && !context.binder.engine->has_structs) || keys.empty() ||
+      (column->field->native == Native::array && column->field->parts.empty()) || keys.empty() ||
       keys.size() > max_key_depth || !std::ranges::all_of(keys, is_key)) {
     return context.binder.fail(
         written.at, "args", "invalid_arguments",

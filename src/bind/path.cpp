@@ -75,7 +75,7 @@ Term masked(const BindContext& context, Term term, Mask mask, Location at) {
 
 /// Without a caller, only the plan's form is being checked.
 bool refuse_if_misread(const BindContext& context, const Field* field, Location at, std::string_view path) {
-  if (!field || field->misreading.empty() || !context.binder.request.caller) return false;
+  if (!field || field->misreading.empty() || !context.binder.request.inputs.has_caller()) return false;
   context.binder.detail = field->misreading;
   context.binder.fail(at, "column", "column_unreadable",
                       fmt::format("{} cannot be read until the operator mends the policy. Leave it out.", quote(path)));

@@ -22,10 +22,9 @@ Expr null_test(const Expr& column, Operator op, Stance stance) {
 }
 
 /// Tests what `value` makes of the column, which is null where it can make nothing of it.
-Expr test_of_reading(const Expr& column, const Expr& value, Operator op, const std::vector<ValueRange>& ranges,
-                     Stance stance) {
+Expr test_of_reading(const Expr& column, const Expr& value, Operator op, const Operand& values, Stance stance) {
   const Expr unread = all_of({compare(Operator::is_not_null, {column}), compare(Operator::is_null, {value})});
-  return stance.settle(test_ranges(value, op, ranges, true), any_of({misfit(column), unread}));
+  return stance.settle(test_ranges(value, op, values, true), any_of({misfit(column), unread}));
 }
 
 /// A uuid is the same in either case, and without its hyphens. An index finds the usual spellings. Where a match
@@ -70,17 +69,17 @@ Expr misfit(const Expr& column) {
   return possible ? stored_test(StoredTest::Kind::misfit, column) : truth(false);
 }
 
-Expr scope_test(const Expr& column, Operator op, const std::vector<ValueRange>& ranges, Type type, Stance stance) {
+Expr scope_test(const Expr& column, Operator op, const Operand& values, Type type, Stance stance) {
   const Field& field = field_of(column);
   if (null_tests.has(op)) return null_test(column, op, stance);
-  if (field.type == Type::untyped) return untyped_test(column, op, ranges, stance);
-  if (type == Type::uuid && field.type == Type::string) return uuid_text_test(column, op, ranges, stance);
-  if (type != field.type) return test_of_reading(column, call(builtin("to_number", "s"), {column}), op, ranges, stance);
+  if (field.type == Type::untyped) return untyped_test(column, op, values.ranges(), stance);
+  if (type == Type::uuid && field.type == Type::string) return uuid_text_test(column, op, values.ranges(), stance);
+  if (type != field.type) return test_of_reading(column, call(builtin("to_number", "s"), {column}), op, values, stance);
   if (order_tests.has(op) && !field.members.empty()) {
-    const auto places = places_in(field.members, ranges);
+    const auto places = places_in(field.members, values.ranges());
     return places ? test_of_reading(column, place_in(field.members, column, true), op, *places, stance) : nullptr;
   }
-  Expr test = test_ranges(column, op, ranges, true);
+  Expr test = test_ranges(column, op, values, true);
   // What is no value equals none, so the usual scope needs no more.
   return is_match(op) && !stance.hides && !stance.negated ? test : stance.settle(test, misfit(column));
 }

@@ -23,6 +23,6 @@ Expr misfit(const Expr& column);
 
 /// `spans` are values of `type`, which may differ from a text column's: a number to order by, or a uuid.
 /// Null if an enum is ordered against something that is none of its members.
-Expr scope_test(const Expr& column, Operator op, const std::vector<ValueRange>& ranges, Type type, Stance stance);
+Expr scope_test(const Expr& column, Operator op, const Operand& values, Type type, Stance stance);
 
 }  // namespace querygate::binding

@@ -14,10 +14,46 @@ Error broken(std::string detail) {
   return {.failure = Failure::unavailable, .message = "The source is unavailable.", .detail = std::move(detail)};
 }
 
+std::string text_of(const Recorder& inputs, const std::string& attribute) {
+  return inputs.decide([attribute](const Inputs& each) { return each.caller->own_or_assumed(attribute).text(); });
+}
+
+std::span<const Json> values_of(const FieldTest& test) {
+  return test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
+}
+
+/// The issue's path is the attribute that the caller lacks, or has with a value that does not fit.
+Result<Ranges, Issue> read_values(const Policy& policy, const FieldTest& test, const Domain& domain, Stance stance,
+                                  const Caller& caller, const Calendar& calendar) {
+  Ranges ranges;
+  const Operator each = pattern_tests.has(test.op) || test.op == Operator::within ? test.op : Operator::equal;
+  const auto add = [&](const Json& value) {
+    auto read = read_operand(domain, each, value, calendar);
+    if (read) ranges.push_back(std::move(read->front()));
+    return static_cast<bool>(read);
+  };
+  for (const Json& item : values_of(test)) {
+    if (!item.is_object()) {
+      if (!add(item)) throw std::logic_error("a scope's value was not checked when it loaded");
+      continue;
+    }
+    // Read as the column's type, so that "07" is not 7 whichever type the attribute is declared with.
+    Attribute attribute = *policy.attribute(item["caller"].text());
+    const Json* value = attribute.of(caller);
+    // A list that is taken to be empty admits no row, which is safe unless the test hides rows.
+    if (test.op == Operator::in && !stance.hides && caller.assumed(attribute.name) == Json::array()) continue;
+    if (is_numeric(domain.type) && !test.enumeration) attribute.type = domain.type;
+    const bool added =
+        value && attribute.of(caller) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));
+    if (!added || (test.op == Operator::starts_with && value->text().empty())) return Issue{.path = attribute.name};
+  }
+  return ranges;
+}
+
 }  // namespace
 
 void Scopes::require_readable(const Field& field) {
-  if (caller_ && !refusal && !field.misreading.empty()) refusal = broken(field.misreading);
+  if (inputs_.has_caller() && !refusal && !field.misreading.empty()) refusal = broken(field.misreading);
 }
 
 void Scopes::rely_on(const Resource& resource, const Field& field) {
@@ -58,9 +94,19 @@ Expr Scopes::applies(const Relation& relation, int from) {
 }
 
 std::optional<Zone> Scopes::find_zone() {
-  if (policy_->zone_attribute.empty() || !caller_) return policy_->zone;
-  if (!zone_) zone_ = Zone::find(caller_->own_or_assumed(policy_->zone_attribute).text());
+  if (policy_->zone_attribute.empty() || !inputs_.has_caller()) return policy_->zone;
+  if (!zone_) zone_ = Zone::find(text_of(inputs_, policy_->zone_attribute));
   return zone_;
+}
+
+Result<CalendarRules, std::string> Scopes::find_rules() const {
+  const CalendarSettings* settings = &policy_->calendar;
+  const auto rules = inputs_.decide([=](const Inputs& inputs) -> std::variant<CalendarRules, std::string> {
+    const auto found = settings->rules_for(inputs.caller);
+    if (!found) return found.error();
+    return *found;
+  });
+  return std::visit([](const auto& either) { return Result<CalendarRules, std::string>(either); }, rules);
 }
 
 Zone Scopes::zone() {
@@ -70,7 +116,7 @@ Zone Scopes::zone() {
 }
 
 CalendarRules Scopes::calendar_rules() {
-  const auto rules = policy_->calendar.rules_for(caller_);
+  const auto rules = find_rules();
   if (!rules) require({nullptr, rules.error()});
   return rules ? *rules : CalendarRules();
 }
@@ -98,20 +144,22 @@ Scopes::Outcome Scopes::combine(Connective connective, const std::vector<Outcome
 Scopes::Outcome Scopes::instantiate(const Rule& rule, const Resource& resource, int table, Stance stance) {
   if (next_id_ > max_tables_with_scopes && !refusal)
     refusal = broken("The scopes of this plan expand to over 2000 tables.");
-  if (!caller_ || refusal) return {truth(false)};
-  return std::visit(Overloaded{
-                        [&](const RuleGroup& group) { return instantiate(group, resource, table, stance); },
-                        [&](const CallerTest& test) {
-                          const auto settled = holds(test, *caller_, stance.hides);
-                          return settled ? Outcome{truth(*settled)} : Outcome{nullptr, test.attribute.name};
-                        },
-                        [&](const FieldTest& test) { return instantiate(test, resource, table, stance); },
-                        [&](const RelationTest& test) { return instantiate(test, table, stance); },
-                        [&](RowSecurityTest) { return Outcome{truth(true)}; },
-                        [&](const ScopeCallback& callback) { return instantiate(callback, resource, table, stance); },
-                        [&](const VisibilityCallback& callback) { return Outcome{truth(callback(*caller_))}; },
-                    },
-                    rule.kind);
+  if (!inputs_.has_caller() || refusal) return {truth(false)};
+  return std::visit(
+      Overloaded{
+          [&](const RuleGroup& group) { return instantiate(group, resource, table, stance); },
+          [&](const CallerTest& test) {
+            const auto settled = inputs_.decide(
+                [test = &test, stance](const Inputs& inputs) { return holds(*test, *inputs.caller, stance.hides); });
+            return settled ? Outcome{truth(*settled)} : Outcome{nullptr, test.attribute.name};
+          },
+          [&](const FieldTest& test) { return instantiate(test, resource, table, stance); },
+          [&](const RelationTest& test) { return instantiate(test, table, stance); },
+          [&](RowSecurityTest) { return Outcome{truth(true)}; },
+          [&](const ScopeCallback& callback) { return instantiate(callback, resource, table, stance); },
+          [&](const VisibilityCallback& callback) { return Outcome{truth(callback(*inputs_.expose().caller))}; },
+      },
+      rule.kind);
 }
 
 Scopes::Outcome Scopes::instantiate(const RuleGroup& group, const Resource& resource, int table, Stance stance) {
@@ -139,43 +187,23 @@ Scopes::Outcome Scopes::instantiate(const FieldTest& test, const Resource& resou
   if (null_tests.has(test.op)) {
     // Whether a value is absent shows without reading it.
     if (test.op != Operator::is_null || stance.hides) rely_on(resource, *test.field);
-    return {scope_test(column, test.op, {}, column->type, stance)};
+    return {scope_test(column, test.op, Ranges(), column->type, stance)};
   }
   rely_on(resource, *test.field);
-  const std::span<const Json> written =
-      test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
+  const std::span<const Json> written = values_of(test);
   const Domain domain{type_of_values(test, written), test.enumeration};
   const auto zone = is_calendar(domain.type) ? find_zone() : Zone();
   if (!zone) return {nullptr, policy_->zone_attribute};
-  const auto rules = policy_->calendar.rules_for(test.op == Operator::within ? caller_ : nullptr);
+  const auto rules = test.op == Operator::within ? find_rules() : policy_->calendar.rules_for(nullptr);
   if (!rules) return {nullptr, rules.error()};
 
-  std::vector<ValueRange> ranges;
-  const Operator each = pattern_tests.has(test.op) || test.op == Operator::within ? test.op : Operator::equal;
-  const auto add = [&](const Json& value) {
-    auto read = read_operand(domain, each, value, {now_, *zone, *rules});
-    if (read) ranges.push_back(std::move(read->front()));
-    return static_cast<bool>(read);
-  };
-  std::string last_attribute;
-  for (const Json& item : written) {
-    if (!item.is_object()) {
-      if (!add(item)) throw std::logic_error("a scope's value was not checked when it loaded");
-      continue;
-    }
-    // Read as the column's type, so that "07" is not 7 whichever type the attribute is declared with.
-    Attribute attribute = *policy_->attribute(item["caller"].text());
-    last_attribute = attribute.name;
-    const Json* value = attribute.of(*caller_);
-    // A list that is taken to be empty admits no row, which is safe unless the test hides rows.
-    if (test.op == Operator::in && !stance.hides && caller_->assumed(attribute.name) == Json::array()) continue;
-    if (is_numeric(domain.type) && !test.enumeration) attribute.type = domain.type;
-    const bool added =
-        value && attribute.of(*caller_) && (attribute.list ? std::ranges::all_of(value->items(), add) : add(*value));
-    if (!added || (test.op == Operator::starts_with && value->text().empty())) return {nullptr, attribute.name};
-  }
-  const Expr condition = scope_test(column, test.op, ranges, domain.type, stance);
-  return condition ? Outcome{condition} : Outcome{truth(stance.hides), last_attribute};
+  const auto values = inputs_.read([=, policy = policy_, test = &test](const Inputs& inputs) {
+    return read_values(*policy, *test, domain, stance, *inputs.caller, {inputs.now, *zone, *rules});
+  });
+  if (!values) return {nullptr, values.error().path};
+  if (const Expr condition = scope_test(column, test.op, *values, domain.type, stance)) return {condition};
+  const auto attribute = std::ranges::find_if(written.rbegin(), written.rend(), &Json::is_object);
+  return {truth(stance.hides), attribute == written.rend() ? "" : (*attribute)["caller"].text()};
 }
 
 Expr Scopes::matched(const Hop& hop, int from, int to, bool bytewise) {
@@ -235,7 +263,7 @@ Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table, Stance 
 }
 
 Scopes::Outcome Scopes::instantiate(const ScopeCallback& callback, const Resource& resource, int table, Stance stance) {
-  const auto rule = load_callback_rule(*policy_, resource, callback(*caller_));
+  const auto rule = load_callback_rule(*policy_, resource, callback(*inputs_.expose().caller));
   if (!rule || depth_ >= max_callback_depth) {
     refusal = broken(rule ? fmt::format("The scope callback of {} depends on itself.", resource.name)
                           : rule.error().describe());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bind/scope_test.hpp"
+#include "tree/recording.hpp"
 
 namespace querygate::binding {
 
@@ -9,7 +10,7 @@ namespace querygate::binding {
 class Scopes {
  public:
   /// Without a caller every scope is false, which serves to check a plan's form at load time.
-  Scopes(const Policy& policy, const Caller* caller, Instant now) : policy_(&policy), caller_(caller), now_(now) {}
+  Scopes(const Policy& policy, const Recorder& inputs) : policy_(&policy), inputs_(inputs) {}
 
   int next_id() { return next_id_++; }
   /// The rows of a resource that the caller may see.
@@ -50,11 +51,11 @@ class Scopes {
   void rely_on(const Resource& resource, const Field& field);
   [[nodiscard]] Type type_of_values(const FieldTest& test, std::span<const Json> written) const;
   std::optional<Zone> find_zone();
+  [[nodiscard]] Result<CalendarRules, std::string> find_rules() const;
   static Outcome combine(Connective connective, const std::vector<Outcome>& parts);
 
   const Policy* policy_;
-  const Caller* caller_;
-  Instant now_;
+  Recorder inputs_;
   std::optional<Zone> zone_;
   int next_id_ = 0;
   int depth_ = 0;

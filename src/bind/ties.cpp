@@ -59,7 +59,7 @@ Paging plan_paging(const Binder& binder, const SelectBuilder& builder) {
   const bool of_plain_rows = !builder.aggregated && !builder.windowed && !builder.combined && !builder.select.distinct;
   const bool may_hold_keys =
       of_plain_rows && !binder.request.policy.cursor_secret.empty() && visible_key(binder.view(), builder);
-  return {binder.request.page, may_hold_keys, binder.view().limits().max_offset};
+  return {binder.request.inputs, may_hold_keys, binder.view().limits().max_offset};
 }
 
 }  // namespace querygate::binding

@@ -9,6 +9,7 @@
 #include "bind/bind.hpp"
 #include "bind/knowledge.hpp"
 #include "bind/stored_plan.hpp"
+#include "check/indexes.hpp"
 #include "engine/connection.hpp"
 #include "engine/registry.hpp"
 #include "engine/source_catalog.hpp"
@@ -47,6 +48,7 @@ Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspe
   if (!catalog) return catalog.error();
 
   std::vector<const CatalogTable*> used;
+  std::map<const Resource*, Indexes> large;
   for (CatalogTable& table : catalog->tables) {
     const auto [first, last] = readers.equal_range(table.name.text());
     // A source that no resource names is a replica, which serves the others' tables.
@@ -55,13 +57,24 @@ Status inspect_source(const Policy& policy, std::size_t index, Inspection& inspe
             ? std::ranges::any_of(policy.resources, [&](const Resource& each) { return reads_table(each, table); })
             : std::any_of(first, last, [&](const auto& reader) { return reads_table(*reader.second, table); });
     if (is_read) {
+      std::vector<const Resource*> resources;
+      for (auto reader = first; reader != last; ++reader) {
+        if (reads_table(*reader->second, table)) resources.push_back(reader->second);
+      }
       if (table.schema.is_callers()) table.schema = catalog->tenant_schema;
       used.push_back(&table);
+      auto indexes = (*connection)->indexes_of(table, rows_that_need_an_index);
+      if (!indexes) return indexes.error();
+      if (!*indexes) continue;
+      // A table may be its own index of this.
+      (*indexes)->push_back(table.primary_key);
+      for (const Resource* resource : resources) large.emplace(resource, **indexes);
     } else if (table.in_default_schema && !readers.empty()) {
       inspection.unlisted.push_back(
           fmt::format("{}: the whole {}", table.name.text(), table.is_view ? "view" : "table"));
     }
   }
+  std::ranges::move(find_unindexed(policy, large), std::back_inserter(inspection.warnings));
   const auto access = (*connection)->write_access(used);
   if (!access) return access.error();
   if (access->can_write) {

@@ -50,6 +50,7 @@ struct QueryOptions {
   /// Empty means a table on a terminal, and JSON elsewhere.
   std::string format;
   bool compact = false;
+  bool analyze = false;
   std::string prompt;
   std::string source;
   /// Zero leaves the policy's limit.

@@ -167,9 +167,11 @@ class CommandLine {
         ->check(CLI::IsMember({"json", "table", "csv"}));
     query.add_flag("--compact", query_.compact, "JSON with each row as an array");
     query.add_option("--prompt", query_.prompt, "The user's question, for the audit record");
-    add_plan_options(command(app_, "explain", "Show a plan's SQL and bindings without running it",
-                             R"(explain plan.json --caller '{"tenant_id": 1}')",
-                             [this] { return run_explain(invocation_, query_); }));
+    CLI::App& explain = command(app_, "explain", "Show a plan's SQL and bindings without running it",
+                                R"(explain plan.json --caller '{"tenant_id": 1}')",
+                                [this] { return run_explain(invocation_, query_); });
+    add_plan_options(explain);
+    explain.add_flag("--analyze", query_.analyze, "Run it, and show how the database did that");
   }
 
   void add_export() {

@@ -2,6 +2,7 @@
 #include "cli/interruption.hpp"
 #include "cli/session.hpp"
 #include "cli/terminal.hpp"
+#include "gate/pipeline.hpp"
 #include "syntax/tidy.hpp"
 #include "value/file.hpp"
 
@@ -42,9 +43,15 @@ int run_explain(const Invocation& invocation, const QueryOptions& options) {
   if (!plan) return report(plan.error());
   const auto session = open_for_plan(invocation, options);
   if (!session) return report(session.error());
-  const auto explanation = session->gate.explain(*plan, session->caller, session->options);
-  if (!explanation) return report_outcome(explanation.error());
-  print_json(explanation->to_json());
+  const auto explained = [&]() -> Result<Json> {
+    if (options.analyze)
+      return session->gate.pipeline(session->caller)
+          ->analyze(plan_from_text(*plan), {session->caller, session->options, Offer()});
+    const auto explanation = session->gate.explain(*plan, session->caller, session->options);
+    return explanation ? Result<Json>(explanation->to_json()) : explanation.error();
+  }();
+  if (!explained) return report_outcome(explained.error());
+  print_json(*explained);
   return exit_done;
 }
 

@@ -68,12 +68,12 @@ Json check_plan(const Trial& trial) {
   const auto view = *pipeline.view(trial.caller);
   const auto now = trial.options.now.value_or(std::chrono::system_clock::now()).time_since_epoch();
   const syntax::ParsedPlan parsed = syntax::parse(plan);
-  const auto bound = bind_plan(parsed, {.policy = policy,
-                                        .view = *view,
-                                        .caller = &trial.caller,
-                                        .offer = std::nullopt,
-                                        .now = {std::chrono::floor<std::chrono::microseconds>(now).count()},
-                                        .max_rows = static_cast<std::size_t>(policy.limits.max_rows)});
+  const auto bound = bind_plan(
+      parsed, {.policy = policy,
+               .view = *view,
+               .offer = std::nullopt,
+               .inputs = Recorder({&trial.caller, {std::chrono::floor<std::chrono::microseconds>(now).count()}}),
+               .max_rows = static_cast<std::size_t>(policy.limits.max_rows)});
   if (!bound) return refusal(bound.error());
   Json bindings = Json::array();
   for (const Json& value : statement->bindings) bindings.push(value.dump());

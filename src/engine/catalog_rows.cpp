@@ -30,6 +30,21 @@ Status for_each_row(Connection& connection, const Statement& statement, const st
   return status;
 }
 
+Result<std::optional<Indexes>> read_indexes(Connection& connection, const Statement& size, const Statement& columns) {
+  std::optional<Indexes> indexes;
+  std::string last;
+  Status status = for_each_row(connection, size, [&](TextRow&) { indexes.emplace(); });
+  if (status && indexes) {
+    status = for_each_row(connection, columns, [&](TextRow& row) {
+      if (indexes->empty() || row[0] != last) indexes->emplace_back();
+      last = row[0];
+      indexes->back().push_back(row[1]);
+    });
+  }
+  if (!status) return status.error();
+  return indexes;
+}
+
 void drop_unreadable_keys(Catalog& catalog) {
   for (CatalogTable& table : catalog.tables) {
     const auto unreadable = [&](const std::vector<std::string>& columns) {

@@ -13,6 +13,9 @@ Status for_each_row(Connection& connection, const Statement& statement, const st
 Status for_each_row(Connection& connection, const Statement& statement, const Deadline& deadline,
                     const std::function<void(TextRow&)>& take);
 
+/// `size` gives a row if the table is large. `columns` gives an index and one of its columns in each row, in order.
+Result<std::optional<Indexes>> read_indexes(Connection& connection, const Statement& size, const Statement& columns);
+
 /// Removes the keys that name a column which the account cannot read, or an expression.
 void drop_unreadable_keys(Catalog& catalog);
 

@@ -55,6 +55,8 @@ struct UsualSession {
   std::map<std::string, std::set<std::vector<std::string>>> settings;
 };
 
+using Indexes = std::vector<std::vector<std::string>>;
+
 /// A read-only session with one database, used by one thread at a time.
 class Connection {
  public:
@@ -69,6 +71,13 @@ class Connection {
   virtual Status query(const Statement& statement, const Deadline& deadline, const RowSink& sink) = 0;
   /// The optimiser's cost, in the engine's own units. Empty where the engine gives none.
   virtual Result<std::optional<double>> estimate(const Statement& statement, const Deadline& deadline) = 0;
+  /// Before a statement, it asks how the database runs that. The answer is in the last column.
+  [[nodiscard]] virtual std::string_view analyzing_prefix() const { return "EXPLAIN ANALYZE "; }
+  /// The columns of each index, as far as they are plain ones. Empty for a table of under `rows` rows, for a view, and
+  /// on an engine without `uses_indexes`.
+  virtual Result<std::optional<Indexes>> indexes_of(const CatalogTable& /*table*/, std::int64_t /*rows*/) {
+    return std::optional<Indexes>();
+  }
   /// Every table and view that the account can see. With `tables`, the others may come without their columns. With a
   /// `schema`, those of other schemas may be left out.
   virtual Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) = 0;

@@ -1,12 +1,10 @@
 #include "engine/url.hpp"
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <memory>
 
-#include "value/closer.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -31,14 +29,6 @@ std::string bare(std::string_view text) {
   std::string name = lower(text);
   std::erase_if(name, [](char c) { return c == '_' || c == '-'; });
   return name;
-}
-
-std::string percent_decoded(std::string_view text) {
-  int size = 0;
-  const std::unique_ptr<char, Closer<curl_free>> plain(
-      curl_easy_unescape(nullptr, std::string(text).c_str(), 0, &size));
-  if (!plain) throw std::bad_alloc();
-  return {plain.get(), static_cast<std::size_t>(size)};
 }
 
 Url Url::of(std::string_view text, const std::string& directory) {

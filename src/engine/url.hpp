@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+#include "value/text.hpp"
 
 // A source's URL may be written as Prisma, SQLAlchemy, Rails, Django or JDBC write it. Each engine uses these to
 // respell it for its own driver. An option that it does not know is passed on, and the driver refuses it by name.
@@ -11,7 +12,6 @@ namespace querygate {
 bool is_among(std::string_view names, const std::string& name);
 /// In lower case, and without `_` and `-`.
 std::string bare(std::string_view text);
-std::string percent_decoded(std::string_view text);
 
 /// These say how values travel to the application, and each session of ours settles that for itself.
 inline constexpr std::string_view transfer_options =

@@ -58,7 +58,7 @@ bool Batches::add(std::span<const Cell> cells) {
 Result<Exported> Batches::finish() {
   if (failure_ || !write()) return failure_.value_or(Error());
   if (const Status finished = writer_->finish(deadline_.at); !finished) return finished.error();
-  Exported exported{start_.finish(), rows_};
+  Exported exported{start_.finish().start, rows_};
   exported.start.truncated = exported.start.truncated || rows_ > exported.start.rows.size();
   exported.start.request_id = batch_.request_id;
   return exported;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/connection.hpp"
+#include "gate/prepared_plans.hpp"
 #include "policy/load.hpp"
 #include "policy/view.hpp"
 
@@ -39,6 +40,7 @@ struct FittedPolicy {
 
   std::shared_ptr<const Policy> policy;
   ViewCache views;
+  PreparedPlans plans;
   Catalogs catalogs;
 };
 

@@ -33,6 +33,13 @@ Result<Answer> Gate::run(std::string_view plan_json, const Caller& caller, const
   return pipeline(caller)->run(plan_from_text(plan_json), {caller, options, Offer()});
 }
 
+Result<std::string> Gate::run_json(std::string_view plan_json, const Caller& caller, const RunOptions& options,
+                                   RowForm form) const {
+  const auto answer = pipeline(caller)->run_encoded(plan_from_text(plan_json), {caller, options, Offer()}, form);
+  if (!answer) return answer.error();
+  return answer->to_json();
+}
+
 Result<Exported> Gate::export_rows(std::string_view plan_json, const Caller& caller, const BatchSink& sink,
                                    const RunOptions& options) const {
   return pipeline(caller)->export_to(*batch_writer(sink), plan_from_text(plan_json), {caller, options, Offer()});

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/execution_plan.hpp"
 #include "gate/batches.hpp"
 #include "gate/compile.hpp"
 #include "gate/contained.hpp"
@@ -52,6 +53,12 @@ Error as_sent(Error error, const syntax::PathMap& paths) {
   return error;
 }
 
+Error foreign_cursor() {
+  return refused_plan({{"cursor", "invalid_cursor",
+                        "This is no next_cursor of this plan. Send the same plan with the cursor unchanged, or leave "
+                        "it out to start again."}});
+}
+
 /// Whether both would find the same rows for a caller, if they held the same data.
 bool treat_callers_alike(const Source& one, const Source& other) {
   const auto layout = [](const Source& source) {
@@ -98,6 +105,10 @@ Status check_cost(Connection& connection, const Statement& statement, std::optio
 
 struct Pipeline::Prepared : Compiled {
   std::size_t source = 0;
+  /// The rows that earlier pages and `offset` have passed.
+  std::int64_t position = 0;
+  /// The clock of the plan's windows, which its later pages keep.
+  Instant clock;
 };
 
 template <typename Outcome, typename Work>
@@ -126,8 +137,32 @@ Result<Outcome> Pipeline::serve(const PlanReader& read, const Request& request, 
 }
 
 Result<Answer> Pipeline::run(const PlanReader& read, const Request& request) const {
-  return serve<Answer>(read, request, event_for(request), [&](Prepared& compiled, Event& event, const Span& span) {
-    return execute(compiled, request, event, span);
+  auto answer = run_encoded(read, request, std::nullopt);
+  if (!answer) return std::move(answer.error());
+  return std::move(answer->start);
+}
+
+Result<EncodedAnswer> Pipeline::run_encoded(const PlanReader& read, const Request& request,
+                                            std::optional<RowForm> form) const {
+  return serve<EncodedAnswer>(read, request, event_for(request),
+                              [&](Prepared& compiled, Event& event, const Span& span) {
+                                return execute(compiled, request, event, span, form);
+                              });
+}
+
+Result<Json> Pipeline::analyze(const PlanReader& read, const Request& request) const {
+  return serve<Json>(read, request, event_for(request), [&](Prepared& compiled, Event&, const Span&) -> Result<Json> {
+    Json explained = compiled.statement.explained().to_json();
+    if (const auto sought = embed(compiled, request); !sought) return sought.error();
+    const Deadline deadline = deadline_of(request, policy().limits.timeout_ms);
+    Span untraced;
+    const Status ran = lend(compiled, deadline, untraced, [&](Connection& connection) -> Status {
+      const auto lines = execution_plan(connection, compiled.statement, deadline);
+      if (!lines) return lines.error();
+      explained.set("plan", Json::list(*lines));
+      return Done{};
+    });
+    return ran ? Result<Json>(std::move(explained)) : ran.error();
   });
 }
 
@@ -169,9 +204,14 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
                  .detail = policy().exports ? "See exports.visible_when." : "The policy has no exports."};
   }
   const std::size_t max_rows = options.max_rows.value_or(exports ? exports->max_rows : policy().limits.max_rows);
-  auto compiled = compile(plan, {policy(), *view, &request.caller, request.offer, now, max_rows, {}, exports}, tenant(),
-                          request.from_named_tool);
+  const Json& cursor = plan["cursor"];
+  const auto page =
+      cursor.is_null() ? std::nullopt : read_cursor(cursor.text(), {plan, request.caller, policy().cursor_secret}, now);
+  const Inputs inputs{&request.caller, now, page ? &*page : nullptr};
+  auto compiled = fitted_->plans.compile(
+      {plan, *view, request.offer, inputs, max_rows, exports, tenant(), request.from_named_tool});
   if (!compiled) return std::move(compiled.error());
+  if (!cursor.is_null() && !page) return foreign_cursor();
 
   const auto source = chosen_source(policy(), compiled->plan, options.source);
   if (!source) return source.error();
@@ -181,7 +221,8 @@ Result<Pipeline::Prepared> Pipeline::prepare(const PlanReader& read, const Reque
   compiled->statement.caller_id = request.caller.id();
   compiled->statement.request_id = event.request_id;
   if (runtime_->is_watched()) event.statement = compiled->statement.explained();
-  return Prepared{*std::move(compiled), *source};
+  const std::int64_t position = page ? page->position : compiled->plan->offset;
+  return Prepared{*std::move(compiled), *source, position, inputs.window_clock()};
 }
 
 Status Pipeline::lend(const Prepared& compiled, const Deadline& deadline, Span& running,
@@ -196,38 +237,44 @@ Status Pipeline::lend(const Prepared& compiled, const Deadline& deadline, Span& 
   return ran;
 }
 
-Result<Answer> Pipeline::execute(Prepared& compiled, const Request& request, Event& event, const Span& span) const {
+Result<std::vector<float>> Pipeline::embed(Prepared& compiled, const Request& request) const {
+  const auto& similarity = compiled.plan->similarity;
+  if (!similarity) return std::vector<float>();
+  auto sought = runtime_->embeddings.of(*similarity->column, similarity->text, request.options.stop);
+  if (!sought) return sought.error();
+  for (const std::size_t slot : compiled.statement.vector_slots)
+    compiled.statement.bindings[slot] = spell_vector(*sought);
+  return *std::move(sought);
+}
+
+Result<EncodedAnswer> Pipeline::execute(Prepared& compiled, const Request& request, Event& event, const Span& span,
+                                        std::optional<RowForm> form) const {
   const LoweredPlan& plan = compiled.plan;
   Statement& statement = compiled.statement;
-  std::vector<float> sought;
-  if (plan->similarity) {
-    auto embedded = runtime_->embeddings.of(*plan->similarity->column, plan->similarity->text, request.options.stop);
-    if (!embedded) return embedded.error();
-    sought = *std::move(embedded);
-    for (const std::size_t slot : statement.vector_slots) statement.bindings[slot] = spell_vector(sought);
-  }
+  const auto sought = embed(compiled, request);
+  if (!sought) return sought.error();
 
   const Limits& limits = policy().limits;
   const Deadline deadline = deadline_of(request, limits.timeout_ms);
   std::optional<Rows> rows;
   Span running = statement_span(span, policy(), policy().sources[compiled.source], plan, statement);
   const Status ran = lend(compiled, deadline, running, [&](Connection& connection) {
-    rows.emplace(plan, bytes_allowed(request, limits));
-    if (plan->similarity) return find_nearest(connection, plan, statement, sought, deadline, *rows);
+    rows.emplace(plan, bytes_allowed(request, limits), form);
+    if (plan->similarity) return find_nearest(connection, plan, statement, *sought, deadline, *rows);
     return connection.query(statement, deadline, [&](std::span<const Cell> cells) { return rows->add(cells); });
   });
   if (!ran) return ran.error();
 
-  Answer answer = rows->finish();
-  answer.request_id = event.request_id;
-  event.row_count = answer.rows.size();
-  event.truncated = answer.truncated;
-  if (running) running.set("db.response.returned_rows", answer.rows.size());
+  EncodedAnswer answer = rows->finish();
+  answer.start.request_id = event.request_id;
+  event.row_count = answer.row_count;
+  event.truncated = answer.start.truncated;
+  if (running) running.set("db.response.returned_rows", answer.row_count);
   if (!rows->has_more() || plan->similarity) return answer;
-  const Page next{plan->position + std::ssize(answer.rows), rows->last_keys(),
+  const Page next{compiled.position + static_cast<std::int64_t>(answer.row_count), rows->last_keys(),
                   plan->uses_clock ? std::optional(compiled.clock) : std::nullopt};
   if (!next.keys.empty() || next.position <= limits.max_offset) {
-    answer.next_cursor = write_cursor(next, {event.plan, request.caller, policy().cursor_secret});
+    answer.start.next_cursor = write_cursor(next, {event.plan, request.caller, policy().cursor_secret});
   }
   return answer;
 }

@@ -4,6 +4,7 @@
 
 #include "bind/bind.hpp"
 #include "export/writer.hpp"
+#include "gate/encoded_answer.hpp"
 #include "gate/fitted_policy.hpp"
 #include "gate/tenant.hpp"
 #include "querygate/gate.hpp"
@@ -59,12 +60,17 @@ class Pipeline {
   [[nodiscard]] Result<std::shared_ptr<const View>> view(const Caller& caller) const;
 
   [[nodiscard]] Result<Answer> run(const PlanReader& read, const Request& request) const;
+  /// Like `run`, and quicker. Without a `form`, `start` has every row.
+  [[nodiscard]] Result<EncodedAnswer> run_encoded(const PlanReader& read, const Request& request,
+                                                  std::optional<RowForm> form) const;
   /// Like `run`, for the whole result. It is audited before its first row too.
   [[nodiscard]] Result<Exported> export_to(ExportWriter& writer, const PlanReader& read, Request request) const;
   /// Checks the plan and audits the outcome, without running it.
   [[nodiscard]] Status validate(const PlanReader& read, const Request& request) const;
   /// Audits nothing.
   [[nodiscard]] Result<Explanation> explain(const PlanReader& read, const Request& request) const;
+  /// Runs the plan and audits that. It gives the statement with the database's account of its work, and no rows.
+  [[nodiscard]] Result<Json> analyze(const PlanReader& read, const Request& request) const;
   /// Audits a refusal that an adapter made, such as a rate limit, and gives the error to reply with.
   [[nodiscard]] Error refuse(Error error, const Request& request) const;
   /// Audits a request that was told what there is to read. If this fails, it must not be told.
@@ -87,7 +93,10 @@ class Pipeline {
   /// What every request that reads rows goes through. `work` runs the statement, and counts its rows in the event.
   template <typename Outcome, typename Work>
   Result<Outcome> serve(const PlanReader& read, const Request& request, Event event, Work work) const;
-  Result<Answer> execute(Prepared& compiled, const Request& request, Event& event, const Span& span) const;
+  /// The embedding of a `similar` text, which it also binds.
+  Result<std::vector<float>> embed(Prepared& compiled, const Request& request) const;
+  Result<EncodedAnswer> execute(Prepared& compiled, const Request& request, Event& event, const Span& span,
+                                std::optional<RowForm> form) const;
   Result<Exported> stream(const Prepared& compiled, const Request& request, Event& event, const Span& span,
                           ExportWriter& writer) const;
   /// Lends `read` a connection to the plan's source, if the statement's cost allows.

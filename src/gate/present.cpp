@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include <charconv>
 #include "value/digest.hpp"
 #include "value/duration.hpp"
+#include "value/json_write.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -145,7 +147,32 @@ Json unlabelled(const Cell& cell, const OutputColumn& column, const Zone& zone) 
       cell);
 }
 
+/// The commonest cells, whose JSON is their own text or their digits.
+bool append_plain(std::string& out, const Cell& cell, const OutputColumn& column) {
+  if (const auto* whole = std::get_if<std::int64_t>(&cell)) {
+    if (!is_numeric(column.type) || *whole < -largest_safe_integer || *whole > largest_safe_integer) return false;
+    std::array<char, 24> digits{};
+    out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *whole).ptr);
+    return true;
+  }
+  const auto* text = std::get_if<std::string_view>(&cell);
+  if (!text) return false;
+  if (column.type == Type::string ||
+      (column.type == Type::date && !column.period && text->size() == 10 && is_digit(text->front()))) {
+    append_json_string(out, *text);
+    return true;
+  }
+  const auto digits = is_numeric(column.type) && !column.inexact ? without_trailing_zeros(*text) : std::nullopt;
+  if (!digits || digits->size() > safe_decimal_digits) return false;
+  out += *digits;
+  return true;
+}
+
 }  // namespace
+
+void append_presented(std::string& out, const Cell& cell, const OutputColumn& column, const Zone& zone) {
+  if (column.labels || !append_plain(out, cell, column)) present(cell, column, zone).append_to(out);
+}
 
 Json present(const Cell& cell, const OutputColumn& column, const Zone& zone) {
   if (!column.labels) return unlabelled(cell, column, zone);

@@ -20,6 +20,16 @@ std::size_t value_bytes(const Json& value) {
   return value.is_scalar() ? value.text().size() : value.dump().size();
 }
 
+/// No more of a huge value is copied than shows that it cannot fit.
+Cell telling_part(Cell cell, const OutputColumn& column, std::size_t max_bytes) {
+  auto* blob = std::get_if<Blob>(&cell);
+  auto* bytes = blob ? &blob->bytes : std::get_if<std::string_view>(&cell);
+  if (bytes && bytes->size() > max_bytes)
+    *bytes =
+        bytes->substr(0, static_cast<std::size_t>(telling_bytes(column.type, static_cast<std::int64_t>(max_bytes))));
+  return cell;
+}
+
 /// The start of the value as a text that, with its mark, takes `most` bytes of JSON.
 Json cut_to(const Json& value, std::size_t most) {
   const std::string text = value.is_scalar() ? value.text() : value.dump();
@@ -48,10 +58,18 @@ bool cut_longest(Json::Array& row, std::size_t room) {
 
 }  // namespace
 
-Rows::Rows(const LoweredPlan& plan, std::size_t max_bytes)
-    : plan_(&plan), max_bytes_(max_bytes), last_keys_(plan->keys.size()) {
-  rows_.reserve(std::min<std::size_t>(plan->rows, 32));
-  for (const OutputColumn& column : plan->columns) row_overhead_ += column.shown.name.size() + 4;
+Rows::Rows(const LoweredPlan& plan, std::size_t max_bytes, std::optional<RowForm> form)
+    : plan_(&plan),
+      max_bytes_(max_bytes),
+      answer_{.start = {.resource = plan->resource}, .form = form.value_or(RowForm::objects)},
+      last_keys_(plan->keys.size()) {
+  answer_.start.columns.reserve(plan->columns.size());
+  for (const OutputColumn& column : plan->columns) {
+    answer_.start.columns.push_back(column.shown);
+    row_overhead_ += column.shown.name.size() + 4;
+  }
+  if (form) keys_ = row_keys(answer_.start.columns, *form);
+  form ? answer_.rest.reserve(2048) : answer_.start.rows.reserve(std::min<std::size_t>(plan->rows, 32));
 }
 
 Json::Array Rows::presented(std::span<const Cell> cells, std::size_t count) const {
@@ -61,15 +79,10 @@ Json::Array Rows::presented(std::span<const Cell> cells, std::size_t count) cons
   const std::size_t roomy = (2 * max_bytes_) + (64 * count);
   std::size_t read = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    // No more of a huge value is copied than shows that it cannot fit.
-    Cell cell = cells[i];
     const OutputColumn& column = (*plan_)->columns[i];
-    auto* blob = std::get_if<Blob>(&cell);
-    if (auto* bytes = blob ? &blob->bytes : std::get_if<std::string_view>(&cell)) {
-      *bytes =
-          bytes->substr(0, static_cast<std::size_t>(telling_bytes(column.type, static_cast<std::int64_t>(max_bytes_))));
-      read += bytes->size();
-    }
+    const Cell cell = telling_part(cells[i], column, max_bytes_);
+    if (const auto* text = std::get_if<std::string_view>(&cell)) read += text->size();
+    if (const auto* blob = std::get_if<Blob>(&cell)) read += blob->bytes.size();
     row.push_back(present(cell, column, (*plan_)->zone));
     if (read > 2 * roomy) {
       if (bytes_of(row) > roomy) cut_longest(row, roomy);
@@ -87,18 +100,41 @@ std::size_t Rows::bytes_of(const Json::Array& row) {
 
 bool Rows::add(std::span<const Cell> cells) {
   const std::size_t count = (*plan_)->columns.size();
-  if (!add(rows_.size() < (*plan_)->rows ? presented(cells, count) : Json::Array())) return false;
+  const bool is_wanted = answer_.row_count < (*plan_)->rows;
+  // Only the first row is ever cut.
+  if (is_wanted && !keys_.empty() && answer_.row_count > 0 ? !encode(cells.first(count))
+                                                           : !add(is_wanted ? presented(cells, count) : Json::Array()))
+    return false;
   keep_keys(cells.subspan(count));
   return true;
 }
 
 bool Rows::add(Json::Array row) {
   bytes_ += row_overhead_ + bytes_of(row);
-  has_more_ = rows_.size() >= (*plan_)->rows || (bytes_ > max_bytes_ && !rows_.empty());
+  has_more_ = answer_.row_count >= (*plan_)->rows || (bytes_ > max_bytes_ && answer_.row_count > 0);
   if (has_more_) return false;
   if (bytes_ > max_bytes_) was_cut_ = cut_longest(row, max_bytes_ - std::min(max_bytes_, row_overhead_ + 1));
-  rows_.push_back(std::move(row));
+  answer_.start.rows.push_back(std::move(row));
+  ++answer_.row_count;
   return true;
+}
+
+bool Rows::encode(std::span<const Cell> cells) {
+  std::string& out = answer_.rest;
+  const std::size_t start = out.size();
+  const bool objects = answer_.form == RowForm::objects;
+  (out += ',') += objects ? '{' : '[';
+  bytes_ += row_overhead_;
+  for (std::size_t i = 0; i < cells.size() && bytes_ <= max_bytes_; ++i) {
+    const OutputColumn& column = (*plan_)->columns[i];
+    const std::size_t before = (out += keys_[i]).size();
+    append_presented(out, telling_part(cells[i], column, max_bytes_), column, (*plan_)->zone);
+    bytes_ += out.size() - before;
+  }
+  out += objects ? '}' : ']';
+  has_more_ = bytes_ > max_bytes_;
+  has_more_ ? out.resize(start) : void(++answer_.row_count);
+  return !has_more_;
 }
 
 // Any row may turn out to be the last, so its keys are only copied here.
@@ -122,11 +158,9 @@ Json::Array Rows::last_keys() const {
   return keys;
 }
 
-Answer Rows::finish() {
-  Answer answer{.resource = (*plan_)->resource, .rows = std::move(rows_), .truncated = has_more_ || was_cut_};
-  answer.columns.reserve((*plan_)->columns.size());
-  for (const OutputColumn& column : (*plan_)->columns) answer.columns.push_back(column.shown);
-  return answer;
+EncodedAnswer Rows::finish() {
+  answer_.start.truncated = has_more_ || was_cut_;
+  return std::move(answer_);
 }
 
 }  // namespace querygate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/connection.hpp"
+#include "gate/encoded_answer.hpp"
 #include "lower/lower.hpp"
 
 namespace querygate {
@@ -8,7 +9,8 @@ namespace querygate {
 /// Collects an answer's rows within the row cap and the byte budget. The budget is for the rows as JSON objects.
 class Rows {
  public:
-  Rows(const LoweredPlan& plan, std::size_t max_bytes);
+  /// With a `form`, the cells of each row after the first go straight to its JSON.
+  Rows(const LoweredPlan& plan, std::size_t max_bytes, std::optional<RowForm> form = {});
 
   /// False once a row was left out, when no more are wanted.
   bool add(std::span<const Cell> cells);
@@ -22,7 +24,7 @@ class Rows {
   [[nodiscard]] bool has_more() const { return has_more_; }
   /// The sort keys of the last row. Empty if a cursor cannot carry them.
   [[nodiscard]] Json::Array last_keys() const;
-  Answer finish();
+  EncodedAnswer finish();
 
  private:
   /// The bytes that `cell` points to are gone. `text` has them.
@@ -30,6 +32,7 @@ class Rows {
     Cell cell;
     std::string text;
   };
+  bool encode(std::span<const Cell> cells);
   void keep_keys(std::span<const Cell> cells);
 
   const LoweredPlan* plan_;
@@ -37,7 +40,9 @@ class Rows {
   /// What a row's names and punctuation take.
   std::size_t row_overhead_ = 2;
   std::size_t bytes_ = 1;
-  std::vector<Json::Array> rows_;
+  EncodedAnswer answer_;
+  /// Empty unless it encodes.
+  std::vector<std::string> keys_;
   std::vector<KeptCell> last_keys_;
   bool has_more_ = false;
   bool was_cut_ = false;

@@ -5,6 +5,9 @@
 
 namespace querygate::http {
 
+/// A round trip over a network takes longer, and many of those should wait side by side.
+constexpr std::chrono::microseconds longest_short_job{250};
+
 struct Admission::PendingJob {
   std::shared_ptr<RequestContext> context;
   Job job;
@@ -111,8 +114,13 @@ void Admission::submit(const std::shared_ptr<RequestContext>& context, Job job) 
     limiter_.end(pending->accounts, pending->reserved, pending->used);
     pending->job.done(std::move(pending->response));
   };
+  const auto work = [this, pending] {
+    const auto start = std::chrono::steady_clock::now();
+    pending->run(limiter_);
+    was_short_ = std::chrono::steady_clock::now() - start < longest_short_job;
+  };
   if (!workers_.submit(pending->accounts[0].key, deployment.capacity,
-                       {[this, pending] { pending->run(limiter_); }, finish})) {
+                       {work, finish, was_short_ && !pending->job.exports})) {
     limiter_.end(pending->accounts, {}, {});
     refuse(pending, PendingJob::busy("The queue is full."), std::chrono::seconds(1));
   }

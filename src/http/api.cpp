@@ -66,14 +66,17 @@ PlanReader reader_of(const RequestContext& context) {
 }
 
 Response query(const RequestContext& context) {
-  const auto answer = context.deployment->pipeline(*context.caller)->run(reader_of(context), request_of(context));
-  if (!answer) return Response::of(answer.error());
-  if (!wants_csv(context.request)) return {.body = answer->to_json(), .row_count = answer->rows.size()};
-  Response csv{.body = answer->to_csv(),
+  const auto form = wants_csv(context.request) ? std::nullopt : std::optional(RowForm::objects);
+  const auto ran =
+      context.deployment->pipeline(*context.caller)->run_encoded(reader_of(context), request_of(context), form);
+  if (!ran) return Response::of(ran.error());
+  if (form) return {.body = ran->to_json(), .row_count = ran->row_count};
+  const Answer& answer = ran->start;
+  Response csv{.body = answer.to_csv(),
                .content_type = "text/csv; charset=utf-8",
-               .headers = {{"Querygate-Truncated", answer->truncated ? "true" : "false"}},
-               .row_count = answer->rows.size()};
-  if (!answer->next_cursor.empty()) csv.headers.emplace_back("Querygate-Next-Cursor", answer->next_cursor);
+               .headers = {{"Querygate-Truncated", answer.truncated ? "true" : "false"}},
+               .row_count = ran->row_count};
+  if (!answer.next_cursor.empty()) csv.headers.emplace_back("Querygate-Next-Cursor", answer.next_cursor);
   return csv;
 }
 

@@ -23,7 +23,7 @@ std::vector<std::string> Request::parameter(std::string_view name) const {
   if (path().size() == target.size()) return values;
   for (const std::string_view pair : split(std::string_view(target).substr(path().size() + 1), '&')) {
     const std::string_view key = pair.substr(0, pair.find('='));
-    if (key == name) values.push_back(percent_decode(pair.substr(std::min(key.size() + 1, pair.size()))));
+    if (key == name) values.push_back(percent_decoded(pair.substr(std::min(key.size() + 1, pair.size()))));
   }
   return values;
 }
@@ -63,19 +63,6 @@ int http_status(Failure failure) {
       break;
   }
   return 500;
-}
-
-std::string percent_decode(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string digits(text[at] == '%' ? text.substr(at + 1, 2) : std::string_view());
-    const char* end = digits.data() + digits.size();
-    unsigned byte = 0;
-    const bool escaped = digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end;
-    out += escaped ? static_cast<char>(byte) : text[at];
-    if (escaped) at += 2;
-  }
-  return out;
 }
 
 double acceptance(std::string_view accept, std::string_view media_type) {

@@ -68,8 +68,6 @@ struct Response {
 using Respond = std::function<void(Response)>;
 
 int http_status(Failure failure);
-/// A `%` that two hex digits do not follow stays as it is.
-std::string percent_decode(std::string_view text);
 /// The weight, from 0 to 1, that an `Accept` header gives to a media type.
 double acceptance(std::string_view accept, std::string_view media_type);
 

@@ -48,7 +48,7 @@ RouteMatch match_route(std::string_view path, std::string_view prefix) {
     const bool absolute = route.pattern.starts_with('/');
     if (!absolute && !prefixed) continue;
     const auto step = fit_pattern(absolute ? path : path.substr(prefix.size() + 2), route.pattern);
-    if (step) return {&route, repair_utf8(percent_decode(*step))};
+    if (step) return {&route, repair_utf8(percent_decoded(*step))};
   }
   return {};
 }

@@ -1,6 +1,7 @@
 #include "http/scheduler.hpp"
 
 #include <algorithm>
+#include "http/transport.hpp"
 
 namespace querygate::http {
 
@@ -19,7 +20,9 @@ bool Scheduler::submit(const std::string& caller, Capacity capacity, Task task) 
   const auto tasks = by_caller_.try_emplace(caller).first;
   std::list<Task>& waiting = tasks->second.waiting;
   if (waiting.empty() && may_start(tasks->second)) {
-    start(tasks, std::move(task));
+    take_slot(tasks->second);
+    if (task.is_short && run_here([this, tasks, task]() mutable { run(tasks, std::move(task), false); })) return true;
+    hand_to_worker(tasks, std::move(task));
     lock.unlock();
     started_.notify_one();
     return true;
@@ -53,27 +56,32 @@ bool Scheduler::may_start(const CallerTasks& tasks) const {
   return (tasks.running == 0 ? running_ : 2 * running_) < capacity_.slots;
 }
 
-void Scheduler::start(ByCaller::iterator tasks, Task task) {
-  ++tasks->second.running;
-  tasks->second.served = true;
-  ready_.emplace_back(tasks, std::move(task));
-  if (++running_ > threads_.size()) threads_.emplace_back([this] { work(); });
+void Scheduler::take_slot(CallerTasks& tasks) {
+  ++tasks.running;
+  tasks.served = true;
+  ++running_;
 }
 
-void Scheduler::start_waiting() {
+void Scheduler::hand_to_worker(ByCaller::iterator tasks, Task task) {
+  ready_.emplace_back(tasks, std::move(task));
+  if (running_ > threads_.size()) threads_.emplace_back([this] { work(); });
+}
+
+void Scheduler::start_waiting(bool by_worker) {
   for (auto turn = turns_.begin(); turn != turns_.end() && running_ < capacity_.slots;) {
     const ByCaller::iterator tasks = *turn;
     if (!may_start(tasks->second)) {
       ++turn;
       continue;
     }
-    start(tasks, std::move(tasks->second.waiting.front()));
+    take_slot(tasks->second);
+    hand_to_worker(tasks, std::move(tasks->second.waiting.front()));
     tasks->second.waiting.pop_front();
     --queued_;
     if (!tasks->second.waiting.empty()) turns_.push_back(tasks);
     turn = turns_.erase(turn);
-    // The thread that freed the slot comes back for the first of these.
-    if (ready_.size() > 1) started_.notify_one();
+    // A worker that freed the slot comes back for the first of these.
+    if (!by_worker || ready_.size() > 1) started_.notify_one();
   }
 }
 
@@ -85,17 +93,20 @@ void Scheduler::work() {
     auto [tasks, task] = std::move(ready_.front());
     ready_.pop_front();
     lock.unlock();
-    task.work();
-    lock.lock();
-    --running_;
-    if (--tasks->second.running == 0 && tasks->second.waiting.empty()) by_caller_.erase(tasks);
-    start_waiting();
-    lock.unlock();
-    task.then();
     // This may destroy a replaced policy and close its connections, which must not happen under the lock.
-    task = {};
+    run(tasks, std::exchange(task, {}), true);
     lock.lock();
   }
+}
+
+void Scheduler::run(ByCaller::iterator tasks, Task task, bool by_worker) {
+  task.work();
+  std::unique_lock lock(mutex_);
+  --running_;
+  if (--tasks->second.running == 0 && tasks->second.waiting.empty()) by_caller_.erase(tasks);
+  start_waiting(by_worker);
+  lock.unlock();
+  task.then();
 }
 
 }  // namespace querygate::http

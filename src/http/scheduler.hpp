@@ -29,6 +29,8 @@ class Scheduler {
     std::function<void()> work;
     /// Runs after the slot is given back, so that a client's next request finds it free.
     std::function<void()> then;
+    /// If it can start at once, it need not wake a worker. See `run_here`.
+    bool is_short = false;
   };
 
   Scheduler() = default;
@@ -53,8 +55,10 @@ class Scheduler {
   using ByCaller = std::map<std::string, CallerTasks>;
 
   [[nodiscard]] bool may_start(const CallerTasks& tasks) const;
-  void start(ByCaller::iterator tasks, Task task);
-  void start_waiting();
+  void take_slot(CallerTasks& tasks);
+  void hand_to_worker(ByCaller::iterator tasks, Task task);
+  void start_waiting(bool by_worker);
+  void run(ByCaller::iterator tasks, Task task, bool by_worker);
   void work();
 
   mutable std::mutex mutex_;

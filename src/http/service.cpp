@@ -19,6 +19,7 @@ namespace {
 
 /// Bounds the requests that wait for the JWKS to be read again. They are unauthenticated, and each holds a body.
 constexpr int max_awaiting_keys = 128;
+constexpr unsigned most_loops = 64;
 
 Response no_such_route() { return Response::refusal(404, "not_found", "No such route."); }
 
@@ -93,7 +94,8 @@ void Service::run() {
   reloader_.start();
   listener_->run(
       {.settings = [this] { return reloader_.current()->transport; },
-       .handle = [this](Request request, Respond respond) { handle(std::move(request), std::move(respond)); }});
+       .handle = [this](Request request, Respond respond) { handle(std::move(request), std::move(respond)); },
+       .loops = std::clamp(std::thread::hardware_concurrency(), 1U, most_loops)});
   log_.write("stopped");
 }
 
@@ -110,7 +112,7 @@ void Service::handle(Request request, Respond respond) {
                                                                        .arrived = std::chrono::steady_clock::now()});
   context->match = match_route(context->request.path(), context->deployment->server().prefix);
   context->options.request_id = new_request_id();
-  context->options.prompt = percent_decode(context->request.header("querygate-prompt"));
+  context->options.prompt = percent_decoded(context->request.header("querygate-prompt"));
   context->options.traceparent = checked_traceparent(context->request.header("traceparent"));
   context->options.stop = context->request.stop.get_token();
   context->caller = launch_.fixed_caller;

@@ -16,7 +16,10 @@
 #include <tuple>
 #include <unordered_set>
 
+#include <unistd.h>
+#include <deque>
 #include "value/number.hpp"
+#include "value/stand_by.hpp"
 #include "value/text.hpp"
 
 namespace querygate::http {
@@ -87,16 +90,58 @@ std::string serialize(const Response& response, bool head_only, bool keep_alive)
 
 class Session;
 
-struct Server {
+/// Serves some of the connections, on one thread at a time.
+struct Loop {
   asio::io_context io{1};
-  tcp::acceptor acceptor{io};
-  asio::steady_timer pause{io};
+  asio::executor_work_guard<asio::io_context::executor_type> until_drained{io.get_executor()};
+  std::unordered_set<std::shared_ptr<Session>> sessions;
+  /// See `run_here`.
+  std::function<void()> job;
+  std::atomic<bool> is_recalled = false;
+  StandBy stand_by{[this] {
+    while (!is_recalled && io.run_one() > 0) continue;
+  }};
+
+  void run();
+};
+
+/// Null on a thread that only stands in.
+Loop*& own_loop() {
+  thread_local Loop* loop = nullptr;
+  return loop;
+}
+
+// Every open session has a timer running, so this returns only when none is left.
+void Loop::run() {
+  own_loop() = this;
+  while (io.run_one() > 0) {
+    while (job) {
+      const std::uint64_t number = stand_by.begin();
+      own_loop() = nullptr;
+      std::exchange(job, {})();
+      own_loop() = this;
+      stand_by.end(number, [this] {
+        is_recalled = true;
+        asio::post(io, [] {});
+      });
+      is_recalled = false;
+    }
+  }
+  own_loop() = nullptr;
+}
+
+struct Server {
+  /// The first also accepts.
+  std::deque<Loop> loops{1};
+  tcp::acceptor acceptor{loops[0].io};
+  asio::steady_timer pause{loops[0].io};
   tcp::endpoint bound;
   TransportHooks hooks;
-  std::unordered_set<std::shared_ptr<Session>> sessions;
+  std::size_t accepted = 0;
   std::atomic<std::size_t> open = 0;
-  std::size_t body_bytes = 0;
-  bool draining = false;
+  std::atomic<std::size_t> body_bytes = 0;
+  std::atomic<bool> draining = false;
+  asio::io_context& io = loops[0].io;
 
   void accept();
   void adopt(tcp::socket socket);
@@ -106,8 +151,8 @@ struct Server {
 /// One connection, which handles one request at a time.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(Server& server, tcp::socket socket, TransportSettings settings)
-      : server_(&server), socket_(std::move(socket)), timer_(server.io), settings_(std::move(settings)) {}
+  Session(Server& server, Loop& loop, tcp::socket socket, TransportSettings settings)
+      : server_(&server), loop_(&loop), socket_(std::move(socket)), timer_(loop.io), settings_(std::move(settings)) {}
 
   void start(bool excess) {
     excess_ = excess;
@@ -264,7 +309,7 @@ class Session : public std::enable_shared_from_this<Session> {
     head_only_ = request_.method == "HEAD";
     enter(Phase::handling, short_wait);
     // The server keeps the session until the response comes, so no other thread ever owns one.
-    server_->hooks.handle(std::move(request_), [io = &server_->io, weak = weak_from_this()](Response response) {
+    server_->hooks.handle(std::move(request_), [io = &loop_->io, weak = weak_from_this()](Response response) {
       asio::post(*io, [weak, response = std::move(response)] {
         if (const auto self = weak.lock()) self->respond(response);
       });
@@ -318,11 +363,12 @@ class Session : public std::enable_shared_from_this<Session> {
     timer_.cancel();
     stop_.request_stop();
     receipt_.reset();
-    server_->sessions.erase(shared_from_this());
+    loop_->sessions.erase(shared_from_this());
     --server_->open;
   }
 
   Server* server_;
+  Loop* loop_;
   tcp::socket socket_;
   std::optional<asio::ssl::stream<tcp::socket&>> tls_;
   asio::steady_timer timer_;
@@ -361,14 +407,25 @@ void Server::adopt(tcp::socket socket) {
   TransportSettings settings = hooks.settings();
   if (open >= settings.max_connections + excess_connections) return;
   const bool excess = open++ >= settings.max_connections;
-  const auto session = std::make_shared<Session>(*this, std::move(socket), std::move(settings));
-  sessions.insert(session);
-  session->start(excess);
+  Loop& loop = loops[accepted++ % loops.size()];
+  asio::post(loop.io, [=, this, &loop, socket = std::move(socket), settings = std::move(settings)]() mutable {
+    error_code error;
+    tcp::socket own(loop.io);
+    const int descriptor = socket.release(error);
+    if (!error) std::ignore = own.assign(bound.protocol(), descriptor, error);
+    if (error) {
+      ::close(descriptor);
+      --open;
+      return;
+    }
+    const auto session = std::make_shared<Session>(*this, loop, std::move(own), std::move(settings));
+    loop.sessions.insert(session);
+    session->start(excess);
+  });
 }
 
 void Server::drain() {
-  if (std::exchange(draining, true)) return;
-  for (const auto& session : sessions) session->drain();
+  if (draining.exchange(true)) return;
   // Clients in the backlog believe that they are connected.
   error_code error;
   std::ignore = acceptor.non_blocking(true, error);
@@ -378,6 +435,15 @@ void Server::drain() {
     if (!error) adopt(std::move(socket));
   }
   std::ignore = acceptor.close(error);
+  // After an accept that was already complete.
+  asio::post(io, [this] {
+    for (Loop& loop : loops) {
+      asio::post(loop.io, [&loop] {
+        for (const auto& session : loop.sessions) session->drain();
+        loop.until_drained.reset();
+      });
+    }
+  });
 }
 
 }  // namespace transport
@@ -439,8 +505,17 @@ std::size_t Listener::connections() const { return state_->open; }
 void Listener::run(TransportHooks hooks) {
   state_->hooks = std::move(hooks);
   state_->accept();
-  // Every open session has a timer running, so this returns only when none is left.
-  state_->io.run();
+  std::vector<std::jthread> threads;
+  while (state_->loops.size() < state_->hooks.loops)
+    threads.emplace_back([&loop = state_->loops.emplace_back()] { loop.run(); });
+  state_->loops[0].run();
+}
+
+bool run_here(std::function<void()> job) {
+  transport::Loop* loop = transport::own_loop();
+  if (!loop || loop->job) return false;
+  loop->job = std::move(job);
+  return true;
 }
 
 void Listener::drain() {

@@ -5,7 +5,7 @@
 
 #include "http/message.hpp"
 
-// HTTP/1.1 and TLS. One thread moves the bytes of every connection and never waits for anything else.
+// HTTP/1.1 and TLS. Each connection belongs to one of a few loops, which moves its bytes and waits for nothing else.
 namespace querygate::http {
 
 struct Tls;
@@ -24,9 +24,15 @@ struct TransportSettings {
 struct TransportHooks {
   /// Asked anew for each request, so that a reload reaches open connections.
   std::function<TransportSettings()> settings;
-  /// Runs on the transport's thread, so it must not block.
+  /// Runs in a loop, so it must not block.
   std::function<void(Request, Respond)> handle;
+  /// With more than one, both hooks must be thread-safe.
+  std::size_t loops = 1;
 };
+
+/// From within `handle`: runs the job on this thread once `handle` has returned, which saves waking another. It may
+/// block, since another thread takes over the loop if it lasts. False if this thread cannot run it.
+bool run_here(std::function<void()> job);
 
 class Listener {
  public:

@@ -25,6 +25,14 @@ constexpr bool verifies = false;
 
 }  // namespace
 
+LoweredPlan LoweredPlan::outline() const {
+  PlanTree tree = *tree_;
+  tree.select = {};
+  tree.steps.clear();
+  tree.paging.reset();
+  return LoweredPlan(std::move(tree));
+}
+
 Result<LoweredPlan> lower_plan(BoundPlan bound, std::span<const Pass> rewrites) {
   lowering::Work work{std::move(bound).take()};
   const auto verifier = verifies ? std::optional(lowering::Verifier(work)) : std::nullopt;

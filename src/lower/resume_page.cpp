@@ -15,8 +15,9 @@ bool round_trips(const Order& order) {
          field.native != Native::padded_text;
 }
 
-/// The rows after the one with these keys.
-Expr after(const std::vector<Order>& order, const Json::Array& keys) {
+/// The rows after the one whose keys the cursor holds. Null if it holds none that fit.
+Expr after(const std::vector<Order>& order, const Recorder& inputs) {
+  if (inputs.decide([](const Inputs& each) { return each.page->keys.size(); }) != order.size()) return nullptr;
   Expr rest = truth(false);
   Expr leading;
   for (std::size_t i = order.size(); i-- > 0;) {
@@ -24,11 +25,13 @@ Expr after(const std::vector<Order>& order, const Json::Array& keys) {
     const Direction direction = order[i].direction;
     const Expr is_null = compare(Operator::is_null, {key});
     leading = nullptr;
-    if (keys[i].is_null()) {
+    if (inputs.decide([i](const Inputs& each) { return each.page->keys[i].is_null(); })) {
       rest = any_of({direction.nulls_first ? negate(is_null) : nullptr, all_of({is_null, rest})});
       continue;
     }
-    const auto ranges = read_operand({key->type}, Operator::equal, keys[i], {});
+    const auto ranges = inputs.read([i, type = key->type](const Inputs& each) {
+      return read_operand({type}, Operator::equal, each.page->keys[i], {});
+    });
     if (!ranges) return nullptr;
     const Expr beyond = test_ranges(key, direction.descending ? Operator::less : Operator::greater, *ranges);
     const bool nulls_follow = key->nullable && !direction.nulls_first;
@@ -53,17 +56,17 @@ void resume_page(Work& work) {
     select.outputs.push_back(order.expr);
     plan.keys.push_back({.type = order.expr->type, .inexact = order.expr->inexact || plan.engine->has_loose_types});
   }
-  plan.position = select.offset;
-  const std::optional<Page>& page = plan.paging->page;
-  if (!page) return;
-  plan.position = select.offset = page->position;
-  if (const Expr resume =
-          by_keys && page->keys.size() == select.order.size() ? after(select.order, page->keys) : nullptr) {
+  plan.offset = select.offset;
+  const Recorder& inputs = plan.paging->inputs;
+  if (!inputs.has_page()) return;
+  if (const Expr resume = by_keys ? after(select.order, inputs) : nullptr) {
     select.where = all_of({select.where, resume});
     select.offset = 0;
-  } else if (select.offset > plan.paging->max_offset) {
-    work.refusal = {"cursor", "offset_out_of_range", "Paging cannot go further. Narrow the plan with filters."};
+    return;
   }
+  select.offset = inputs.decide([](const Inputs& each) { return each.page->position; });
+  if (select.offset > plan.paging->max_offset)
+    work.refusal = {"cursor", "offset_out_of_range", "Paging cannot go further. Narrow the plan with filters."};
 }
 
 }  // namespace querygate::lowering

@@ -12,6 +12,7 @@
 #include "mcp/line_reader.hpp"
 #include "mcp/protocol.hpp"
 #include "mcp/subscriptions.hpp"
+#include "value/stand_by.hpp"
 #include "value/text.hpp"
 
 namespace querygate::mcp {
@@ -27,8 +28,8 @@ bool is_faulty_notification(const Message& message) {
          !message.method.empty();
 }
 
-/// The thread that reads a call also runs it, and another takes over the reading. So no call waits for a thread to
-/// wake.
+/// The thread that reads a call also runs it, and another takes over the reading only if the call lasts. So a short
+/// call wakes no thread.
 class StdioSession {
  public:
   StdioSession(const ChangingTools& tools, const Caller& caller, const RunOptions& options)
@@ -116,15 +117,23 @@ class StdioSession {
     call ? waiting_.push_back(*std::move(call)) : changed_.notify_all();
   }
 
+  /// The session is locked.
+  void call_for_help() {
+    // Counting the session's own, there is one more thread than may run calls, so one is free to read cancellations.
+    if (idle_ == 0 && !ended_ && workers_.size() < max_stdio_workers) workers_.emplace_back([this] { work(); });
+    changed_.notify_one();
+  }
+
   void run_next(std::unique_lock<std::mutex>& lock) {
     Line line = std::move(waiting_.front());
     waiting_.pop_front();
     ++running_;
-    // Counting the session's own, there is one more thread than may run calls, so one is free to read cancellations.
-    if (idle_ == 0 && !ended_ && workers_.size() < max_stdio_workers) workers_.emplace_back([this] { work(); });
+    const bool others_wait = !waiting_.empty() || running_ > 1;
+    if (others_wait) call_for_help();
     lock.unlock();
-    changed_.notify_one();
+    const std::uint64_t job = others_wait ? 0 : stand_by_.begin();
     reply_to(std::move(line));
+    if (!others_wait) stand_by_.end(job);
     lock.lock();
     --running_;
   }
@@ -177,6 +186,10 @@ class StdioSession {
   bool reading_ = false;
   bool ended_ = false;
   std::vector<std::jthread> workers_;
+  StandBy stand_by_{[this] {
+    const std::scoped_lock lock(mutex_);
+    call_for_help();
+  }};
 };
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include "net/fetch.hpp"
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <memory>
 
+#include "net/libcurl.hpp"
 #include "value/closer.hpp"
 
 namespace querygate {
@@ -41,6 +41,7 @@ CURLcode perform(CURL* transfer, const std::stop_token& stop) {
 }  // namespace
 
 Result<Fetched, std::string> fetch(const Fetch& request) {
+  if (std::string missing = libcurl.obstacle(); !missing.empty()) return missing;
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   std::unique_ptr<curl_slist, Closer<curl_slist_free_all>> headers(curl_slist_append(nullptr, "Expect:"));
   const std::unique_ptr<CURL, Closer<curl_easy_cleanup>> owned(curl_easy_init());

@@ -45,7 +45,7 @@ struct Capabilities {
   bool is_file = false;
   /// A column may hold values of any type, and columns of any two types can be compared.
   bool has_loose_types = false;
-  /// A struct or a list has members that a policy or a plan can name, as a JSON column has.
+  /// A struct or a list has members that a policy can name, as a JSON column has.
   bool has_structs = false;
   bool ignores_case_of_names = false;
   /// A table's name always needs its schema, since sessions search none.

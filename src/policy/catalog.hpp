@@ -111,6 +111,10 @@ struct Field {
   Notation notation = Notation::none;
   /// A collation that the statement must name, because the column's own cannot be relied on.
   Identifier pinned_collation;
+  /// The column's collation, if texts are equal under it only when their bytes are.
+  Identifier exact_collation;
+  /// An index can find the rows that hold a piece of text.
+  bool has_trigram_index = false;
   /// The enum beneath a domain, which has no operators of its own.
   Identifier enum_schema;
   Identifier enum_name;

@@ -185,8 +185,8 @@ void load_grants(const Loader& loader, Column& column, const Setting& setting, G
   // What a hidden list holds can be probed only by operators that the policy names.
   if (!grants.selectable && written["filterable"].json().is_bool()) grants.operators = grants.operators - list_tests;
   if (written["any_key"].flag(false)) {
-    grants.any_key =
-        grants.selectable && column.type == Type::json && column.field && column.field->native != Native::array;
+    grants.any_key = grants.selectable && column.type == Type::json && column.field &&
+                     (column.field->native != Native::array || !column.field->parts.empty());
     if (!grants.any_key)
       written["any_key"].fail("grant_does_not_fit", "any_key is for a selectable column of type json.");
   }

@@ -66,6 +66,10 @@ Sql Dialect::row_security_guard(const Resource& /*resource*/) {
   throw std::logic_error("a scope relies on row security, and the engine has none");
 }
 
+Sql Dialect::constant(const Value& value, Type type) {
+  return type == Type::binary ? sql(traits.from_hex, this->value(value, Type::string)) : this->value(value, type);
+}
+
 Sql Dialect::read(const Field& field, const Sql& stored) {
   if (field.spatial) return sql(traits.as_text, sql("ST_AsText($0)", stored));
   if (is_json_member(field)) return read_text(field, read_member(field, stored));

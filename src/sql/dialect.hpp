@@ -77,6 +77,8 @@ class Dialect {
   /// A date as something to compare a stored date or datetime with.
   Sql stored_date(const Field& field, Date date);
 
+  /// `value`, and for a binary value too.
+  Sql constant(const Value& value, Type type);
   virtual Sql value(const Value& value, Type type) = 0;
   [[nodiscard]] virtual Fit fit(const Field& field, Operator op, const Value& value) const = 0;
   /// The value to compare the stored column with, where it fits.
@@ -86,10 +88,14 @@ class Dialect {
   /// A text in which `replace` finds exactly the characters that it is given.
   [[nodiscard]] virtual Sql exact_text(const Sql& text) const { return sql(traits.as_bytes, text); }
   virtual Sql like(const Sql& text, const std::string& pattern, bool bytewise) = 0;
-  /// For a stored column, which may have an index and costs nothing to write twice.
-  virtual Sql column_like(const Sql& column, const std::string& pattern, bool bytewise) {
-    return like(column, pattern, bytewise);
+  /// A test of the stored column that an index can serve, and that each row passes which `like` finds. It may be empty.
+  virtual Sql like_narrowing(const Field& /*field*/, const Sql& /*stored*/, const std::string& /*pattern*/,
+                             bool /*bytewise*/) {
+    return {};
   }
+  /// The stored text in a form that is equal only to the same bytes, and that an index can still serve. It may be
+  /// empty.
+  [[nodiscard]] virtual Sql indexed_bytes(const Field& /*field*/, const Sql& /*stored*/) const { return {}; }
   /// Whether the text holds `plain`, once `without_accents` has been applied to it too.
   virtual Sql search(const Sql& text, const std::string& plain, const std::string& encoding);
   /// A wall-clock reading that occurs twice gives the second instant. The result stays within the years 1 to 9999.

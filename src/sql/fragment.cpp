@@ -80,7 +80,7 @@ Sql Parameters::add_vector() {
   return add({});
 }
 
-Statement Parameters::finish(const Sql& text, Placeholder style) const {
+Statement Parameters::finish(const Sql& text, Placeholder style, std::vector<std::size_t>* order) const {
   Statement statement;
   statement.sql.reserve(text.text_.size());
   statement.bindings.reserve(values_.size());
@@ -93,6 +93,7 @@ Statement Parameters::finish(const Sql& text, Placeholder style) const {
     if (numbers[index] == 0 || style == Placeholder::question) {
       if (index == vector_) statement.vector_slots.push_back(statement.bindings.size());
       statement.bindings.push_back(values_[index]);
+      if (order) order->push_back(index);
       numbers[index] = statement.bindings.size();
     }
     statement.sql += rest.substr(0, at);

@@ -25,6 +25,7 @@ class Sql {
     return *this;
   }
 
+  bool operator==(const Sql&) const = default;
   [[nodiscard]] bool empty() const { return text_.empty(); }
   [[nodiscard]] bool has_parameters() const { return text_.find('\0') != std::string::npos; }
 
@@ -49,8 +50,12 @@ class Parameters {
  public:
   Sql add(Binding value);
   Sql add_vector();
-  /// Numbers the parameters that `text` uses, in order of appearance.
-  [[nodiscard]] Statement finish(const Sql& text, Placeholder style) const;
+  /// Numbers the parameters that `text` uses, in order of appearance. `order` gets the parameter of each binding.
+  [[nodiscard]] Statement finish(const Sql& text, Placeholder style, std::vector<std::size_t>* order = nullptr) const;
+
+  [[nodiscard]] const std::vector<Binding>& values() const { return values_; }
+  void reserve(std::size_t count) { values_.reserve(count); }
+  void append(std::span<const Binding> values) { values_.insert(values_.end(), values.begin(), values.end()); }
 
  private:
   std::vector<Binding> values_;

@@ -28,6 +28,8 @@ struct Statement {
   std::vector<std::size_t> vector_slots;
   /// The search must compare every row, and use no approximate index.
   bool exact_search = false;
+  /// It is one of ours after `Connection::analyzing_prefix`.
+  bool asks_for_plan = false;
   /// On a server, the last outputs are nulls of these columns' types.
   std::vector<TypeCheck> type_checks;
   /// The values in each row, for an engine whose replies have no driver to vouch for them.

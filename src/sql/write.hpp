@@ -3,12 +3,13 @@
 #include "lower/lower.hpp"
 #include "policy/sample.hpp"
 #include "policy/settings.hpp"
-#include "sql/dialect.hpp"
+#include "sql/statement_recording.hpp"
 
 namespace querygate {
 
 /// Fails only for a statement that is larger than engines accept.
-Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, const Limits& limits);
+Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, const Limits& limits,
+                                  StatementRecording* recording = nullptr);
 
 /// So much of a value shows that it cannot fit a result, and the rest need not be read.
 std::int64_t telling_bytes(Type type, std::int64_t max_result_bytes);

@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <map>
 #include <utility>
 
+#include "sql/value_tests.hpp"
 #include "sql/writer.hpp"
 #include "value/encoding.hpp"
-#include "value/letters.hpp"
 #include "value/text.hpp"
 
 namespace querygate {
@@ -13,7 +12,7 @@ namespace {
 /// An engine may limit the depth of an expression, and count a flat chain as deep.
 constexpr std::size_t longest_chain = 64;
 
-const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value; }
+const Value& value_in(const Expr& constant) { return std::get<Constant>(constant->kind).value(); }
 
 bool holds_any_uuid_spelling(const Field& field) {
   return field.type == Type::uuid &&
@@ -32,10 +31,7 @@ bool stored_alike(const Field& a, const Field& b) {
   return !needs_reading && (a.native == Native::text || a.native == Native::padded_text || a.native == Native::date);
 }
 
-bool is_value(const Expr& expr) { return expr->as<Constant>() && value_in(expr).index() != 0; }
-
-/// False, or unknown if the text is null: the outcome of comparing it with what it cannot hold.
-Sql matches_nothing(const Sql& text) { return sql("(($0) IS NULL AND NULL)", text); }
+bool is_value(const Expr& expr) { return expr->as<Constant>() && !expr->as<Constant>()->is_null(); }
 
 }  // namespace
 
@@ -104,8 +100,12 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
     return test_of(test.op, {&value, 1});
   }
   if (test.op == Operator::like) return like(node, test.bytewise);
-  if (test.op == Operator::search)
-    return dialect_->search(term(left), std::get<std::string>(value_in(node.args[1])), plan_->encoding);
+  if (test.op == Operator::search) {
+    return with_values({&node.args[1], 1},
+                       [text = term(left), encoding = plan_->encoding](Dialect& dialect, Values values) {
+                         return dialect.search(text, std::get<std::string>(*values[0]), encoding);
+                       });
+  }
 
   const bool matches = test.op == Operator::equal || test.op == Operator::in;
   const auto is_foreign = [&](const Expr& side) {
@@ -119,6 +119,7 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
   }
 
   if (!test.bytewise || dialect_->traits.texts_compare_as_bytes) return collated_test(node, test.op, selects);
+  if (Sql single = matches ? indexed_bytewise_test(node, test.op) : Sql(); !single.empty()) return single;
   const ColumnRef* other = stored_column(node.args[1]);
   const bool as_stored = column && other && share_stored_text(*column->field, *other->field);
   std::vector<Sql> operands = as_stored ? std::vector{stored(*column), stored(*other)} : terms(node.args);
@@ -126,6 +127,23 @@ Sql Writer::comparison(const Node& node, Comparison test, bool selects) {
   Sql exact = test_of(test.op, operands);
   // Texts with the same bytes are equal under any collation, so the first test only lets an index serve.
   return matches ? sql("$0 AND $1", collated_test(node, test.op, selects), exact) : exact;
+}
+
+// A planner takes two tests of one column for independent, and then expects far too few rows.
+Sql Writer::indexed_bytewise_test(const Node& node, Operator op) {
+  const auto indexed = [&](const ColumnRef* column) {
+    return column && !is_converted(*column->field) ? dialect_->indexed_bytes(*column->field, stored(*column)) : Sql();
+  };
+  const ColumnRef* column = stored_column(node.args[0]);
+  const ColumnRef* other = stored_column(node.args[1]);
+  std::vector<Sql> operands{indexed(column)};
+  if (operands[0].empty()) return {};
+  if (std::all_of(node.args.begin() + 1, node.args.end(), is_value)) {
+    for (const Expr& value : std::span(node.args).subspan(1)) operands.push_back(term(value));
+  } else if (op == Operator::equal && other && other->field->collation == column->field->collation) {
+    operands.push_back(indexed(other));
+  }
+  return operands.size() == 1 || operands[1].empty() ? Sql() : test_of(op, operands);
 }
 
 Sql Writer::collated_test(const Node& node, Operator op, bool selects) {
@@ -159,28 +177,13 @@ std::vector<Sql> Writer::bare_terms(std::span<const Expr> operands, Sql& guards)
   return written;
 }
 
-// The engines agree on the case of ASCII letters only. So each other letter of the pattern gets one spelling, in the
-// pattern and in the text.
 Sql Writer::like(const Node& node, bool bytewise) {
-  Sql text = term(node.args[0]);
-  std::string pattern = std::get<std::string>(value_in(node.args[1]));
-  if (!bytewise && !is_ascii(pattern) && !dialect_->traits.like_folds_case) {
-    const std::string folded = fold_beyond_ascii(std::exchange(pattern, {}));
-    std::map<std::string_view, std::string> spellings;
-    text = dialect_->exact_text(text);
-    for (const std::string_view character : characters_of(folded)) {
-      const auto [spelling, is_new] = spellings.emplace(character, character);
-      std::vector<std::string> cases = is_new ? cases_of(character) : std::vector<std::string>();
-      std::erase_if(cases, [&](const std::string& each) { return !can_encode(plan_->encoding, each); });
-      if (!cases.empty()) spelling->second = cases[0];
-      for (std::size_t i = 1; i < cases.size(); ++i)
-        text = sql("replace($0, $1, $2)", text, constant(cases[i], Type::string), constant(cases[0], Type::string));
-      pattern += spelling->second;
-    }
-  }
-  if (!can_encode(plan_->encoding, pattern)) return matches_nothing(text);
-  return stored_column(node.args[0]) ? dialect_->column_like(text, pattern, bytewise)
-                                     : dialect_->like(text, pattern, bytewise);
+  const ColumnRef* column = stored_column(node.args[0]);
+  StoredColumn text{column ? column->field : nullptr, term(node.args[0])};
+  return with_values({&node.args[1], 1},
+                     [=, text = std::move(text), encoding = plan_->encoding](Dialect& dialect, Values values) {
+                       return like_test(dialect, text, std::get<std::string>(*values[0]), bytewise, encoding);
+                     });
 }
 
 Sql Writer::stored_test(const Node& node, StoredTest test) {
@@ -193,20 +196,29 @@ Sql Writer::stored_test(const Node& node, StoredTest test) {
 }
 
 Sql Writer::against_values(const Node& node, Operator op, const ColumnRef& column, bool selects) {
-  const std::span<const Expr> values = std::span(node.args).subspan(1);
-  Fit fit = Fit::exact;
-  for (const Expr& value : values) fit = std::min(fit, dialect_->fit(*column.field, op, value_in(value)));
-  Sql narrow;
-  if (fit != Fit::none) {
-    std::vector<Sql> operands{stored(column)};
-    for (const Expr& value : values) operands.push_back(dialect_->stored_value(*column.field, value_in(value)));
-    narrow = test_of(op, operands);
-    if (fit == Fit::exact) return narrow;
-  } else if (selects) {
-    narrow = narrowing(node, op, column);
-  }
+  const auto as_stored = [&](auto* spell) {
+    return with_values(std::span(node.args).subspan(1),
+                       [=, name = StoredColumn{column.field, stored(column)}](Dialect& dialect, Values values) {
+                         return spell(dialect, name, op, values);
+                       });
+  };
+  if (Sql exact = as_stored(&exact_stored_test); !exact.empty()) return exact;
+  const Sql narrow = selects ? as_stored(&narrowing) : Sql();
   Sql test = dialect_->test(op, node, terms(node.args));
-  return narrow.empty() || !selects ? test : sql("$0 AND $1", narrow, test);
+  return narrow.empty() ? test : sql("$0 AND $1", narrow, test);
+}
+
+// Said from both sides, so that either table's index can serve.
+Sql Writer::same_uuid(const ColumnRef& column, const ColumnRef& other) {
+  const auto among_forms = [&](const ColumnRef& sought, const ColumnRef& known) {
+    const Sql uuid = sql(dialect_->traits.uuid_as_text, dialect_->read(*known.field, stored(known)));
+    const Sql digits = sql("replace($0, '-', '')", uuid);
+    Sql forms = sql("$0, upper($0), $1, upper($1)", uuid, digits);
+    if (sought.field->loose)
+      forms.add(", CASE WHEN $0 NOTNULL THEN $1 END", uuid, sql(dialect_->traits.from_hex, digits));
+    return sql("$0 IN ($1)", stored(sought), forms);
+  };
+  return sql("$0 AND $1", among_forms(column, other), among_forms(other, column));
 }
 
 }  // namespace querygate

@@ -25,6 +25,14 @@ bool is_loose_column(const Expr& expr) {
   return column && is_loose_number(*column->field);
 }
 
+/// A row passes a comparison with values only if the column holds a number there.
+bool holds_only_numbers(const Select& select, const Expr& column) {
+  return select.combined.empty() && std::ranges::any_of(conjuncts(select.where), [&](const Expr& part) {
+           const auto* test = part->as<Comparison>();
+           return test && order_tests.has(test->op) && same(part->args[0], column);
+         });
+}
+
 /// Parts a join's condition into what reads none of the select's other tables, and the rest.
 std::pair<Expr, Expr> split_own(const Select& select, const Table& joined, const Expr& on) {
   Exprs own;
@@ -39,8 +47,9 @@ std::pair<Expr, Expr> split_own(const Select& select, const Table& joined, const
 
 }  // namespace
 
-Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, const Limits& limits) {
-  Statement statement = Writer(plan, dialect, limits.max_result_bytes).write();
+Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, const Limits& limits,
+                                  StatementRecording* recording) {
+  Statement statement = Writer(plan, dialect, limits.max_result_bytes, recording).write();
   statement.max_memory_bytes = limits.max_memory_bytes;
   statement.max_temp_bytes = limits.max_temp_bytes;
   statement.width = plan->select.outputs.size();
@@ -58,8 +67,8 @@ Result<Statement> write_statement(const LoweredPlan& plan, Dialect& dialect, con
                    "with =, !=, in, not_in and the text operators."}});
 }
 
-Writer::Writer(const LoweredPlan& plan, Dialect& dialect, std::int64_t max_result_bytes)
-    : plan_(plan), max_result_bytes_(max_result_bytes), dialect_(&dialect) {}
+Writer::Writer(const LoweredPlan& plan, Dialect& dialect, std::int64_t max_result_bytes, StatementRecording* recording)
+    : plan_(plan), max_result_bytes_(max_result_bytes), dialect_(&dialect), recording_(recording) {}
 
 Statement Writer::write() {
   Sql text = select(plan_->select);
@@ -74,7 +83,9 @@ Statement Writer::write() {
   if (!steps.empty())
     text =
         sql(plan_->recursive ? Pattern("WITH RECURSIVE $0 $1") : Pattern("WITH $0 $1"), Sql::joined(steps, ", "), text);
-  Statement statement = dialect_->parameters.finish(text, dialect_->traits.placeholder);
+  std::vector<std::size_t> order;
+  Statement statement = dialect_->parameters.finish(text, dialect_->traits.placeholder, recording_ ? &order : nullptr);
+  if (recording_) recording_->finish(dialect_->parameters, std::move(order));
   statement.type_checks = std::move(type_checks_);
   statement.text_terms = text_terms_;
   statement.tenant_schema = dialect_->tenant_schema.text();
@@ -238,7 +249,9 @@ Sql Writer::order_by(const Select& select) {
   for (const Order& order : select.order) {
     // In the order of the stored key, the engine can follow its index. A cursor needs the order of the values.
     const bool any_order = order.breaks_ties && plan_->keys.empty() && !select.distinct;
-    if (const ColumnRef* key = any_order && is_loose_column(order.expr) ? stored_column(order.expr) : nullptr) {
+    const bool as_stored =
+        is_loose_column(order.expr) && (any_order || (!select.distinct && holds_only_numbers(select, order.expr)));
+    if (const ColumnRef* key = as_stored ? stored_column(order.expr) : nullptr) {
       keys.push_back(sql(order.direction.descending ? Pattern("$0 DESC") : Pattern("$0"), stored(*key)));
     } else {
       keys.push_back(directed(order.expr, sort_key(select, order), order.direction));

@@ -18,7 +18,11 @@ Sql Writer::term(const Expr& expr) {
           [&](const OutputRef& output) {
             return sql("t$0.c$1", Sql::digits(output.table), Sql::digits(static_cast<std::int64_t>(output.index)));
           },
-          [&](const Constant& fixed) { return constant(fixed.value, node.type); },
+          [&](const Constant&) {
+            return with_values({&expr, 1}, [type = node.type](Dialect& dialect, Values values) {
+              return dialect.constant(*values[0], type);
+            });
+          },
           [&](const Count& count) { return Sql::digits(count.value); },
           [&](const QueryVector&) { return dialect_->parameters.add_vector(); },
           [&](const Comparison&) { return sql("($0)", condition(expr, false)); },
@@ -43,11 +47,6 @@ Sql Writer::term(const Expr& expr) {
           [&](const Subquery& query) { return subquery(node, query); },
       },
       node.kind);
-}
-
-Sql Writer::constant(const Value& value, Type type) {
-  if (type != Type::binary) return dialect_->value(value, type);
-  return sql(dialect_->traits.from_hex, dialect_->value(value, Type::string));
 }
 
 std::vector<Sql> Writer::terms(std::span<const Expr> list) {

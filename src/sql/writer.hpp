@@ -4,7 +4,7 @@
 #include <set>
 
 #include "lower/lower.hpp"
-#include "sql/dialect.hpp"
+#include "sql/statement_recording.hpp"
 #include "tree/expr.hpp"
 
 namespace querygate {
@@ -12,7 +12,7 @@ namespace querygate {
 /// Writes one statement. Tables are `tN`, outputs `cN` and steps `qg_step_N`, so no name comes from the plan.
 class Writer {
  public:
-  Writer(const LoweredPlan& plan, Dialect& dialect, std::int64_t max_result_bytes);
+  Writer(const LoweredPlan& plan, Dialect& dialect, std::int64_t max_result_bytes, StatementRecording* recording);
   Statement write();
 
  private:
@@ -43,7 +43,11 @@ class Writer {
   Sql window(const Node& node, const WindowCall& call);
   Sql cases(const Node& node);
   Sql subquery(const Node& node, const Subquery& query);
-  Sql constant(const Value& value, Type type);
+  /// See `StatementRecording::write`.
+  template <typename Spell>
+  Sql with_values(std::span<const Expr> constants, Spell spell) {
+    return StatementRecording::write(recording_, *dialect_, constants, std::move(spell));
+  }
   [[nodiscard]] Sql stored(const ColumnRef& column) const;
   /// The same as the table has it, before `Dialect::column`.
   [[nodiscard]] Sql stored_name(const ColumnRef& column) const;
@@ -55,6 +59,8 @@ class Writer {
   Sql condition(const Expr& expr, bool selects);
   Sql connect(std::span<const Expr> parts, Connective connective, bool selects);
   Sql comparison(const Node& node, Comparison test, bool selects);
+  /// Empty unless one test is enough.
+  Sql indexed_bytewise_test(const Node& node, Operator op);
   Sql collated_test(const Node& node, Operator op, bool selects);
   Sql like(const Node& node, bool bytewise);
   Sql stored_test(const Node& node, StoredTest test);
@@ -63,14 +69,7 @@ class Writer {
   std::vector<Sql> bare_terms(std::span<const Expr> operands, Sql& guards);
 
   Sql against_values(const Node& node, Operator op, const ColumnRef& column, bool selects);
-
-  // write_narrowing.cpp
-  /// A test of the stored column that every wanted row passes, so that an index can find them. Empty if there is none.
-  Sql narrowing(const Node& node, Operator op, const ColumnRef& column);
-  Sql amount_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column);
-  Sql uuid_narrowing(std::span<const Expr> values, const ColumnRef& column);
   Sql same_uuid(const ColumnRef& column, const ColumnRef& other);
-  Sql date_narrowing(std::span<const Expr> values, Operator op, const ColumnRef& column);
 
   /// The keys of the select whose grouped clauses are being written. Some engines know a key again only by the same
   /// text, parameter numbers included.
@@ -82,6 +81,7 @@ class Writer {
   const LoweredPlan& plan_;
   std::int64_t max_result_bytes_;
   Dialect* dialect_;
+  StatementRecording* recording_;
   Groups groups_;
   std::vector<TypeCheck> type_checks_;
   /// By the index of the resource.

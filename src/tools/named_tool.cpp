@@ -101,7 +101,7 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
   const Offer everything;
   Request request = context.request(call, everything);
   request.from_named_tool = true;
-  auto answer = context.pipeline.run(read, request);
+  auto answer = context.pipeline.run_encoded(read, request, context.options.rows);
   if (!answer) {
     Error& error = answer.error();
     if (filled && error.failure == Failure::invalid_query_plan)
@@ -109,10 +109,10 @@ ToolReply call_named_tool(const ToolContext& context, const NamedTool& tool, con
     return failed_reply(std::move(error));
   }
   // A named tool has no argument for a cursor.
-  answer->next_cursor.clear();
-  ToolReply reply = rows_reply(*answer, answer->to_json(context.options.rows),
-                               {answer->rows.empty() ? hint_for_arguments(tool, *arguments) : ""});
-  if (call.options.is_shown) reply.for_view = for_view(*answer, call_in_words(tool, *arguments));
+  answer->start.next_cursor.clear();
+  ToolReply reply =
+      rows_reply(*answer, answer->to_json(), {answer->row_count == 0 ? hint_for_arguments(tool, *arguments) : ""});
+  if (call.options.is_shown) reply.for_view = for_view(answer->start, call_in_words(tool, *arguments));
   return reply;
 }
 

@@ -48,7 +48,7 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
     if (may_lack_it || names_step(plan) || find_offered_in_any_case(view, offer, name.text())) return Done{};
     return unoffered_resource(context, "resource", name);
   };
-  auto answer = context.pipeline.run(read, request);
+  auto answer = context.pipeline.run_encoded(read, request, context.options.rows);
   if (!answer) return failed_reply(context, std::move(answer.error()));
   const auto sent = [&] {
     auto plan = read_tidy_plan(call.arguments);
@@ -56,10 +56,11 @@ ToolReply run_plan(const ToolContext& context, const ToolCall& call, const Offer
     return plan ? std::move(plan->json) : Json();
   };
   ToolReply reply =
-      rows_reply(*answer, answer->to_json(context.options.rows), hint_for_answer(context, call, offer, *answer, sent));
+      rows_reply(*answer, answer->to_json(),
+                 answer->row_count > 1 ? Hint() : hint_for_answer(context, call, offer, answer->start, sent));
   if (call.options.is_shown) {
     const Json plan = sent();
-    reply.for_view = for_view(*answer, contract::plan_in_words(*syntax::parse(plan).plan.node, true));
+    reply.for_view = for_view(answer->start, contract::plan_in_words(*syntax::parse(plan).plan.node, true));
   }
   return reply;
 }

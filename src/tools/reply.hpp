@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "contract/plan_words.hpp"
+#include "gate/encoded_answer.hpp"
 #include "tools/tool.hpp"
 
 namespace querygate::tools {
@@ -27,7 +28,7 @@ struct Hint {
   std::size_t values = 0;
 };
 /// `result` is the answer as a JSON object that ends in its rows. Text from the database is marked as data.
-ToolReply rows_reply(const Answer& answer, std::string result, const Hint& hint);
+ToolReply rows_reply(const EncodedAnswer& answer, std::string result, const Hint& hint);
 
 /// See `ToolReply::for_view`.
 Json for_view(const Answer& answer, const std::vector<contract::Clause>& words);

@@ -149,7 +149,7 @@ ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
     plan = *std::move(made);
     return Done{};
   };
-  auto answer = context.pipeline.run(read, context.request(call, context.options.resources));
+  auto answer = context.pipeline.run_encoded(read, context.request(call, context.options.resources), std::nullopt);
   if (!answer) {
     for (Issue& issue : answer.error().issues) {
       if (issue.code != "unknown_key") issue.path = table_path(issue.path);
@@ -160,8 +160,8 @@ ToolReply call_table_tool(const ToolContext& context, const ToolCall& call) {
     const auto plan = table_plan(context, context.view, call);
     return plan && !(*plan)["filters"]["conditions"].items().empty() ? *plan : Json();
   };
-  return rows_reply(*answer, table_result(*answer, context.options.rows),
-                    hint_for_answer(context, call, context.options.resources, *answer, sent));
+  return rows_reply(*answer, table_result(answer->start, context.options.rows),
+                    hint_for_answer(context, call, context.options.resources, answer->start, sent));
 }
 
 }  // namespace querygate::tools

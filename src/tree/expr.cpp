@@ -44,6 +44,18 @@ int digits_of(const Value& value) {
   return std::holds_alternative<double>(value) ? 309 : 1;
 }
 
+Expr operand(Constant value, Type type) {
+  const OperandSize size = value.size();
+  Node node{.type = type,
+            .nullable = value.is_null(),
+            .inexact = size.kind == Value(0.0).index(),
+            .digits = size.digits,
+            .scale = size.scale,
+            .text_bytes = size.text_bytes};
+  node.kind = std::move(value);
+  return make(std::move(node));
+}
+
 /// A result that is one of its arguments has their type, and is as large and inexact as any.
 void take_after(Node& node, const Expr& argument, bool first) {
   node.type = first || argument->type == Type::number ? argument->type : node.type;
@@ -165,7 +177,7 @@ Expr constant(Value value, Type type) {
             .digits = digits_of(value)};
   if (const auto* exact = std::get_if<Decimal>(&value)) node.scale = static_cast<int>(exact->fraction_digits());
   if (const auto* text = std::get_if<std::string>(&value)) node.text_bytes = text->size();
-  node.kind = Constant{std::move(value)};
+  node.kind = Constant(std::move(value));
   return make(std::move(node));
 }
 
@@ -251,35 +263,36 @@ Exprs conjuncts(const Expr& condition) {
   return logic && logic->connective == Connective::all ? condition->args : Exprs{condition};
 }
 
-Expr test_ranges(const Expr& left, Operator op, const std::vector<ValueRange>& ranges, bool bytewise) {
+Expr test_ranges(const Expr& left, Operator op, const Operand& values, bool bytewise) {
   const auto* column = equality_tests.has(op) ? left->as<ColumnRef>() : nullptr;
-  const auto value = [&](const Value& of) {
-    const auto* text = column ? std::get_if<std::string>(&of) : nullptr;
+  const auto value = [&](std::size_t range, Value ValueRange::* end = &ValueRange::first) {
+    Constant of = values.constant(range, end);
+    const auto* text =
+        column && column->field->notation != Notation::none ? std::get_if<std::string>(&of.value()) : nullptr;
     if (const auto usual = text ? usual_spelling(column->field->notation, *text) : std::nullopt)
       return constant(*usual, Type::string);
-    return constant(of, pattern_tests.has(op) ? Type::string : left->type);
+    return operand(std::move(of), pattern_tests.has(op) ? Type::string : left->type);
   };
-  const auto between = [&](const ValueRange& from, const ValueRange& to) {
-    return compare(Operator::between, {left, value(from.first), value(to.last)}, bytewise);
+  const auto between = [&](std::size_t from, std::size_t to) {
+    return compare(Operator::between, {left, value(from), value(to, &ValueRange::last)}, bytewise);
   };
   if (null_tests.has(op)) return compare(op, {left});
-  if (op == Operator::between || op == Operator::within) return between(ranges.front(), ranges.back());
-  if (op == Operator::search) return compare(op, {left, value(ranges[0].first)});
+  if (op == Operator::between || op == Operator::within) return between(0, values.size() - 1);
+  if (op == Operator::search) return compare(op, {left, value(0)});
   if (pattern_tests.has(op)) {
-    const Expr match = compare(Operator::like, {left, value(ranges[0].first)}, bytewise);
+    const Expr match = compare(Operator::like, {left, value(0)}, bytewise);
     return op == Operator::not_like ? negate(match) : match;
   }
   if (order_tests.has(op)) {
-    return compare(op,
-                   {left, value(op == Operator::greater || op == Operator::at_most ? ranges[0].last : ranges[0].first)},
-                   bytewise);
+    const bool of_last = op == Operator::greater || op == Operator::at_most;
+    return compare(op, {left, value(0, of_last ? &ValueRange::last : &ValueRange::first)}, bytewise);
   }
   const bool negative = op == Operator::not_equal || op == Operator::not_in;
   Exprs operands;
   if (left->type != Type::datetime) operands.push_back(left);
-  for (const ValueRange& range : ranges)
-    operands.push_back(left->type == Type::datetime ? between(range, range) : value(range.first));
-  if (ranges.empty()) return truth(negative);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    operands.push_back(left->type == Type::datetime ? between(i, i) : value(i));
+  if (values.size() == 0) return truth(negative);
   const bool single = op == Operator::equal || op == Operator::not_equal;
   const Expr match = left->type == Type::datetime
                          ? any_of(operands)

@@ -35,7 +35,7 @@ Expr not_true(const Expr& condition);
 Exprs conjuncts(const Expr& condition);
 
 /// `left` against checked values, with each range standing for all that it covers.
-Expr test_ranges(const Expr& left, Operator op, const std::vector<ValueRange>& ranges, bool bytewise = false);
+Expr test_ranges(const Expr& left, Operator op, const Operand& values, bool bytewise = false);
 
 /// The start of the period after the one that starts on this date.
 Expr next_period(const Expr& period, Bucket bucket);

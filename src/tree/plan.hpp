@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tree/recording.hpp"
 #include "tree/tree.hpp"
 
 namespace querygate {
@@ -29,17 +30,8 @@ struct ScopeColumn {
   bool operator==(const ScopeColumn&) const = default;
 };
 
-/// Where a cursor resumes.
-struct Page {
-  std::int64_t position = 0;
-  /// The sort keys of the last row delivered, if the cursor holds them.
-  Json::Array keys;
-  /// The first page's clock. It serves the plan's windows, never a scope's.
-  std::optional<Instant> clock;
-};
-
 struct Paging {
-  std::optional<Page> page;
+  Recorder inputs;
   /// A cursor may hold the last row's sort keys. Otherwise it holds only a position.
   bool may_hold_keys = false;
   std::int64_t max_offset = 0;
@@ -62,8 +54,8 @@ struct PlanTree {
   std::size_t rows = 0;
   /// The plan itself asks for no more than `rows`.
   bool rows_are_its_limit = false;
-  /// The rows that earlier pages and `offset` have passed.
-  std::int64_t position = 0;
+  /// The rows that the first page passes over.
+  std::int64_t offset = 0;
   bool uses_clock = false;
   Zone zone;
   std::optional<Similarity> similarity;

@@ -5,6 +5,7 @@
 
 #include "functions/function.hpp"
 #include "policy/policy.hpp"
+#include "tree/constant.hpp"
 
 // The tree that the binder makes, the lowering passes rewrite and the writer reads. It is typed, and holds no text from
 // the plan except constants, which become parameters. A `Node` never changes, and the passes change a `Select` in
@@ -31,10 +32,6 @@ struct OutputRef {
   int table;
   std::size_t index;
   bool operator==(const OutputRef&) const = default;
-};
-struct Constant {
-  Value value;
-  bool operator==(const Constant&) const = default;
 };
 /// A small number that engines accept only as digits, such as the offset of `lag`.
 struct Count {

@@ -51,10 +51,19 @@ std::size_t json_string_bytes(std::string_view text) {
 }
 
 void append_json_string(std::string& out, std::string_view text) {
-  std::string repaired;
-  if (!is_utf8(text)) text = repaired = repair_utf8(text);
+  std::size_t bytes = 2;
+  unsigned char any_bits = 0;
+  for (const char c : text) {
+    bytes += json_bytes(c);
+    any_bits |= static_cast<unsigned char>(c);
+  }
+  if (any_bits >= 0x80 && !is_utf8(text)) return append_json_string(out, repair_utf8(text));
+  if (bytes == text.size() + 2) {
+    (out += '"').append(text) += '"';
+    return;
+  }
   const std::size_t start = out.size();
-  out.append(json_string_bytes(text), '"');
+  out.append(bytes, '"');
   char* next = &out[start + 1];
   for (const char c : text) {
     if (json_bytes(c) == 1) {

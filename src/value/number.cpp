@@ -17,7 +17,8 @@ std::optional<T> parse_whole_text(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-/// For the spelling that databases give: digits with no zero in front, and perhaps a point among them.
+}  // namespace
+
 std::optional<std::string_view> without_trailing_zeros(std::string_view text) {
   const std::string_view size = text.substr(text.starts_with('-') ? 1 : 0);
   const auto* const dot = std::ranges::find_if_not(size, is_digit);
@@ -28,8 +29,6 @@ std::optional<std::string_view> without_trailing_zeros(std::string_view text) {
   if (text.ends_with('.')) text.remove_suffix(1);
   return text;
 }
-
-}  // namespace
 
 std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_whole_text<std::int64_t>(text); }
 

@@ -11,6 +11,8 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 /// A finite number in decimal or exponent notation.
 std::optional<double> parse_real(std::string_view text);
 /// The shortest digits that read back as the same double.
+/// The same number as a `Decimal` spells it, if it is plain digits that start with no zero.
+std::optional<std::string_view> without_trailing_zeros(std::string_view text);
 std::string spell_real(double value);
 
 /// An exact number in plain notation, with no needless sign or zeros.

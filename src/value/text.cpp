@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <iterator>
 #include "value/letters.hpp"
 
@@ -21,10 +22,10 @@ bool same_ignoring_case(std::string_view a, std::string_view b) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(space);
-  return first == std::string_view::npos ? std::string_view()
-                                         : text.substr(first, text.find_last_not_of(space) - first + 1);
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -54,7 +55,22 @@ bool is_word(std::string_view text) { return is_resource_name(text) && !is_digit
 
 bool is_blank_cell(std::string_view text) {
   constexpr auto blanks = std::to_array<std::string_view>({"", "-", "n/a", "#n/a", "na", "null", "none", "\\n"});
-  return std::ranges::any_of(blanks, [&](std::string_view blank) { return same_ignoring_case(trim(text), blank); });
+  const std::string_view word = trim(text);
+  return word.size() <= 4 &&
+         std::ranges::any_of(blanks, [&](std::string_view blank) { return same_ignoring_case(word, blank); });
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string out;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string digits(text[at] == '%' ? text.substr(at + 1, 2) : std::string_view());
+    const char* end = digits.data() + digits.size();
+    unsigned byte = 0;
+    const bool escaped = digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end;
+    out += escaped ? static_cast<char>(byte) : text[at];
+    if (escaped) at += 2;
+  }
+  return out;
 }
 
 bool is_ascii(std::string_view text) {

@@ -41,6 +41,8 @@ bool is_column_name(std::string_view text);
 bool is_blank_cell(std::string_view text);
 
 bool is_ascii(std::string_view text);
+/// A malformed escape stays as it is.
+std::string percent_decoded(std::string_view text);
 bool is_utf8(std::string_view text);
 /// Puts U+FFFD in place of each sequence that is not UTF-8.
 std::string repair_utf8(std::string_view text);

@@ -29,6 +29,7 @@ struct CalendarRules {
   int week_start = 0;
   /// January is 1.
   int year_start = 1;
+  bool operator==(const CalendarRules&) const = default;
 };
 
 /// The months in a period. Zero for a shorter one.

@@ -80,8 +80,12 @@ def test_lists_and_the_fields_of_a_struct(database, driver):
         {"tags": ["a", "b"], "name": "Ann", "owed": "12345678901234567.89"}
     ]
     assert driver.rows(select("t", "id", filters=where("owed", "<", 2))) == [{"id": 2}]
-    driver.load(policy(database.url, {"t": resource("id", "buyer")}), check=True)
-    by_key = {"resource": "t", "select": [{"name": ["json_key", "buyer", "name"]}], "sort": ["id"]}
+    driver.load(policy(database.url, {"t": resource("id", {"buyer": {"any_key": True}})}), check=True)
+    by_key = {
+        "resource": "t",
+        "select": [{"function": "json_key", "args": [{"column": "buyer"}, {"value": "name"}], "as": "name"}],
+        "sort": ["id"],
+    }
     assert driver.rows(by_key) == [{"name": "Ann"}, {"name": "Bo"}, {"name": None}]
 
 

@@ -18,7 +18,7 @@ void describe_and_compile(const Policy& policy, const Caller& caller, std::size_
   for (const Column* column : view->columns(root)) {
     const Json plan =
         Json::object({{"resource", root.name}, {"select", Json::array({Json::object({{"column", column->name}})})}});
-    if (const auto compiled = compile(plan, {policy, *view, &caller, Offer(), Instant()}, nullptr, false); !compiled)
+    if (const auto compiled = compile(plan, {policy, *view, Offer(), Recorder({&caller})}, nullptr, false); !compiled)
       require_sound(compiled.error());
   }
 }

@@ -140,6 +140,10 @@ def test_14_interleaved_callers_keep_their_own_authority(holds):
     holds("14", 0.33, accepted=0.4)
 
 
+def test_14_a_prepared_plan_is_the_plan_compiled_afresh(holds):
+    holds("14-prepared", 0.12)
+
+
 def test_15_restricted_columns_stay_restricted(holds):
     holds("15", 0.5, accepted=0)
     holds("15-masks", 0.5, accepted=0.2)

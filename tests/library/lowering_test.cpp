@@ -32,7 +32,7 @@ class Lowering : public Shop {
     const Caller caller = tenant(1);
     const auto view = *(*pipeline)->view(caller);
     const Offer offer;
-    auto bound = bind_plan(syntax::parse(plan), {(*pipeline)->policy(), *view, &caller, offer, {}});
+    auto bound = bind_plan(syntax::parse(plan), {(*pipeline)->policy(), *view, offer, Recorder({&caller})});
     ASSERT_TRUE(bound) << bound.error().describe();
 
     lowering::Work work{(*std::move(bound)).take()};

@@ -4,6 +4,7 @@ from functools import partial
 
 from . import check_concealment as concealment
 from . import check_look_ups as look_ups
+from . import check_prepared as prepared
 from . import check_requests as requests
 from . import check_rows as rows
 from . import check_secrecy as secrecy
@@ -33,6 +34,7 @@ TIDY_PROPERTIES = {
     "12": Property(granted_plans, requests.fails_closed),
     "13": Property(rows.mutants, secrecy.discloses_nothing),
     "14": Property(rows.interleaved_callers, rows.own_authority),
+    "14-prepared": Property(granted_plans, prepared.prepared_alike),
     "15": Property(secrecy.secret_worlds, secrecy.keeps_secrets),
     "15-masks": Property(concealment.concealing_worlds, concealment.conceals_the_rest),
 }

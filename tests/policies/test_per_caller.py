@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from support.cli import run
-from support.serving import shop_policy, soon, token, write_policy
 from support.database import FILE_ENGINES
+from support.serving import shop_policy, soon, token, write_policy
 from support.tenants import Schema, Tenants
 from support.workloads import eventually, policy, resource, select, told_to_agent, where
 

@@ -67,7 +67,7 @@ class DuckdbConnection final : public Connection {
     if (library_.prepare(session_.value, statement.sql.c_str(), &prepared.value) != 0)
       return failure(library_.prepare_error(prepared.value), deadline);
     // The views of a folder are in memory, where DuckDB itself would allow changes.
-    if (library_.prepared_statement_type(prepared.value) != select_statement)
+    if (library_.prepared_statement_type(prepared.value) != select_statement && !statement.asks_for_plan)
       return source_failure("The connection refuses a statement that is no query.");
     for (Index place = 0; const Binding& binding : statement.bindings) {
       if (bind_duckdb(library_, prepared.value, ++place, binding) != 0)

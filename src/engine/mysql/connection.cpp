@@ -226,6 +226,20 @@ class MysqlConnection final : public Connection {
     return std::optional(examined);
   }
 
+  [[nodiscard]] std::string_view analyzing_prefix() const override {
+    return is_mariadb_ ? "ANALYZE FORMAT=JSON " : "EXPLAIN ANALYZE FORMAT=TREE ";
+  }
+  Result<std::optional<Indexes>> indexes_of(const CatalogTable& table, std::int64_t rows) override {
+    const std::string& schema = table.schema.text();
+    return read_indexes(
+        *this,
+        {"SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ? AND table_rows >= ?",
+         {schema, table.name.text(), rows}},
+        {"SELECT index_name, column_name FROM information_schema.statistics WHERE table_schema = ? AND table_name = ? "
+         "ORDER BY index_name, seq_in_index",
+         {schema, table.name.text()}});
+  }
+
   Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) override {
     auto catalog = read_mysql_catalog(*this, (is_mariadb_ ? mariadb : engine).capabilities, tables, schema);
     if (!catalog || !is_mariadb_) return catalog;

@@ -1,6 +1,5 @@
 #include "engine/mysql/session.hpp"
 
-#include <curl/curl.h>
 #include <errmsg.h>
 #include <fmt/core.h>
 #include <poll.h>
@@ -10,6 +9,7 @@
 
 #include "engine/socket.hpp"
 #include "engine/url.hpp"
+#include "net/libcurl.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
 
@@ -37,6 +37,8 @@ bool may_answer_greeting(int socket, const Deadline& deadline) {
 }  // namespace
 
 Result<MysqlAddress> MysqlAddress::parse(const std::string& url) {
+  if (std::string missing = libcurl.obstacle() + connector.obstacle(); !missing.empty())
+    return source_failure(std::move(missing));
   const std::unique_ptr<CURLU, Closer<curl_url_cleanup>> parts(curl_url());
   const auto part = [&](CURLUPart which) {
     char* text = nullptr;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <mysql.h>
-
+#include "engine/mysql/connector.hpp"
 #include "engine/mysql/watchdog.hpp"
 #include "value/closer.hpp"
 

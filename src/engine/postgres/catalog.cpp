@@ -55,7 +55,13 @@ constexpr std::string_view postgres_columns = R"(
          CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_catalog.pg_enum WHERE enumtypid = t.oid) END,
          (SELECT nspname FROM pg_catalog.pg_namespace WHERE oid = t.typnamespace AND has_schema_privilege(oid, 'USAGE')),
          d.oid IS NOT NULL,
-         (SELECT collname FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND collname <> 'default')
+         (SELECT collname FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND collname <> 'default'),
+         (SELECT collname FROM pg_catalog.pg_collation WHERE oid = a.attcollation AND collisdeterministic
+            AND collnamespace = 'pg_catalog'::regnamespace AND t.oid IN ('text'::regtype, 'varchar'::regtype)),
+         CASE WHEN t.typcategory = 'S' THEN EXISTS (
+           SELECT FROM pg_catalog.pg_index i, unnest(i.indkey::int2[], i.indclass::oid[]) k(attnum, class)
+           WHERE i.indrelid = r.oid AND k.attnum = a.attnum AND i.indisvalid
+             AND (SELECT opcname IN ('gin_trgm_ops', 'gist_trgm_ops') FROM pg_catalog.pg_opclass WHERE oid = k.class)) END
   FROM readable r
   JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
   LEFT JOIN LATERAL (WITH RECURSIVE domains(oid, base, typmod, depth) AS (
@@ -160,6 +166,8 @@ Field postgres_field(const TextRow& row) {
                        ? std::max<std::int64_t>(parse_integer(row[4]).value_or(0) - 4, 0)
                        : 0,
           .notation = found.notation,
+          .exact_collation = Identifier::from_catalog(row[11]),
+          .has_trigram_index = row[12] == "1",
           .enum_schema = Identifier::from_catalog(row[8]),
           .enum_name = Identifier::from_catalog(is_wrapped_enum && !lacks_operators ? row[2] : ""),
           .lacks_operators = lacks_operators};
@@ -220,6 +228,19 @@ Result<Catalog> read_postgres_catalog(Connection& connection, const Session& ses
   if (!status) return status.error();
   drop_unreadable_keys(catalog);
   return catalog;
+}
+
+Result<std::optional<Indexes>> postgres_indexes(Connection& connection, const CatalogTable& table, std::int64_t rows) {
+  const std::string name = quoted_name(table.schema.text(), '"') + '.' + quoted_name(table.name.text(), '"');
+  return read_indexes(
+      connection,
+      {"SELECT 1 FROM pg_catalog.pg_class WHERE oid = $1::text::regclass AND relkind IN ('r', 'p', 'm') AND reltuples "
+       ">= $2::bigint",
+       {name, rows}},
+      {R"(SELECT i.indexrelid, a.attname FROM pg_catalog.pg_index i CROSS JOIN unnest(i.indkey::int2[]) WITH ORDINALITY k(attnum, n)
+          LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = k.attnum
+          WHERE i.indrelid = $1::text::regclass AND i.indisvalid AND k.n <= i.indnkeyatts ORDER BY 1, k.n)",
+       {name}});
 }
 
 Result<WriteAccess> postgres_write_access(Connection& connection, const Session& session,

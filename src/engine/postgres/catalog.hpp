@@ -13,6 +13,7 @@ Result<Catalog> read_postgres_catalog(Connection& connection, const Session& ses
                                       const std::vector<std::string>& tables, const std::string& schema);
 Result<bool> may_be_tenants_schema(Connection& connection, const std::string& name);
 Result<bool> may_be_tenants_database(Connection& connection, const std::string& name);
+Result<std::optional<Indexes>> postgres_indexes(Connection& connection, const CatalogTable& table, std::int64_t rows);
 Result<WriteAccess> postgres_write_access(Connection& connection, const Session& session,
                                           const std::vector<const CatalogTable*>& tables);
 

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <libpq-fe.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -177,6 +176,11 @@ class PostgresConnection final : public Connection {
     return cost;
   }
 
+  [[nodiscard]] std::string_view analyzing_prefix() const override { return "EXPLAIN (ANALYZE, BUFFERS) "; }
+  Result<std::optional<Indexes>> indexes_of(const CatalogTable& table, std::int64_t rows) override {
+    return postgres_indexes(*this, table, rows);
+  }
+
   Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& schema) override {
     if (!schema.empty()) tenant_schemas_.insert(schema);
     auto catalog = read_postgres_catalog(*this, session_, tables, schema);
@@ -281,7 +285,7 @@ class PostgresConnection final : public Connection {
     std::packaged_task<void()> task(
         [request = std::unique_ptr<PGcancel, Closer<PQfreeCancel>>(PQgetCancel(handle_.get()))] {
           std::array<char, 256> ignored{};
-          PQcancel(request.get(), ignored.data(), ignored.size());
+          PQcancel(request.get(), ignored.data(), static_cast<int>(ignored.size()));
         });
     const std::future<void> sent = task.get_future();
     std::thread sender(std::move(task));
@@ -319,6 +323,7 @@ std::optional<Error> check_postgres_url(const std::string& url) {
 }  // namespace
 
 Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& deadline) {
+  if (std::string missing = libpq.obstacle(); !missing.empty()) return source_failure(std::move(missing));
   if (auto malformed = check_postgres_url(source.address)) return *std::move(malformed);
   // The URL overrides the keys that come before it. libpq takes a second `dbname` as a plain name, and skips an empty
   // one.
@@ -328,7 +333,7 @@ Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline
   const auto values =
       std::to_array<const char*>({"60", "10", "querygate", source.address.c_str(), "UTF8", database, nullptr});
   PostgresHandle handle(PQconnectStartParams(keys.data(), values.data(), 1));
-  PQsetNoticeProcessor(handle.get(), [](void*, const char*) {}, nullptr);
+  PQsetNoticeProcessor(handle.get(), +[](void*, const char*) {}, nullptr);
   auto state = PQstatus(handle.get()) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
   for (; state != PGRES_POLLING_OK && state != PGRES_POLLING_FAILED; state = PQconnectPoll(handle.get())) {
     if (wait_for_socket(PQsocket(handle.get()), state == PGRES_POLLING_READING ? POLLIN : POLLOUT, deadline) != 0)

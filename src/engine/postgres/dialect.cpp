@@ -3,6 +3,7 @@
 #include "engine/catalog_rows.hpp"
 #include "engine/postgres/engine.hpp"
 #include "engine/postgres/loophole.hpp"
+#include "value/letters.hpp"
 #include "value/text.hpp"
 
 // Instants are timestamptz in a session set to UTC. Every number is computed as numeric, because arithmetic on floats
@@ -62,6 +63,21 @@ Sql short_concat(std::span<const Sql> texts) {
   return sql("CASE WHEN $0 <= 16777216 THEN concat($1) END", bytes, Sql::joined(texts, ", "));
 }
 
+/// A pattern that matches at least as much, however a locale folds the letters beyond ASCII. Some become two.
+std::string for_any_locale(std::string_view pattern) {
+  std::string wider;
+  bool is_escaped = false;
+  for (const std::string_view character : characters_of(pattern)) {
+    const bool is_uncertain = is_ascii(character) ? character == "_" && !is_escaped : cases_of(character).size() > 1;
+    wider += is_uncertain ? "%" : character;
+    is_escaped = !is_escaped && character == "\\";
+  }
+  return wider;
+}
+
+/// In a path, it would also be a place in a list.
+bool may_be_number(const std::string& key) { return is_digit(key.back()); }
+
 class PostgresDialect final : public Dialect {
  public:
   explicit PostgresDialect(std::string encoding)
@@ -116,6 +132,21 @@ class PostgresDialect final : public Dialect {
     // Under the C collation, ILIKE folds ASCII letters only.
     return sql(bytewise ? Pattern("$0 LIKE $1") : Pattern("$0 ILIKE $1"), sql(traits.as_bytes, text),
                value(pattern, Type::string));
+  }
+
+  // It names the type and the collation, so it stays exact if the column gets others.
+  [[nodiscard]] Sql indexed_bytes(const Field& field, const Sql& stored) const override {
+    if (field.exact_collation.text().empty()) return {};
+    return sql("CAST($0 AS text) COLLATE pg_catalog.$1", stored, Sql::name(field.exact_collation, traits.quote));
+  }
+
+  // An index serves only its own collation. In a Turkish one, I and i are different letters.
+  Sql like_narrowing(const Field& field, const Sql& stored, const std::string& pattern, bool bytewise) override {
+    const Sql text = field.has_trigram_index ? indexed_bytes(field, stored) : Sql();
+    if (text.empty()) return {};
+    if (bytewise) return sql("$0 LIKE $1", text, value(pattern, Type::string));
+    return sql("($0 ILIKE $1 OR lower($2) <> 'i')", text, value(for_any_locale(pattern), Type::string),
+               indexed_bytes(field, sql("'I'")));
   }
 
   Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments) override {
@@ -212,17 +243,21 @@ class PostgresDialect final : public Dialect {
     keys.reserve(field.json_path.size());
     for (const std::string& key : field.json_path) keys.push_back(value(key, Type::string));
     const auto member_of = [&](const Sql& document) {
-      if (field.keys_only) return sql("$0 -> $1 #>> '{}'", document, Sql::joined(keys, " -> "));
+      // This is how an index on a member is usually written.
+      if (field.keys_only || (field.type != Type::json && std::ranges::none_of(field.json_path, may_be_number))) {
+        Sql member = document;
+        for (const Sql& key : keys) member.add(&key == &keys.back() ? Pattern(" ->> $0") : Pattern(" -> $0"), key);
+        return sql("($0)", member);
+      }
       return sql(field.type == Type::json ? Pattern("nullif(CAST($0 #> ARRAY[$1] AS text), 'null')")
                                           : Pattern("$0 #>> ARRAY[$1]"),
                  document, Sql::joined(keys, ", "));
     };
+    if (field.holds_parsed_json) return member_of(stored);
     if (field.native != Native::json)
       return sql("CASE WHEN $0 THEN $1 END", sql(traits.is_json, stored), member_of(sql("CAST($0 AS jsonb)", stored)));
-    return sql(
-        "CASE WHEN pg_typeof($0) = 'jsonb'::regtype OR strpos(CAST($0 AS text), chr(92) || 'u') = 0 THEN $1 ELSE $2 "
-        "END",
-        stored, member_of(stored), member_of(without_bad_escapes(stored)));
+    return sql("CASE WHEN strpos(CAST($0 AS text), chr(92) || 'u') = 0 THEN $1 ELSE $2 END", stored, member_of(stored),
+               member_of(without_bad_escapes(stored)));
   }
 
   std::string encoding_;

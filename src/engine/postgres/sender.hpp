@@ -1,9 +1,8 @@
 #pragma once
 
-#include <libpq-fe.h>
-
 #include <optional>
 
+#include "engine/postgres/libpq.hpp"
 #include "sql/statement.hpp"
 #include "value/lru.hpp"
 

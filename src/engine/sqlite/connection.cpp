@@ -9,6 +9,7 @@
 #include <limits>
 #include <thread>
 
+#include "engine/catalog_rows.hpp"
 #include "engine/sqlite/catalog.hpp"
 #include "engine/sqlite/engine.hpp"
 #include "engine/sqlite/extension.hpp"
@@ -116,6 +117,15 @@ class SqliteConnection final : public Connection {
 
   Result<std::optional<double>> estimate(const Statement& /*statement*/, const Deadline& /*deadline*/) override {
     return std::optional<double>();
+  }
+
+  [[nodiscard]] std::string_view analyzing_prefix() const override { return "EXPLAIN QUERY PLAN "; }
+  Result<std::optional<Indexes>> indexes_of(const CatalogTable& table, std::int64_t rows) override {
+    if (table.is_view) return std::optional<Indexes>();
+    return read_indexes(
+        *this, {fmt::format("SELECT 1 FROM {} LIMIT 1 OFFSET ?1 - 1", quoted_name(table.name.text(), '"')), {rows}},
+        {"SELECT l.name, i.name FROM pragma_index_list(?1) l, pragma_index_info(l.name) i ORDER BY l.name, i.seqno",
+         {table.name.text()}});
   }
 
   Result<Catalog> read_catalog(const std::vector<std::string>& tables, const std::string& /*schema*/) override {

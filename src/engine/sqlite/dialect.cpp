@@ -87,10 +87,9 @@ class SqliteDialect final : public Dialect {
   }
 
   /// Only SQLite's own LIKE can search an index. It gets the part of the pattern that takes no time to match.
-  Sql column_like(const Sql& column, const std::string& pattern, bool bytewise) override {
-    if (bytewise) return like(column, pattern, true);
-    const Sql start = parameters.add(std::string(plain_start(pattern)) + "%");
-    return sql("($0 LIKE $1 ESCAPE '\\' AND $2)", column, start, like(column, pattern, false));
+  Sql like_narrowing(const Field& /*field*/, const Sql& stored, const std::string& pattern, bool bytewise) override {
+    return bytewise ? Sql()
+                    : sql("$0 LIKE $1 ESCAPE '\\'", stored, parameters.add(std::string(plain_start(pattern)) + "%"));
   }
 
   Sql search(const Sql& text, const std::string& plain, const std::string& /*encoding*/) override {

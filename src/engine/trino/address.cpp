@@ -1,32 +1,34 @@
 #include "engine/trino/address.hpp"
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <map>
 #include <memory>
 
 #include "engine/url.hpp"
+#include "net/libcurl.hpp"
+#include "value/closer.hpp"
 #include "value/digest.hpp"
 #include "value/text.hpp"
 
 namespace querygate::trino {
 namespace {
 
-using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
+using CurlText = std::unique_ptr<char, Closer<curl_free>>;
 
 std::string url_part(CURLU* url, CURLUPart part) {
   char* text = nullptr;
   curl_url_get(url, part, &text, 0);
-  const CurlText owned(text, curl_free);
+  const CurlText owned(text);
   return text ? text : "";
 }
 
 }  // namespace
 
 Result<TrinoAddress, std::string> TrinoAddress::parse(const std::string& url) {
+  if (std::string missing = libcurl.obstacle(); !missing.empty()) return missing;
   const std::string form = "A Trino URL is trino://user@host:port/catalog/schema.";
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
+  const std::unique_ptr<CURLU, Closer<curl_url_cleanup>> parsed(curl_url());
   if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK) return form;
   const auto part = [&](CURLUPart which) { return url_part(parsed.get(), which); };
 

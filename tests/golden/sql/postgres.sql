@@ -555,33 +555,29 @@ LIMIT $4
 -- [1, 2, 0, 101]
 
 -- generated 1
-SELECT CASE WHEN CASE WHEN pg_typeof(t0."stock") = 'jsonb'::regtype OR strpos(CAST(t0."stock" AS text), chr(92) || 'u') = 0 THEN t0."stock" #>> ARRAY[$1::text, $2::text] ELSE
-CAST(regexp_replace(replace(CAST(t0."stock" AS text), $3::text, $4::text), $5::text, $6::text, 'gi') AS json) #>> ARRAY[$1::text, $2::text] END COLLATE "C" ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST(CASE
-WHEN pg_typeof(t0."stock") = 'jsonb'::regtype OR strpos(CAST(t0."stock" AS text), chr(92) || 'u') = 0 THEN t0."stock" #>> ARRAY[$1::text, $2::text] ELSE CAST(regexp_replace(replace(CAST(t0."stock" AS
-text), $3::text, $4::text), $5::text, $6::text, 'gi') AS json) #>> ARRAY[$1::text, $2::text] END AS bigint) END, t0."id", t0."price", CASE WHEN CAST(t0."id" AS numeric) = 0 THEN CASE WHEN CAST(t0."id"
-AS numeric) > 0 THEN 0 WHEN CAST(t0."id" AS numeric) = 0 THEN 1 END WHEN (CAST(t0."id" AS numeric) > 0 OR CAST(t0."id" AS numeric) = floor(CAST(t0."id" AS numeric))) AND abs(CAST(t0."id" AS numeric) *
-ln(abs(nullif(CAST(t0."id" AS numeric), 0) * 1.0))) < 69 THEN power(CAST(t0."id" AS numeric), CAST(t0."id" AS numeric)) END, CASE WHEN CAST(t0."id" AS numeric) > -69 AND CAST(t0."id" AS numeric) < 69
-THEN exp(CAST(t0."id" AS numeric)) END, t0."price", t0."price", t0."id"
+SELECT CASE WHEN (t0."stock" -> $1::text ->> $2::text) COLLATE "C" ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST((t0."stock" -> $1::text ->> $2::text) AS bigint) END, t0."id", t0."price", CASE WHEN
+CAST(t0."id" AS numeric) = 0 THEN CASE WHEN CAST(t0."id" AS numeric) > 0 THEN 0 WHEN CAST(t0."id" AS numeric) = 0 THEN 1 END WHEN (CAST(t0."id" AS numeric) > 0 OR CAST(t0."id" AS numeric) =
+floor(CAST(t0."id" AS numeric))) AND abs(CAST(t0."id" AS numeric) * ln(abs(nullif(CAST(t0."id" AS numeric), 0) * 1.0))) < 69 THEN power(CAST(t0."id" AS numeric), CAST(t0."id" AS numeric)) END, CASE
+WHEN CAST(t0."id" AS numeric) > -69 AND CAST(t0."id" AS numeric) < 69 THEN exp(CAST(t0."id" AS numeric)) END, t0."price", t0."price", t0."id"
 FROM "public"."stored_products" AS t0
-WHERE NOT (NOT (t0."tenant_id" = $7::bigint)) AND t0."deleted_at" IS NULL AND t0."price" BETWEEN $8::numeric AND $9::numeric ORDER BY t0."price" DESC NULLS LAST, t0."price" DESC NULLS LAST, t0."id"
+WHERE NOT (NOT (t0."tenant_id" = $3::bigint)) AND t0."deleted_at" IS NULL AND t0."price" BETWEEN $4::numeric AND $5::numeric ORDER BY t0."price" DESC NULLS LAST, t0."price" DESC NULLS LAST, t0."id"
 DESC
-LIMIT $10
--- ["a b", "c", "\\\\", "\\u005c", "\\\\u0000|\\\\ud[89ab]..(?!\\\\ud[c-f])|(?<!\\\\ud[89ab]..)\\\\ud[c-f]..", "\\\\ufffd", 1, "-2.5", "10.5", 101]
+LIMIT $6
+-- ["a b", "c", 1, "-2.5", "10.5", 101]
 
 -- generated 2
 SELECT (SELECT max(CASE WHEN t2."seen" BETWEEN -62135596800000 AND 253402300799999 THEN (TIMESTAMPTZ 'epoch' + round(t2."seen" * 1000.0) * INTERVAL '1 microsecond') END) AS c0
-FROM "public"."stored_comments" AS t0 LEFT JOIN "public"."stored_customers" AS t1 ON t1."id" = t0."subject_id" AND t0."subject_type" = $1 AND CAST(t0."subject_type" AS text) COLLATE "C" =
-CAST($2::text AS text) COLLATE "C" AND NOT (NOT (t1."tenant_id" = $3::bigint)) AND t1."deleted_at" IS NULL LEFT JOIN "public"."stored_customers" AS t2 ON t2."id" = t1."referrer_id" AND NOT (NOT
-(t2."tenant_id" = $4::bigint))
-WHERE (t0."tenant_id" = $5::bigint OR (t0."tenant_id" IS NULL)) AND t0."deleted_at" IS NULL AND t1."id" > CASE WHEN t1."id" IS NOT NULL THEN length(CASE WHEN strpos(substr(t1."email", 2) COLLATE "C",
-'@') > 0 THEN left(t1."email", 1) || '***' || right(t1."email", strpos(reverse(t1."email") COLLATE "C", '@')) WHEN t1."email" IS NOT NULL THEN '***' END) END), (SELECT CASE WHEN $6::text COLLATE "C" ~
+FROM "public"."stored_comments" AS t0 LEFT JOIN "public"."stored_customers" AS t1 ON t1."id" = t0."subject_id" AND CAST(t0."subject_type" AS text) COLLATE pg_catalog."default" = $1::text AND NOT (NOT
+(t1."tenant_id" = $2::bigint)) AND t1."deleted_at" IS NULL LEFT JOIN "public"."stored_customers" AS t2 ON t2."id" = t1."referrer_id" AND NOT (NOT (t2."tenant_id" = $3::bigint))
+WHERE (t0."tenant_id" = $4::bigint OR (t0."tenant_id" IS NULL)) AND t0."deleted_at" IS NULL AND t1."id" > CASE WHEN t1."id" IS NOT NULL THEN length(CASE WHEN strpos(substr(t1."email", 2) COLLATE "C",
+'@') > 0 THEN left(t1."email", 1) || '***' || right(t1."email", strpos(reverse(t1."email") COLLATE "C", '@')) WHEN t1."email" IS NOT NULL THEN '***' END) END), (SELECT CASE WHEN $5::text COLLATE "C" ~
 '(?s)^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)([T
-]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?(?!.)' THEN CAST($6::text AS timestamptz) END AS c0
+]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?(?!.)' THEN CAST($5::text AS timestamptz) END AS c0
 FROM "public"."stored_tags" AS t3
 WHERE t3."rank" <> t3."rank" AND t3."tenant_id" > t3."rank" ORDER BY 1 NULLS LAST, t3."id"
-LIMIT $7)
-LIMIT $8
--- ["customer", "customer", 1, 1, 1, "2026-04-04T15:59:59.750000+00:00", 1, 101]
+LIMIT $6)
+LIMIT $7
+-- ["customer", 1, 1, 1, "2026-04-04T15:59:59.750000+00:00", 1, 101]
 
 -- generated 3
 SELECT count(DISTINCT t0."phone"), min(t1."phone"), CASE WHEN CAST(count(DISTINCT t0."phone") AS numeric) >= 0 THEN sqrt(CAST(count(DISTINCT t0."phone") AS numeric)) END
@@ -624,17 +620,14 @@ LIMIT $7
 -- [3, 1, 1, 0, 1, 0, 101]
 
 -- generated 6
-SELECT avg(CASE WHEN (CASE WHEN pg_typeof(t2."tier") = 'jsonb'::regtype OR strpos(CAST(t2."tier" AS text), chr(92) || 'u') = 0 THEN t2."tier" #>> ARRAY[$1::text, $2::text] ELSE
-CAST(regexp_replace(replace(CAST(t2."tier" AS text), $3::text, $4::text), $5::text, $6::text, 'gi') AS json) #>> ARRAY[$1::text, $2::text] END >= t2."region" OR t0."tax" >= $7::numeric) THEN
-t2."credit" END), count(t0."margin"), avg(CASE WHEN (CASE WHEN pg_typeof(t2."tier") = 'jsonb'::regtype OR strpos(CAST(t2."tier" AS text), chr(92) || 'u') = 0 THEN t2."tier" #>> ARRAY[$8::text,
-$9::text] ELSE CAST(regexp_replace(replace(CAST(t2."tier" AS text), $10::text, $11::text), $12::text, $13::text, 'gi') AS json) #>> ARRAY[$8::text, $9::text] END >= t2."region" OR t0."tax" >=
-$14::numeric) THEN t2."credit" END)
-FROM "public"."stored_invoices" AS t0 LEFT JOIN "public"."stored_customers" AS t2 ON t2."id" = t0."customer_id" AND NOT (NOT (t2."tenant_id" = $15::bigint)) AND t2."deleted_at" IS NULL
-WHERE t0."tenant_id" = $16::bigint AND NOT (EXISTS (SELECT 1
+SELECT avg(CASE WHEN ((t2."tier" -> $1::text ->> $2::text) >= t2."region" OR t0."tax" >= $3::numeric) THEN t2."credit" END), count(t0."margin"), avg(CASE WHEN ((t2."tier" -> $4::text ->> $5::text) >=
+t2."region" OR t0."tax" >= $6::numeric) THEN t2."credit" END)
+FROM "public"."stored_invoices" AS t0 LEFT JOIN "public"."stored_customers" AS t2 ON t2."id" = t0."customer_id" AND NOT (NOT (t2."tenant_id" = $7::bigint)) AND t2."deleted_at" IS NULL
+WHERE t0."tenant_id" = $8::bigint AND NOT (EXISTS (SELECT 1
 FROM "public"."stored_lines" AS t1
-WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $17::bigint)) ORDER BY sum(strpos(t0."note" COLLATE "C", t0."note" COLLATE "C")) DESC NULLS LAST
-LIMIT $18
--- ["a b", "c", "\\\\", "\\u005c", "\\\\u0000|\\\\ud[89ab]..(?!\\\\ud[c-f])|(?<!\\\\ud[89ab]..)\\\\ud[c-f]..", "\\\\ufffd", "0.3", "a b", "c", "\\\\", "\\u005c", "\\\\u0000|\\\\ud[89ab]..(?!\\\\ud[c-f])|(?<!\\\\ud[89ab]..)\\\\ud[c-f]..", "\\\\ufffd", "0.3", 1, 1, 0, 101]
+WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $9::bigint)) ORDER BY sum(strpos(t0."note" COLLATE "C", t0."note" COLLATE "C")) DESC NULLS LAST
+LIMIT $10
+-- ["a b", "c", "0.3", "a b", "c", "0.3", 1, 1, 0, 101]
 
 -- generated 7
 SELECT t0."price", (CAST(t0."id" AS numeric) - CAST(t0."price" AS numeric)), substr(CAST(trim(t0."name") AS text), 1, 10001024), t0."id"
@@ -696,17 +689,13 @@ LIMIT $13
 -- [0, 1, 3, "0.25", -20, "19.75", 10, -1, 1, 2, 5, 2, 101]
 
 -- generated 12
-SELECT $1::text, CASE WHEN octet_length(CAST(CASE WHEN pg_typeof(t0."tier") = 'jsonb'::regtype OR strpos(CAST(t0."tier" AS text), chr(92) || 'u') = 0 THEN t0."tier" #>> ARRAY[$2::text, $3::text] ELSE
-CAST(regexp_replace(replace(CAST(t0."tier" AS text), $4::text, $5::text), $6::text, $7::text, 'gi') AS json) #>> ARRAY[$2::text, $3::text] END AS text)) > 10001024 THEN substr(CAST(CASE WHEN
-pg_typeof(t0."tier") = 'jsonb'::regtype OR strpos(CAST(t0."tier" AS text), chr(92) || 'u') = 0 THEN t0."tier" #>> ARRAY[$2::text, $3::text] ELSE CAST(regexp_replace(replace(CAST(t0."tier" AS text),
-$4::text, $5::text), $6::text, $7::text, 'gi') AS json) #>> ARRAY[$2::text, $3::text] END AS text), 1, 10001024) ELSE CAST(CASE WHEN pg_typeof(t0."tier") = 'jsonb'::regtype OR strpos(CAST(t0."tier" AS
-text), chr(92) || 'u') = 0 THEN t0."tier" #>> ARRAY[$2::text, $3::text] ELSE CAST(regexp_replace(replace(CAST(t0."tier" AS text), $4::text, $5::text), $6::text, $7::text, 'gi') AS json) #>>
-ARRAY[$2::text, $3::text] END AS text) END, t0."joined", t0."id"
+SELECT $1::text, CASE WHEN octet_length(CAST((t0."tier" -> $2::text ->> $3::text) AS text)) > 10001024 THEN substr(CAST((t0."tier" -> $2::text ->> $3::text) AS text), 1, 10001024) ELSE CAST((t0."tier"
+-> $2::text ->> $3::text) AS text) END, t0."joined", t0."id"
 FROM "public"."stored_customers" AS t0
-WHERE NOT (NOT (t0."tenant_id" = $8::bigint)) AND t0."deleted_at" IS NULL AND (t0."name" < $9 OR extract(month FROM CAST(CASE WHEN t0."seen" BETWEEN -62135596800000 AND 253402300799999 THEN
+WHERE NOT (NOT (t0."tenant_id" = $4::bigint)) AND t0."deleted_at" IS NULL AND (t0."name" < $5 OR extract(month FROM CAST(CASE WHEN t0."seen" BETWEEN -62135596800000 AND 253402300799999 THEN
 (TIMESTAMPTZ 'epoch' + round(t0."seen" * 1000.0) * INTERVAL '1 microsecond') END AS date)) < extract(doy FROM t0."joined")) ORDER BY t0."joined" NULLS LAST, t0."id"
-LIMIT $10
--- ["[REDACTED]", "a b", "c", "\\\\", "\\u005c", "\\\\u0000|\\\\ud[89ab]..(?!\\\\ud[c-f])|(?<!\\\\ud[89ab]..)\\\\ud[c-f]..", "\\\\ufffd", 1, "x1", 9]
+LIMIT $6
+-- ["[REDACTED]", "a b", "c", 1, "x1", 9]
 
 -- generated 13
 SELECT CASE WHEN octet_length(CAST(t0."note" AS text)) > 10001024 THEN substr(CAST(t0."note" AS text), 1, 10001024) ELSE CAST(t0."note" AS text) END, CASE WHEN octet_length(CAST(t2."region" AS text))

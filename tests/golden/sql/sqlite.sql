@@ -561,8 +561,7 @@ WHEN t0."id" = 0 THEN CASE WHEN t0."id" > 0 THEN 0 WHEN t0."id" = 0 THEN 1 END W
 power(t0."id", t0."id") END, CASE WHEN t0."id" > -69 AND t0."id" < 69 THEN exp(t0."id") END, CASE WHEN +t0."price" < '' THEN t0."price" END, CASE WHEN +t0."price" < '' THEN t0."price" END, t0."id"
 FROM "stored_products" AS t0
 WHERE NOT ((NOT (CASE WHEN +t0."tenant_id" < '' THEN t0."tenant_id" END = ?2) OR (NOT (t0."tenant_id" IS NULL) AND typeof(t0."tenant_id") <> 'integer'))) AND t0."deleted_at" IS NULL AND t0."price"
-BETWEEN ?3 AND ?4 AND CASE WHEN +t0."price" < '' THEN t0."price" END IS NOT NULL ORDER BY CASE WHEN +t0."price" < '' THEN t0."price" END DESC NULLS LAST, CASE WHEN +t0."price" < '' THEN t0."price" END
-DESC NULLS LAST, t0."id" DESC
+BETWEEN ?3 AND ?4 AND CASE WHEN +t0."price" < '' THEN t0."price" END IS NOT NULL ORDER BY t0."price" DESC, t0."price" DESC, t0."id" DESC
 LIMIT ?5
 -- ["$.\"a b\".\"c\"", 1, -2.5, 10.5, 101]
 
