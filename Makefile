@@ -32,7 +32,7 @@ BUILD_EVERYTHING = $(CONFIGURE) -B build $(RELEASE) $(EVERYTHING) && cmake --bui
 SANITIZED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DQUERYGATE_TESTS=ON
 PYTEST = $(WITH_TOOLS) .venv/bin/pytest -q $(PYTEST_FLAGS)
 BUILD = build
-MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/$(BUILD)" PYTHONPATH=tests:eval:bench .venv/bin/python -m
+MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/$(BUILD)" PYTHONPATH=tests:eval:bench:$(BUILD)/python .venv/bin/python -m
 CXX_FILES = $(shell find include src python tests examples bench -name node_modules -prune -o -name '*.[ch]pp' -print)
 
 .PHONY: build demo test-build quick test lint format full slow sanitize-address sanitize-thread fuzz mutants soak bench clean

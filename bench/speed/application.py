@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
+import querygate
 from evaluation.databases import Database, Engine, Row
 from speed import Json, Mismatch, helpdesk
 from speed.figure import Figure
 from speed.tpch import overall, race, ratios
-from support.driver import Driver
 
 WORK = yaml.safe_load(Path(__file__).with_name("application.yaml").read_text())
 TITLES = {"postgres": "PostgreSQL", "mysql": "MySQL"}
@@ -21,28 +21,37 @@ CALLER = {"tenant_id": "tenant-0", "person": helpdesk.uuid_of(1, 7)}
 ROUNDS = 15
 
 
-def plan_rows(driver: Any, plan: Json) -> list[Row]:
-    reply = json.loads(driver.request_text("run", plan=plan, caller=CALLER))
-    if not reply.get("rows"):
-        raise Mismatch(f"A plan gave no rows: {plan}: {reply}")
-    return [list(row.values()) for row in reply["rows"]]
+def plan_rows(gate: querygate.Gate, plan: str) -> list[Row]:
+    rows = gate.run(plan, CALLER).rows
+    if not rows:
+        raise Mismatch(f"A plan gave no rows: {plan}")
+    return [list(row.values()) for row in rows]
 
 
 def by_hand(database: Database, query: Json) -> str:
-    """`own(t)` is the tenant's filter, and `live(t)` also leaves out deleted rows."""
+    """`own(t)` is the tenant's filter, and `live(t)` also leaves out deleted rows. The caller's values are bound."""
     sql: str = query.get(database.engine) or query["sql"]
-    sql = re.sub(r"live\((\w+)\)", r"own(\1) AND \1.deleted_at IS NULL", sql)
-    return re.sub(r"own\((\w+)\)", rf"\1.tenant_id = '{CALLER['tenant_id']}'", sql).replace(
-        "ME", f"'{CALLER['person']}'"
-    )
+    sql = re.sub(r"live\((\w+)\)", r"own(\1) AND \1.deleted_at IS NULL", sql.replace("%", "%%"))
+    return re.sub(r"own\((\w+)\)", r"\1.tenant_id = %(tenant_id)s", sql).replace("ME", "%(person)s")
+
+
+def sql_rows(database: Database, sql: str) -> list[Row]:
+    with database.connection.cursor() as cursor:
+        cursor.execute(sql, CALLER)
+        return list(cursor.fetchall())
 
 
 def measure_at(engine: Engine, tickets: int) -> Iterator[Figure]:
-    with engine.new_database() as database, Driver(engine.folder, timeout=300) as driver:
+    with engine.new_database() as database:
         helpdesk.fill(database, tickets)
-        driver.load(WORK["policy"] | {"source": database.url}, check=True)
+        policy = engine.folder / "application.yaml"
+        policy.write_text(json.dumps(WORK["policy"] | {"source": database.url}))
+        gate = querygate.Gate.load(policy)
         ways: dict[str, list[Any]] = {
-            name: [partial(database.query, by_hand(database, query)), partial(plan_rows, driver, query["plan"])]
+            name: [
+                partial(sql_rows, database, by_hand(database, query)),
+                partial(plan_rows, gate, json.dumps(query["plan"])),
+            ]
             for name, query in WORK["queries"].items()
         }
         theirs, ours = race(ways, ROUNDS)

@@ -109,9 +109,9 @@ queries:
     postgres: SELECT to_char(date_trunc('month', opened_at), 'YYYY-MM'), count(*) FROM tickets t WHERE live(t) GROUP BY date_trunc('month', opened_at) ORDER BY 1
     mysql: SELECT date_format(opened_at, '%Y-%m'), count(*) FROM tickets t WHERE live(t) GROUP BY 1 ORDER BY 1
   a piece of text:
-    plan: {resource: tickets, select: [id], filters: [title, contains, 8F14E45FCEEA]}
-    postgres: SELECT id FROM tickets t WHERE live(t) AND title ILIKE '%8F14E45FCEEA%' ORDER BY id LIMIT 100
-    mysql: SELECT id FROM tickets t WHERE live(t) AND lower(title) LIKE '%8f14e45fceea%' ORDER BY id LIMIT 100
+    plan: {resource: tickets, select: [id], filters: [title, contains, E498577131709]}
+    postgres: SELECT id FROM tickets t WHERE live(t) AND title ILIKE '%E498577131709%' ORDER BY id LIMIT 100
+    mysql: SELECT id FROM tickets t WHERE live(t) AND lower(title) LIKE '%e498577131709%' ORDER BY id LIMIT 100
   a JSON field:
     plan: {resource: tickets, select: [id], filters: [order, "=", PO-7007]}
     postgres: SELECT id FROM tickets t WHERE live(t) AND custom ->> 'order' = 'PO-7007' ORDER BY id LIMIT 100
@@ -169,10 +169,10 @@ queries:
     plan: {resource: tickets, select: [[count_distinct, owner_id]], filters: [status, "=", waiting]}
     sql: SELECT count(DISTINCT owner_id) FROM tickets t WHERE live(t) AND status = 'waiting'
   groups above a size:
-    plan: {resource: replies, select: [author.name, {function: count, as: sent}], filters: [sent_at, ">=", "2025-12-01"], group_by: [author.name], having: [sent, ">", 1], sort: [author.name]}
+    plan: {resource: replies, select: [author.name, {function: count, as: sent}], filters: [sent_at, ">=", "2025-09-01"], group_by: [author.name], having: [sent, ">", 1], sort: [author.name]}
     sql: >
       SELECT a.name, count(*) FROM replies r LEFT JOIN people a ON a.id = r.author_id AND own(a)
-      WHERE own(r) AND sent_at >= '2025-12-01' GROUP BY a.name HAVING count(*) > 1 ORDER BY 1 LIMIT 100
+      WHERE own(r) AND sent_at >= '2025-09-01' GROUP BY a.name HAVING count(*) > 1 ORDER BY 1 LIMIT 100
   a count through a parent's scope:
     plan: {resource: members, select: [[count]]}
     sql: SELECT count(*) FROM members m JOIN projects p ON p.id = m.project_id WHERE own(p)

@@ -63,7 +63,7 @@ def fill(database: Database, tickets: int) -> None:
             f"INSERT INTO {table} SELECT {', '.join(values)} FROM ({numbers}) n WHERE n < {count} ORDER BY n"
         )
 
-    database.run_script(TABLES.format(**SPELLINGS[database.engine]) + "; CREATE TABLE digits (d bigint)")
+    database.run_script(TABLES.format(**SPELLINGS[database.engine]) + "; CREATE TABLE digits (d decimal(12))")
     database.insert("digits", [[digit] for digit in range(10)])
     project, its_project = f"mod(n, {PROJECTS})", f"mod(floor(n / 2), {PROJECTS})"
     insert("people", PEOPLE, uuid(1, "n"), tenant(project), "concat('Person ', n)", "concat('team ', mod(n, 7))")
@@ -71,7 +71,7 @@ def fill(database: Database, tickets: int) -> None:
     insert("members", 3 * PEOPLE, uuid(2, f"mod(floor(n / 3) + mod(n, 3), {PROJECTS})"), uuid(1, "floor(n / 3)"))
     custom = f"{'jsonb_build_object' if postgres else 'json_object'}('order', concat('PO-', n))"
     status = "CASE mod(n, 23) WHEN 0 THEN 'open' WHEN 1 THEN 'waiting' WHEN 2 THEN 'waiting' ELSE 'closed' END"
-    texts = ["concat('T-', n)", "concat('Trouble with ', substr(md5(concat(n)), 1, 12))", status]
+    texts = ["concat('T-', n)", "concat('Trouble with ', 'e', mod((n + 1) * 7919317513, 999999999989))", status]
     owner = f"CASE WHEN mod(n, 11) > 0 THEN {uuid(1, f'mod(n, {PEOPLE})')} END"
     deleted = f"CASE WHEN mod(n, 47) = 1 THEN {instant(tickets)} END"
     links = [tenant(project), uuid(2, project), owner]

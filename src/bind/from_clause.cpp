@@ -62,9 +62,16 @@ const PlanTable& FromClause::follow(const PlanTable& origin, const Relation& rel
     table.only_filtered = table.only_filtered && filtering;
     if (!table.is_link()) return table;
   }
+  const auto joined = [&](const PlanTable& parent, const Hop& hop, bool with_deleted) -> std::pair<Table, Expr> {
+    if (!parent.relation || !parent.relation->with_deleted)
+      return scopes_->children(hop, *parent.resource, parent.id(), with_deleted);
+    Table table = scopes_->visible(*hop.target, with_deleted);
+    Expr link = scopes_->linked(hop, parent.id(), table.id);
+    return {std::move(table), std::move(link)};
+  };
   const auto hop_from = [&](const PlanTable& parent, const Hop& hop, bool many, const Expr& extra) -> const PlanTable& {
-    Table target = scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last);
-    Expr on = all_of({scopes_->linked(hop, parent.id(), target.id), extra});
+    auto [target, link] = joined(parent, hop, relation.with_deleted && &hop == &relation.last);
+    Expr on = all_of({link, extra});
     return add({.join = {std::move(target), inner, std::move(on)},
                 .resource = hop.target,
                 .parent = &parent,

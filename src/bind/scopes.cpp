@@ -18,6 +18,15 @@ std::string text_of(const Recorder& inputs, const std::string& attribute) {
   return inputs.decide([attribute](const Inputs& each) { return each.caller->own_or_assumed(attribute).text(); });
 }
 
+/// The relation goes back along the hop, and asks nothing more of the row that it finds.
+bool leads_back(const Relation& relation, const Hop& hop, const Resource& source) {
+  const auto reverses = [](const Match& one, const Match& other) {
+    return one.from == other.to && one.to == other.from;
+  };
+  return &relation.target() == &source && !relation.link && relation.when.is_public() &&
+         relation.last.scope.is_public() && std::ranges::equal(relation.last.matches, hop.matches, reverses);
+}
+
 std::span<const Json> values_of(const FieldTest& test) {
   return test.value.is_array() ? std::span(test.value.items()) : std::span(&test.value, 1);
 }
@@ -84,9 +93,21 @@ Table Scopes::visible(const Resource& resource, bool with_deleted) {
   return {id, ScopedResource(resource, with_deleted ? scope : all_of({scope, undeleted(resource, id)}))};
 }
 
+std::pair<Table, Expr> Scopes::children(const Hop& hop, const Resource& source, int from, bool with_deleted) {
+  arrival_ = {&hop, &source, next_id_};
+  Table table = visible(*hop.target, with_deleted);
+  // A scope matches keys byte for byte.
+  const Expr exactly = std::exchange(arrival_, {}).is_used ? matched(hop, from, table.id, true) : nullptr;
+  Expr link = exactly ? all_of({exactly, hop_scope(hop, table.id)}) : linked(hop, from, table.id);
+  return {std::move(table), std::move(link)};
+}
+
+Expr Scopes::hop_scope(const Hop& hop, int to) {
+  return hop.scope.is_public() ? nullptr : require(instantiate(hop.scope, *hop.target, to));
+}
+
 Expr Scopes::linked(const Hop& hop, int from, int to) {
-  return all_of({matched(hop, from, to, false),
-                 hop.scope.is_public() ? nullptr : require(instantiate(hop.scope, *hop.target, to))});
+  return all_of({matched(hop, from, to, false), hop_scope(hop, to)});
 }
 
 Expr Scopes::applies(const Relation& relation, int from) {
@@ -232,6 +253,11 @@ Expr Scopes::doubtful_link(const Resource& source, const Hop& hop, int from) {
 
 Scopes::Outcome Scopes::instantiate(const RelationTest& test, int table, Stance stance) {
   const Relation& relation = *test.relation;
+  if (test.through && table == arrival_.table && !stance.hides && !stance.negated &&
+      leads_back(relation, *arrival_.hop, *arrival_.source)) {
+    arrival_.is_used = true;
+    return {negate(doubtful_link(*relation.source, relation.last, table))};
+  }
   // `none` and `all` fail when the subquery finds a row.
   const Stance finding{.hides = stance.hides == (test.quantifier == Quantifier::any)};
   Select select;

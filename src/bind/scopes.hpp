@@ -15,6 +15,9 @@ class Scopes {
   int next_id() { return next_id_++; }
   /// The rows of a resource that the caller may see.
   Table visible(const Resource& resource, bool with_deleted = false);
+  /// The same for the target of a hop from the visible, undeleted rows of table `from`, with what `linked` gives. The
+  /// table is right only under that condition: a scope `through` the row that it is joined to is not tested again.
+  std::pair<Table, Expr> children(const Hop& hop, const Resource& source, int from, bool with_deleted);
   /// What links a row of table `from` to a row of table `to`, the hop's own scope included.
   Expr linked(const Hop& hop, int from, int to);
   /// A relation's `when`, on the table that it starts from.
@@ -44,6 +47,7 @@ class Scopes {
   Outcome instantiate(const FieldTest& test, const Resource& resource, int table, Stance stance);
   Outcome instantiate(const RelationTest& test, int table, Stance stance);
   Outcome instantiate(const ScopeCallback& callback, const Resource& resource, int table, Stance stance);
+  Expr hop_scope(const Hop& hop, int to);
   Expr matched(const Hop& hop, int from, int to, bool bytewise);
   /// True where a row of `source` holds something unreadable in a column that the hop matches on.
   Expr doubtful_link(const Resource& source, const Hop& hop, int from);
@@ -57,6 +61,13 @@ class Scopes {
   const Policy* policy_;
   Recorder inputs_;
   std::optional<Zone> zone_;
+  /// While `children` builds a scope: the hop, and the table that it leads to.
+  struct Arrival {
+    const Hop* hop = nullptr;
+    const Resource* source = nullptr;
+    int table = -1;
+    bool is_used = false;
+  } arrival_;
   int next_id_ = 0;
   int depth_ = 0;
 };

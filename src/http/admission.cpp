@@ -117,10 +117,11 @@ void Admission::submit(const std::shared_ptr<RequestContext>& context, Job job) 
   const auto work = [this, pending] {
     const auto start = std::chrono::steady_clock::now();
     pending->run(limiter_);
-    was_short_ = std::chrono::steady_clock::now() - start < longest_short_job;
+    const bool was_short = std::chrono::steady_clock::now() - start < longest_short_job;
+    lead_of_short_jobs_ = std::clamp(lead_of_short_jobs_ + (was_short ? 1 : -1), -2, 8);
   };
   if (!workers_.submit(pending->accounts[0].key, deployment.capacity,
-                       {work, finish, was_short_ && !pending->job.exports})) {
+                       {work, finish, lead_of_short_jobs_ > 0 && !pending->job.exports})) {
     limiter_.end(pending->accounts, {}, {});
     refuse(pending, PendingJob::busy("The queue is full."), std::chrono::seconds(1));
   }

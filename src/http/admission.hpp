@@ -34,8 +34,8 @@ class Admission {
   void refuse(const std::shared_ptr<PendingJob>& pending, const Error& error, std::chrono::seconds retry_after);
 
   auth::RateLimiter limiter_;
-  /// The last job was so short that waking a worker cost a good part of it. The next is likely to be the same.
-  std::atomic<bool> was_short_ = false;
+  /// Above zero if most of the last jobs were so short that waking a worker is a good part of their cost.
+  std::atomic<int> lead_of_short_jobs_ = 0;
   /// Writing an audit record can wait for the disk, so refusals have a thread too.
   Scheduler refusal_writer_;
   Scheduler workers_;

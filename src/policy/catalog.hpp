@@ -113,6 +113,8 @@ struct Field {
   Identifier pinned_collation;
   /// The column's collation, if texts are equal under it only when their bytes are.
   Identifier exact_collation;
+  /// Some index has it. Only an engine whose `far_end` needs this says so.
+  bool is_indexed = false;
   /// An index can find the rows that hold a piece of text.
   bool has_trigram_index = false;
   /// The enum beneath a domain, which has no operators of its own.

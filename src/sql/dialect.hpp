@@ -85,6 +85,9 @@ class Dialect {
   virtual Sql stored_value(const Field& field, const Value& value) = 0;
   /// `pages` means that a cursor will resume from the values, so even ties must be in their order.
   [[nodiscard]] virtual bool sorts_as_stored(const Field& field, Direction direction, bool pages) const = 0;
+  /// A stored value that none sorts after, if only the place of nulls keeps an index from serving this order, and the
+  /// engine can search that index up to the result of a subquery. Otherwise it is empty.
+  [[nodiscard]] virtual Sql far_end(const Field& /*field*/, Direction /*direction*/) const { return {}; }
   /// A text in which `replace` finds exactly the characters that it is given.
   [[nodiscard]] virtual Sql exact_text(const Sql& text) const { return sql(traits.as_bytes, text); }
   virtual Sql like(const Sql& text, const std::string& pattern, bool bytewise) = 0;

@@ -104,6 +104,8 @@ Sql Writer::select(const Select& select) {
   const Expr where = all_of(conditions);
   if (std::vector<Sql> tests = row_security_guards(select); !tests.empty()) {
     rows.add(" WHERE $0 AND ($1)", Sql::joined(tests, " AND "), condition(where, true));
+  } else if (const Sql bound = sort_bound(select, rows, where); !bound.empty()) {
+    rows.add(" WHERE $0 AND $1", condition(where, true), bound);
   } else if (known_truth(where) != true) {
     rows.add(" WHERE $0", condition(where, true));
   }
@@ -258,6 +260,24 @@ Sql Writer::order_by(const Select& select) {
     }
   }
   return Sql::joined(keys, ", ");
+}
+
+Sql Writer::sort_bound(const Select& select, const Sql& tables, const Expr& where) {
+  if (&select != &plan_->select || select.order.empty() || !select.limit || select.distinct || !select.group_by.empty())
+    return {};
+  const auto& [key, direction, breaks_ties] = select.order[0];
+  const ColumnRef* column = stored_column(key);
+  if (!column || dialect_->sorts_as_stored(*column->field, direction, !plan_->keys.empty())) return {};
+  const Sql end = dialect_->far_end(*column->field, direction);
+  if (end.empty() || column->table != select.tables[0].table.id || count_windows(select) > 0) return {};
+  const Sql name = stored(*column);
+  const Sql last = sql("SELECT $0$1 WHERE $2 AND $3 IS NOT NULL ORDER BY $0$4 LIMIT 1 OFFSET $5", name, tables,
+                       condition(where, true), term(key), sql(direction.descending ? Pattern(" DESC") : Pattern("")),
+                       dialect_->parameters.add(*select.limit + select.offset - 1));
+  const Sql within =
+      sql(direction.descending ? Pattern("$0 >= coalesce(($1), $2)") : Pattern("$0 <= coalesce(($1), $2)"), name, last,
+          end);
+  return column->field->nullable ? sql("($0 OR $1 IS NULL)", within, name) : within;
 }
 
 bool Writer::sorts_by_output(const Select& select, const Order& order) {

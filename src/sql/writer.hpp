@@ -26,6 +26,9 @@ class Writer {
   Sql visible_rows(const Select& select, const Table& scoped, const Expr& scope);
   [[nodiscard]] Sql group_by(const Select& select) const;
   Sql order_by(const Select& select);
+  /// A condition that keeps only the rows up to the last one wanted, which a subquery finds through an index. Then few
+  /// rows need sorting. Empty unless that helps. See `Dialect::far_end`.
+  Sql sort_bound(const Select& select, const Sql& tables, const Expr& where);
   /// The key is written as the number of an output, if one has it.
   [[nodiscard]] static bool sorts_by_output(const Select& select, const Order& order);
   Sql sort_key(const Select& select, const Order& order);

@@ -133,3 +133,14 @@ def test_two_named_collations_meet_in_every_clause(collated, driver):
     terms = [{"function": "to_number", "args": [b]}, {"function": "replace", "args": [b, a, {"value": "six"}]}]
     rows = driver.rows(select("pairs", *terms, sort=[{"column": "id"}]))
     assert [list(row.values()) for row in rows] == [[5, "six"], [None, "y"]]
+
+
+@pytest.mark.parametrize("engine", ["mysql", "mariadb"])
+def test_json_is_read_in_a_database_with_a_binary_collation(new_database, engine, driver):
+    database = new_database(engine)
+    collation = "utf8mb4_0900_bin" if engine == "mysql" else "utf8mb4_nopad_bin"
+    database.execute(f"ALTER DATABASE {database.name} COLLATE {collation}")
+    database.create_table("t", {"id": "integer", "tags": "json", "custom": "json"}, [(1, ["a"], {"k": "v"})], key="id")
+    driver.load(policy(database.url, {"t": resource("tags", {"k": {"from": "custom", "path": ["k"]}})}), check=True)
+    plan = select("t", "k", {"function": "length", "column": "tags", "as": "n"}, filters=where("tags", "has", "a"))
+    assert driver.rows(plan) == [{"k": "v", "n": 1}]

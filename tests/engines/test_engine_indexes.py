@@ -1,12 +1,14 @@
 """The engine's own EXPLAIN of our statements shows that filters and scopes reach an index."""
 
 import datetime as dt
+import json
 import re
 import uuid
 
 import pytest
 
-from support.workloads import policy, resource, select, where
+from support import cli
+from support.workloads import ALL_ITEMS, add_items, add_numbers, policy, resource, select, where
 
 ROWS = 1000
 START = dt.datetime(2024, 1, 1)
@@ -154,3 +156,98 @@ def test_a_scope_through_a_parent_starts_from_the_parents_index(database, driver
     plan = select("items", {"function": "count", "column": "note"})
     assert driver.rows(plan) == [{"count_note": 3}]
     assert searched_indexes(database, driver.explain(plan)) == {"by_tenant", "by_order"}
+
+
+def analysed(driver, plan, caller=None):
+    arguments = ["explain", "--analyze", "-p", driver.policy_path, "--caller", json.dumps(caller or {}), "-"]
+    done = cli.run(*arguments, stdin=json.dumps(plan))
+    assert done.returncode == 0, done.stdout + done.stderr
+    return "\n".join(json.loads(done.stdout)["plan"])
+
+
+def test_explain_shows_how_the_database_ran_the_plan_and_is_audited(database, driver, tmp_path):
+    driver.load(policy(database.url, add_items(database), audit={"file": "audit.jsonl"}), check=True)
+    assert re.search(r"items|t0", analysed(driver, ALL_ITEMS | {"filters": where("name", "=", "nut")}))
+    assert json.loads((tmp_path / "audit.jsonl").read_text())["stage"] == "executed"
+
+
+@pytest.fixture
+def notes(new_database):
+    database = new_database("postgres")
+    database.execute(
+        "CREATE EXTENSION pg_trgm",
+        "CREATE TABLE notes AS SELECT n AS id, ('t' || n % 10)::varchar AS tenant, 'In ' || md5(n::text) AS title,"
+        " jsonb_build_object('order', 'PO-' || n) AS custom FROM generate_series(1, 20000) n",
+        "INSERT INTO notes VALUES (0, 't0', 'İSTANBUL Straße ΟΔΟΣ', '{}')",
+        "CREATE INDEX by_title ON notes USING gin (title gin_trgm_ops)",
+        "CREATE INDEX by_order ON notes ((custom ->> 'order'))",
+        "ANALYZE notes",
+    )
+    return database
+
+
+@pytest.mark.postgres
+def test_a_piece_of_text_and_a_json_field_search_their_indexes(notes, driver):
+    order = {"order": {"from": "custom", "path": ["order"]}}
+    driver.load(policy(notes.url, {"notes": resource("id", "title", order)}), check=True)
+    for index, condition in [("by_title", ("title", "contains", "8F14E45FCEEA")), ("by_order", ("order", "=", "PO-7"))]:
+        plan = select("notes", "id", filters=where(*condition))
+        assert driver.rows(plan) == [{"id": 7}] and index in analysed(driver, plan)
+    for pattern in ("_stanbul%", "%οδοσ", "%STRA_E%"):
+        assert driver.rows(select("notes", "id", filters=where("title", "like", pattern))) == [{"id": 0}]
+
+
+@pytest.mark.postgres
+def test_a_scope_on_text_is_estimated_once_and_stays_exact_under_a_new_type(notes, driver):
+    scope = where("tenant", "=", {"caller": "tenant"})
+    driver.load(policy(notes.url, {"notes": resource("id", scope=scope)}, caller={"tenant": "string"}), check=True)
+    count = select("notes", {"function": "count"})
+    assert re.search(r"Scan on notes t0 .* rows=200[01] ", analysed(driver, count, {"tenant": "t1"}))
+    notes.execute(
+        "CREATE EXTENSION citext",
+        "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)",
+    )
+    for kind in ("citext", "text COLLATE loose"):
+        notes.execute(f"ALTER TABLE notes ALTER tenant TYPE {kind}")
+        assert driver.rows(count, {"tenant": "T1"}) == [{"count": 0}]
+
+
+@pytest.mark.parametrize("engine", ["mysql"])
+@pytest.mark.parametrize("kind", ["datetime NOT NULL", "timestamp NULL", "date"])
+def test_the_first_by_a_date_follow_its_index_and_zero_dates_come_last(database, driver, kind):
+    days = [f"({n}, '{START.date() + dt.timedelta(n)}')" for n in range(ROWS)]
+    last = "'0000-00-00'" if "NOT" in kind else "NULL"
+    database.execute(
+        "SET sql_mode = ''",
+        f"CREATE TABLE t (id int PRIMARY KEY, at {kind}, note int DEFAULT 0, INDEX by_time (at))",
+        f"INSERT INTO t (id, at) VALUES {', '.join(days)}, (-2, '0000-00-00'), (-1, {last})",
+        "ANALYZE TABLE t",
+    )
+    settings = policy(database.url, {"t": resource("id", "at", "note")}, cursor_secret="a secret for tests only")
+    driver.load(settings, check=True)
+    for direction, first, rest in [("asc", [0, 1], [ROWS - 1, -2, -1]), ("desc", [ROWS - 1, ROWS - 2], [0, -1, -2])]:
+        plan = select("t", "id", "note", sort=[{"column": "at", "direction": direction}], limit=2)
+        assert [row["id"] for row in driver.rows(plan)] == first
+        assert "Index range scan on t0 using by_time" in analysed(driver, plan)
+        assert [row["id"] for row in driver.rows(plan | {"offset": ROWS - 1, "limit": 5})] == rest
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgres", "mysql", "mariadb"])
+def test_check_names_what_no_index_serves_in_a_large_table(database, driver):
+    add_numbers(database, digits=4)
+    database.create_table("orders", {"id": "integer", "tenant": "integer"}, key="id")
+    database.create_table("parts", {"id": "integer", "tenant": "integer", "order_id": "integer"}, key="id")
+    own = where("tenant", "=", {"caller": "tenant"})
+    parts = {"parts": {"resource": "parts", "many": True, "match": {"id": "order_id"}}}
+    resources = {"orders": resource("id", scope=own, relations=parts), "parts": resource("id", scope=own)}
+    driver.load(policy(database.url, resources, caller={"tenant": "integer"}), check=True)
+
+    def warnings():
+        return re.findall(r"(\w+)_not_indexed: ([\w.]+):", cli.run("check", "-p", driver.policy_path).stdout)
+
+    assert warnings() == []
+    analyze = "ANALYZE TABLE parts" if database.engine in ("mysql", "mariadb") else "ANALYZE parts"
+    database.execute("INSERT INTO parts SELECT n, n, n FROM numbers", analyze)
+    assert sorted(warnings()) == [("relation", "orders.parts"), ("scope", "parts")]
+    database.execute("CREATE INDEX by_order ON parts (tenant, order_id)")
+    assert warnings() == []

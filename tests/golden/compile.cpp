@@ -17,6 +17,7 @@ void members(Field& it, const auto& each) {
   each("width", it.width), each("notation", it.notation), each("pinned_collation", it.pinned_collation);
   each("enum_schema", it.enum_schema), each("enum_name", it.enum_name), each("lacks_operators", it.lacks_operators);
   each("holds_parsed_json", it.holds_parsed_json), each("exact_collation", it.exact_collation);
+  each("is_indexed", it.is_indexed);
 }
 void members(ForeignKey& it, const auto& each) {
   each("columns", it.columns), each("target_schema", it.target_schema), each("target_table", it.target_table);

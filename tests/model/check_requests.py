@@ -79,17 +79,21 @@ def reworded(plan):
     return json.loads(re.sub(r'(?<=["._])((?:s\d_)?c\d+|[sj]\d|v)(?=["._])', rf"{MARK}_\1", json.dumps(plan)))
 
 
+# These engines are told in digits how many rows to give, and DuckDB also how wide a number may be.
+SIZES_IN_DIGITS = {
+    "postgres": r"LIMIT \d+",
+    "duckdb": r"(TRY_)?CAST|AS (DECIMAL\(\d+, \d+\)|BIGINT|HUGEINT|DOUBLE)|(LIMIT|OFFSET) \d+|[() ]",
+}
+
+
 def same_statement(trial, rig, _other):
     changed = replace(trial, plan=reworded(trial.plan))
     one, two = rig.request("explain", trial), rig.request("explain", changed)
     if "error" in one or "error" in two:
         return one if "error" in one else two
     require(MARK not in two["sql"], "a plan's text is in the statement", two)
-    # DuckDB is told in digits how wide a number may be, and how many rows to give.
-    sizes = r"(TRY_)?CAST|AS (DECIMAL\(\d+, \d+\)|BIGINT|HUGEINT|DOUBLE)|(LIMIT|OFFSET) \d+|[() ]"
-    one_sql, two_sql = (
-        re.sub(sizes, "", each["sql"]) if rig.engine == "duckdb" else each["sql"] for each in (one, two)
-    )
+    sizes = SIZES_IN_DIGITS.get(rig.engine, "^$")
+    one_sql, two_sql = (re.sub(sizes, "", each["sql"]) for each in (one, two))
     require(one_sql == two_sql, "values changed the statement", changed.plan, two)
     reply = rig.run(changed)
     accepted(reply)

@@ -165,8 +165,10 @@ Result<Catalog> read_mysql_catalog(Connection& connection, const Capabilities& s
              "FROM information_schema.columns",
              "AND privileges LIKE '%select%' ORDER BY ordinal_position",
              [](CatalogTable& table, TextRow& row) { table.fields.push_back(mysql_field(row, table.is_view)); });
-  reader.add("table_schema", "index_name, seq_in_index, column_name FROM information_schema.statistics",
-             "AND non_unique = 0 ORDER BY index_name, seq_in_index", [](CatalogTable& table, TextRow& row) {
+  reader.add("table_schema", "index_name, seq_in_index, column_name, non_unique FROM information_schema.statistics",
+             "ORDER BY index_name, seq_in_index", [](CatalogTable& table, TextRow& row) {
+               for (Field& field : table.fields) field.is_indexed = field.is_indexed || field.name.text() == row[4];
+               if (row[5] != "0") return;
                if (row[2] != "PRIMARY" && row[3] == "1") table.unique_keys.emplace_back();
                if (row[2] == "PRIMARY" || !table.unique_keys.empty())
                  (row[2] == "PRIMARY" ? table.primary_key : table.unique_keys.back()).push_back(row[4]);

@@ -124,6 +124,12 @@ class MysqlDialect final : public Dialect {
     return !pages && is_stored_in_utc(field) && direction.descending != direction.nulls_first;
   }
 
+  [[nodiscard]] Sql far_end(const Field& field, Direction direction) const override {
+    if (is_mariadb() || !field.is_indexed || !is_stored_in_utc(field) || direction.nulls_first) return {};
+    return sql(direction.descending ? Pattern("CAST('0000-00-00' AS DATETIME(6))")
+                                    : Pattern("CAST('9999-12-31 23:59:59.999999' AS DATETIME(6))"));
+  }
+
   [[nodiscard]] Sql same_stored(const Field& field, const Field& other, const Sql& left,
                                 const Sql& right) const override {
     const Field& unsure = may_lack_collation(field) ? field : other;
@@ -231,7 +237,8 @@ class MysqlDialect final : public Dialect {
   Sql read_member(const Field& field, const Sql& stored) override {
     const Sql member = sql("json_extract($0, $1)", with_plain_keys(field, stored), bind_json_path(field));
     return sql(
-        "(CONVERT(CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($1) <> 'NULL' THEN $2 END USING utf8mb4) "
+        "(CONVERT(CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($1) <> _binary'NULL' THEN $2 END USING "
+        "utf8mb4) "
         "COLLATE utf8mb4_bin)",
         stored, member, field.type == Type::json ? member : sql("json_unquote($0)", member));
   }

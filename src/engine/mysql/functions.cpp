@@ -2,6 +2,7 @@
 #include "sql/shared_patterns.hpp"
 
 // MySQL and MariaDB. `(?-i)` keeps a collation from making a regular expression ignore case.
+// The result of `json_type` is compared with bytes, since its collation clashes with that of some databases.
 namespace querygate::mysql {
 
 // The values on either side of the wanted place, each weighted by how near it is.
@@ -36,7 +37,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"coalesce", "coalesce($*)"}, {"nullif", "CASE WHEN $0 = $1 THEN NULL ELSE $0 END"}, {"greatest", "greatest($0, $1)"},
   {"least", "least($0, $1)"},
 
-  {"length", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'ARRAY' THEN json_length($0) END", "j"},
+  {"length", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = _binary'ARRAY' THEN json_length($0) END", "j"},
   {"json_key", "$0"},
   {"concat", "concat($*)"}, {"length", "char_length($0)"}, {"lower", "lower($0)"}, {"upper", "upper($0)"},
   {"trim", "trim($0)"}, {"substring", "CASE WHEN $1 >= 1 THEN substr($0, $1) END", "si"},
@@ -82,7 +83,7 @@ constexpr FunctionSql function_sql = spell_functions({
   {"mask_email", "CASE WHEN char_length(substring_index($0, '@', -1)) + 1 < char_length($0) THEN "
    "concat(left($0, 1), '***@', substring_index($0, '@', -1)) WHEN $0 IS NOT NULL THEN '***' END"},
   {"mask_last_4", "CASE WHEN char_length($0) > 4 THEN concat('****', right($0, 4)) WHEN $0 IS NOT NULL THEN '****' END"},
-  {"holds", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = 'ARRAY' THEN json_overlaps($0, $1) END"},
+  {"holds", "CASE WHEN NOT json_valid($0) THEN NULL WHEN json_type($0) = _binary'ARRAY' THEN json_overlaps($0, $1) END"},
   {"recollated", "CAST($0 AS CHAR)"}, {"as_double", declined}, {"distance", declined},
 });
 // clang-format on

@@ -196,6 +196,12 @@ class PostgresDialect final : public Dialect {
                value, Sql::digits(length));
   }
 
+  // The server takes an unknown limit for a tenth of the rows, and would then keep no plan for a prepared statement.
+  void finish(const Select& select, Sql& text) override {
+    if (select.limit) text.add(" LIMIT $0", Sql::digits(*select.limit));
+    if (select.offset > 0) text.add(" OFFSET $0", parameters.add(select.offset));
+  }
+
  private:
   Sql read_native(const Field& field, const Sql& stored) override {
     switch (field.native) {

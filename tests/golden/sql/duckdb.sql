@@ -106,19 +106,15 @@ LIMIT 101
 -- [1, "2026-04-30"]
 
 -- aggregates: a childless parent is no child
-SELECT sum(CASE WHEN t1."invoice_id" IS NOT NULL THEN coalesce(t3."price", CAST($1 AS BIGINT)) END)
-FROM "invoices" AS t0 LEFT JOIN (SELECT 1, t1."invoice_id", t1."product_id"
-FROM "lines" AS t1
-WHERE EXISTS (SELECT 1
-FROM "invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND t2."tenant_id" = CAST($2 AS BIGINT))) AS t1 ON t1."invoice_id" = t0."id" LEFT JOIN "products" AS t3 ON t3."id" = t1."product_id"
-WHERE t0."tenant_id" = CAST($3 AS BIGINT) AND t0."deleted_at" IS NULL
+SELECT sum(CASE WHEN t1."invoice_id" IS NOT NULL THEN coalesce(t2."price", CAST($1 AS BIGINT)) END)
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id" LEFT JOIN "products" AS t2 ON t2."id" = t1."product_id"
+WHERE t0."tenant_id" = CAST($2 AS BIGINT) AND t0."deleted_at" IS NULL
 LIMIT 101
--- [1000, 1, 1]
+-- [1000, 1]
 
 -- aggregates: stddev and join_text beside a branch
-SELECT t7.c0, t7.c1, t7.c2
-FROM (SELECT max(t6.c0) AS c0, decode(max(encode(t6.c1))) AS c1, max(t6.c2) AS c2
+SELECT t6.c0, t6.c1, t6.c2
+FROM (SELECT max(t5.c0) AS c0, decode(max(encode(t5.c1))) AS c1, max(t5.c2) AS c2
 FROM (SELECT CASE WHEN max(abs(CAST(t0."tax" AS DOUBLE))) < 1e140 THEN stddev_samp(CASE WHEN abs(CAST(t0."tax" AS DOUBLE)) < 1e140 THEN CAST(t0."tax" AS DOUBLE) END) END AS c0, CAST(NULL AS VARCHAR)
 AS c1, CAST(NULL AS TINYINT) AS c2
 FROM "invoices" AS t0
@@ -132,14 +128,10 @@ WHERE t2."tenant_id" = CAST($2 AS BIGINT) AND (t2."retired" IS NULL OR t2."retir
 t3."id" = t1."tag_id" AND t3."tenant_id" = CAST($4 AS BIGINT) AND (t3."retired" IS NULL OR t3."retired" = CAST($5 AS BOOLEAN))
 WHERE t0."tenant_id" = CAST($6 AS BIGINT) AND t0."deleted_at" IS NULL
 UNION ALL SELECT CAST(NULL AS TINYINT) AS c0, CAST(NULL AS VARCHAR) AS c1, sum(t4."quantity") AS c2
-FROM "invoices" AS t0 LEFT JOIN (SELECT 1, t4."invoice_id", t4."quantity"
-FROM "lines" AS t4
-WHERE EXISTS (SELECT 1
-FROM "invoices" AS t5
-WHERE t5."deleted_at" IS NULL AND t5."id" = t4."invoice_id" AND t5."tenant_id" = CAST($7 AS BIGINT))) AS t4 ON t4."invoice_id" = t0."id"
-WHERE t0."tenant_id" = CAST($8 AS BIGINT) AND t0."deleted_at" IS NULL) AS t6) AS t7
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t4 ON t4."invoice_id" = t0."id"
+WHERE t0."tenant_id" = CAST($7 AS BIGINT) AND t0."deleted_at" IS NULL) AS t5) AS t6
 LIMIT 101
--- [1, 1, false, 1, false, 1, 1, 1]
+-- [1, 1, false, 1, false, 1, 1]
 
 -- combinations: a function of a grouped term
 SELECT replace(upper(CASE WHEN t0."total" >= CAST($1 AS BIGINT) THEN CAST($2 AS VARCHAR) ELSE CAST($3 AS VARCHAR) END), 'ẞ', 'ß'), count(*)
@@ -182,18 +174,14 @@ LIMIT 101
 -- [100, "large", "small", 1]
 
 -- combinations: a row count filtered by children counts parents
-SELECT t4.c0
-FROM (SELECT count(t3.c0) AS c0
+SELECT t3.c0
+FROM (SELECT count(t2.c0) AS c0
 FROM (SELECT max(CASE WHEN CASE WHEN t1."quantity" >= CAST($1 AS BIGINT) THEN 1 END IS NOT NULL THEN 1 END) AS c0
-FROM "invoices" AS t0 LEFT JOIN (SELECT 1, t1."invoice_id", t1."quantity"
-FROM "lines" AS t1
-WHERE EXISTS (SELECT 1
-FROM "invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND t2."tenant_id" = CAST($2 AS BIGINT))) AS t1 ON t1."invoice_id" = t0."id"
-WHERE t0."tenant_id" = CAST($3 AS BIGINT) AND t0."deleted_at" IS NULL
-GROUP BY t0."id") AS t3) AS t4
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id"
+WHERE t0."tenant_id" = CAST($2 AS BIGINT) AND t0."deleted_at" IS NULL
+GROUP BY t0."id") AS t2) AS t3
 LIMIT 101
--- [5, 1, 1]
+-- [5, 1]
 
 -- combinations: a subplan on the left
 SELECT t0."id"
@@ -617,18 +605,12 @@ substring((t0."code" COLLATE C), CASE WHEN t2."quantity" BETWEEN -1e9 AND 1e9 TH
 BIGINT) AS INTEGER) END) END, CASE WHEN CASE WHEN t0."priority" >= t0."priority" THEN t0."priority" WHEN t0."priority" < t0."priority" THEN t0."priority" END <= CAST($2 AS BIGINT) THEN CASE WHEN
 t0."priority" >= t0."priority" THEN t0."priority" WHEN t0."priority" < t0."priority" THEN t0."priority" END WHEN CASE WHEN t0."priority" >= t0."priority" THEN t0."priority" WHEN t0."priority" <
 t0."priority" THEN t0."priority" END > CAST($2 AS BIGINT) THEN CAST($2 AS BIGINT) END, t0."customer_id", t0."tenant_id", t0."id", t2."id"
-FROM "stored_invoices" AS t0 LEFT JOIN (SELECT 1, t2."id", t2."invoice_id", t2."product_id", t2."quantity"
-FROM "stored_lines" AS t2
-WHERE EXISTS (SELECT 1
-FROM "stored_invoices" AS t3
-WHERE t3."id" = t2."invoice_id" AND t3."tenant_id" = CAST($3 AS BIGINT) AND NOT (EXISTS (SELECT 1
-FROM "stored_lines" AS t4
-WHERE t4."invoice_id" = t3."id" AND t4."quantity" < CAST($4 AS BIGINT))))) AS t2 ON t2."invoice_id" = t0."id"
-WHERE t0."tenant_id" = CAST($5 AS BIGINT) AND NOT (EXISTS (SELECT 1
+FROM "stored_invoices" AS t0 LEFT JOIN "stored_lines" AS t2 ON t2."invoice_id" = t0."id"
+WHERE t0."tenant_id" = CAST($3 AS BIGINT) AND NOT (EXISTS (SELECT 1
 FROM "stored_lines" AS t1
-WHERE t1."invoice_id" = t0."id" AND t1."quantity" < CAST($6 AS BIGINT))) ORDER BY t0."customer_id" NULLS LAST, t0."tenant_id" DESC NULLS FIRST, t0."id" DESC, t2."id" DESC NULLS LAST
+WHERE t1."invoice_id" = t0."id" AND t1."quantity" < CAST($4 AS BIGINT))) ORDER BY t0."customer_id" NULLS LAST, t0."tenant_id" DESC NULLS FIRST, t0."id" DESC, t2."id" DESC NULLS LAST
 LIMIT 101
--- [3, 1, 1, 0, 1, 0]
+-- [3, 1, 1, 0]
 
 -- generated 6
 SELECT avg(CASE WHEN (try(json_extract_string(CASE WHEN json_type(t2."tier", CAST($1 AS VARCHAR)) = 'DOUBLE' THEN replace(replace(regexp_replace(CAST(t2."tier" AS VARCHAR),

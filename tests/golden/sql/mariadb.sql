@@ -140,22 +140,20 @@ LIMIT ?
 -- [1, "2026-04-30", 101]
 
 -- aggregates: a childless parent is no child
-SELECT sum(CASE WHEN t1.`invoice_id` IS NOT NULL THEN coalesce(t3.`price`, CAST(? AS SIGNED)) END), (SELECT t.`tenant_id`
+SELECT sum(CASE WHEN t1.`invoice_id` IS NOT NULL THEN coalesce(t2.`price`, CAST(? AS SIGNED)) END), (SELECT t.`tenant_id`
 FROM `invoices` AS t
 WHERE 1 = 0), (SELECT t.`invoice_id`
 FROM `lines` AS t
 WHERE 1 = 0), (SELECT t.`id`
 FROM `invoices` AS t
 WHERE 1 = 0)
-FROM `invoices` AS t0 LEFT JOIN `lines` AS t1 ON t1.`invoice_id` = t0.`id` AND EXISTS (SELECT 1
-FROM `invoices` AS t2
-WHERE t2.`deleted_at` IS NULL AND t2.`id` = t1.`invoice_id` AND t2.`tenant_id` = CAST(? AS SIGNED)) LEFT JOIN `products` AS t3 ON t3.`id` = t1.`product_id`
+FROM `invoices` AS t0 LEFT JOIN `lines` AS t1 ON t1.`invoice_id` = t0.`id` LEFT JOIN `products` AS t2 ON t2.`id` = t1.`product_id`
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL
 LIMIT ?
--- [1000, 1, 1, 101]
+-- [1000, 1, 101]
 
 -- aggregates: stddev and join_text beside a branch
-SELECT t7.c0, substr(t7.c1, 1, 263168), t7.c2, (SELECT t.`tenant_id`
+SELECT t6.c0, substr(t6.c1, 1, 263168), t6.c2, (SELECT t.`tenant_id`
 FROM `invoices` AS t
 WHERE 1 = 0), (SELECT t.`tenant_id`
 FROM `tags` AS t
@@ -166,7 +164,7 @@ FROM `lines` AS t
 WHERE 1 = 0), (SELECT t.`id`
 FROM `invoices` AS t
 WHERE 1 = 0)
-FROM (SELECT max(t6.c0) AS c0, max(t6.c1) AS c1, max(t6.c2) AS c2
+FROM (SELECT max(t5.c0) AS c0, max(t5.c1) AS c1, max(t5.c2) AS c2
 FROM (SELECT stddev_samp(CAST(t0.`tax` AS DOUBLE)) AS c0, NULL AS c1, NULL AS c2
 FROM `invoices` AS t0
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL
@@ -177,12 +175,10 @@ WHERE t2.`tenant_id` = CAST(? AS SIGNED) AND (t2.`retired` IS NULL OR t2.`retire
 CAST(? AS SIGNED) AND (t3.`retired` IS NULL OR t3.`retired` = CAST(? AS SIGNED))
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL
 UNION ALL SELECT NULL AS c0, NULL AS c1, sum(t4.`quantity`) AS c2
-FROM `invoices` AS t0 LEFT JOIN `lines` AS t4 ON t4.`invoice_id` = t0.`id` AND EXISTS (SELECT 1
-FROM `invoices` AS t5
-WHERE t5.`deleted_at` IS NULL AND t5.`id` = t4.`invoice_id` AND t5.`tenant_id` = CAST(? AS SIGNED))
-WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL) AS t6) AS t7
+FROM `invoices` AS t0 LEFT JOIN `lines` AS t4 ON t4.`invoice_id` = t0.`id`
+WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL) AS t5) AS t6
 LIMIT ?
--- [1, 1, false, 1, false, 1, 1, 1, 101]
+-- [1, 1, false, 1, false, 1, 1, 101]
 
 -- combinations: a function of a grouped term
 SELECT upper(CASE WHEN t0.`total` >= CAST(? AS SIGNED) THEN concat(?) ELSE concat(?) END), count(*), (SELECT t.`tenant_id`
@@ -237,22 +233,20 @@ LIMIT ?
 -- [100, "large", "small", 1, 101]
 
 -- combinations: a row count filtered by children counts parents
-SELECT t4.c0, (SELECT t.`tenant_id`
+SELECT t3.c0, (SELECT t.`tenant_id`
 FROM `invoices` AS t
 WHERE 1 = 0), (SELECT t.`invoice_id`
 FROM `lines` AS t
 WHERE 1 = 0), (SELECT t.`id`
 FROM `invoices` AS t
 WHERE 1 = 0)
-FROM (SELECT count(t3.c0) AS c0
+FROM (SELECT count(t2.c0) AS c0
 FROM (SELECT max(CASE WHEN CASE WHEN t1.`quantity` >= CAST(? AS SIGNED) THEN 1 END IS NOT NULL THEN 1 END) AS c0
-FROM `invoices` AS t0 LEFT JOIN `lines` AS t1 ON t1.`invoice_id` = t0.`id` AND EXISTS (SELECT 1
-FROM `invoices` AS t2
-WHERE t2.`deleted_at` IS NULL AND t2.`id` = t1.`invoice_id` AND t2.`tenant_id` = CAST(? AS SIGNED))
+FROM `invoices` AS t0 LEFT JOIN `lines` AS t1 ON t1.`invoice_id` = t0.`id`
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND t0.`deleted_at` IS NULL
-GROUP BY t0.`id`) AS t3) AS t4
+GROUP BY t0.`id`) AS t2) AS t3
 LIMIT ?
--- [5, 1, 1, 101]
+-- [5, 1, 101]
 
 -- combinations: a subplan on the left
 SELECT t0.`id`, (SELECT t.`tenant_id`
@@ -735,8 +729,8 @@ LIMIT ?
 -- [1, 2, 0, 101]
 
 -- generated 1
-SELECT CASE WHEN (CONVERT(CASE WHEN NOT json_valid(t0.`stock`) THEN NULL WHEN json_type(json_extract(t0.`stock`, ?)) <> 'NULL' THEN json_unquote(json_extract(t0.`stock`, ?)) END USING utf8mb4) COLLATE
-utf8mb4_bin) REGEXP '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST((CONVERT(CASE WHEN NOT json_valid(t0.`stock`) THEN NULL WHEN json_type(json_extract(t0.`stock`, ?)) <> 'NULL' THEN
+SELECT CASE WHEN (CONVERT(CASE WHEN NOT json_valid(t0.`stock`) THEN NULL WHEN json_type(json_extract(t0.`stock`, ?)) <> _binary'NULL' THEN json_unquote(json_extract(t0.`stock`, ?)) END USING utf8mb4)
+COLLATE utf8mb4_bin) REGEXP '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST((CONVERT(CASE WHEN NOT json_valid(t0.`stock`) THEN NULL WHEN json_type(json_extract(t0.`stock`, ?)) <> _binary'NULL' THEN
 json_unquote(json_extract(t0.`stock`, ?)) END USING utf8mb4) COLLATE utf8mb4_bin) AS SIGNED) END, t0.`id`, t0.`price`, CASE WHEN CAST(t0.`id` AS DECIMAL(65, 0)) = 0 THEN CASE WHEN CAST(t0.`id` AS
 DECIMAL(65, 0)) > 0 THEN 0 WHEN CAST(t0.`id` AS DECIMAL(65, 0)) = 0 THEN 1 END WHEN (CAST(t0.`id` AS DECIMAL(65, 0)) > 0 OR CAST(t0.`id` AS DECIMAL(65, 0)) = floor(CAST(t0.`id` AS DECIMAL(65, 0))))
 AND abs(CAST(t0.`id` AS DECIMAL(65, 0)) * ln(abs(nullif(CAST(t0.`id` AS DECIMAL(65, 0)), 0) * 1.0))) < 69 THEN power(CAST(t0.`id` AS DECIMAL(65, 0)), CAST(t0.`id` AS DECIMAL(65, 0))) END, CASE WHEN
@@ -822,23 +816,19 @@ FROM `stored_invoices` AS t
 WHERE 1 = 0), (SELECT t.`invoice_id`
 FROM `stored_lines` AS t
 WHERE 1 = 0)
-FROM `stored_invoices` AS t0 LEFT JOIN `stored_lines` AS t2 ON t2.`invoice_id` = t0.`id` AND EXISTS (SELECT 1
-FROM `stored_invoices` AS t3
-WHERE t3.`id` = t2.`invoice_id` AND t3.`tenant_id` = CAST(? AS SIGNED) AND NOT (EXISTS (SELECT 1
-FROM `stored_lines` AS t4
-WHERE t4.`invoice_id` = t3.`id` AND t4.`quantity` < CAST(? AS SIGNED))))
+FROM `stored_invoices` AS t0 LEFT JOIN `stored_lines` AS t2 ON t2.`invoice_id` = t0.`id`
 WHERE t0.`tenant_id` = CAST(? AS SIGNED) AND NOT (EXISTS (SELECT 1
 FROM `stored_lines` AS t1
 WHERE t1.`invoice_id` = t0.`id` AND t1.`quantity` < CAST(? AS SIGNED))) ORDER BY (t0.`customer_id`) IS NULL, t0.`customer_id`, (t0.`tenant_id`) IS NOT NULL, t0.`tenant_id` DESC, t0.`id` DESC, t2.`id`
 DESC
 LIMIT ?
--- [3, 3, 3, 3, 1, 1, 0, 1, 0, 101]
+-- [3, 3, 3, 3, 1, 1, 0, 101]
 
 -- generated 6
-SELECT avg(CASE WHEN (CAST((CONVERT(CASE WHEN NOT json_valid(t2.`tier`) THEN NULL WHEN json_type(json_extract(t2.`tier`, ?)) <> 'NULL' THEN json_unquote(json_extract(t2.`tier`, ?)) END USING utf8mb4)
-COLLATE utf8mb4_bin) AS CHAR) >= CAST(t2.`region` AS CHAR) OR t0.`tax` >= CAST(? AS DECIMAL(65, 30))) THEN t2.`credit` END), count(t0.`margin`), avg(CASE WHEN (CAST((CONVERT(CASE WHEN NOT
-json_valid(t2.`tier`) THEN NULL WHEN json_type(json_extract(t2.`tier`, ?)) <> 'NULL' THEN json_unquote(json_extract(t2.`tier`, ?)) END USING utf8mb4) COLLATE utf8mb4_bin) AS CHAR) >= CAST(t2.`region`
-AS CHAR) OR t0.`tax` >= CAST(? AS DECIMAL(65, 30))) THEN t2.`credit` END), (SELECT t.`tenant_id`
+SELECT avg(CASE WHEN (CAST((CONVERT(CASE WHEN NOT json_valid(t2.`tier`) THEN NULL WHEN json_type(json_extract(t2.`tier`, ?)) <> _binary'NULL' THEN json_unquote(json_extract(t2.`tier`, ?)) END USING
+utf8mb4) COLLATE utf8mb4_bin) AS CHAR) >= CAST(t2.`region` AS CHAR) OR t0.`tax` >= CAST(? AS DECIMAL(65, 30))) THEN t2.`credit` END), count(t0.`margin`), avg(CASE WHEN (CAST((CONVERT(CASE WHEN NOT
+json_valid(t2.`tier`) THEN NULL WHEN json_type(json_extract(t2.`tier`, ?)) <> _binary'NULL' THEN json_unquote(json_extract(t2.`tier`, ?)) END USING utf8mb4) COLLATE utf8mb4_bin) AS CHAR) >=
+CAST(t2.`region` AS CHAR) OR t0.`tax` >= CAST(? AS DECIMAL(65, 30))) THEN t2.`credit` END), (SELECT t.`tenant_id`
 FROM `stored_invoices` AS t
 WHERE 1 = 0), (SELECT t.`quantity`
 FROM `stored_lines` AS t
@@ -939,8 +929,8 @@ LIMIT ?
 -- [0, 1, 3, "0.25", -20, "19.75", 10, -1, 1, 2, 5, 2, 101]
 
 -- generated 12
-SELECT concat(?), substr((CONVERT(CASE WHEN NOT json_valid(t0.`tier`) THEN NULL WHEN json_type(json_extract(t0.`tier`, ?)) <> 'NULL' THEN json_unquote(json_extract(t0.`tier`, ?)) END USING utf8mb4)
-COLLATE utf8mb4_bin), 1, 10001024), CASE WHEN month(t0.`joined`) > 0 AND dayofmonth(t0.`joined`) > 0 THEN t0.`joined` END, t0.`id`, (SELECT t.`tenant_id`
+SELECT concat(?), substr((CONVERT(CASE WHEN NOT json_valid(t0.`tier`) THEN NULL WHEN json_type(json_extract(t0.`tier`, ?)) <> _binary'NULL' THEN json_unquote(json_extract(t0.`tier`, ?)) END USING
+utf8mb4) COLLATE utf8mb4_bin), 1, 10001024), CASE WHEN month(t0.`joined`) > 0 AND dayofmonth(t0.`joined`) > 0 THEN t0.`joined` END, t0.`id`, (SELECT t.`tenant_id`
 FROM `stored_customers` AS t
 WHERE 1 = 0)
 FROM `stored_customers` AS t0

@@ -2,15 +2,15 @@
 SELECT sum(t0."total"), avg(t0."total"), min(t0."total"), max(t0."total"), count(t0."total"), count(DISTINCT t0."total"), count(*)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND t0."id" < $2::bigint
-LIMIT $3
--- [1, 0, 101]
+LIMIT 101
+-- [1, 0]
 
 -- aggregates: min and max keep the type
 SELECT min(t0."issued_on"), max((t0."paid_at" AT TIME ZONE 'UTC')), substr(CAST(min(t0."status") AS text), 1, 263168)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- aggregates: median interpolates
 SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY CASE WHEN abs(CAST(t0."quantity" AS numeric)) BETWEEN 3e-324 AND 1.7976931348623157e308 THEN CAST(t0."quantity" AS float8) WHEN
@@ -19,38 +19,38 @@ FROM "public"."lines" AS t0
 WHERE EXISTS (SELECT 1
 FROM "public"."invoices" AS t1
 WHERE t1."deleted_at" IS NULL AND t1."id" = t0."invoice_id" AND t1."tenant_id" = $1::bigint)
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- aggregates: join_text in byte order without nulls
 SELECT substr(CAST(string_agg(t0."note", ', ' ORDER BY CAST(t0."note" AS text) COLLATE "C") AS text), 1, 263168)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- aggregates: a term of aggregates
 SELECT (CAST(sum(t0."tax") AS numeric) / nullif(CAST(sum(t0."total") AS numeric), 0))
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- aggregates: grouped by a term with a value in it
 SELECT mod(CAST(t0."id" AS numeric), nullif(CAST($1::bigint AS numeric), 0)), count(*)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL
 GROUP BY 1 ORDER BY 1 NULLS LAST
-LIMIT $3
--- [2, 1, 101]
+LIMIT 101
+-- [2, 1]
 
 -- aggregates: sorted by an aggregate that is not selected
 SELECT t0."status"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."status" ORDER BY sum(t0."total") DESC NULLS LAST, t0."status" DESC NULLS LAST
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- aggregates: having not equal
 SELECT t0."customer_id", sum(t0."total")
@@ -58,8 +58,8 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id"
 HAVING NOT (sum(t0."total") = $2::bigint) ORDER BY t0."customer_id" NULLS LAST
-LIMIT $3
--- [1, 140, 101]
+LIMIT 101
+-- [1, 140]
 
 -- aggregates: having between
 SELECT t0."customer_id", sum(t0."total")
@@ -67,8 +67,8 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id"
 HAVING sum(t0."total") BETWEEN $2::numeric AND $3::bigint ORDER BY t0."customer_id" NULLS LAST
-LIMIT $4
--- [1, "9.5", 140, 101]
+LIMIT 101
+-- [1, "9.5", 140]
 
 -- aggregates: having entries all hold
 SELECT t0."customer_id", sum(t0."total")
@@ -76,8 +76,8 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id"
 HAVING sum(t0."total") >= $2::bigint AND sum(t0."total") <= $3::bigint AND sum(t0."total") IS NOT NULL ORDER BY t0."customer_id" NULLS LAST
-LIMIT $4
--- [1, 140, 140, 101]
+LIMIT 101
+-- [1, 140, 140]
 
 -- aggregates: having a group
 SELECT t0."customer_id", sum(t0."total")
@@ -85,8 +85,8 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id"
 HAVING (sum(t0."total") > $2::bigint OR sum(t0."total") IS NULL) ORDER BY t0."customer_id" NULLS LAST
-LIMIT $3
--- [1, 200, 101]
+LIMIT 101
+-- [1, 200]
 
 -- aggregates: having two terms
 SELECT t0."customer_id", sum(t0."total")
@@ -94,8 +94,8 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id"
 HAVING min(t0."total") = max(t0."total") ORDER BY t0."customer_id" NULLS LAST
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- aggregates: having on a date
 SELECT max(t0."issued_on")
@@ -103,21 +103,19 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id"
 HAVING max(t0."issued_on") < $2::date ORDER BY t0."customer_id" NULLS LAST
-LIMIT $3
--- [1, "2026-04-30", 101]
+LIMIT 101
+-- [1, "2026-04-30"]
 
 -- aggregates: a childless parent is no child
-SELECT sum(CASE WHEN t1."invoice_id" IS NOT NULL THEN coalesce(t3."price", $1::bigint) END)
-FROM "public"."invoices" AS t0 LEFT JOIN "public"."lines" AS t1 ON t1."invoice_id" = t0."id" AND EXISTS (SELECT 1
-FROM "public"."invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND t2."tenant_id" = $2::bigint) LEFT JOIN "public"."products" AS t3 ON t3."id" = t1."product_id"
-WHERE t0."tenant_id" = $3::bigint AND t0."deleted_at" IS NULL
-LIMIT $4
--- [1000, 1, 1, 101]
+SELECT sum(CASE WHEN t1."invoice_id" IS NOT NULL THEN coalesce(t2."price", $1::bigint) END)
+FROM "public"."invoices" AS t0 LEFT JOIN "public"."lines" AS t1 ON t1."invoice_id" = t0."id" LEFT JOIN "public"."products" AS t2 ON t2."id" = t1."product_id"
+WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL
+LIMIT 101
+-- [1000, 1]
 
 -- aggregates: stddev and join_text beside a branch
-SELECT t7.c0, CASE WHEN octet_length(CAST(t7.c1 AS text)) > 263168 THEN substr(CAST(t7.c1 AS text), 1, 263168) ELSE CAST(t7.c1 AS text) END, t7.c2
-FROM (SELECT max(t6.c0) AS c0, max(t6.c1) AS c1, max(t6.c2) AS c2
+SELECT t6.c0, CASE WHEN octet_length(CAST(t6.c1 AS text)) > 263168 THEN substr(CAST(t6.c1 AS text), 1, 263168) ELSE CAST(t6.c1 AS text) END, t6.c2
+FROM (SELECT max(t5.c0) AS c0, max(t5.c1) AS c1, max(t5.c2) AS c2
 FROM (SELECT stddev_samp(t0."tax") AS c0, NULL::text AS c1, NULL::numeric AS c2
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
@@ -128,63 +126,59 @@ WHERE t2."tenant_id" = $2::bigint AND (t2."retired" IS NULL OR t2."retired" = $3
 $4::bigint AND (t3."retired" IS NULL OR t3."retired" = $5::boolean)
 WHERE t0."tenant_id" = $6::bigint AND t0."deleted_at" IS NULL
 UNION ALL SELECT NULL::numeric AS c0, NULL::text AS c1, sum(t4."quantity") AS c2
-FROM "public"."invoices" AS t0 LEFT JOIN "public"."lines" AS t4 ON t4."invoice_id" = t0."id" AND EXISTS (SELECT 1
-FROM "public"."invoices" AS t5
-WHERE t5."deleted_at" IS NULL AND t5."id" = t4."invoice_id" AND t5."tenant_id" = $7::bigint)
-WHERE t0."tenant_id" = $8::bigint AND t0."deleted_at" IS NULL) AS t6) AS t7
-LIMIT $9
--- [1, 1, false, 1, false, 1, 1, 1, 101]
+FROM "public"."invoices" AS t0 LEFT JOIN "public"."lines" AS t4 ON t4."invoice_id" = t0."id"
+WHERE t0."tenant_id" = $7::bigint AND t0."deleted_at" IS NULL) AS t5) AS t6
+LIMIT 101
+-- [1, 1, false, 1, false, 1, 1]
 
 -- combinations: a function of a grouped term
 SELECT upper(CASE WHEN t0."total" >= $1::bigint THEN $2::text ELSE $3::text END), count(*)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $4::bigint AND t0."deleted_at" IS NULL
 GROUP BY CASE WHEN t0."total" >= $1::bigint THEN $2::text ELSE $3::text END ORDER BY 1 NULLS LAST, CASE WHEN t0."total" >= $1::bigint THEN $2::text ELSE $3::text END NULLS LAST
-LIMIT $5
--- [100, "large", "small", 1, 101]
+LIMIT 101
+-- [100, "large", "small", 1]
 
 -- combinations: grouped by a constant
 SELECT $1::text, count(*)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL
 GROUP BY 1
-LIMIT $3
--- ["all", 1, 101]
+LIMIT 101
+-- ["all", 1]
 
 -- combinations: cases of aggregates
 SELECT t0."status", CASE WHEN count(*) > $1::bigint THEN sum(t0."total") ELSE $2::bigint END
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $3::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."status" ORDER BY t0."status" NULLS LAST
-LIMIT $4
--- [1, 0, 1, 101]
+LIMIT 101
+-- [1, 0, 1]
 
 -- combinations: a period keeps its spelling through aggregates
 SELECT min(CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date)), count(DISTINCT CAST(date_trunc('month',
 CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date))
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- combinations: a window over a term with values
 SELECT row_number() OVER (PARTITION BY CASE WHEN t0."total" >= $1::bigint THEN $2::text ELSE $3::text END ORDER BY t0."id")
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $4::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $5
--- [100, "large", "small", 1, 101]
+LIMIT 101
+-- [100, "large", "small", 1]
 
 -- combinations: a row count filtered by children counts parents
-SELECT t4.c0
-FROM (SELECT count(t3.c0) AS c0
+SELECT t3.c0
+FROM (SELECT count(t2.c0) AS c0
 FROM (SELECT max(CASE WHEN CASE WHEN t1."quantity" >= $1::bigint THEN 1 END IS NOT NULL THEN 1 END) AS c0
-FROM "public"."invoices" AS t0 LEFT JOIN "public"."lines" AS t1 ON t1."invoice_id" = t0."id" AND EXISTS (SELECT 1
-FROM "public"."invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND t2."tenant_id" = $2::bigint)
-WHERE t0."tenant_id" = $3::bigint AND t0."deleted_at" IS NULL
-GROUP BY t0."id") AS t3) AS t4
-LIMIT $4
--- [5, 1, 1, 101]
+FROM "public"."invoices" AS t0 LEFT JOIN "public"."lines" AS t1 ON t1."invoice_id" = t0."id"
+WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL
+GROUP BY t0."id") AS t2) AS t3
+LIMIT 101
+-- [5, 1]
 
 -- combinations: a subplan on the left
 SELECT t0."id"
@@ -192,8 +186,8 @@ FROM "public"."customers" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND (SELECT count(*) AS c0
 FROM "public"."invoices" AS t1
 WHERE t1."tenant_id" = $2::bigint AND t1."deleted_at" IS NULL AND t1."customer_id" = t0."id") BETWEEN $3::bigint AND $4::bigint ORDER BY t0."id"
-LIMIT $5
--- [1, 1, 1, 1, 101]
+LIMIT 101
+-- [1, 1, 1, 1]
 
 -- combinations: a subplan inside a function
 SELECT DISTINCT coalesce((SELECT t1."name" AS c0
@@ -201,8 +195,8 @@ FROM "public"."customers" AS t1
 WHERE t1."tenant_id" = $1::bigint AND t1."deleted_at" IS NULL AND t1."id" = t0."customer_id"), $2::text)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $3::bigint AND t0."deleted_at" IS NULL ORDER BY 1 NULLS LAST
-LIMIT $4
--- [1, "nobody", 1, 101]
+LIMIT 101
+-- [1, "nobody", 1]
 
 -- combinations: a relation test in having
 SELECT CASE WHEN octet_length(CAST(t2.c1 AS text)) > 263168 THEN substr(CAST(t2.c1 AS text), 1, 263168) ELSE CAST(t2.c1 AS text) END
@@ -213,8 +207,8 @@ GROUP BY t0."id", t0."name") AS t2
 WHERE NOT (EXISTS (SELECT 1
 FROM "public"."invoices" AS t1
 WHERE t1."tenant_id" = $2::bigint AND t1."deleted_at" IS NULL AND t1."customer_id" = t2.c0)) ORDER BY t2.c0 NULLS LAST, t2.c1 NULLS LAST
-LIMIT $3
--- [1, 1, 101]
+LIMIT 101
+-- [1, 1]
 
 -- combinations: steps inside a subplan
 WITH qg_step_0 AS (SELECT t1."customer_id" AS c0, sum(t1."total") AS c1
@@ -224,8 +218,8 @@ GROUP BY t1."customer_id") SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL AND t0."total" > (SELECT avg(t2.c1) AS c0
 FROM qg_step_0 AS t2) ORDER BY t0."id"
-LIMIT $3
--- [1, 1, 101]
+LIMIT 101
+-- [1, 1]
 
 -- combinations: a step's months make quarters
 WITH qg_step_0 AS (SELECT CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date) AS c0, sum(t0."total") AS c1
@@ -235,8 +229,8 @@ GROUP BY CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01
 WHEN t1.c0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t1.c0 END AS timestamp)) AS date), max(t1.c1)
 FROM qg_step_0 AS t1
 GROUP BY CAST(date_trunc('quarter', CAST(CASE WHEN t1.c0 BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t1.c0 END AS timestamp)) AS date) ORDER BY 1 NULLS LAST
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- combinations: fill starts after an excluded period
 WITH RECURSIVE qg_step_0 AS (SELECT CAST(date_trunc('month', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp)) AS date) AS c0, count(*) AS
@@ -259,8 +253,8 @@ FROM qg_step_0 AS t6
 UNION ALL SELECT t7.c0 AS c0, NULL::numeric AS c1
 FROM qg_step_1 AS t7) AS t8
 GROUP BY t8.c0) AS t1 ORDER BY t1.c0 NULLS LAST
-LIMIT $7
--- [1, "2026-02-01", "2026-06-01", "2026-02-01", "2026-05-31", 0, 101]
+LIMIT 101
+-- [1, "2026-02-01", "2026-06-01", "2026-02-01", "2026-05-31", 0]
 
 -- combinations: a join on an inequality and a path
 SELECT t0."id", count(*)
@@ -270,93 +264,93 @@ WHERE EXISTS (SELECT 1
 FROM "public"."invoices" AS t1
 WHERE t1."deleted_at" IS NULL AND t1."id" = t0."invoice_id" AND t1."tenant_id" = $1::bigint)
 GROUP BY t0."id" ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- errors: counts and filtered aggregates need no new grant
 SELECT count(*), sum(CASE WHEN t0."status" = $1 THEN t0."total" END)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL
-LIMIT $3
--- ["paid", 1, 101]
+LIMIT 101
+-- ["paid", 1]
 
 -- errors: distinct and offset need no new grant
 SELECT DISTINCT t0."status"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY 1 NULLS LAST
-LIMIT $2 OFFSET $3
--- [1, 101, 2]
+LIMIT 101 OFFSET $2
+-- [1, 2]
 
 -- limits: pages of groups
 SELECT t0."status"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."status" ORDER BY count(*) DESC NULLS LAST, t0."status" NULLS LAST
-LIMIT $2
--- [1, 4]
+LIMIT 4
+-- [1]
 
 -- limits: keyset on an instant with nulls first
 SELECT t0."id", (t0."paid_at" AT TIME ZONE 'UTC'), t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."paid_at" NULLS FIRST, t0."id"
-LIMIT $2
--- [1, 3]
+LIMIT 3
+-- [1]
 
 -- operators: not_in leaves out null
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND NOT (t0."total" IN ($2::bigint, $3::numeric)) ORDER BY t0."id"
-LIMIT $4
--- [1, 100, "9.5", 101]
+LIMIT 101
+-- [1, 100, "9.5"]
 
 -- operators: not_like
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND NOT (CAST(t0."note" AS text) COLLATE "C" ILIKE $2::text) ORDER BY t0."id"
-LIMIT $3
--- [1, "%order%", 101]
+LIMIT 101
+-- [1, "%order%"]
 
 -- operators: or stays inside the scope
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND (t0."status" = $2 OR t0."total" >= $3::bigint) ORDER BY t0."id"
-LIMIT $4
--- [1, "paid", 100, 101]
+LIMIT 101
+-- [1, "paid", 100]
 
 -- operators: not negates the conjunction
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND NOT (t0."status" = $2 AND t0."total" >= $3::bigint) ORDER BY t0."id"
-LIMIT $4
--- [1, "paid", 100, 101]
+LIMIT 101
+-- [1, "paid", 100]
 
 -- operators: not of not
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND NOT (NOT (t0."total" >= $2::bigint)) ORDER BY t0."id"
-LIMIT $3
--- [1, 100, 101]
+LIMIT 101
+-- [1, 100]
 
 -- operators: two columns leave out null
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND t0."total" <> t0."tax" ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- operators: a function beside column
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND extract(month FROM t0."issued_on") IN ($2::bigint, $3::bigint) ORDER BY t0."id"
-LIMIT $4
--- [1, 2, 7, 101]
+LIMIT 101
+-- [1, 2, 7]
 
 -- operators: an instant after a whole day
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND CAST((t0."paid_at" AT TIME ZONE 'UTC') AS date) > t0."issued_on" ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- operators: two periods
 SELECT t0."id"
@@ -364,22 +358,22 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL AND CAST(date_trunc('week', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS
 timestamp)) AS date) = CAST(date_trunc('week', CAST(CASE WHEN CAST((t0."paid_at" AT TIME ZONE 'UTC') AS date) BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN CAST((t0."paid_at" AT TIME ZONE 'UTC') AS
 date) END AS timestamp)) AS date) ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- operators: sort by a term
 SELECT t0."id"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY extract(day FROM t0."issued_on") NULLS LAST, t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- operators: constants
 SELECT $1::bigint, $2::numeric, $3::text, $4::boolean
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $5::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $6
--- [1, "2.5", "it's", true, 1, 2]
+LIMIT 2
+-- [1, "2.5", "it's", true, 1]
 
 -- subplans: in a grouped plan
 SELECT t0."id"
@@ -389,17 +383,17 @@ FROM "public"."invoices" AS t1
 WHERE t1."tenant_id" = $2::bigint AND t1."deleted_at" IS NULL
 GROUP BY t1."customer_id"
 HAVING count(*) > $3::bigint)) ORDER BY t0."id"
-LIMIT $4
--- [1, 1, 1, 101]
+LIMIT 101
+-- [1, 1, 1]
 
 -- subplans: an inner limit is honoured
 WITH qg_step_0 AS (SELECT t0."total" AS c0
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."total" DESC NULLS LAST, t0."id" DESC
-LIMIT $2) SELECT sum(t1.c0)
+LIMIT 2) SELECT sum(t1.c0)
 FROM qg_step_0 AS t1
-LIMIT $3
--- [1, 2, 101]
+LIMIT 101
+-- [1]
 
 -- subplans: a single row needs no on
 WITH qg_step_0 AS (SELECT sum(t0."total") AS c0
@@ -408,8 +402,8 @@ WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL) SELECT (CAST(t1."
 FROM "public"."invoices" AS t1
 JOIN qg_step_0 AS t2 ON 1 = 1
 WHERE t1."tenant_id" = $2::bigint AND t1."deleted_at" IS NULL AND t1."status" = $3 ORDER BY t1."id"
-LIMIT $4
--- [1, 1, "paid", 101]
+LIMIT 101
+-- [1, 1, "paid"]
 
 -- subplans: operators apply from left to right
 SELECT t8.c0
@@ -426,65 +420,65 @@ WHERE t1."tenant_id" = $3::bigint AND t1."deleted_at" IS NULL AND t1."country" =
 FROM (SELECT t5."id" AS c0
 FROM "public"."customers" AS t5
 WHERE t5."tenant_id" = $5::bigint AND t5."deleted_at" IS NULL AND t5."country" = $6) AS t7) AS t8 ORDER BY t8.c0 NULLS LAST
-LIMIT $7
--- [1, "paid", 1, "US", 1, "US", 101]
+LIMIT 101
+-- [1, "paid", 1, "US", 1, "US"]
 
 -- window_functions: rank with nulls first
 SELECT rank() OVER (ORDER BY t0."total" NULLS FIRST)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: dense_rank
 SELECT dense_rank() OVER (ORDER BY t0."total" DESC NULLS LAST)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: percent_rank
 SELECT percent_rank() OVER (ORDER BY t0."total" DESC NULLS LAST)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: ntile
 SELECT ntile(4) OVER (ORDER BY t0."id")
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: lag
 SELECT lag(t0."total") OVER (ORDER BY t0."id")
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: lead by two
 SELECT lead(t0."id", 2) OVER (ORDER BY t0."id")
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: first_value
 SELECT substr(CAST(first_value(t0."status") OVER (PARTITION BY t0."customer_id" ORDER BY t0."id") AS text), 1, 263168)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: aggregates over a partition
 SELECT count(*) OVER (PARTITION BY t0."customer_id"), min(t0."total") OVER (PARTITION BY t0."customer_id"), max(t0."total") OVER (PARTITION BY t0."customer_id"), avg(t0."total") OVER (PARTITION BY
 t0."customer_id")
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: a window runs after having
 SELECT t1.c0, sum(t1.c1) OVER ()
@@ -493,22 +487,22 @@ FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL
 GROUP BY t0."customer_id") AS t1
 WHERE t1.c2 > $2::bigint ORDER BY t1.c0 NULLS LAST
-LIMIT $3
--- [1, 1, 101]
+LIMIT 101
+-- [1, 1]
 
 -- window_functions: a window's argument in sort means the alias before the column
 SELECT t0."id", t0."tax"
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND t0."deleted_at" IS NULL ORDER BY max(t0."tax") OVER (ORDER BY t0."id" ROWS BETWEEN 0 PRECEDING AND CURRENT ROW) NULLS LAST, t0."id"
-LIMIT $2
--- [1, 101]
+LIMIT 101
+-- [1]
 
 -- window_functions: a window's filters in select mean the column
 SELECT t0."tax", count(CASE WHEN t0."total" > $1::bigint THEN 1 END) OVER (ORDER BY t0."id" ROWS BETWEEN 0 PRECEDING AND CURRENT ROW)
 FROM "public"."invoices" AS t0
 WHERE t0."tenant_id" = $2::bigint AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $3
--- [5, 1, 101]
+LIMIT 101
+-- [5, 1]
 
 -- window_functions: fill days
 WITH RECURSIVE qg_step_0 AS (SELECT t0."issued_on" AS c0, count(*) AS c1
@@ -526,8 +520,8 @@ FROM qg_step_0 AS t6
 UNION ALL SELECT t7.c0 AS c0, NULL::numeric AS c1
 FROM qg_step_1 AS t7) AS t8
 GROUP BY t8.c0) AS t1 ORDER BY t1.c0 NULLS LAST
-LIMIT $7
--- [1, "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", 0, 101]
+LIMIT 101
+-- [1, "2026-02-27", "2026-03-01", "2026-02-27", "2026-03-01", 0]
 
 -- window_functions: fill for each other key
 WITH RECURSIVE qg_step_0 AS (SELECT t0."customer_id" AS c0, CAST(date_trunc('quarter', CAST(CASE WHEN t0."issued_on" BETWEEN '1000-01-01 BC' AND '200000-01-01' THEN t0."issued_on" END AS timestamp))
@@ -551,8 +545,8 @@ FROM qg_step_1 AS t7
 JOIN (SELECT DISTINCT t8.c0 AS c0
 FROM qg_step_0 AS t8) AS t9 ON 1 = 1) AS t10
 GROUP BY t10.c0, t10.c1) AS t1 ORDER BY t1.c0 NULLS LAST, t1.c1 NULLS LAST
-LIMIT $4
--- [1, 2, 0, 101]
+LIMIT 101
+-- [1, 2, 0]
 
 -- generated 1
 SELECT CASE WHEN (t0."stock" -> $1::text ->> $2::text) COLLATE "C" ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST((t0."stock" -> $1::text ->> $2::text) AS bigint) END, t0."id", t0."price", CASE WHEN
@@ -562,8 +556,8 @@ WHEN CAST(t0."id" AS numeric) > -69 AND CAST(t0."id" AS numeric) < 69 THEN exp(C
 FROM "public"."stored_products" AS t0
 WHERE NOT (NOT (t0."tenant_id" = $3::bigint)) AND t0."deleted_at" IS NULL AND t0."price" BETWEEN $4::numeric AND $5::numeric ORDER BY t0."price" DESC NULLS LAST, t0."price" DESC NULLS LAST, t0."id"
 DESC
-LIMIT $6
--- ["a b", "c", 1, "-2.5", "10.5", 101]
+LIMIT 101
+-- ["a b", "c", 1, "-2.5", "10.5"]
 
 -- generated 2
 SELECT (SELECT max(CASE WHEN t2."seen" BETWEEN -62135596800000 AND 253402300799999 THEN (TIMESTAMPTZ 'epoch' + round(t2."seen" * 1000.0) * INTERVAL '1 microsecond') END) AS c0
@@ -575,16 +569,16 @@ WHERE (t0."tenant_id" = $4::bigint OR (t0."tenant_id" IS NULL)) AND t0."deleted_
 ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)?(Z|[+-](0[0-9]|1[0-5]):[0-5][0-9])?)?(?!.)' THEN CAST($5::text AS timestamptz) END AS c0
 FROM "public"."stored_tags" AS t3
 WHERE t3."rank" <> t3."rank" AND t3."tenant_id" > t3."rank" ORDER BY 1 NULLS LAST, t3."id"
-LIMIT $6)
-LIMIT $7
--- ["customer", 1, 1, 1, "2026-04-04T15:59:59.750000+00:00", 1, 101]
+LIMIT 1)
+LIMIT 101
+-- ["customer", 1, 1, 1, "2026-04-04T15:59:59.750000+00:00"]
 
 -- generated 3
 SELECT count(DISTINCT t0."phone"), min(t1."phone"), CASE WHEN CAST(count(DISTINCT t0."phone") AS numeric) >= 0 THEN sqrt(CAST(count(DISTINCT t0."phone") AS numeric)) END
 FROM "public"."stored_customers" AS t0 LEFT JOIN "public"."stored_customers" AS t1 ON t1."id" = t0."referrer_id" AND NOT (NOT (t1."tenant_id" = $1::bigint))
 WHERE NOT (NOT (t0."tenant_id" = $2::bigint)) AND t0."deleted_at" IS NULL ORDER BY 2 NULLS LAST, 1 NULLS LAST
-LIMIT $3 OFFSET $4
--- [1, 1, 101, 2]
+LIMIT 101 OFFSET $3
+-- [1, 1, 2]
 
 -- generated 4
 WITH qg_step_0 AS (SELECT t0."name" AS c0, first_value(t0."id") OVER (PARTITION BY t0."tenant_id" ORDER BY t0."name" DESC NULLS LAST, t0."id") AS c1
@@ -596,8 +590,8 @@ WHERE t3."invoice_id" = t2."id" AND t3."quantity" < $2::bigint)) LEFT JOIN "publ
 t4."deleted_at" IS NULL
 WHERE (t4."region" IS NOT NULL OR NOT (t2."tenant_id" IN ($4::bigint, $5::bigint, $6::bigint, $7::bigint))) ORDER BY extract(quarter FROM CAST(CASE WHEN t2."issued" < '200000-01-01' THEN
 CAST(t2."issued" AS timestamptz) END AS date)) NULLS LAST, t2."tenant_id" DESC NULLS FIRST, extract(year FROM t2."issued") DESC NULLS LAST, t2."priority" DESC NULLS LAST
-LIMIT $8
--- [1, 0, 1, 2, 1, 2, 1, 101]
+LIMIT 101
+-- [1, 0, 1, 2, 1, 2, 1]
 
 -- generated 5
 SELECT t2."product_id", extract(year FROM t0."issued"), CASE WHEN t0."code" COLLATE "C" ~
@@ -608,16 +602,12 @@ substr(t0."code", CASE WHEN t2."quantity" BETWEEN -1000000000 AND 1000000000 THE
 integer) END) END AS text), 1, 10001024), CASE WHEN CASE WHEN t0."priority" >= t0."priority" THEN t0."priority" WHEN t0."priority" < t0."priority" THEN t0."priority" END <= $2::bigint THEN CASE WHEN
 t0."priority" >= t0."priority" THEN t0."priority" WHEN t0."priority" < t0."priority" THEN t0."priority" END WHEN CASE WHEN t0."priority" >= t0."priority" THEN t0."priority" WHEN t0."priority" <
 t0."priority" THEN t0."priority" END > $2::bigint THEN $2::bigint END, t0."customer_id", t0."tenant_id", t0."id", t2."id"
-FROM "public"."stored_invoices" AS t0 LEFT JOIN "public"."stored_lines" AS t2 ON t2."invoice_id" = t0."id" AND EXISTS (SELECT 1
-FROM "public"."stored_invoices" AS t3
-WHERE t3."id" = t2."invoice_id" AND t3."tenant_id" = $3::bigint AND NOT (EXISTS (SELECT 1
-FROM "public"."stored_lines" AS t4
-WHERE t4."invoice_id" = t3."id" AND t4."quantity" < $4::bigint)))
-WHERE t0."tenant_id" = $5::bigint AND NOT (EXISTS (SELECT 1
+FROM "public"."stored_invoices" AS t0 LEFT JOIN "public"."stored_lines" AS t2 ON t2."invoice_id" = t0."id"
+WHERE t0."tenant_id" = $3::bigint AND NOT (EXISTS (SELECT 1
 FROM "public"."stored_lines" AS t1
-WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $6::bigint)) ORDER BY t0."customer_id" NULLS LAST, t0."tenant_id" DESC NULLS FIRST, t0."id" DESC, t2."id" DESC NULLS LAST
-LIMIT $7
--- [3, 1, 1, 0, 1, 0, 101]
+WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $4::bigint)) ORDER BY t0."customer_id" NULLS LAST, t0."tenant_id" DESC NULLS FIRST, t0."id" DESC, t2."id" DESC NULLS LAST
+LIMIT 101
+-- [3, 1, 1, 0]
 
 -- generated 6
 SELECT avg(CASE WHEN ((t2."tier" -> $1::text ->> $2::text) >= t2."region" OR t0."tax" >= $3::numeric) THEN t2."credit" END), count(t0."margin"), avg(CASE WHEN ((t2."tier" -> $4::text ->> $5::text) >=
@@ -626,26 +616,26 @@ FROM "public"."stored_invoices" AS t0 LEFT JOIN "public"."stored_customers" AS t
 WHERE t0."tenant_id" = $8::bigint AND NOT (EXISTS (SELECT 1
 FROM "public"."stored_lines" AS t1
 WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $9::bigint)) ORDER BY sum(strpos(t0."note" COLLATE "C", t0."note" COLLATE "C")) DESC NULLS LAST
-LIMIT $10
--- ["a b", "c", "0.3", "a b", "c", "0.3", 1, 1, 0, 101]
+LIMIT 101
+-- ["a b", "c", "0.3", "a b", "c", "0.3", 1, 1, 0]
 
 -- generated 7
 SELECT t0."price", (CAST(t0."id" AS numeric) - CAST(t0."price" AS numeric)), substr(CAST(trim(t0."name") AS text), 1, 10001024), t0."id"
 FROM "public"."stored_products" AS t0
 WHERE NOT (NOT (t0."tenant_id" = $1::bigint)) AND t0."deleted_at" IS NULL ORDER BY t0."id"
-LIMIT $2
--- [1, 6]
+LIMIT 6
+-- [1]
 
 -- generated 8
 SELECT CASE WHEN octet_length(CAST(t0."body" AS text)) > 10001024 THEN substr(CAST(t0."body" AS text), 1, 10001024) ELSE CAST(t0."body" AS text) END, t0."tenant_id", nullif((SELECT t1."id" AS c0
 FROM "public"."stored_products" AS t1
 WHERE NOT (NOT (t1."tenant_id" = $1::bigint)) AND t1."deleted_at" IS NULL AND t1."name" >= t0."subject_type" ORDER BY t1."id"
-LIMIT $2), $3::numeric), first_value(t0."id") OVER (PARTITION BY t0."subject_type" ORDER BY t0."id", t0."id"), dense_rank() OVER (PARTITION BY t0."stars" ORDER BY t0."subject_id" DESC NULLS LAST)
+LIMIT 1), $2::numeric), first_value(t0."id") OVER (PARTITION BY t0."subject_type" ORDER BY t0."id", t0."id"), dense_rank() OVER (PARTITION BY t0."stars" ORDER BY t0."subject_id" DESC NULLS LAST)
 FROM "public"."stored_comments" AS t0
-WHERE (t0."tenant_id" = $4::bigint OR (t0."tenant_id" IS NULL)) AND t0."deleted_at" IS NULL AND t0."stars" <= $5::bigint AND t0."subject_type" > t0."subject_type" ORDER BY t0."tenant_id" NULLS LAST,
+WHERE (t0."tenant_id" = $3::bigint OR (t0."tenant_id" IS NULL)) AND t0."deleted_at" IS NULL AND t0."stars" <= $4::bigint AND t0."subject_type" > t0."subject_type" ORDER BY t0."tenant_id" NULLS LAST,
 t0."id"
-LIMIT $6 OFFSET $7
--- [1, 1, "0.1", 1, 3, 101, 4]
+LIMIT 101 OFFSET $5
+-- [1, "0.1", 1, 3, 4]
 
 -- generated 9
 SELECT t0."referrer_id", extract(doy FROM t0."joined")
@@ -658,20 +648,20 @@ GROUP BY t1."id"
 HAVING count(*) > $8::bigint)))) ORDER BY t0."phone" DESC NULLS FIRST, CASE WHEN CASE WHEN strpos(substr(t0."email", 2) COLLATE "C", '@') > 0 THEN left(t0."email", 1) || '***' || right(t0."email",
 strpos(reverse(t0."email") COLLATE "C", '@')) WHEN t0."email" IS NOT NULL THEN '***' END COLLATE "C" ~ '(?s)^-?[0-9]{1,18}(?!.)' THEN CAST(CASE WHEN strpos(substr(t0."email", 2) COLLATE "C", '@') > 0
 THEN left(t0."email", 1) || '***' || right(t0."email", strpos(reverse(t0."email") COLLATE "C", '@')) WHEN t0."email" IS NOT NULL THEN '***' END AS bigint) END NULLS LAST, t0."vip" NULLS LAST, t0."id"
-LIMIT $9
--- [1, 0, 1, "19.75", "0.35", "1.05", 1, 1, 101]
+LIMIT 101
+-- [1, 0, 1, "19.75", "0.35", "1.05", 1, 1]
 
 -- generated 10
 SELECT DISTINCT t0."name", (SELECT t1."subject_type" AS c0
 FROM "public"."stored_comments" AS t1
 WHERE (t1."tenant_id" = $1::bigint OR (t1."tenant_id" IS NULL)) AND t1."deleted_at" IS NULL AND t1."tenant_id" > CASE WHEN t1."tenant_id" BETWEEN $2::bigint AND $3::bigint THEN t1."id" ELSE
 t1."subject_id" END AND t1."stars" <> t1."tenant_id" ORDER BY t1."subject_type" NULLS LAST, t1."id"
-LIMIT $4)
+LIMIT 1)
 FROM "public"."stored_tags" AS t0
-WHERE t0."name" IN ($5, $6, $7)
+WHERE t0."name" IN ($4, $5, $6)
 GROUP BY t0."name" ORDER BY 1 NULLS LAST, 2 NULLS LAST
-LIMIT $8
--- [1, 1, 3, 1, "a", "ab", "zed", 101]
+LIMIT 101
+-- [1, 1, 3, "a", "ab", "zed"]
 
 -- generated 11
 SELECT t1.c0, t1.c1, t1.c2, avg(t1.c1) OVER (PARTITION BY t1.c0)
@@ -685,8 +675,8 @@ strpos(substr(t0."email", 2) COLLATE "C", '@') > 0 THEN left(t0."email", 1) || '
 ($8::bigint, $9::bigint, $10::bigint, $11::bigint))
 GROUP BY extract(minute FROM CASE WHEN t0."seen" BETWEEN -62135596800000 AND 253402300799999 THEN (TIMESTAMPTZ 'epoch' + round(t0."seen" * 1000.0) * INTERVAL '1 microsecond') END)) AS t1
 WHERE t1.c2 > $12::bigint ORDER BY t1.c0 NULLS LAST
-LIMIT $13
--- [0, 1, 3, "0.25", -20, "19.75", 10, -1, 1, 2, 5, 2, 101]
+LIMIT 101
+-- [0, 1, 3, "0.25", -20, "19.75", 10, -1, 1, 2, 5, 2]
 
 -- generated 12
 SELECT $1::text, CASE WHEN octet_length(CAST((t0."tier" -> $2::text ->> $3::text) AS text)) > 10001024 THEN substr(CAST((t0."tier" -> $2::text ->> $3::text) AS text), 1, 10001024) ELSE CAST((t0."tier"
@@ -694,8 +684,8 @@ SELECT $1::text, CASE WHEN octet_length(CAST((t0."tier" -> $2::text ->> $3::text
 FROM "public"."stored_customers" AS t0
 WHERE NOT (NOT (t0."tenant_id" = $4::bigint)) AND t0."deleted_at" IS NULL AND (t0."name" < $5 OR extract(month FROM CAST(CASE WHEN t0."seen" BETWEEN -62135596800000 AND 253402300799999 THEN
 (TIMESTAMPTZ 'epoch' + round(t0."seen" * 1000.0) * INTERVAL '1 microsecond') END AS date)) < extract(doy FROM t0."joined")) ORDER BY t0."joined" NULLS LAST, t0."id"
-LIMIT $6
--- ["[REDACTED]", "a b", "c", 1, "x1", 9]
+LIMIT 9
+-- ["[REDACTED]", "a b", "c", 1, "x1"]
 
 -- generated 13
 SELECT CASE WHEN octet_length(CAST(t0."note" AS text)) > 10001024 THEN substr(CAST(t0."note" AS text), 1, 10001024) ELSE CAST(t0."note" AS text) END, CASE WHEN octet_length(CAST(t2."region" AS text))
@@ -708,8 +698,8 @@ FROM "public"."stored_invoices" AS t0 LEFT JOIN "public"."stored_customers" AS t
 WHERE t0."tenant_id" = $7::bigint AND NOT (EXISTS (SELECT 1
 FROM "public"."stored_lines" AS t1
 WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $8::bigint)) ORDER BY t0."id"
-LIMIT $9
--- [5, "2025-12-29", "axb", 0, 1, 1, 1, 0, 1001]
+LIMIT 1001
+-- [5, "2025-12-29", "axb", 0, 1, 1, 1, 0]
 
 -- generated 14
 SELECT t0."tenant_id", count(DISTINCT (CAST(t0."total" AS numeric) - CAST(t0."tax" AS numeric))), sum(t0."total"), min(extract(year FROM t0."issued")), substr(CAST($1::text AS text), 1, 10001024)
@@ -718,8 +708,8 @@ WHERE t0."tenant_id" = $2::bigint AND NOT (EXISTS (SELECT 1
 FROM "public"."stored_lines" AS t1
 WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $3::bigint))
 GROUP BY t0."status", t0."tenant_id" ORDER BY min(t0."priority") DESC NULLS LAST, t0."status" DESC NULLS LAST, t0."tenant_id" DESC NULLS LAST
-LIMIT $4
--- ["abc", 1, 0, 101]
+LIMIT 101
+-- ["abc", 1, 0]
 
 -- generated 15
 SELECT extract(year FROM t0."issued"), t0."priority", floor(CAST((CAST(t0."total" AS numeric) - CAST(t0."tax" AS numeric)) AS numeric)), t0."tax", round(CAST(t0."total" AS numeric), 2), t0."id"
@@ -727,6 +717,6 @@ FROM "public"."stored_invoices" AS t0
 WHERE t0."tenant_id" = $1::bigint AND NOT (EXISTS (SELECT 1
 FROM "public"."stored_lines" AS t1
 WHERE t1."invoice_id" = t0."id" AND t1."quantity" < $2::bigint)) ORDER BY t0."id"
-LIMIT $3
--- [1, 0, 9]
+LIMIT 9
+-- [1, 0]
 

@@ -111,18 +111,16 @@ LIMIT ?3
 -- [1, "2026-04-30", 101]
 
 -- aggregates: a childless parent is no child
-SELECT qg_sum(CASE WHEN CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL THEN coalesce(CASE WHEN +t3."price" < '' THEN t3."price" END, ?1) END)
-FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND EXISTS (SELECT 1
-FROM "invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND t2."tenant_id" = ?2) AND NOT ((NOT (t1."invoice_id" IS NULL)
-AND typeof(t1."invoice_id") <> 'integer')) LEFT JOIN "products" AS t3 ON t3."id" = t1."product_id" AND CASE WHEN +t1."product_id" < '' THEN t1."product_id" END IS NOT NULL
-WHERE t0."tenant_id" = ?3 AND t0."deleted_at" IS NULL
-LIMIT ?4
--- [1000, 1, 1, 101]
+SELECT qg_sum(CASE WHEN CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL THEN coalesce(CASE WHEN +t2."price" < '' THEN t2."price" END, ?1) END)
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND NOT ((NOT (t1."invoice_id" IS NULL) AND
+typeof(t1."invoice_id") <> 'integer')) LEFT JOIN "products" AS t2 ON t2."id" = t1."product_id" AND CASE WHEN +t1."product_id" < '' THEN t1."product_id" END IS NOT NULL
+WHERE t0."tenant_id" = ?2 AND t0."deleted_at" IS NULL
+LIMIT ?3
+-- [1000, 1, 101]
 
 -- aggregates: stddev and join_text beside a branch
-SELECT t7.c0, t7.c1, t7.c2
-FROM (SELECT max(t6.c0) AS c0, max(t6.c1) AS c1, max(t6.c2) AS c2
+SELECT t6.c0, t6.c1, t6.c2
+FROM (SELECT max(t5.c0) AS c0, max(t5.c1) AS c1, max(t5.c2) AS c2
 FROM (SELECT qg_stddev(CASE WHEN +t0."tax" < '' THEN t0."tax" END) AS c0, NULL AS c1, NULL AS c2
 FROM "invoices" AS t0
 WHERE t0."tenant_id" = ?1 AND t0."deleted_at" IS NULL
@@ -133,13 +131,11 @@ WHERE t2."tenant_id" = ?2 AND (t2."retired" IS NULL OR qg_boolean(t2."retired") 
 ON t3."id" = t1."tag_id" AND CASE WHEN +t1."tag_id" < '' THEN t1."tag_id" END IS NOT NULL AND t3."tenant_id" = ?4 AND (t3."retired" IS NULL OR qg_boolean(t3."retired") = ?5)
 WHERE t0."tenant_id" = ?6 AND t0."deleted_at" IS NULL
 UNION ALL SELECT NULL AS c0, NULL AS c1, qg_sum(CASE WHEN +t4."quantity" < '' THEN t4."quantity" END) AS c2
-FROM "invoices" AS t0 LEFT JOIN "lines" AS t4 ON t4."invoice_id" = t0."id" AND CASE WHEN +t4."invoice_id" < '' THEN t4."invoice_id" END IS NOT NULL AND EXISTS (SELECT 1
-FROM "invoices" AS t5
-WHERE t5."deleted_at" IS NULL AND t5."id" = t4."invoice_id" AND CASE WHEN +t4."invoice_id" < '' THEN t4."invoice_id" END IS NOT NULL AND t5."tenant_id" = ?7) AND NOT ((NOT (t4."invoice_id" IS NULL)
-AND typeof(t4."invoice_id") <> 'integer'))
-WHERE t0."tenant_id" = ?8 AND t0."deleted_at" IS NULL) AS t6) AS t7
-LIMIT ?9
--- [1, 1, false, 1, false, 1, 1, 1, 101]
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t4 ON t4."invoice_id" = t0."id" AND CASE WHEN +t4."invoice_id" < '' THEN t4."invoice_id" END IS NOT NULL AND NOT ((NOT (t4."invoice_id" IS NULL) AND
+typeof(t4."invoice_id") <> 'integer'))
+WHERE t0."tenant_id" = ?7 AND t0."deleted_at" IS NULL) AS t5) AS t6
+LIMIT ?8
+-- [1, 1, false, 1, false, 1, 1, 101]
 
 -- combinations: a function of a grouped term
 SELECT qg_upper(CASE WHEN CASE WHEN +t0."total" < '' THEN t0."total" END >= ?1 THEN ?2 ELSE ?3 END), count(*)
@@ -181,17 +177,15 @@ LIMIT ?5
 -- [100, "large", "small", 1, 101]
 
 -- combinations: a row count filtered by children counts parents
-SELECT t4.c0
-FROM (SELECT count(t3.c0) AS c0
+SELECT t3.c0
+FROM (SELECT count(t2.c0) AS c0
 FROM (SELECT max(CASE WHEN CASE WHEN CASE WHEN +t1."quantity" < '' THEN t1."quantity" END >= ?1 THEN 1 END IS NOT NULL THEN 1 END) AS c0
-FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND EXISTS (SELECT 1
-FROM "invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND t2."tenant_id" = ?2) AND NOT ((NOT (t1."invoice_id" IS NULL)
-AND typeof(t1."invoice_id") <> 'integer'))
-WHERE t0."tenant_id" = ?3 AND t0."deleted_at" IS NULL
-GROUP BY t0."id") AS t3) AS t4
-LIMIT ?4
--- [5, 1, 1, 101]
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND NOT ((NOT (t1."invoice_id" IS NULL) AND
+typeof(t1."invoice_id") <> 'integer'))
+WHERE t0."tenant_id" = ?2 AND t0."deleted_at" IS NULL
+GROUP BY t0."id") AS t2) AS t3
+LIMIT ?3
+-- [5, 1, 101]
 
 -- combinations: a subplan on the left
 SELECT t0."id"
@@ -609,19 +603,15 @@ SELECT t2."product_id", CAST(substr(qg_date(t0."issued"), 1, 4) AS INTEGER), qg_
 substr(t0."code", CASE WHEN CASE WHEN +t2."quantity" < '' THEN t2."quantity" END BETWEEN -1000000000 AND 1000000000 THEN CAST(CASE WHEN +t2."quantity" < '' THEN t2."quantity" END AS INTEGER) END, CASE
 WHEN ?1 BETWEEN -1000000000 AND 1000000000 THEN CAST(?1 AS INTEGER) END) END, min(max(CASE WHEN +t0."priority" < '' THEN t0."priority" END, CASE WHEN +t0."priority" < '' THEN t0."priority" END), ?2),
 CASE WHEN +t0."customer_id" < '' THEN t0."customer_id" END, CASE WHEN +t0."tenant_id" < '' THEN t0."tenant_id" END, t0."id", t2."id"
-FROM "stored_invoices" AS t0 LEFT JOIN "stored_lines" AS t2 ON t2."invoice_id" = t0."id" AND CASE WHEN +t2."invoice_id" < '' THEN t2."invoice_id" END IS NOT NULL AND EXISTS (SELECT 1
-FROM "stored_invoices" AS t3
-WHERE t3."id" = t2."invoice_id" AND CASE WHEN +t2."invoice_id" < '' THEN t2."invoice_id" END IS NOT NULL AND t3."tenant_id" = ?3 AND NOT (EXISTS (SELECT 1
-FROM "stored_lines" AS t4
-WHERE t4."invoice_id" = t3."id" AND CASE WHEN +t4."invoice_id" < '' THEN t4."invoice_id" END IS NOT NULL AND (t4."quantity" < ?4 AND CASE WHEN +t4."quantity" < '' THEN t4."quantity" END IS NOT NULL OR
-(NOT (t4."quantity" IS NULL) AND typeof(t4."quantity") <> 'integer'))))) AND NOT ((NOT (t2."invoice_id" IS NULL) AND typeof(t2."invoice_id") <> 'integer'))
-WHERE t0."tenant_id" = ?5 AND NOT (EXISTS (SELECT 1
+FROM "stored_invoices" AS t0 LEFT JOIN "stored_lines" AS t2 ON t2."invoice_id" = t0."id" AND CASE WHEN +t2."invoice_id" < '' THEN t2."invoice_id" END IS NOT NULL AND NOT ((NOT (t2."invoice_id" IS
+NULL) AND typeof(t2."invoice_id") <> 'integer'))
+WHERE t0."tenant_id" = ?3 AND NOT (EXISTS (SELECT 1
 FROM "stored_lines" AS t1
-WHERE t1."invoice_id" = t0."id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND (t1."quantity" < ?6 AND CASE WHEN +t1."quantity" < '' THEN t1."quantity" END IS NOT NULL OR
+WHERE t1."invoice_id" = t0."id" AND CASE WHEN +t1."invoice_id" < '' THEN t1."invoice_id" END IS NOT NULL AND (t1."quantity" < ?4 AND CASE WHEN +t1."quantity" < '' THEN t1."quantity" END IS NOT NULL OR
 (NOT (t1."quantity" IS NULL) AND typeof(t1."quantity") <> 'integer')))) ORDER BY CASE WHEN +t0."customer_id" < '' THEN t0."customer_id" END NULLS LAST, CASE WHEN +t0."tenant_id" < '' THEN
 t0."tenant_id" END DESC NULLS FIRST, t0."id" DESC, t2."id" DESC NULLS LAST
-LIMIT ?7
--- [3, 1, 1, 0, 1, 0, 101]
+LIMIT ?5
+-- [3, 1, 1, 0, 101]
 
 -- generated 6
 SELECT qg_avg(CASE WHEN (CASE WHEN json_valid(t2."tier") THEN CASE WHEN json_type(t2."tier", ?1) = 'text' THEN t2."tier" ->> ?1 ELSE nullif(t2."tier" -> ?1, 'null') END END >= t2."region" OR CASE WHEN

@@ -107,19 +107,15 @@ LIMIT ?3
 -- [1, "2026-04-30", 101]
 
 -- aggregates: a childless parent is no child
-SELECT sum(CASE WHEN t1."invoice_id" IS NOT NULL THEN coalesce(t3."price", CAST(?1 AS bigint)) END)
-FROM "invoices" AS t0 LEFT JOIN (SELECT 1, t1."invoice_id", t1."product_id"
-FROM "lines" AS t1
-WHERE EXISTS (SELECT 1
-FROM "invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND t2."tenant_id" = CAST(?2 AS bigint))) AS t1 ON t1."invoice_id" = t0."id" LEFT JOIN "products" AS t3 ON t3."id" = t1."product_id"
-WHERE t0."tenant_id" = CAST(?3 AS bigint) AND t0."deleted_at" IS NULL
-LIMIT ?4
--- [1000, 1, 1, 101]
+SELECT sum(CASE WHEN t1."invoice_id" IS NOT NULL THEN coalesce(t2."price", CAST(?1 AS bigint)) END)
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id" LEFT JOIN "products" AS t2 ON t2."id" = t1."product_id"
+WHERE t0."tenant_id" = CAST(?2 AS bigint) AND t0."deleted_at" IS NULL
+LIMIT ?3
+-- [1000, 1, 101]
 
 -- aggregates: stddev and join_text beside a branch
-SELECT t7.c0, t7.c1, t7.c2
-FROM (SELECT max(t6.c0) AS c0, max(t6.c1) AS c1, max(t6.c2) AS c2
+SELECT t6.c0, t6.c1, t6.c2
+FROM (SELECT max(t5.c0) AS c0, max(t5.c1) AS c1, max(t5.c2) AS c2
 FROM (SELECT stddev_samp(CAST(t0."tax" AS double)) AS c0, CAST(NULL AS varchar) AS c1, CAST(NULL AS tinyint) AS c2
 FROM "invoices" AS t0
 WHERE t0."tenant_id" = CAST(?1 AS bigint) AND t0."deleted_at" IS NULL
@@ -132,14 +128,10 @@ WHERE t2."tenant_id" = CAST(?2 AS bigint) AND (t2."retired" IS NULL OR t2."retir
 AND t3."tenant_id" = CAST(?4 AS bigint) AND (t3."retired" IS NULL OR t3."retired" = ?5)
 WHERE t0."tenant_id" = CAST(?6 AS bigint) AND t0."deleted_at" IS NULL
 UNION ALL SELECT CAST(NULL AS tinyint) AS c0, CAST(NULL AS varchar) AS c1, sum(t4."quantity") AS c2
-FROM "invoices" AS t0 LEFT JOIN (SELECT 1, t4."invoice_id", t4."quantity"
-FROM "lines" AS t4
-WHERE EXISTS (SELECT 1
-FROM "invoices" AS t5
-WHERE t5."deleted_at" IS NULL AND t5."id" = t4."invoice_id" AND t5."tenant_id" = CAST(?7 AS bigint))) AS t4 ON t4."invoice_id" = t0."id"
-WHERE t0."tenant_id" = CAST(?8 AS bigint) AND t0."deleted_at" IS NULL) AS t6) AS t7
-LIMIT ?9
--- [1, 1, false, 1, false, 1, 1, 1, 101]
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t4 ON t4."invoice_id" = t0."id"
+WHERE t0."tenant_id" = CAST(?7 AS bigint) AND t0."deleted_at" IS NULL) AS t5) AS t6
+LIMIT ?8
+-- [1, 1, false, 1, false, 1, 1, 101]
 
 -- combinations: a function of a grouped term
 SELECT upper(CASE WHEN t0."total" >= CAST(?1 AS bigint) THEN ?2 ELSE ?3 END), count(*)
@@ -181,18 +173,14 @@ LIMIT ?5
 -- [100, "large", "small", 1, 101]
 
 -- combinations: a row count filtered by children counts parents
-SELECT t4.c0
-FROM (SELECT count(t3.c0) AS c0
+SELECT t3.c0
+FROM (SELECT count(t2.c0) AS c0
 FROM (SELECT max(CASE WHEN CASE WHEN t1."quantity" >= CAST(?1 AS bigint) THEN 1 END IS NOT NULL THEN 1 END) AS c0
-FROM "invoices" AS t0 LEFT JOIN (SELECT 1, t1."invoice_id", t1."quantity"
-FROM "lines" AS t1
-WHERE EXISTS (SELECT 1
-FROM "invoices" AS t2
-WHERE t2."deleted_at" IS NULL AND t2."id" = t1."invoice_id" AND t2."tenant_id" = CAST(?2 AS bigint))) AS t1 ON t1."invoice_id" = t0."id"
-WHERE t0."tenant_id" = CAST(?3 AS bigint) AND t0."deleted_at" IS NULL
-GROUP BY t0."id") AS t3) AS t4
-LIMIT ?4
--- [5, 1, 1, 101]
+FROM "invoices" AS t0 LEFT JOIN "lines" AS t1 ON t1."invoice_id" = t0."id"
+WHERE t0."tenant_id" = CAST(?2 AS bigint) AND t0."deleted_at" IS NULL
+GROUP BY t0."id") AS t2) AS t3
+LIMIT ?3
+-- [5, 1, 101]
 
 -- combinations: a subplan on the left
 SELECT t0."id"
@@ -612,18 +600,12 @@ SELECT t2."product_id", (year(t0."issued") + 0), try_cast(substr(regexp_extract(
 try_cast(t2."quantity" AS bigint) END >= 1 AND CASE WHEN CAST(?1 AS bigint) BETWEEN -1e9 AND 1e9 THEN try_cast(CAST(?1 AS bigint) AS bigint) END >= 0 THEN substr(t0."code", CASE WHEN t2."quantity"
 BETWEEN -1e9 AND 1e9 THEN try_cast(t2."quantity" AS bigint) END, CASE WHEN CAST(?1 AS bigint) BETWEEN -1e9 AND 1e9 THEN try_cast(CAST(?1 AS bigint) AS bigint) END) END, least(greatest(t0."priority",
 t0."priority"), CAST(?2 AS bigint)), t0."customer_id", t0."tenant_id", t0."id", t2."id"
-FROM "stored_invoices" AS t0 LEFT JOIN (SELECT 1, t2."id", t2."invoice_id", t2."product_id", t2."quantity"
-FROM "stored_lines" AS t2
-WHERE EXISTS (SELECT 1
-FROM "stored_invoices" AS t3
-WHERE t3."id" = t2."invoice_id" AND t3."tenant_id" = CAST(?3 AS bigint) AND NOT (EXISTS (SELECT 1
-FROM "stored_lines" AS t4
-WHERE t4."invoice_id" = t3."id" AND t4."quantity" < CAST(?4 AS bigint))))) AS t2 ON t2."invoice_id" = t0."id"
-WHERE t0."tenant_id" = CAST(?5 AS bigint) AND NOT (EXISTS (SELECT 1
+FROM "stored_invoices" AS t0 LEFT JOIN "stored_lines" AS t2 ON t2."invoice_id" = t0."id"
+WHERE t0."tenant_id" = CAST(?3 AS bigint) AND NOT (EXISTS (SELECT 1
 FROM "stored_lines" AS t1
-WHERE t1."invoice_id" = t0."id" AND t1."quantity" < CAST(?6 AS bigint))) ORDER BY t0."customer_id" NULLS LAST, t0."tenant_id" DESC NULLS FIRST, t0."id" DESC NULLS LAST, t2."id" DESC NULLS LAST
-LIMIT ?7
--- [3, 1, 1, 0, 1, 0, 101]
+WHERE t1."invoice_id" = t0."id" AND t1."quantity" < CAST(?4 AS bigint))) ORDER BY t0."customer_id" NULLS LAST, t0."tenant_id" DESC NULLS FIRST, t0."id" DESC NULLS LAST, t2."id" DESC NULLS LAST
+LIMIT ?5
+-- [3, 1, 1, 0, 101]
 
 -- generated 6
 SELECT avg(CAST(CASE WHEN (coalesce(json_extract_scalar(json_extract(t2."tier", ?1), '$'), nullif(json_format(json_extract(t2."tier", ?1)), 'null')) >= t2."region" OR t0."tax" >= DECIMAL ?2) THEN

@@ -1,4 +1,4 @@
-# Prepared plans. guard.py gives the format.
+# Prepared plans, and the other short cuts for speed. guard.py gives the format.
 
 src/tree/recording.cpp:
   a prepared plan ignores a pinned literal:
@@ -46,3 +46,25 @@ src/gate/prepared_plans.cpp:
   prepared plans have no limit on bytes:
     change: {"|| «bytes_ > most_bytes»": "false"}
     tests: [test_old_shapes_make_room_for_new_ones]
+
+src/bind/scopes.cpp:
+  any join implies a scope through its parent:
+    change: {"std::ranges::equal(relation.last.matches, hop.matches, reverses)": "true"}
+    tests: [test_a_join_on_other_columns_stands_for_no_scope]
+  a join implies a scope that asks more of its parent:
+    change: {"relation.last.scope.is_public()": "true"}
+    tests: [test_a_parent_stands_for_no_scope_that_asks_more_of_it]
+  a join that implies a scope ignores case:
+    change: {"matched(hop, from, table.id, «true»)": "false"}
+    tests: [test_the_join_stands_for_the_scope_and_matches_bytes]
+
+src/bind/from_clause.cpp:
+  a deleted parent implies a scope:
+    change: {"!parent.relation->with_deleted": "true"}
+    tests: [test_a_deleted_parent_stands_for_no_scope]
+
+src/engine/postgres/dialect.cpp:
+  a scope's single test takes the column's collation:
+    change: {"«sql(\"CAST($0 AS text) COLLATE pg_catalog.$1\", stored, Sql::name(field.exact_collation, traits.quote))»;": "stored"}
+    tests: [test_a_scope_on_text_is_estimated_once_and_stays_exact_under_a_new_type]
+    engine: postgres
