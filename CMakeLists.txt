@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(querygate VERSION 0.1.0 DESCRIPTION "The safe boundary between an AI agent and a database" LANGUAGES CXX)
+project(querygate VERSION 0.2.0 DESCRIPTION "The safe boundary between an AI agent and a database" LANGUAGES CXX)
 
 option(QUERYGATE_SQLITE "Build the SQLite engine" ON)
 option(QUERYGATE_POSTGRES "Build the PostgreSQL engine" ON)
@@ -8,6 +8,7 @@ option(QUERYGATE_TRINO "Build the Trino engine" ON)
 option(QUERYGATE_DUCKDB "Build the DuckDB and Parquet engine, which loads DuckDB at first use" ON)
 option(QUERYGATE_PROGRAM "Build the querygate command" ${PROJECT_IS_TOP_LEVEL})
 option(QUERYGATE_PYTHON "Build the Python package" OFF)
+option(QUERYGATE_SELF_CONTAINED "Link the drivers, for a wheel that will hold its libraries" OFF)
 option(QUERYGATE_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(QUERYGATE_TESTS "Build the tests, benchmarks and examples" OFF)
 option(QUERYGATE_VERIFY "Check the scopes after each lowering pass, and each prepared plan against a fresh one" ${QUERYGATE_TESTS})
@@ -105,6 +106,10 @@ target_link_libraries(querygate PUBLIC Threads::Threads PRIVATE
 foreach(library ${loaded_libraries})
   target_include_directories(querygate SYSTEM PRIVATE $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
 endforeach()
+if(QUERYGATE_SELF_CONTAINED)
+  target_compile_definitions(querygate PRIVATE QUERYGATE_SELF_CONTAINED)
+  target_link_libraries(querygate PRIVATE ${loaded_libraries})
+endif()
 
 if(QUERYGATE_PROGRAM)
   querygate_sources(program_sources draft check audit_report assertions mcp auth http console cli)
@@ -114,6 +119,7 @@ if(QUERYGATE_PROGRAM)
   target_link_libraries(querygate_cli PRIVATE
     querygate CLI11::CLI11 Boost::headers OpenSSL::SSL PkgConfig::QUERYGATE_CJOSE)
   include(cmake/console.cmake OPTIONAL)
+  include(cmake/sample.cmake)
 endif()
 
 if(QUERYGATE_PYTHON)

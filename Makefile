@@ -2,7 +2,8 @@
 # make quick    the golden and SQLite tests that need no server, browser or Node.js; a little over a minute once built
 # make test     the tests, on every engine that this machine can run; LANE=postgres runs one (see tests/support/lanes.py)
 # make lint     formatting and static checks
-# make full     the slow tests, the suite under sanitizers, and a short run of the fuzzers
+# make dist     a release's files, in dist/; `make test-dist` also installs each in a bare root
+# make full     the slow tests, a release's files, the suite under sanitizers, and a short run of the fuzzers
 # make fuzz     each parser under libFuzzer, for FUZZ_SECONDS
 # make mutants  take away one guard at a time, and expect its tests to fail
 # make soak     generated plans against the independent interpreter, for SOAK_SECONDS in all; SOAK_PLANS caps those on each engine
@@ -33,9 +34,9 @@ SANITIZED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DQUERYGA
 PYTEST = $(WITH_TOOLS) .venv/bin/pytest -q $(PYTEST_FLAGS)
 BUILD = build
 MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/$(BUILD)" PYTHONPATH=tests:eval:bench:$(BUILD)/python .venv/bin/python -m
-CXX_FILES = $(shell find include src python tests examples bench -name node_modules -prune -o -name '*.[ch]pp' -print)
+CXX_FILES = $(shell find include src python tests examples bench packaging -name node_modules -prune -o -name '*.[ch]pp' -print)
 
-.PHONY: build demo test-build quick test lint format full slow sanitize-address sanitize-thread fuzz mutants soak bench clean
+.PHONY: build demo test-build quick test lint format dist test-dist full slow sanitize-address sanitize-thread fuzz mutants soak bench clean
 .NOTPARALLEL:
 
 build:
@@ -72,6 +73,7 @@ lint:
 	.venv/bin/mypy .
 	cd tests/clients && $(WITH_TOOLS) npm run --silent lint
 	cd console && $(WITH_TOOLS) npm run --silent lint
+	cd npm && $(WITH_TOOLS) npm run --silent lint
 	$(CONFIGURE) -B build-lint -DCMAKE_BUILD_TYPE=Debug $(EVERYTHING) -DQUERYGATE_CONSOLE=OFF
 	run-clang-tidy-22 -p build-lint -config-file .clang-tidy -j $(JOBS) -quiet
 
@@ -80,13 +82,24 @@ format:
 	@echo clang-format-19 && clang-format-19 -i $(CXX_FILES)
 	.venv/bin/ruff format .
 	cd console && $(WITH_TOOLS) npm run --silent format
+	cd npm && $(WITH_TOOLS) npm run --silent format
 
 full: FUZZ_SECONDS = 20
-full: slow sanitize-address sanitize-thread fuzz
+full: slow test-dist sanitize-address sanitize-thread fuzz
 
 slow: test-build
 	scripts/setup full stacks oldest
-	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -m slow
+	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -m "slow and not dist"
+
+dist:
+	scripts/setup build node python dist
+	$(CONFIGURE) -B build-dist $(RELEASE) -DQUERYGATE_CONSOLE=ON
+	cmake --build build-dist -j $(JOBS)
+	$(WITH_TOOLS) PYTHONPATH=packaging .venv/bin/python -m release build-dist "$(QUERYGATE_TOOLS)/python/bin/python"
+
+test-dist: dist
+	scripts/setup servers roots
+	$(PYTEST) -m dist
 
 sanitize-address:
 	scripts/setup build node servers clients python
@@ -125,4 +138,4 @@ bench:
 	$(MODULE) speed $(BENCH_FLAGS)
 
 clean:
-	rm -rf build build-*
+	rm -rf build build-* dist

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/querygate)
 configure_file(cmake/querygateConfig.cmake.in querygateConfig.cmake @ONLY)
-write_basic_package_version_file(querygateConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(querygateConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS querygate EXPORT querygateTargets COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/querygate TYPE INCLUDE COMPONENT library)
 install(EXPORT querygateTargets NAMESPACE querygate:: DESTINATION ${config_folder} COMPONENT library)
@@ -14,6 +14,16 @@ install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/
 
 if(QUERYGATE_PROGRAM)
   install(TARGETS querygate_cli COMPONENT program)
+  foreach(pair "bash;bash-completion/completions/querygate" "zsh;zsh/vendor-completions/_querygate"
+               "fish;fish/vendor_completions.d/querygate.fish")
+    list(POP_FRONT pair shell file)
+    set(script ${PROJECT_BINARY_DIR}/completion.${shell})
+    install(CODE "execute_process(COMMAND \"$<TARGET_FILE:querygate_cli>\" completion ${shell} OUTPUT_FILE \"${script}\"
+                                  COMMAND_ERROR_IS_FATAL ANY)" COMPONENT program)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET file FILENAME name)
+    install(FILES ${script} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} COMPONENT program)
+  endforeach()
   set(manual_folder ${CMAKE_INSTALL_DATADIR}/doc/querygate)
   install(FILES LICENSE RENAME copyright DESTINATION ${manual_folder} COMPONENT program)
   install(FILES README.md SECURITY.md DESTINATION ${manual_folder} COMPONENT program)

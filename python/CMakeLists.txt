@@ -1,11 +1,14 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
 # The linter reads every unit in compile_commands.json, and nanobind's own are not ours.
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
-nanobind_add_module(querygate_python NB_SUPPRESS_WARNINGS native.cpp)
+if(SKBUILD_SABI_COMPONENT)
+  set(stable STABLE_ABI)
+endif()
+nanobind_add_module(querygate_python NB_SUPPRESS_WARNINGS ${stable} native.cpp)
 querygate_warnings(querygate_python)
 target_link_libraries(querygate_python PRIVATE querygate)
 target_link_options(querygate_python PRIVATE LINKER:--exclude-libs,ALL)
@@ -21,6 +24,11 @@ endforeach()
 
 if(SKBUILD)
   install(TARGETS querygate_python LIBRARY DESTINATION querygate)
+  if(QUERYGATE_SELF_CONTAINED)
+    pkg_get_variable(plugins libmariadb plugindir)
+    install(FILES ${plugins}/caching_sha2_password.so ${plugins}/sha256_password.so ${plugins}/client_ed25519.so
+            DESTINATION querygate/mariadb)
+  endif()
   if(QUERYGATE_PROGRAM)
     install(TARGETS querygate_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
     install(FILES ${PROJECT_BINARY_DIR}/console/licenses.txt RENAME console-licenses.txt DESTINATION querygate OPTIONAL)

@@ -1,7 +1,7 @@
 """The tools of one agent, in each provider's form."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack, get_args
 
@@ -74,6 +74,43 @@ class Toolset:
     ) -> Any:
         name, arguments, wrap = _unwrap(provider, call)
         return wrap(await self.acall(name, arguments, caller, **options))
+
+    def for_langchain(self, caller: Caller | None = None, **options: Unpack[RunOptions]) -> list[Any]:
+        """This caller's tools, for LangChain's `create_agent`."""
+        from langchain_core.tools import StructuredTool
+
+        def as_tool(definition: dict[str, Any]) -> StructuredTool:
+            name = definition["name"]
+
+            def call(**arguments: Any) -> str:
+                return self.call(name, arguments, caller, **options).text
+
+            return StructuredTool(
+                name=name,
+                description=definition["description"],
+                args_schema=definition["inputSchema"],
+                func=call,
+                coroutine=self._awaited(name, caller, options),
+            )
+
+        return [as_tool(definition) for definition in self.definitions("mcp", caller)]
+
+    def for_pydantic_ai(self, caller: Caller | None = None, **options: Unpack[RunOptions]) -> list[Any]:
+        """This caller's tools, for Pydantic AI's `Agent`."""
+        from pydantic_ai import Tool
+
+        return [
+            Tool.from_schema(
+                self._awaited(each["name"], caller, options), each["name"], each["description"], each["inputSchema"]
+            )
+            for each in self.definitions("mcp", caller)
+        ]
+
+    def _awaited(self, name: str, caller: Caller | None, options: RunOptions) -> Callable[..., Awaitable[str]]:
+        async def call(**arguments: Any) -> str:
+            return (await self.acall(name, arguments, caller, **options)).text
+
+        return call
 
     def _calling(self, name: str, caller: Caller | None, options: RunOptions) -> dict[str, object]:
         return request_fields(caller, **options) | self._fields | {"tool": well_formed(name)}

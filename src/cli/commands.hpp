@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/invocation.hpp"
+#include "querygate/policy_builder.hpp"
 #include "querygate/toolset.hpp"
 
 // The operator's commands. Each gives its exit status.
@@ -79,6 +80,7 @@ struct AuditOptions {
 
 struct ServeOptions {
   std::string listen = "127.0.0.1:8080";
+  bool for_parent = false;
 };
 
 struct ConsoleOptions {
@@ -91,6 +93,9 @@ struct TokenOptions {
   std::string api_key;
 };
 
+/// The policy that `init --open` would write.
+Result<PolicyBuilder> open_draft(const std::string& url);
+
 int run_init(const Invocation& invocation, const InitOptions& options);
 int run_check(const Invocation& invocation, const CheckOptions& options);
 int run_describe(const Invocation& invocation, const DescribeOptions& options);
@@ -101,7 +106,9 @@ int run_tools(const Invocation& invocation, const ToolsOptions& options);
 int run_call(const Invocation& invocation, const CallOptions& options);
 int run_audit_report(const Invocation& invocation, const AuditOptions& options);
 int run_test(const Invocation& invocation, const std::string& file);
-int run_mcp(const Invocation& invocation);
+/// With `open_url`, it serves `open_draft` of that in place of the policy.
+int run_mcp(const Invocation& invocation, const std::string& open_url);
+int run_demo(Invocation invocation, const ConsoleOptions& options);
 int run_serve(const Invocation& invocation, const ServeOptions& options);
 int run_console(const Invocation& invocation, const ConsoleOptions& options);
 int run_token(const Invocation& invocation, const TokenOptions& options);

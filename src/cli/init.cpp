@@ -13,6 +13,7 @@
 #include "engine/registry.hpp"
 #include "engine/sampler.hpp"
 #include "engine/source_catalog.hpp"
+#include "policy/yaml.hpp"
 
 namespace querygate::cli {
 namespace {
@@ -43,15 +44,15 @@ draft::Exposure exposure_of(const InitOptions& options) {
 }
 
 /// Drafts from the database, and hands the draft to `use` while its catalog lives.
-int with_draft(Source source, const draft::Options& options, const std::function<int(draft::Draft&)>& use) {
+Status with_draft(Source source, const draft::Options& options, const std::function<Status(draft::Draft&)>& use) {
   auto connection = connect(source, Deadline::in(std::chrono::seconds(10)));
-  if (!connection) return report(connection.error());
+  if (!connection) return connection.error();
   const auto catalog = read_policy_catalog(**connection, source, {});
-  if (!catalog) return report(catalog.error());
+  if (!catalog) return catalog.error();
   source.encoding = catalog->encoding;
   auto draft = draft::draft_policy(*catalog, options, sampler(source, *connection, rows_to_draft_from),
                                    match_sampler(source, *connection, rows_to_draft_from));
-  return draft ? use(*draft) : report(draft.error());
+  return draft ? use(*draft) : draft.error();
 }
 
 /// Gives the source the session that its row security seems to expect, if it has any.
@@ -92,16 +93,31 @@ int print_update(const std::string& file, const std::string& url, draft::Options
   draft::follow_policy(options, *policy);
   if (const Status followed = draft::follow_tenancy(source->source, options, *policy); !followed)
     return report(followed.error());
-  return with_draft(source->source, options, [&](draft::Draft& draft) {
+  const Status printed = with_draft(source->source, options, [&](draft::Draft& draft) {
     const std::string lines = draft::write_update(draft, *policy, file);
     if (!lines.empty()) print_result(lines);
     print_note(lines.empty() ? file + " has every table and column."
                              : "Review these lines, and add those that you want to " + file + '.');
-    return exit_done;
+    return Done{};
   });
+  return printed ? exit_done : report(printed.error());
 }
 
 }  // namespace
+
+Result<PolicyBuilder> open_draft(const std::string& url) {
+  const auto source = draft::DraftSource::from_url(url, "querygate.yaml");
+  if (!source) return source.error();
+  PolicyBuilder policy;
+  const Status drafted = with_draft(source->source, {draft::Exposure::everything}, [&](draft::Draft& draft) -> Status {
+    const auto written = parse_yaml(draft::write_draft(draft, source->written));
+    if (!written) return usage_error(written.error().message);
+    for (const auto& [key, value] : written->members()) policy.set(key, value);
+    return Done{};
+  });
+  if (!drafted) return drafted.error();
+  return policy.source(url);
+}
 
 int run_init(const Invocation& invocation, const InitOptions& options) {
   draft::Options wanted{exposure_of(options), options.schemas, options.tables, !options.no_sample};
@@ -113,21 +129,22 @@ int run_init(const Invocation& invocation, const InitOptions& options) {
   auto source = draft::DraftSource::from_url(options.url, file);
   if (!source) return report(source.error());
   if (const Status adopted = adopt_row_security(source->source, wanted); !adopted) return report(adopted.error());
-  return with_draft(source->source, wanted, [&](draft::Draft& draft) -> int {
+  const Status drafted = with_draft(source->source, wanted, [&](draft::Draft& draft) -> Status {
     draft::name_recurring_scopes(draft);
     const std::string text = draft::write_draft(draft, source->written);
     if (file == "-") {
       print_result(text);
     } else if (const Status written = write_new_file(file, text); !written) {
-      return report(written.error());
+      return written.error();
     }
     print_summary(draft, file);
     if (source->withheld) {
       print_note(fmt::format("The URL holds a password, so the policy says ${{{0}}} instead. Set {0} to the whole URL.",
                              draft::url_variable));
     }
-    return exit_done;
+    return Done{};
   });
+  return drafted ? exit_done : report(drafted.error());
 }
 
 }  // namespace querygate::cli

@@ -21,7 +21,8 @@ class CommandLine {
     app_.set_version_flag("--version", "querygate " + std::string(version()));
     app_.require_subcommand(0, 1);
     app_.footer(
-        "Start with:\n  querygate init URL --open\n  querygate console\n\n"
+        "Start with:\n  querygate demo\n\nOr, with your own database:\n  querygate init URL --open\n  querygate "
+        "console\n\n"
         "Each command has its own --help.\n"
         "Exit status: 0 done, 1 refused, 2 bad usage or policy, 3 database failure or timeout.");
     add_policy(app_);
@@ -212,14 +213,23 @@ class CommandLine {
   }
 
   void add_serving() {
-    add_caller_and_clock(command(app_, "mcp", "Serve MCP over standard input and output, for one caller",
-                                 R"(mcp -p /etc/querygate.yaml --caller '{"id": "u7", "tenant_id": 1}')",
-                                 [this] { return run_mcp(invocation_); }));
+    CLI::App& mcp = command(app_, "mcp", "Serve MCP over standard input and output, for one caller",
+                            R"(mcp -p /etc/querygate.yaml --caller '{"id": "u7", "tenant_id": 1}')",
+                            [this] { return run_mcp(invocation_, open_url_); });
+    add_caller_and_clock(mcp);
+    mcp.add_option("--open", open_url_, "Serve all of your own database, with no policy and no scopes")
+        ->type_name("URL")
+        ->excludes("--policy")
+        ->excludes(app_.get_option("--policy"))
+        ->excludes("--caller");
 
     CLI::App& serve = command(app_, "serve", "Serve the HTTP API, and MCP at /mcp", "serve --listen 127.0.0.1:8080",
                               [this] { return run_serve(invocation_, serve_); });
     add_caller_and_clock(serve);
     serve.add_option("--listen", serve_.listen, "Default: " + serve_.listen)->type_name("HOST:PORT");
+    serve
+        .add_flag("--for-parent", serve_.for_parent, "Serve only the program that started it, which names each caller")
+        ->excludes("--caller");
 
     CLI::App& token =
         command(app_, "token", "Make a development token or an API key",
@@ -235,9 +245,14 @@ class CommandLine {
     CLI::App& console =
         command(app_, "console", "Try the policy in a browser, as any caller", R"(console --caller '{"tenant_id": 1}')",
                 [this] { return run_console(invocation_, console_); });
-    add_caller_and_clock(console);
-    console.add_option("--listen", console_.listen, "A loopback address (default: a free port of 127.0.0.1)")
-        ->type_name("HOST:PORT");
+    CLI::App& demo = command(app_, "demo", "Open the console on built-in sample data", "demo",
+                             [this] { return run_demo(invocation_, console_); });
+    demo.remove_option(demo.get_option("--policy"));
+    for (CLI::App* each : {&console, &demo}) {
+      add_caller_and_clock(*each);
+      each->add_option("--listen", console_.listen, "A loopback address (default: a free port of 127.0.0.1)")
+          ->type_name("HOST:PORT");
+    }
   }
 
   void add_audit_and_test() {
@@ -287,6 +302,7 @@ class CommandLine {
   ConsoleOptions console_;
   TokenOptions token_;
   AuditOptions audit_;
+  std::string open_url_;
   std::string test_file_;
   std::string shell_;
 };

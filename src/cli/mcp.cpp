@@ -68,9 +68,19 @@ class ReloadingToolset {
   std::shared_ptr<const Policy> announced_;
 };
 
+Result<Gate> open_everything(const std::string& url) {
+  const auto policy = open_draft(url);
+  if (!policy) return policy.error();
+  print_note(
+      {{"querygate: ", Tone::warning},
+       {"There is no policy, so there are no scopes: the agent can read every row, and every column but secrets. "
+        "To save this draft and narrow it, run `querygate init --open` with the same URL."}});
+  return Gate::open(*policy, {.observe = print_cause}, SchemaFit::partial);
+}
+
 }  // namespace
 
-int run_mcp(const Invocation& invocation) {
+int run_mcp(const Invocation& invocation, const std::string& open_url) {
   const auto caller = invocation.caller();
   if (!caller) return report(caller.error());
   auto options = invocation.run_options();
@@ -79,9 +89,9 @@ int run_mcp(const Invocation& invocation) {
   options->stop = interruption.token();
   // A pipe can be read only once.
   std::optional<http::PolicyWatch> watch;
-  if (std::error_code unknown; std::filesystem::is_regular_file(invocation.policy_file, unknown))
+  if (std::error_code unknown; open_url.empty() && std::filesystem::is_regular_file(invocation.policy_file, unknown))
     watch.emplace(invocation.policy_file);
-  auto gate = invocation.load({.observe = print_cause});
+  auto gate = open_url.empty() ? invocation.load({.observe = print_cause}) : open_everything(open_url);
   if (!gate) return report(gate.error());
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   ReloadingToolset toolset(std::move(watch), *std::move(gate), *caller);

@@ -3,6 +3,11 @@
 
 #include <csignal>
 
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+#include <iostream>
+#include "auth/parent.hpp"
 #include "cli/commands.hpp"
 #include "console/page.hpp"
 #include "http/service.hpp"
@@ -29,19 +34,32 @@ void allow_more_files() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Result<http::LaunchOptions> launch_options_of(const Invocation& invocation, const http::Listener& listener) {
-  auto options = invocation.run_options();
-  if (!options) return options.error();
+Result<http::LaunchOptions> launch_options_of(const Invocation& invocation, const ServeOptions& options,
+                                              const http::Listener& listener) {
+  auto run_options = invocation.run_options();
+  if (!run_options) return run_options.error();
   http::LaunchOptions launch{.policy_file = invocation.policy_file,
                              .on_loopback = listener.is_loopback(),
-                             .options = *std::move(options),
+                             .options = *std::move(run_options),
                              .view_page = console::result_view()};
   if (!invocation.caller_json.empty()) {
     auto caller = invocation.caller();
     if (!caller) return caller.error();
     launch.fixed_caller = std::make_shared<const Caller>(*std::move(caller));
   }
-  return launch;
+  if (!options.for_parent) return launch;
+  // Other programs of the same user can read a process's arguments and environment.
+  std::getline(std::cin, launch.parent_key);
+  if (launch.parent_key.size() >= auth::shortest_parent_key) return launch;
+  return usage_error(fmt::format("--for-parent reads a key of {} bytes or more from the first line of standard input.",
+                                 auth::shortest_parent_key));
+}
+
+/// However the parent ends, that closes standard input.
+void end_with_parent(const std::stop_token& stop) {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLRDHUP, .revents = 0};
+  while (!stop.stop_requested() && ::poll(&input, 1, 100) <= 0) continue;
+  if (!stop.stop_requested()) ::kill(::getpid(), SIGTERM);
 }
 
 }  // namespace
@@ -54,13 +72,14 @@ int run_serve(const Invocation& invocation, const ServeOptions& options) {
   }
   const auto listener = http::Listener::open(options.listen);
   if (!listener) return report(listener.error());
-  auto launch = launch_options_of(invocation, **listener);
+  auto launch = launch_options_of(invocation, options, **listener);
   if (!launch) return report(launch.error());
   auto first = http::FirstLoad::of(*launch);
   if (!first) return report(first.error());
 
   http::Service service(**listener, *std::move(launch), *std::move(first));
   const std::jthread transport([&] { service.run(); });
+  const std::jthread watcher = options.for_parent ? std::jthread(end_with_parent) : std::jthread();
   int signal = 0;
   while (sigwait(&signals, &signal) == 0 && signal == SIGHUP) service.reload();
   service.drain();

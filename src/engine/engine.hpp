@@ -21,6 +21,8 @@ struct Engine {
   std::unique_ptr<Dialect> (*dialect)(const std::string& encoding);
   /// Null if the build leaves out its driver.
   Result<std::unique_ptr<Connection>> (*connect)(const Source& source, const Deadline& deadline);
+  /// Makes a new database from a script of ours, for `querygate demo`. Null unless the demo runs on this engine.
+  Status (*create)(const Source& source, const std::string& script) = nullptr;
 };
 
 }  // namespace querygate

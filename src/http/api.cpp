@@ -57,7 +57,7 @@ querygate::Request request_of(const RequestContext& context) {
 PlanReader reader_of(const RequestContext& context) {
   return [&context](const View& view, Json& plan) -> Status {
     const std::string& resource = context.match.subject;
-    if (find_offered(view, context.deployment->offer, resource)) {
+    if (resource.empty() || find_offered(view, context.deployment->offer, resource)) {
       return plan_from_text(context.request.body, resource)(view, plan);
     }
     plan = Json::object({{"resource", clip(resource)}});

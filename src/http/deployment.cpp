@@ -10,6 +10,7 @@ std::string_view reason_not_to_serve(const LaunchOptions& launch, const Policy& 
   const ServerSettings& server = policy.server;
   if (server.tenant_rate && auth::tenant_attributes(policy).empty())
     return "Say which attribute names a tenant, as in server.rate_limit.per_tenant: {by: tenant_id}.";
+  if (!launch.parent_key.empty()) return launch.on_loopback ? "" : "--for-parent needs a loopback address.";
   const bool authenticates = server.jwt || !server.api_keys.empty();
   if (!launch.fixed_caller) {
     return authenticates ? "" : "serve needs server.auth in the policy, or else --caller and a loopback address.";
@@ -69,11 +70,13 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& 
   if (const std::string_view reason = reason_not_to_serve(launch, pipeline->policy()); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
   }
-  const auto keys = server.jwt ? auth::KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)
-                               : std::shared_ptr<auth::KeySet>();
+  const bool for_parent = !launch.parent_key.empty();
+  const auto keys = server.jwt && !for_parent
+                        ? auth::KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)
+                        : std::shared_ptr<auth::KeySet>();
   if (!keys) return keys.error();
-  const auto tls =
-      server.key_file.empty() ? std::shared_ptr<Tls>() : load_tls(server.certificate_file, server.key_file);
+  const auto tls = server.key_file.empty() || for_parent ? std::shared_ptr<Tls>()
+                                                         : load_tls(server.certificate_file, server.key_file);
   if (!tls) return tls.error();
   return std::make_shared<const Deployment>(*gate, *keys, *tls);
 }

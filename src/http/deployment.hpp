@@ -15,6 +15,9 @@ struct LaunchOptions {
   bool on_loopback = false;
   /// Every request is from this caller. It takes the place of authentication.
   std::shared_ptr<const Caller> fixed_caller;
+  /// Only whoever has this is served, as any caller that it names. It takes the place of `server.auth` and
+  /// `server.tls`.
+  std::string parent_key;
   RunOptions options;
   /// See `mcp::Context::view_page`.
   std::string_view view_page;

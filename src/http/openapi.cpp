@@ -77,7 +77,7 @@ paths:
       summary: Run a plan
       parameters: [*resource, *prompt, *trace]
       requestBody: *plan
-      responses:
+      responses: &answered
         <<: *planned
         "200":
           description: The rows, as JSON or as CSV by Accept.
@@ -104,9 +104,23 @@ paths:
       summary: Stream a plan's whole result as a file
       parameters:
         - *resource
-        - {name: format, in: query, description: "By default Accept decides, or else it is csv.", schema: {type: string, enum: [csv, jsonl, xlsx]}}
+        - &format {name: format, in: query, description: "By default Accept decides, or else it is csv.", schema: {type: string, enum: [csv, jsonl, xlsx]}}
         - *prompt
         - *trace
+      requestBody: *plan
+      responses: {<<: *planned, "200": *file}
+  query:
+    post:
+      operationId: queryAny
+      summary: Run a plan that names its own resource, which may be one of its steps
+      parameters: [*prompt, *trace]
+      requestBody: *plan
+      responses: *answered
+  export:
+    post:
+      operationId: exportAny
+      summary: Stream the whole result of such a plan
+      parameters: [*format, *prompt, *trace]
       requestBody: *plan
       responses: {<<: *planned, "200": *file}
   "exports/{link}":
@@ -244,7 +258,7 @@ components:
       type: object
       required: [resource, columns, rows, row_count, truncated]
       properties:
-        resource: {type: string}
+        resource: {type: [string, "null"]}
         columns:
           type: object
           additionalProperties:

@@ -11,6 +11,8 @@ namespace {
 // No name is reserved: a resource called `tools` and a tool called `query` both have their routes.
 constexpr std::array route_table{
     Route{Endpoint::query, "query", "POST", "*/query"},
+    Route{Endpoint::query, "query", "POST", "query"},
+    Route{Endpoint::export_file, "export", "POST", "export"},
     Route{Endpoint::validate, "validate", "POST", "*/validate"},
     Route{Endpoint::contract, "contract", "GET", "*/contract"},
     Route{Endpoint::export_file, "export", "POST", "*/export"},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "auth/parent.hpp"
 #include "http/api.hpp"
 #include "http/export_links.hpp"
 #include "http/exports.hpp"
@@ -90,6 +91,7 @@ Service::Service(Listener& listener, LaunchOptions launch, FirstLoad first)
 void Service::run() {
   const std::string_view scheme = reloader_.current()->transport.tls ? "https" : "http";
   log_.write("listening", Json::object({{"url", fmt::format("{}://{}", scheme, listener_->address())},
+                                        {"prefix", reloader_.current()->server().prefix},
                                         {"fingerprint", reloader_.current()->policy().fingerprint}}));
   reloader_.start();
   listener_->run(
@@ -127,7 +129,9 @@ void Service::handle(Request request, Respond respond) {
 
 void Service::authenticate(const Shared& context, bool may_wait_for_keys) {
   const auth::Authenticator& authenticator = context->deployment->authenticator;
-  auto caller = authenticator.identify(credential_of(context->request));
+  const std::string_view credential = credential_of(context->request);
+  auto caller = launch_.parent_key.empty() ? authenticator.identify(credential)
+                                           : auth::named_by_parent(credential, launch_.parent_key);
   if (caller) {
     context->caller = *std::move(caller);
     dispatch(context);

@@ -4,8 +4,10 @@
 
 #include <memory>
 
+#include "net/certificates.hpp"
 #include "net/libcurl.hpp"
 #include "value/closer.hpp"
+#include "value/text.hpp"
 
 namespace querygate {
 namespace {
@@ -63,8 +65,10 @@ Result<Fetched, std::string> fetch(const Fetch& request) {
   curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, &receive);
   curl_easy_setopt(transfer, CURLOPT_WRITEDATA, &download);
   if (request.direct) curl_easy_setopt(transfer, CURLOPT_PROXY, "");
-  if (!request.ca_file.empty()) {
-    curl_easy_setopt(transfer, CURLOPT_CAINFO, request.ca_file.c_str());
+  const std::string& authorities = request.ca_file.empty() ? system_certificates() : request.ca_file;
+  if (authorities.empty() && lower(request.url).starts_with("https:")) return std::string(no_certificates);
+  if (!authorities.empty()) {
+    curl_easy_setopt(transfer, CURLOPT_CAINFO, authorities.c_str());
     curl_easy_setopt(transfer, CURLOPT_CAPATH, nullptr);
   }
   if (request.method == "POST") {

@@ -51,7 +51,7 @@ void load_storage(Field& field, const Setting& setting, const Capabilities& engi
   }
   if (const Setting zone = setting["stored_zone"]) {
     const auto found = Zone::find(zone.text());
-    if (!found) zone.fail("invalid_value", "Expected UTC or a zone of the IANA database, such as Europe/Berlin.");
+    if (!found) zone.fail("invalid_value", Zone::expectation());
     if (type != Type::datetime || field.native == Native::timestamptz || field.stored_as != StoredAs::iso) {
       zone.fail("type_does_not_fit", "stored_zone is for a datetime that is stored without a zone.");
     }

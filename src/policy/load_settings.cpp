@@ -82,10 +82,11 @@ void load_calendar(Policy& policy, const Setting& calendar) {
 void load_zone(Policy& policy, const Setting& timezone) {
   if (timezone.json().is_object()) {
     policy.zone_attribute = load_text_attribute(policy, timezone);
+    if (!Zone::find("Europe/Berlin")) timezone.fail("invalid_value", Zone::expectation());
   } else if (const auto zone = Zone::find(timezone.text("UTC"))) {
     policy.zone = *zone;
   } else {
-    timezone.fail("invalid_value", "Expected UTC or a zone of the IANA database, such as Europe/Berlin.");
+    timezone.fail("invalid_value", Zone::expectation());
   }
 }
 

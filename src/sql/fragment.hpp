@@ -27,6 +27,7 @@ class Sql {
 
   bool operator==(const Sql&) const = default;
   [[nodiscard]] bool empty() const { return text_.empty(); }
+  [[nodiscard]] std::size_t size() const { return text_.size(); }
   [[nodiscard]] bool has_parameters() const { return text_.find('\0') != std::string::npos; }
 
  private:

@@ -78,6 +78,11 @@ std::optional<Zone> Zone::find(std::string_view name) {
   return zone;
 }
 
+std::string Zone::expectation() {
+  return find("Europe/Berlin") ? "Expected UTC or a zone of the IANA database, such as Europe/Berlin."
+                               : "This system has no time zones but UTC. Install tzdata, or set TZDIR.";
+}
+
 std::string Zone::name() const { return rules_ ? rules_->zone.name() : "UTC"; }
 
 std::int64_t Zone::offset_at(Instant instant) const {

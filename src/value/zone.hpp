@@ -18,6 +18,8 @@ class Zone {
   Zone() = default;
   /// Takes `UTC` or `Area/Location`. Abbreviations are refused, since engines disagree on what they mean.
   static std::optional<Zone> find(std::string_view name);
+  /// What to tell whoever named a zone that `find` does not know.
+  static std::string expectation();
 
   [[nodiscard]] bool is_utc() const { return !rules_; }
   [[nodiscard]] std::string name() const;

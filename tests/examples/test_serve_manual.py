@@ -8,6 +8,8 @@ import shutil
 import sqlite3
 import subprocess
 
+import pytest
+
 from support import cli
 from support.servers import find_program, free_port
 
@@ -33,3 +35,19 @@ def test_the_first_example(tmp_path):
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, timeout=90)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["rows"] == [{"count": expected[0]}]
+
+
+@pytest.mark.postgres
+def test_the_compose_example_has_a_policy_that_fits_its_schema(new_database):
+    folder, database = cli.ROOT / "examples/compose", new_database("postgres")
+    database.execute((folder / "schema.sql").read_text())
+    settings = {"DATABASE_URL": database.url, "JWT_SECRET": "s" * 32}
+    plan = '{"resource": "orders", "select": [["sum", "total"]]}'
+    done = cli.run("query", "-", "--caller", '{"tenant_id": 1}', stdin=plan, cwd=folder, env=settings)
+    assert '"rows":[{"sum_total":155.5}]' in done.stdout, done.stderr
+
+
+def test_every_package_has_the_programs_version():
+    version = cli.run("--version").stdout.split()[1]
+    assert f'"version": "{version}"' in (cli.ROOT / "npm/package.json").read_text()
+    assert f"querygate:{version}" in (cli.ROOT / "examples/compose/compose.yaml").read_text()

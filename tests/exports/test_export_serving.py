@@ -92,7 +92,7 @@ def test_a_connection_that_is_lost_repeats_no_row(serve, server_engine, new_data
     with Proxy(database.server) as proxy:
         server = serve(wide_policy(database, source=proxy.url(database)))
         assert server.query().status == 200
-        with proxy.failing(cut_after=700_000), pytest.raises(http.client.IncompleteRead) as broken:
+        with proxy.failing(cut_after=700_000, reset=False), pytest.raises(http.client.IncompleteRead) as broken:
             server.post(WIDE_EXPORT, WIDE | {"limit": 1000})
         numbers = [line.split(b",")[0] for line in broken.value.partial.splitlines()[1:-1]]
         assert numbers == [b"%d" % n for n in range(len(numbers))]

@@ -118,10 +118,16 @@ def test_the_debian_packages(tmp_path, invoices):
         names = re.findall(r"(?:^|, )([\w.+-]+)", run("dpkg-deb", "--field", package, "Depends"))
         return {path.rpartition("/")[2] for path in run("dpkg-query", "--listfiles", *names).splitlines()}
 
-    assert {*needed_libraries(tmp_path / "root/usr/bin/querygate"), "Kolkata"} <= supplied_by_dependencies(program)
+    assert {
+        *needed_libraries(tmp_path / "root/usr/bin/querygate"),
+        "Kolkata",
+        "libpq.so.5",
+        "libmariadb.so.3",
+        "libcurl.so.4",
+    } <= supplied_by_dependencies(program)
     (linked,) = re.findall(r"LINK_LIBRARIES = (.*)", (tmp_path / "outside/build/build.ninja").read_text())
     libraries = re.findall(r"(?:/lib|-l)([\w.-]+?)(?:\.so[\d.]*)?(?= |$)", linked.replace("libquerygate.a", ""))
-    assert {"pq", "cctz", "fmt"} <= set(libraries)
+    assert {"sqlite3", "cctz", "fmt"} <= set(libraries)
     assert {f"lib{name}.so" for name in libraries} <= supplied_by_dependencies(library)
 
 

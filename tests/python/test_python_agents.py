@@ -56,6 +56,7 @@ def command_for(example, folder):
 def run(command, folder, **variables):
     """Nothing of the developer's environment is passed on, so no real key, proxy or endpoint is used."""
     environment = {"PATH": str(cli.BUILD), "PYTHONPATH": str(FOLDER), "HOME": str(folder)} | NO_TELEMETRY | variables
+    environment["QUERYGATE_PROGRAM"] = str(cli.BINARY)
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=180)
 
 
@@ -67,6 +68,9 @@ def run(command, folder, **variables):
         ("langchain_agent.py", "openai:scripted"),
         ("pydantic_ai_agent.py", "openai-chat:scripted"),
         ("mcp_agent.ts", "scripted"),
+        ("vercel_agent.ts", "scripted"),
+        ("openai_agent.ts", "scripted"),
+        ("anthropic_agent.ts", "scripted"),
     ],
 )
 def test_an_agent_reads_the_dictionary_mends_its_plan_and_answers(invoices, example, model_name):

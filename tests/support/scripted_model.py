@@ -33,7 +33,9 @@ class ScriptedModel:
 
     def _answer(self, path, request):
         self.requests.append(request)
-        return {"/v1/chat/completions": self._as_openai, "/v1/messages": self._as_anthropic}[path](request)
+        return {"/v1/chat/completions": self._as_openai, "/v1/messages": self._as_anthropic}[path.partition("?")[0]](
+            request
+        )
 
     def _next_call(self, results):
         """`results` pairs each call's id with its text. Gives the id, name and arguments, or nothing at the end."""

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <functional>
 #include "engine/duckdb/engine.hpp"
 #include "engine/duckdb/numbers.hpp"
 #include "tree/expr.hpp"
@@ -81,6 +82,16 @@ std::string json_pointer(std::span<const std::string> keys) {
   return pointer.empty() ? "$" : pointer;
 }
 
+/// DuckDB's planner takes seconds over a term that nesting has copied many times, and no timeout interrupts it. So a
+/// long argument is written once, and passed in through a lambda.
+constexpr std::size_t longest_repeated_argument = 1000;
+
+Sql with_arguments_once(std::span<const Sql> arguments, const std::function<Sql(std::span<const Sql>)>& write) {
+  std::vector<Sql> members;
+  while (members.size() < arguments.size()) members.push_back(sql("a[$0]", Sql::digits(std::ssize(members) + 1)));
+  return sql("list_transform([row($0)], lambda a: $1)[1]", Sql::joined(arguments, ", "), write(members));
+}
+
 class DuckdbDialect final : public Dialect {
  public:
   DuckdbDialect() : Dialect(duckdb::engine.capabilities, duckdb_traits) {}
@@ -132,6 +143,8 @@ class DuckdbDialect final : public Dialect {
   }
 
   Sql shift(const Sql& time, const Zone& zone, bool to_wall) override {
+    if (time.size() > longest_repeated_argument)
+      return with_arguments_once({&time, 1}, [&](std::span<const Sql> once) { return shift(once[0], zone, to_wall); });
     const Pattern shifted = to_wall ? Pattern("timezone($1, make_timestamptz(epoch_us($0)))")
                                     : Pattern("make_timestamp(epoch_us(timezone($1, $0)))");
     return sql(
@@ -141,6 +154,13 @@ class DuckdbDialect final : public Dialect {
   }
 
   Sql apply(const Function& function, const Node& node, std::span<const Sql> arguments) override {
+    // The functions of time repeat their arguments most, and need none as a constant.
+    const bool may_be_copied =
+        node.as<Call>() && (is_calendar(node.type) || (!node.args.empty() && is_calendar(node.args[0]->type)));
+    for (std::size_t i = 0; may_be_copied && i < arguments.size(); ++i) {
+      if (function.repeats_of(i) > 1 && arguments[i].size() > longest_repeated_argument)
+        return with_arguments_once(arguments, [&](std::span<const Sql> once) { return apply(function, node, once); });
+    }
     if (function.name != "concat") return apply_over(function, node, arguments, {});
     // As on the other engines, a text of over 16 MiB is null. So is the sum of the lengths if any text is.
     Sql bytes = sql("0");

@@ -7,8 +7,10 @@
 
 #include <algorithm>
 
+#include <filesystem>
 #include "engine/socket.hpp"
 #include "engine/url.hpp"
+#include "net/certificates.hpp"
 #include "net/libcurl.hpp"
 #include "value/number.hpp"
 #include "value/text.hpp"
@@ -93,14 +95,23 @@ Result<MysqlSession> MysqlSession::open(const MysqlAddress& address, const Deadl
   // From 3.4 on, the connector checks a certificate's authority only together with its name.
   const Tls least_with_name = MARIADB_PACKAGE_VERSION_ID >= 30400 ? Tls::verify_ca : Tls::verify_identity;
   const my_bool verify_name = address.tls >= least_with_name ? 1 : 0;
+#ifdef QUERYGATE_SELF_CONTAINED
+  // A wheel has the connector's ways of logging in beside the folder of its libraries.
+  if (Dl_info library{}; dladdr(reinterpret_cast<void*>(&::mysql_init), &library) != 0)
+    mysql_options(handle, MYSQL_PLUGIN_DIR,
+                  (std::filesystem::path(library.dli_fname).parent_path() / "../querygate/mariadb").c_str());
+#endif
   mysql_options(handle, MYSQL_OPT_NONBLOCK, nullptr);
   mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &no_local_files);
   mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
   mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
   mysql_options(handle, MYSQL_OPT_SSL_ENFORCE, &encrypt);
   mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verify_name);
-  if (address.tls >= Tls::verify_ca && !address.ca_file.empty())
-    mysql_options(handle, MYSQL_OPT_SSL_CA, address.ca_file.c_str());
+  if (address.tls >= Tls::verify_ca) {
+    const std::string& authorities = address.ca_file.empty() ? system_certificates() : address.ca_file;
+    if (authorities.empty()) return source_failure(no_certificates);
+    mysql_options(handle, MYSQL_OPT_SSL_CA, authorities.c_str());
+  }
 
   const std::string cause = session.log_in(address, deadline);
   if (deadline.stop.stop_requested()) return deadline.error();

@@ -236,6 +236,16 @@ class SqliteConnection final : public Connection {
 
 }  // namespace
 
+Status create(const Source& source, const std::string& script) {
+  count_sqlite_allocations();
+  sqlite3* opened = nullptr;
+  const int outcome = sqlite3_open(source.address.c_str(), &opened);
+  const SqliteHandle handle(opened);
+  if (outcome == SQLITE_OK && sqlite3_exec(opened, script.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK)
+    return Done{};
+  return source_failure(fmt::format("{}: {}", source.address, sqlite3_errmsg(opened)));
+}
+
 Result<std::unique_ptr<Connection>> connect(const Source& source, const Deadline& /*deadline*/) {
   std::error_code cause;
   const std::string path = std::filesystem::absolute(source.address, cause).lexically_normal().string();

@@ -58,6 +58,7 @@ constexpr Engine engine{
     .rewrites = rewrites,
     .dialect = make_dialect,
     .connect = QG_IF_BUILT(connect),
+    .create = QG_IF_BUILT(create),
 };
 
 }  // namespace querygate::sqlite

@@ -52,7 +52,7 @@ src/engine/sqlite/extension.cpp:
 
 src/gate/rows.cpp:
   no byte budget:
-    change: {"bytes_ > max_bytes_ && !rows_.empty()": "false"}
+    change: {"has_more_ = «bytes_ > max_bytes_»;": "false", "&& «bytes_ <= max_bytes_»;": "true"}
     tests: [test_11_the_byte_budget_holds]
 
 src/gate/cursor.cpp:

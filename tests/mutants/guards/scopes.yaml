@@ -14,10 +14,10 @@ src/bind/clause_from.cpp:
 
 src/bind/from_clause.cpp:
   no scope on a relation's target:
-    change: {"Table target = «scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last)»": "&hop == &relation.last ? mutant::unscoped(@) : @"}
+    change: {".join = {«std::move(target)», inner": "&hop == &relation.last ? mutant::unscoped(@) : Table(@)"}
     tests: ["scopes: on a relation", "relations: children out of scope or deleted are absent"]
   no scope on a link table:
-    change: {"Table target = «scopes_->visible(*hop.target, relation.with_deleted && &hop == &relation.last)»": "&hop == &relation.last ? @ : mutant::unscoped(@)"}
+    change: {".join = {«std::move(target)», inner": "&hop == &relation.last ? Table(@) : mutant::unscoped(@)"}
     tests: [test_2_rows_outside_the_scope_affect_nothing]
   a link to a hidden target shows:
     change: {"if («!inner»)": "false"}
@@ -55,10 +55,10 @@ src/bind/scopes.cpp:
 
 src/bind/scope_test.cpp:
   a scope compares by collation:
-    change: {"test_ranges(column, op, ranges, «true»)": "false"}
+    change: {"test_ranges(column, op, values, «true»)": "false"}
     tests: ["scopes: a prefix keeps its case"]
   a scope compares by collation on MariaDB:
-    change: {"test_ranges(column, op, ranges, «true»)": "false"}
+    change: {"test_ranges(column, op, values, «true»)": "false"}
     tests: ["scopes: capitals are another tenant", "scopes: a trailing space is another tenant"]
     engine: mariadb
 

@@ -27,7 +27,7 @@ src/bind/json.cpp:
 
 src/engine/postgres/dialect.cpp:
   a key of digits picks from a list:
-    change: {"if («field.keys_only»)": "false"}
+    change: {"if («field.keys_only» ||": "false"}
     tests: [test_7_lists_keys_and_intervals_give_the_models_rows]
     engine: postgres
 
