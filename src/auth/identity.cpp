@@ -61,6 +61,7 @@ std::vector<const Attribute*> identifying_attributes(const Policy& policy) {
 
 std::vector<const Attribute*> tenant_attributes(const Policy& policy) {
   std::vector<const Attribute*> attributes;
+  attributes.reserve(policy.server.tenant_by.size());
   for (const std::string& name : policy.server.tenant_by) attributes.push_back(policy.attribute(name));
   if (!attributes.empty()) return attributes;
   attributes = identifying_attributes(policy);

@@ -21,7 +21,7 @@ bool Scheduler::submit(const std::string& caller, Capacity capacity, Task task) 
   std::list<Task>& waiting = tasks->second.waiting;
   if (waiting.empty() && may_start(tasks->second)) {
     take_slot(tasks->second);
-    if (task.is_short && run_here([this, tasks, task]() mutable { run(tasks, std::move(task), false); })) return true;
+    if (task.is_short && run_here([this, tasks, task] { run(tasks, task, false); })) return true;
     hand_to_worker(tasks, std::move(task));
     lock.unlock();
     started_.notify_one();
@@ -99,7 +99,7 @@ void Scheduler::work() {
   }
 }
 
-void Scheduler::run(ByCaller::iterator tasks, Task task, bool by_worker) {
+void Scheduler::run(ByCaller::iterator tasks, const Task& task, bool by_worker) {
   task.work();
   std::unique_lock lock(mutex_);
   --running_;

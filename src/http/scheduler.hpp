@@ -58,7 +58,7 @@ class Scheduler {
   void take_slot(CallerTasks& tasks);
   void hand_to_worker(ByCaller::iterator tasks, Task task);
   void start_waiting(bool by_worker);
-  void run(ByCaller::iterator tasks, Task task, bool by_worker);
+  void run(ByCaller::iterator tasks, const Task& task, bool by_worker);
   void work();
 
   mutable std::mutex mutex_;

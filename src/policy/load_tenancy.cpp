@@ -80,9 +80,11 @@ void load_sample_caller(PerCaller& made, const Setting& sample) {
   for (const Setting& entry : sample.required("It is the caller whose tables the policy is checked against.").entries())
     caller.set(entry.key(), entry.text());
   if (!sample || made.attributes.empty()) return;
-  if (const auto name = made.name_for(caller); !name) {
+  const auto name = made.name_for(caller);
+  if (name) made.sample = *name;
+  if (!name) {
     sample.fail("invalid_value", name.error().detail);
-  } else if (made.is_reserved(made.sample = *name)) {
+  } else if (made.is_reserved(*name)) {
     sample.fail("invalid_value",
                 fmt::format("{} cannot be the sample's: it is under except, or a resource names it as its schema, "
                             "which shares it with every tenant. A tenant's own table has no schema key.",

@@ -129,7 +129,7 @@ class Dialect {
   Identifier tenant_schema;
 
  protected:
-  [[nodiscard]] const Identifier& actual(const Identifier& schema) const {
+  [[nodiscard]] Identifier actual(const Identifier& schema) const {
     return schema.is_callers() && !tenant_schema.text().empty() ? tenant_schema : schema;
   }
   /// A column whose type is its own, as opposed to one that the policy declares.

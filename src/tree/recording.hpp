@@ -73,7 +73,7 @@ class Recorder {
 
   /// `ask(inputs)`, which must give the same for every request that uses the recording.
   template <typename Ask>
-  auto decide(Ask ask) const {
+  auto decide(const Ask& ask) const {
     auto outcome = ask(inputs_);
     if (recording_) recording_->guards_.emplace_back([=](const Inputs& later) { return ask(later) == outcome; });
     return outcome;

@@ -74,4 +74,4 @@ def test_the_npm_client_runs_pages_exports_and_aborts(policy_file, node):
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [[row["id"] for row in IDS_OF[tenant]] for tenant in (1, 2)]
     records = read_lines(policy_file.parent / "audit.jsonl")
-    assert records[-1]["error"]["error"] == "cancelled" and {"id": "zoë", "tenant_id": 1} == records[-1]["caller"]
+    assert records[-1]["error"]["error"] == "cancelled" and records[-1]["caller"] == {"id": "zoë", "tenant_id": 1}

@@ -12,6 +12,7 @@ class ScriptedModel:
         self.calls = calls
         self.requests = []
         self.results = []
+        self._conversation = []
         answer = self._answer
 
         class Handler(BaseHTTPRequestHandler):
@@ -61,7 +62,10 @@ class ScriptedModel:
         }
 
     def _as_anthropic(self, request):
-        blocks = [block for each in request["messages"][1:] if each["role"] == "user" for block in each["content"]]
+        # In a thread, the server keeps the conversation, and a request has only what is new.
+        continues = request.get("thread", {"type": "create"})["type"] != "create"
+        self._conversation = self._conversation * continues + request["messages"]
+        blocks = [block for each in self._conversation[1:] if each["role"] == "user" for block in each["content"]]
         if call := self._next_call([(block["tool_use_id"], block["content"]) for block in blocks]):
             block = {"type": "tool_use", "id": call[0], "name": call[1], "input": call[2]}
         else:

@@ -73,6 +73,7 @@ std::string view_of(const std::string& name, const TableFiles& table) {
   std::vector<std::string> files(table.files.size());
   std::ranges::transform(table.files, files.begin(), file_literal);
   std::vector<std::string> types;
+  types.reserve(table.partitions.size());
   for (const auto& [key, values] : table.partitions)
     types.push_back(fmt::format("{}: {}", text_literal(key), type_of_partition(values)));
   const std::string hive =
