@@ -20,7 +20,7 @@ TENANTS = 5000
 ROUNDS, CALLS = 5, 2000
 TABLE = "CREATE TABLE {}notes (id integer PRIMARY KEY, body varchar(40))"
 ROWS = "INSERT INTO {}notes VALUES " + ", ".join(f"({n}, 'note {n}')" for n in range(50))
-PLAN = json.dumps({"resource": "notes", "select": ["id", "body"], "filters": [">", "id", {"value": 9}], "limit": 20})
+PLAN = json.dumps({"resource": "notes", "select": ["id", "body"], "filters": ["id", ">", 9], "limit": 20})
 
 
 def source_with(tenants: int, home: Any, folder: Path) -> dict[str, Any]:

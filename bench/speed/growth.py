@@ -13,6 +13,10 @@ from support.driver import Driver
 CALLER = Ask(0, 1, 0).caller
 # A tenth more than proportion, or than no change, is taken for noise.
 LINEAR, FLAT = 11, 1.1
+MANY_ROWS = (
+    "SELECT id, issued_at, status, total FROM invoices WHERE tenant_id = $1 AND deleted_at IS NULL"
+    " ORDER BY number, id LIMIT 10000"
+)
 
 
 def repeated(policy: Path, plan: Json, count: int) -> Json:
@@ -50,9 +54,11 @@ def measure(engine: Engine, small: Shop) -> Iterator[Figure]:
             usual_calls(small),
             repeated(large.policy, later_page(large, 1000), 200),
             repeated(large.policy, later_page(large, 2), 200),
+            {"postgres": database.url, "sql": MANY_ROWS, "calls": [[CALLER["tenant_id"]]] * 5},
         ]
         times = [found["micros"] for found in time_calls(small.folder, *works, rounds=11)]
         yield Figure("10,000 rows out", "µs", times[0], "1,000 rows", times[1], at_most=LINEAR)
+        yield Figure("10,000 rows out", "µs", times[0], "a prepared statement", times[6], at_most=1.5)
         yield Figure("a table of 1,000,000 rows", "µs", times[2], "100,000 rows", times[3], at_most=FLAT)
         yield Figure("page 1,000 by cursor", "µs", times[4], "page 2", times[5], at_most=FLAT)
         memory = [[peak_mb(shop.policy, thousand, 1000)] for shop in (large, small)]

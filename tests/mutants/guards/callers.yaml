@@ -47,7 +47,7 @@ src/engine/mysql/session_mark.cpp:
   KILL goes by the number in the greeting:
     change:
       "fmt::format(\"KILL CONNECTION coalesce(IS_USED_LOCK('{}'), 0)\", lock_)":
-        "fmt::format(\"KILL CONNECTION {}\", mysql_thread_id(other->handle()))"
+        "fmt::format(\"KILL CONNECTION {}\", connector.find<decltype(::mysql_thread_id)>(\"mysql_thread_id\")(other->handle()))"
     tests: ["test_a_stranger_with_the_sessions_number_is_left_alone[mariadb]"]
     engine: mariadb
 
