@@ -25,7 +25,8 @@ endforeach()
 if(SKBUILD)
   install(TARGETS querygate_python LIBRARY DESTINATION querygate)
   if(QUERYGATE_SELF_CONTAINED)
-    pkg_get_variable(plugins libmariadb plugindir)
+    execute_process(COMMAND mariadb_config --plugindir OUTPUT_VARIABLE plugins OUTPUT_STRIP_TRAILING_WHITESPACE
+                    COMMAND_ERROR_IS_FATAL ANY)
     install(FILES ${plugins}/caching_sha2_password.so ${plugins}/sha256_password.so ${plugins}/client_ed25519.so
             DESTINATION querygate/mariadb)
   endif()

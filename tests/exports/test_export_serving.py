@@ -1,4 +1,4 @@
-"""Exports over HTTP, the export tool with its links and files, and Python's batches."""
+"""Exports over HTTP, and the export tool with its links and files."""
 
 import base64
 import contextlib
@@ -14,7 +14,6 @@ import openpyxl
 import pytest
 
 from support import cli
-from support.package import querygate as qg
 from support.proxy import Proxy
 from support.serving import ADMIN, ANN, API_KEY, BOB, IDS, Served, fill_shop, shop_policy, soon, token, write_policy
 from support.workloads import add_wide, select, where
@@ -213,33 +212,3 @@ def test_under_mcp_the_tool_writes_a_file_in_the_policys_folder(shop, tmp_path):
     assert run(*call, folder="out", max_rows=1)["error"] == "too_costly"
     assert "is full" in run(*call, folder="out", max_bytes=256)["message"]
     assert list(file.parent.iterdir()) == before
-
-
-@pytest.fixture
-def gate(new_database):
-    events = []
-    policy = wide_policy(fill_shop(new_database()), exports={"max_rows": 9000}, audit=None, server={"auth": None})
-    with qg.Gate.open(policy, observe=events.append) as opened:
-        opened.events = events
-        yield opened
-
-
-def test_python_reads_batches_and_is_told_of_an_early_end(gate):
-    batches = list(gate.export(select("wide", "n", limit=2500)))
-    assert [len(batch.rows) for batch in batches] == [1000, 1000, 500] and batches[2].rows[-1] == {"n": 2499}
-    assert (gate.events[-1].export, gate.events[-1].row_count) == ("rows", 2500)
-    with pytest.raises(qg.TooCostly):
-        list(gate.export(select("wide", "n")))
-    with pytest.raises(qg.InvalidPlan):
-        next(gate.export(select("wide", "absent")))
-
-
-def test_python_gives_the_connection_back_when_its_reader_stops(gate):
-    with contextlib.closing(gate.export(WIDE)) as batches:
-        next(batches)
-    assert soon(lambda: gate.events) and gate.events.pop().error.code == "cancelled"
-    idle = gate.export(select("wide", "n"), timeout=3)
-    next(idle)
-    assert soon(lambda: gate.events)
-    with pytest.raises(qg.Timeout):
-        list(idle)

@@ -142,8 +142,17 @@ def test_a_value_that_needs_other_sql_gets_it(database, driver):
     assert orders.ids(finding("buyer", "contains", "OË")) == [2]
 
 
-@pytest.mark.parametrize("engine", ["mysql"])
+@pytest.mark.parametrize("engine", ["duckdb"])
 def test_a_value_with_as_many_parameters_and_other_sql_gets_it(database, driver):
+    """A decimal is cast to a type that is just wide enough for it."""
+    database.create_table("t", {"id": "integer", "n": "decimal(9, 2)"}, [(1, 1)], key="id")
+    driver.load(policy(database.url, {"t": resource("id", "n")}), check=True)
+    found = [driver.rows(select("t", "id", filters=where("n", "<", bound))) for bound in (1.5, 1.5, 1.5, 12.5)]
+    assert found == [[{"id": 1}]] * 4
+
+
+@pytest.mark.parametrize("engine", ["mysql"])
+def test_a_text_that_its_column_cannot_hold_gets_other_sql(database, driver):
     database.create_table("t", {"id": "integer", "name": "varchar(9) CHARACTER SET latin1"}, [(1, "a")], key="id")
     driver.load(policy(database.url, {"t": resource("id", "name")}), check=True)
     found = [driver.rows(select("t", "id", filters=where("name", "=", name))) for name in "aaaж"]

@@ -31,7 +31,7 @@ src/sql/statement_recording.cpp:
   a prepared plan serves a value that needs other SQL:
     change: {"if («!is_same_text» ||": "false"}
     tests: [test_a_value_with_as_many_parameters_and_other_sql_gets_it]
-    engine: mysql
+    engine: duckdb
 
 src/gate/prepared_plans.cpp:
   prepared plans are shared between views:

@@ -3,7 +3,7 @@
 src/gate/tenants.cpp:
   every tenant is the first that called:
     change: {"const std::string key = «key_of(names)»": "std::string()"}
-    tests: [test_2_another_tenants_tables_or_rows_affect_nothing, test_each_caller_reads_its_own_tenants_tables]
+    tests: [test_14_tenants_in_turn_get_their_own_tables_or_rows, test_each_caller_reads_its_own_tenants_tables]
   a tenant is trusted to have the sample's tables:
     change: {"are_alike(each->catalogs, catalogs)": "true"}
     tests: [test_a_tenant_that_is_behind_is_degraded_alone, test_each_tenants_own_column_types_are_checked]
@@ -16,7 +16,7 @@ src/engine/pool.cpp:
 src/gate/tenant_catalogs.cpp:
   a shared schema may be a tenant's:
     change: {"layout.is_reserved(source.tenant)": "false"}
-    tests: [test_a_resource_with_its_own_schema_is_shared_and_no_tenant]
+    tests: ["test_a_resource_with_its_own_schema_is_shared_and_no_tenant[postgres-schema]"]
     engine: postgres
 
 src/policy/tenancy.cpp:
