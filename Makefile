@@ -99,7 +99,7 @@ dist:
 
 test-dist: dist
 	scripts/setup servers roots
-	$(PYTEST) -m dist
+	QUERYGATE_BUILD="$(CURDIR)/build-dist" $(PYTEST) -m dist tests/install
 
 sanitize-address:
 	scripts/setup build node servers clients python

@@ -40,7 +40,9 @@ class Root:
         self.binds += ["--ro-bind", prefix, prefix, "--setenv", "PATH", f"{prefix}/bin:/bin"]
         listed = subprocess.check_output(["/sbin/ldconfig", "-p"], text=True)
         files = [path for name, path in re.findall(r"(\S+) .* => (\S+)", listed) if re.match(BASE, name)]
-        for file in [*files, *Path("/lib64").glob("ld-*"), "/bin/sh", "/usr/bin/env"]:
+        # The scripts that uv writes call the last two.
+        programs = ["/bin/sh", "/usr/bin/env", "/bin/realpath", "/bin/dirname"]
+        for file in [*files, *Path("/lib64").glob("ld-*"), *programs]:
             self.binds += ["--ro-bind", file, file]
 
     def attempt(self, *command, stdin="", cwd="/work"):
