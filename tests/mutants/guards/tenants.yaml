@@ -4,6 +4,9 @@ src/gate/tenants.cpp:
   every tenant is the first that called:
     change: {"const std::string key = «key_of(names)»": "std::string()"}
     tests: [test_14_tenants_in_turn_get_their_own_tables_or_rows, test_each_caller_reads_its_own_tenants_tables]
+  every caller reads the sample's tables:
+    change: {"names.push_back(«*std::move(name)»)": "std::string(source.tenant)"}
+    tests: [test_2_another_tenants_tables_or_rows_affect_nothing]
   a tenant is trusted to have the sample's tables:
     change: {"are_alike(each->catalogs, catalogs)": "true"}
     tests: [test_a_tenant_that_is_behind_is_degraded_alone, test_each_tenants_own_column_types_are_checked]
