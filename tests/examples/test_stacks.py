@@ -207,7 +207,11 @@ def projects(new_module_database, tmp_path_factory):
     return create
 
 
-@pytest.fixture(params=STACKS)
+def in_its_lane(stack, *others):
+    return pytest.param(stack, *others, marks=getattr(pytest.mark, STACKS[stack].engine))
+
+
+@pytest.fixture(params=[in_its_lane(stack) for stack in STACKS])
 def project(request, projects):
     project = projects(request.param)
     if not (project.folder / "querygate.yaml").exists():
@@ -296,7 +300,7 @@ def can_be_asked(stack, question):
 
 @pytest.mark.parametrize(
     ("project", "question"),
-    [(stack, question) for stack in STACKS for question in QUESTIONS if can_be_asked(stack, question)],
+    [in_its_lane(stack, question) for stack in STACKS for question in QUESTIONS if can_be_asked(stack, question)],
     indirect=["project"],
 )
 def test_question(project, question):
