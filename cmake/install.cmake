@@ -54,5 +54,6 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libquerygate-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static C++20 library, its headers and its CMake package.")
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS tzdata pkg-config libcctz-dev libcurl4 libsqlite3-dev
-       libfmt-dev libsimdjson-dev libssl-dev libutf8proc-dev libxlsxwriter-dev libyaml-dev ${engine_packages})
+       libfmt-dev libsimdjson-dev libssl-dev libutf8proc-dev libxlsxwriter-dev libyaml-dev zlib1g-dev libc6-dev
+       ${engine_packages})
 include(CPack)

@@ -128,7 +128,8 @@ def test_the_debian_packages(tmp_path, invoices):
     (linked,) = re.findall(r"LINK_LIBRARIES = (.*)", (tmp_path / "outside/build/build.ninja").read_text())
     libraries = re.findall(r"(?:/lib|-l)([\w.-]+?)(?:\.so[\d.]*)?(?= |$)", linked.replace("libquerygate.a", ""))
     assert {"sqlite3", "cctz", "fmt"} <= set(libraries)
-    assert {f"lib{name}.so" for name in libraries} <= supplied_by_dependencies(library)
+    supplied = supplied_by_dependencies(library)
+    assert [name for name in libraries if supplied.isdisjoint({f"lib{name}.so", f"lib{name}.a"})] == []
 
 
 def test_fetch_content_builds_the_library_alone_without_the_engines_left_out(tmp_path, repository, invoices):
