@@ -1,7 +1,8 @@
 #include "http/scheduler.hpp"
 
 #include <algorithm>
-#include "http/transport.hpp"
+
+#include "http/loop.hpp"
 
 namespace querygate::http {
 

@@ -1,11 +1,11 @@
-// Asio and Beast compile slowly, so all that needs them is in this file.
+// Beast and Asio's sockets compile slowly, so all that needs them is in this file.
 #include "http/transport.hpp"
 
 #include <fmt/core.h>
 #include <poll.h>
+#include <unistd.h>
 
 #include <atomic>
-#include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/ssl.hpp>
@@ -13,13 +13,12 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <ctime>
+#include <deque>
 #include <tuple>
 #include <unordered_set>
 
-#include <unistd.h>
-#include <deque>
+#include "http/loop.hpp"
 #include "value/number.hpp"
-#include "value/stand_by.hpp"
 #include "value/text.hpp"
 
 namespace querygate::http {
@@ -90,58 +89,22 @@ std::string serialize(const Response& response, bool head_only, bool keep_alive)
 
 class Session;
 
-/// Serves some of the connections, on one thread at a time.
-struct Loop {
-  asio::io_context io{1};
-  asio::executor_work_guard<asio::io_context::executor_type> until_drained{io.get_executor()};
+/// Every open session has a timer running, so the loop ends only when none is left.
+struct SessionLoop : Loop {
   std::unordered_set<std::shared_ptr<Session>> sessions;
-  /// See `run_here`.
-  std::function<void()> job;
-  std::atomic<bool> is_recalled = false;
-  StandBy stand_by{[this] {
-    while (!is_recalled && io.run_one() > 0) continue;
-  }};
-
-  void run();
 };
-
-/// Null on a thread that only stands in.
-Loop*& own_loop() {
-  thread_local Loop* loop = nullptr;
-  return loop;
-}
-
-// Every open session has a timer running, so this returns only when none is left.
-void Loop::run() {
-  own_loop() = this;
-  while (io.run_one() > 0) {
-    while (job) {
-      const std::uint64_t number = stand_by.begin();
-      own_loop() = nullptr;
-      std::exchange(job, {})();
-      own_loop() = this;
-      stand_by.end(number, [this] {
-        is_recalled = true;
-        asio::post(io, [] {});
-      });
-      is_recalled = false;
-    }
-  }
-  own_loop() = nullptr;
-}
 
 struct Server {
   /// The first also accepts.
-  std::deque<Loop> loops{1};
-  tcp::acceptor acceptor{loops[0].io};
-  asio::steady_timer pause{loops[0].io};
+  std::deque<SessionLoop> loops{1};
+  tcp::acceptor acceptor{loops[0].io()};
+  asio::steady_timer pause{loops[0].io()};
   tcp::endpoint bound;
   TransportHooks hooks;
   std::size_t accepted = 0;
   std::atomic<std::size_t> open = 0;
   std::atomic<std::size_t> body_bytes = 0;
   std::atomic<bool> draining = false;
-  asio::io_context& io = loops[0].io;
 
   void accept();
   void adopt(tcp::socket socket);
@@ -151,8 +114,8 @@ struct Server {
 /// One connection, which handles one request at a time.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(Server& server, Loop& loop, tcp::socket socket, TransportSettings settings)
-      : server_(&server), loop_(&loop), socket_(std::move(socket)), timer_(loop.io), settings_(std::move(settings)) {}
+  Session(Server& server, SessionLoop& loop, tcp::socket socket, TransportSettings settings)
+      : server_(&server), loop_(&loop), socket_(std::move(socket)), timer_(loop.io()), settings_(std::move(settings)) {}
 
   void start(bool excess) {
     excess_ = excess;
@@ -309,7 +272,7 @@ class Session : public std::enable_shared_from_this<Session> {
     head_only_ = request_.method == "HEAD";
     enter(Phase::handling, short_wait);
     // The server keeps the session until the response comes, so no other thread ever owns one.
-    server_->hooks.handle(std::move(request_), [io = &loop_->io, weak = weak_from_this()](Response response) {
+    server_->hooks.handle(std::move(request_), [io = &loop_->io(), weak = weak_from_this()](Response response) {
       asio::post(*io, [weak, response = std::move(response)] {
         if (const auto self = weak.lock()) self->respond(response);
       });
@@ -368,7 +331,7 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   Server* server_;
-  Loop* loop_;
+  SessionLoop* loop_;
   tcp::socket socket_;
   std::optional<asio::ssl::stream<tcp::socket&>> tls_;
   asio::steady_timer timer_;
@@ -407,10 +370,10 @@ void Server::adopt(tcp::socket socket) {
   TransportSettings settings = hooks.settings();
   if (open >= settings.max_connections + excess_connections) return;
   const bool excess = open++ >= settings.max_connections;
-  Loop& loop = loops[accepted++ % loops.size()];
-  asio::post(loop.io, [=, this, &loop, socket = std::move(socket), settings = std::move(settings)]() mutable {
+  SessionLoop& loop = loops[accepted++ % loops.size()];
+  asio::post(loop.io(), [=, this, &loop, socket = std::move(socket), settings = std::move(settings)]() mutable {
     error_code error;
-    tcp::socket own(loop.io);
+    tcp::socket own(loop.io());
     const int descriptor = socket.release(error);
     if (!error) std::ignore = own.assign(bound.protocol(), descriptor, error);
     if (error) {
@@ -430,17 +393,17 @@ void Server::drain() {
   error_code error;
   std::ignore = acceptor.non_blocking(true, error);
   for (int taken = 0; !error && taken < SOMAXCONN; ++taken) {
-    tcp::socket socket(io);
+    tcp::socket socket(loops[0].io());
     std::ignore = acceptor.accept(socket, error);
     if (!error) adopt(std::move(socket));
   }
   std::ignore = acceptor.close(error);
   // After an accept that was already complete.
-  asio::post(io, [this] {
-    for (Loop& loop : loops) {
-      asio::post(loop.io, [&loop] {
+  asio::post(loops[0].io(), [this] {
+    for (SessionLoop& loop : loops) {
+      asio::post(loop.io(), [&loop] {
         for (const auto& session : loop.sessions) session->drain();
-        loop.until_drained.reset();
+        loop.finish();
       });
     }
   });
@@ -480,9 +443,9 @@ Result<std::unique_ptr<Listener>> Listener::open(const std::string& address) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   auto state = std::make_unique<State>();
   try {
-    asio::ip::tcp::resolver resolver(state->io);
+    asio::ip::tcp::resolver resolver(state->loops[0].io());
     const auto found = resolver.resolve(host, std::to_string(*port), asio::ip::tcp::resolver::numeric_service);
-    state->acceptor = asio::ip::tcp::acceptor(state->io, found.begin()->endpoint());
+    state->acceptor = asio::ip::tcp::acceptor(state->loops[0].io(), found.begin()->endpoint());
     state->bound = state->acceptor.local_endpoint();
   } catch (const boost::system::system_error& error) {
     return cannot(error.code().message());
@@ -511,15 +474,8 @@ void Listener::run(TransportHooks hooks) {
   state_->loops[0].run();
 }
 
-bool run_here(std::function<void()> job) {
-  transport::Loop* loop = transport::own_loop();
-  if (!loop || loop->job) return false;
-  loop->job = std::move(job);
-  return true;
-}
-
 void Listener::drain() {
-  asio::post(state_->io, [state = state_.get()] { state->drain(); });
+  asio::post(state_->loops[0].io(), [state = state_.get()] { state->drain(); });
 }
 
 bool is_ip_address(std::string_view host) {

@@ -24,15 +24,11 @@ struct TransportSettings {
 struct TransportHooks {
   /// Asked anew for each request, so that a reload reaches open connections.
   std::function<TransportSettings()> settings;
-  /// Runs in a loop, so it must not block.
+  /// Runs in a loop, so it must not block. See `run_here`.
   std::function<void(Request, Respond)> handle;
   /// With more than one, both hooks must be thread-safe.
   std::size_t loops = 1;
 };
-
-/// From within `handle`: runs the job on this thread once `handle` has returned, which saves waking another. It may
-/// block, since another thread takes over the loop if it lasts. False if this thread cannot run it.
-bool run_here(std::function<void()> job);
 
 class Listener {
  public:
