@@ -1,4 +1,12 @@
-import { type Answer, type Json, type Options, type Plan, QuerygateError, type Tool } from "./types.js";
+import {
+  type Answer,
+  type Json,
+  type Options,
+  type Plan,
+  type PlanObject,
+  QuerygateError,
+  type Tool,
+} from "./types.js";
 
 export type ExportFormat = "csv" | "jsonl" | "xlsx";
 
@@ -27,11 +35,16 @@ export class Client<Who> {
   }
 
   /** Each page of the plan's result. The last is `truncated` if paging cannot reach the end. */
-  async *pages<Row = Record<string, Json>>(plan: Plan, who: Who, options: Options = {}): AsyncGenerator<Answer<Row>> {
-    const parsed = typeof plan === "string" ? (JSON.parse(plan) as object) : plan;
-    let page = await this.run<Row>({ ...parsed }, who, options);
+  async *pages<Row = Record<string, Json>>(
+    plan: PlanObject,
+    who: Who,
+    options: Options = {},
+  ): AsyncGenerator<Answer<Row>> {
+    // To add the cursor, a text would have to be parsed, which rounds the numbers that a double cannot hold.
+    if (typeof plan === "string") throw new TypeError("pages takes a plan as an object, not as text.");
+    let page = await this.run<Row>(plan, who, options);
     yield page;
-    while (page.next_cursor) yield (page = await this.run<Row>({ ...parsed, cursor: page.next_cursor }, who, options));
+    while (page.next_cursor) yield (page = await this.run<Row>({ ...plan, cursor: page.next_cursor }, who, options));
   }
 
   /** The whole result as a file. The stream ends in an error if the export breaks off. */

@@ -1,7 +1,9 @@
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
 
+export type PlanObject = Readonly<Record<string, unknown>>;
+
 /** A query as JSON, or the text of one. */
-export type Plan = Readonly<Record<string, unknown>> | string;
+export type Plan = PlanObject | string;
 
 /** The attributes of the user for whom a request is made. They come from your session, never from a model. */
 export type Caller = Readonly<Record<string, Json>>;

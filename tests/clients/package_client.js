@@ -15,6 +15,7 @@ const paged = [];
 for await (const page of gate.pages({ ...ids, limit: 1 }, north, { prompt: "Wer? \ud800" })) paged.push(idsIn(page));
 assert.deepEqual(paged.flat(), whole[0]);
 assert.equal(paged.length, whole[0].length);
+await assert.rejects(gate.pages(JSON.stringify(ids), north).next(), /as an object/);
 
 const stepped = { with: [{ as: "mine", plan: ids }], resource: "mine", select: ["id"], sort: ["id"] };
 assert.deepEqual(idsIn(await gate.run(stepped, south)), whole[1]);
