@@ -32,6 +32,7 @@ EVERYTHING = -DQUERYGATE_TESTS=ON -DQUERYGATE_PYTHON=ON -DPython_EXECUTABLE="$(C
 BUILD_EVERYTHING = $(CONFIGURE) -B build $(RELEASE) $(EVERYTHING) && cmake --build build -j $(JOBS)
 SANITIZED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DQUERYGATE_TESTS=ON
 PYTEST = $(WITH_TOOLS) .venv/bin/pytest -q $(PYTEST_FLAGS)
+IN_LANES = -n $(WORKERS) $(LANE:%=-m "% and not slow")
 BUILD = build
 MODULE = $(WITH_TOOLS) QUERYGATE_BUILD="$(CURDIR)/$(BUILD)" PYTHONPATH=tests:eval:bench:$(BUILD)/python .venv/bin/python -m
 CXX_FILES = $(shell find include src python tests examples bench packaging -name node_modules -prune -o -name '*.[ch]pp' -print)
@@ -60,7 +61,7 @@ quick:
 
 test: test-build
 	ctest --test-dir build --output-on-failure --no-tests=error
-	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -n $(WORKERS) $(LANE:%=-m "% and not slow")
+	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) $(IN_LANES)
 
 # clang-tidy reads each src folder as one unit, so that it parses the headers once per folder. Release 22 does not
 # run its checks over system headers, where older ones spent most of their time.
@@ -89,7 +90,7 @@ full: slow test-dist sanitize-address sanitize-thread fuzz
 
 slow: test-build
 	scripts/setup full stacks oldest
-	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -m "slow and not dist"
+	QUERYGATE_BUILD="$(CURDIR)/build" $(PYTEST) -n $(WORKERS) -m "slow and not dist$(LANE:%= and %)"
 
 dist:
 	scripts/setup build node python dist
@@ -106,7 +107,7 @@ sanitize-address:
 	$(CONFIGURE) -B build-address $(SANITIZED) -DQUERYGATE_SANITIZE=address,undefined
 	cmake --build build-address -j $(JOBS)
 	ctest --test-dir build-address --output-on-failure --no-tests=error
-	QUERYGATE_BUILD="$(CURDIR)/build-address" UBSAN_OPTIONS=print_stacktrace=1 $(PYTEST)
+	QUERYGATE_BUILD="$(CURDIR)/build-address" UBSAN_OPTIONS=print_stacktrace=1 $(PYTEST) $(IN_LANES)
 
 sanitize-thread: export TSAN_OPTIONS = halt_on_error=1 suppressions=$(CURDIR)/tests/tsan.supp
 sanitize-thread:
