@@ -1,4 +1,4 @@
-# Not yet tested. `make dist` builds it from the folder dist/, where a Docker engine runs.
+# `make dist` builds it from the folder dist/, where a Docker engine runs. The tests use Buildah.
 FROM debian:12-slim
 COPY querygate_*.deb /tmp/
 RUN apt-get update \

@@ -1,22 +1,27 @@
 // The one-file program. It holds querygate with every library and the loader, so it needs only the kernel. The first
 // run unpacks them into a folder of the user's own. release/program.py gives it its payload.
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <span>
 #include <string>
 #include <vector>
 
 // NOLINTBEGIN(*-avoid-c-arrays, *-array-to-pointer-decay)
-/// Compressed. Each file is its name, a NUL, its size in digits, a NUL, and its bytes.
-extern "C" const unsigned char payload[];
-extern "C" const unsigned long payload_bytes;
-extern "C" const unsigned long unpacked_bytes;
+struct Packed {
+  const char* name;
+  /// Compressed.
+  const unsigned char* bytes;
+  unsigned long size;
+  unsigned long unpacked_size;
+};
+extern "C" const Packed packed_files[];
+extern "C" const unsigned long packed_count;
 /// The version, and a digest of the payload.
 extern "C" const char edition[];
 
@@ -24,30 +29,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void unpack(const fs::path& folder) {
-  std::string bytes(unpacked_bytes, '\0');
-  unsigned long size = unpacked_bytes;
-  if (uncompress(reinterpret_cast<unsigned char*>(bytes.data()), &size, payload, payload_bytes) != Z_OK)
-    throw std::runtime_error("This file is damaged.");
-  const fs::path unfinished = folder.string() + ".unfinished-" + std::to_string(getpid());
-  fs::create_directory(unfinished);
-  for (std::size_t at = 0; at < size;) {
-    const std::string name = &bytes[at];
-    const std::string length = &bytes[at += name.size() + 1];
-    std::ofstream file(unfinished / name, std::ios::binary);
-    if (!file.write(&bytes[at += length.size() + 1], std::stol(length)).flush()) {
-      fs::remove_all(unfinished);
-      throw std::runtime_error("Cannot write " + (unfinished / name).string() + '.');
-    }
-    fs::permissions(unfinished / name, fs::perms::owner_all);
-    at += std::stoul(length);
+/// The file gets its name only once it is whole and on the disk, so neither a crash nor another run meets half of one.
+void write_file(const fs::path& path, std::string_view bytes) {
+  std::string unfinished = path.string() + ".XXXXXX";
+  std::FILE* file = fdopen(mkstemp(unfinished.data()), "wb");  // NOLINT(*-owning-memory)
+  const bool is_written = file && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
+                          std::fflush(file) == 0 && fchmod(fileno(file), S_IRWXU) == 0 && fsync(fileno(file)) == 0;
+  const std::error_code cause(errno, std::generic_category());
+  if (file) static_cast<void>(std::fclose(file));  // NOLINT(*-owning-memory)
+  if (is_written) return fs::rename(unfinished, path);
+  fs::remove(unfinished);
+  throw std::system_error(cause, "Cannot write " + path.string());
+}
+
+/// On every run, since the programs that clean caches and /tmp delete single files that were not used for a while.
+void unpack_missing(const fs::path& folder) {
+  fs::create_directory(folder);
+  for (const Packed& file : std::span(packed_files, packed_count)) {
+    if (fs::exists(folder / file.name)) continue;
+    std::string bytes(file.unpacked_size, '\0');
+    unsigned long size = bytes.size();
+    if (uncompress(reinterpret_cast<unsigned char*>(bytes.data()), &size, file.bytes, file.size) != Z_OK)
+      throw std::runtime_error("This file is damaged.");
+    write_file(folder / file.name, bytes);
   }
-  // Otherwise a crash could leave a finished folder of empty files.
-  sync();
-  // Another run may have been quicker.
-  std::error_code ignored;
-  fs::rename(unfinished, folder, ignored);
-  fs::remove_all(unfinished);
 }
 
 std::string variable(const char* name) {
@@ -64,6 +69,8 @@ fs::path own_folder() {
     fs::path folder = fs::path(base) / ("querygate-" + std::to_string(geteuid()));
     mkdir(base.c_str(), S_IRWXU);
     mkdir(folder.c_str(), S_IRWXU);
+    struct statvfs mount{};
+    if (statvfs(folder.c_str(), &mount) != 0 || (mount.f_flag & ST_NOEXEC) != 0) continue;
     struct stat facts{};
     if (lstat(folder.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
         (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0)
@@ -77,7 +84,7 @@ fs::path own_folder() {
 int main(int count, char** given) {
   try {
     const fs::path folder = own_folder() / edition;
-    if (!fs::exists(folder)) unpack(folder);
+    unpack_missing(folder);
     std::vector<std::string> words{folder / "loader", "--library-path", folder, folder / "querygate"};
     const std::span<char*> arguments(given, static_cast<std::size_t>(count));
     words.insert(words.end(), arguments.begin() + 1, arguments.end());

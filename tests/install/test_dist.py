@@ -8,12 +8,13 @@ import subprocess
 import tarfile
 import zipfile
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import pytest
 
 from support.cli import ROOT
 from support.invoices import NORTH, NORTH_REVENUE, REVENUE, Invoices
-from support.servers import TOOLS
+from support.servers import TOOLS, free_port
 from support.workloads import ALL_ITEMS, ITEMS, add_items, policy
 
 pytestmark = [pytest.mark.slow, pytest.mark.dist, pytest.mark.postgres, pytest.mark.mysql]
@@ -26,6 +27,11 @@ BASE = r"ld-linux|lib(c|m|dl|rt|util|pthread|resolv|gcc_s|stdc\+\+|z)\.so"
 def one(pattern):
     (file,) = DIST.glob(pattern)
     return file
+
+
+def bootstrap(suite, target, *options):
+    """Installs a release of Debian with little more than a shell."""
+    subprocess.run(["mmdebstrap", "--quiet", "--skip=check/empty", *options, suite, target], check=True)
 
 
 class Root:
@@ -63,6 +69,11 @@ def root(tmp_path):
 
 
 @pytest.fixture
+def program():
+    return f"/dist/{one('querygate-*-linux-*[!z]').name}"
+
+
+@pytest.fixture
 def does_the_main_job(root, new_database, private_servers, authority):
     """On SQLite, and on both kinds of server over TLS. Leaves a policy for each server in /work."""
     shutil.copy(authority.certificate, root.work / "ca.pem")
@@ -81,8 +92,7 @@ def does_the_main_job(root, new_database, private_servers, authority):
     return check
 
 
-def test_the_program_needs_only_the_kernel_and_says_what_else_is_missing(root, does_the_main_job):
-    program = f"/dist/{one('querygate-*-linux-*[!z]').name}"
+def test_the_program_needs_only_the_kernel_and_says_what_else_is_missing(root, program, does_the_main_job):
     does_the_main_job(program)
     settings = json.loads((root.work / "mysql.yaml").read_text())
     settings["source"] = settings["source"].replace("ssl-ca=/work/ca.pem", "ssl-mode=VERIFY_IDENTITY")
@@ -96,7 +106,31 @@ def test_the_program_needs_only_the_kernel_and_says_what_else_is_missing(root, d
     assert "fits the database" in root.run(program, "check", "-p", "-", stdin=json.dumps(settings))
 
 
-def test_the_program_loads_duckdb(root, new_database):
+def test_the_program_runs_on_debian_11(root, program, does_the_main_job):
+    """Its C library must get along with that system's older modules, which look up hosts and users."""
+    bootstrap("bullseye", root.folder, "--variant=essential", "--include=ca-certificates,tzdata,libnss-myhostname")
+    (root.folder / "etc/nsswitch.conf").write_text("passwd: compat\ngroup: compat\nhosts: myhostname\n")
+    does_the_main_job(program)
+    shutil.copy(root.work / "ca.pem", root.folder / "etc/ssl/certs/ca-certificates.crt")
+    for engine, before, after in [
+        ("mysql", "ssl-ca=/work/ca.pem", "ssl-mode=VERIFY_IDENTITY"),
+        ("postgres", "verify-full", "verify-ca"),
+    ]:
+        settings = json.loads((root.work / f"{engine}.yaml").read_text()) | {"timezone": "Asia/Tokyo"}
+        settings["source"] = settings["source"].replace(before, after)
+        if engine == "postgres":
+            settings["source"] = settings["source"].replace("127.0.0.1", "localhost")
+        assert "fits the database" in root.run(program, "check", "-p", "-", stdin=json.dumps(settings))
+
+
+def test_the_program_unpacks_again_what_was_cleaned_away(root, program, does_the_main_job):
+    root.run(program, "--version")
+    for name in ("loader", "libpq.so.5"):
+        next(root.folder.glob(f"tmp/**/{name}")).unlink()
+    does_the_main_job(program)
+
+
+def test_the_program_loads_duckdb(root, program, new_database):
     database = new_database("duckdb")
     settings = policy("duckdb:/work/items.duckdb", add_items(database))
     shutil.copy(database.path, root.work / "items.duckdb")
@@ -108,14 +142,13 @@ def test_the_program_loads_duckdb(root, new_database):
         "QUERYGATE_DUCKDB_LIBRARY",
         "/duckdb/libduckdb.so",
     ]
-    program = f"/dist/{one('querygate-*-linux-*[!z]').name}"
     assert "fits the database" in root.run(program, "check", "-p", "-", stdin=json.dumps(settings))
 
 
-def test_the_program_unpacks_nowhere_that_others_can_write(root):
+def test_the_program_unpacks_nowhere_that_others_can_write(root, program):
     (root.folder / "tmp/.cache/querygate-1000").mkdir(parents=True)
     (root.folder / "tmp/.cache/querygate-1000").chmod(0o777)
-    root.run(f"/dist/{one('querygate-*-linux-*[!z]').name}", "--version")
+    root.run(program, "--version")
     assert [path.relative_to(root.folder).parts[1] for path in root.folder.glob("tmp/**/loader")] == ["querygate-1000"]
 
 
@@ -148,12 +181,8 @@ def test_the_npm_packages(root, does_the_main_job):
 
 def test_the_debian_package(root, does_the_main_job):
     package = shutil.copy(one("querygate_*.deb"), root.folder.parent)
-    options = [
-        "--variant=essential",
-        "--skip=check/empty",
-        "--hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount",
-    ]
-    subprocess.run(["mmdebstrap", "--quiet", *options, f"--include={package}", "bookworm", root.folder], check=True)
+    hooks = "--hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount"
+    bootstrap("bookworm", root.folder, "--variant=essential", hooks, f"--include={package}")
     does_the_main_job("/usr/bin/querygate")
     for script in (
         "bash-completion/completions/querygate",
@@ -161,6 +190,40 @@ def test_the_debian_package(root, does_the_main_job):
         "fish/vendor_completions.d/querygate.fish",
     ):
         assert "for-parent" in (root.folder / "usr/share" / script).read_text()
+
+
+def test_the_image_serves_the_compose_example_without_privileges(tmp_path, new_database):
+    """Buildah needs no Docker engine. The base is Debian 12 as mmdebstrap installs it, so no registry is asked."""
+    buildah = ["buildah", "--root", tmp_path / "images", "--runroot", tmp_path / "run", "--storage-driver", "vfs"]
+
+    def output(*words):
+        return subprocess.check_output([*buildah, *words], text=True, timeout=600).strip()
+
+    bootstrap("bookworm", tmp_path / "base.tar", "--variant=apt")
+    base = output("from", "scratch")
+    output("add", base, tmp_path / "base.tar", "/")
+    output("commit", "--rm", base, "docker.io/library/debian:12-slim")
+    output("bud", "--isolation=chroot", "--pull-never", "-f", ROOT / "packaging/Dockerfile", "-t", "built", DIST)
+    image = json.loads(output("inspect", "--type=image", "built"))["OCIv1"]["config"]
+
+    example, database = ROOT / "examples/compose", new_database("postgres")
+    database.execute((example / "schema.sql").read_text())
+    inside = ["run", "--isolation=chroot", f"--volume={example}/querygate.yaml:/etc/querygate/querygate.yaml:ro"]
+    inside += [f"--env=DATABASE_URL={database.url}", f"--env=JWT_SECRET={'s' * 32}"]
+    inside += [output("from", "--pull-never", "built"), "--"]
+    assert output(*inside, "id", "-u") == "10001"
+    token = output(*inside, "querygate", "token", "--caller", '{"id": "u7", "tenant_id": 1}')
+    address = f"127.0.0.1:{free_port()}"
+    serve = [word.replace("0.0.0.0:8080", address) for word in image["Entrypoint"] + image["Cmd"]]
+    with subprocess.Popen([*buildah, *inside, *serve], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert '"listening"' in (said := server.stderr.readline()), said
+            plan, headers = b'{"select": [["sum", "total"]]}', {"Authorization": f"Bearer {token}"}
+            answer = urlopen(Request(f"http://{address}/ai-query/orders/query", plan, headers))
+            assert json.load(answer)["rows"] == [{"sum_total": 155.5}]
+        finally:
+            server.terminate()
+    output("rm", "--all")
 
 
 def test_the_checksums_and_licences_cover_everything():
