@@ -21,6 +21,8 @@ set_source_files_properties(${fuzz_sources} PROPERTIES UNITY_GROUP fuzz)
 if(QUERYGATE_SANITIZE MATCHES fuzzer)
   querygate_sources(mcp_sources mcp)
   add_executable(querygate_fuzz ${fuzz_sources} ${mcp_sources})
+  # The fuzzers bring their own `fetch`, so the library's must be alone in its object file.
+  set_source_files_properties(../src/net/fetch.cpp TARGET_DIRECTORY querygate PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_options(querygate_fuzz PRIVATE -fsanitize=fuzzer)
 else()
   add_library(querygate_fuzz OBJECT ${fuzz_sources})
