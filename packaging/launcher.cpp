@@ -46,7 +46,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
 void unpack_missing(const fs::path& folder) {
   fs::create_directory(folder);
   for (const Packed& file : std::span(packed_files, packed_count)) {
-    if (fs::exists(folder / file.name)) continue;
+    if (std::error_code absent; fs::file_size(folder / file.name, absent) == file.unpacked_size) continue;
     std::string bytes(file.unpacked_size, '\0');
     unsigned long size = bytes.size();
     if (uncompress(reinterpret_cast<unsigned char*>(bytes.data()), &size, file.bytes, file.size) != Z_OK)

@@ -25,8 +25,8 @@ struct ToolsetOptions {
   RowForm rows = RowForm::objects;
   /// The most bytes of rows in one reply, if the policy's `max_result_bytes` is not lower. Hosts cut longer replies.
   std::int64_t max_reply_bytes = 40'000;
-  /// For querygate's own server: the export tool gives links, and writes no files.
-  bool gives_links = false;
+  /// What the export tool gives. Only querygate's own server makes links. With `none` there is no such tool.
+  enum class Exports : std::uint8_t { file, link, none } exports = Exports::file;
 };
 
 struct ToolReply {

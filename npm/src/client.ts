@@ -1,45 +1,23 @@
-import {
-  type Answer,
-  type Json,
-  type Options,
-  type Plan,
-  type PlanObject,
-  QuerygateError,
-  type Tool,
-} from "./types.js";
+import type { Answer, Json, Options, Plan, Tool } from "./types.js";
+import { type Destination, exportOf, jsonOf, orThrow, send, textOf } from "./wire.js";
 
 export type ExportFormat = "csv" | "jsonl" | "xlsx";
 
-async function orThrow(response: Response): Promise<Response> {
-  if (response.ok) return response;
-  // A proxy in between may answer in its own way.
-  const isOurs = response.headers.has("X-Request-Id") && response.headers.get("Content-Type") === "application/json";
-  const other = { error: "unavailable", message: `The server answered with the status ${String(response.status)}.` };
-  throw new QuerygateError(response, isOurs ? ((await response.json()) as typeof other) : other);
-}
-
 /** `Who` is what names the caller of each request. */
 export class Client<Who> {
-  readonly #url: string;
-  readonly #credential: (who: Who) => string;
+  readonly #destination: (who: Who) => Promise<Destination>;
 
   /** Use `connect` or `start`. */
-  constructor(url: string, credential: (who: Who) => string) {
-    this.#url = url;
-    this.#credential = credential;
+  constructor(destination: (who: Who) => Promise<Destination>) {
+    this.#destination = destination;
   }
 
   async run<Row = Record<string, Json>>(plan: Plan, who: Who, options: Options = {}): Promise<Answer<Row>> {
-    const response = await orThrow(await this.#send("query", who, options, plan));
-    return (await response.json()) as Answer<Row>;
+    return jsonOf(await this.#send("query", who, options, plan), options.signal);
   }
 
   /** Each page of the plan's result. The last is `truncated` if paging cannot reach the end. */
-  async *pages<Row = Record<string, Json>>(
-    plan: PlanObject,
-    who: Who,
-    options: Options = {},
-  ): AsyncGenerator<Answer<Row>> {
+  async *pages<Row = Record<string, Json>>(plan: object, who: Who, options: Options = {}): AsyncGenerator<Answer<Row>> {
     // To add the cursor, a text would have to be parsed, which rounds the numbers that a double cannot hold.
     if (typeof plan === "string") throw new TypeError("pages takes a plan as an object, not as text.");
     let page = await this.run<Row>(plan, who, options);
@@ -53,8 +31,7 @@ export class Client<Who> {
     who: Who,
     options: Options & { format?: ExportFormat } = {},
   ): Promise<ReadableStream<Uint8Array>> {
-    const response = await orThrow(await this.#send(`export?format=${options.format ?? "csv"}`, who, options, plan));
-    return response.body as ReadableStream<Uint8Array>;
+    return exportOf(await this.#send(`export?format=${options.format ?? "csv"}`, who, options, plan), options.signal);
   }
 
   /** The policy's notes that this caller may read, for a system prompt. */
@@ -72,7 +49,8 @@ export class Client<Who> {
         const route = `tools/${encodeURIComponent(name)}/call`;
         const response = await this.#send(route, who, { ...options, signal: either }, input ?? {});
         // No model can mend a credential.
-        return (response.status === 401 || response.status === 403 ? await orThrow(response) : response).text();
+        if (response.status === 401 || response.status === 403) await orThrow(response, either);
+        return textOf(response, either);
       },
     }));
   }
@@ -97,22 +75,17 @@ export class Client<Who> {
     }));
   }
 
-  async #offer(who: Who, options: Options) {
-    const response = await orThrow(await this.#send("tools", who, options));
-    return (await response.json()) as { tools: Omit<Tool, "call">[]; instructions?: string };
+  async #offer(who: Who, options: Options): Promise<{ tools: Omit<Tool, "call">[]; instructions?: string }> {
+    return jsonOf(await this.#send("tools", who, options), options.signal);
   }
 
-  #send(route: string, who: Who, { signal, prompt }: Options, body?: unknown): Promise<Response> {
-    const headers = new Headers({ Authorization: `Bearer ${this.#credential(who)}` });
-    if (prompt) headers.set("Querygate-Prompt", encodeURIComponent(prompt.slice(0, 2000).toWellFormed()));
-    if (body === undefined) return fetch(`${this.#url}/${route}`, { headers, signal });
-    headers.set("Content-Type", "application/json");
-    const text = typeof body === "string" ? body : JSON.stringify(body);
-    return fetch(`${this.#url}/${route}`, { method: "POST", headers, signal, body: text });
+  async #send(route: string, who: Who, options: Options, body?: unknown): Promise<Response> {
+    if (who === undefined || who === null) throw new TypeError("Each call needs its caller.");
+    return send(await this.#destination(who), route, options, body);
   }
 }
 
 /** A client of `querygate serve`. Each call takes its user's token or API key. */
 export function connect(url: string, { prefix = "ai-query" } = {}): Client<string> {
-  return new Client(`${url.replace(/\/$/, "")}/${prefix}`, (token) => token);
+  return new Client((credential) => Promise.resolve({ url: `${url.replace(/\/$/, "")}/${prefix}`, credential }));
 }

@@ -1,12 +1,10 @@
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
 
-export type PlanObject = Readonly<Record<string, unknown>>;
-
-/** A query as JSON, or the text of one. */
-export type Plan = PlanObject | string;
+/** A query as JSON, or the text of one. A `bigint` in it is sent as a string of digits. */
+export type Plan = object | string;
 
 /** The attributes of the user for whom a request is made. They come from your session, never from a model. */
-export type Caller = Readonly<Record<string, Json>>;
+export type Caller = object;
 
 export interface Column {
   type: string;
@@ -44,19 +42,20 @@ export class QuerygateError extends Error {
   override name = "QuerygateError";
   readonly code: string;
   readonly issues: Issue[];
-  readonly status: number;
+  /** Null if no response came. */
+  readonly status: number | null;
   readonly requestId: string | null;
   readonly retryAfterSeconds: number | null;
 
-  constructor(response: Response, body: { error: string; message: string; errors?: Issue[] }) {
+  constructor(response: Response | null, body: { error: string; message: string; errors?: Issue[] }, cause?: unknown) {
     const issues = body.errors ?? [];
     const places = issues.filter(({ path }) => path).map(({ path, message }) => `${path}: ${message}`);
-    super([body.message, ...places].join("\n"));
+    super([body.message, ...places].join("\n"), cause === undefined ? {} : { cause });
     this.code = body.error;
     this.issues = issues;
-    this.status = response.status;
-    this.requestId = response.headers.get("X-Request-Id");
-    this.retryAfterSeconds = Number(response.headers.get("Retry-After")) || null;
+    this.status = response?.status ?? null;
+    this.requestId = response?.headers.get("X-Request-Id") ?? null;
+    this.retryAfterSeconds = Number(response?.headers.get("Retry-After")) || null;
   }
 }
 

@@ -23,9 +23,10 @@ std::string_view reason_not_to_serve(const LaunchOptions& launch, const Policy& 
   return {};
 }
 
-Toolset toolset_with_links(const Gate& gate) {
+/// No user can follow a link to a server that only its parent reaches.
+Toolset toolset_of(const Gate& gate, bool for_parent) {
   ToolsetOptions options = Toolset(gate).options();
-  options.gives_links = true;
+  options.exports = for_parent ? ToolsetOptions::Exports::none : ToolsetOptions::Exports::link;
   return *Toolset::create(gate, std::move(options));
 }
 
@@ -43,9 +44,9 @@ Capacity capacity_of(const Policy& policy) {
 
 }  // namespace
 
-Deployment::Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls)
+Deployment::Deployment(const Gate& gate, bool for_parent, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls)
     : first_policy(gate.live().current()->shared_policy()),
-      toolset(toolset_with_links(gate)),
+      toolset(toolset_of(gate, for_parent)),
       offer(offer_of(toolset.options())),
       authenticator(policy(), std::move(keys)),
       capacity(capacity_of(policy())),
@@ -56,10 +57,14 @@ Deployment::Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std
                 .tls = std::move(tls)} {}
 
 Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& launch, const Deployment* previous) {
-  // The cause of a failure belongs in the audit record. Without an audit file, the log is its only place.
+  const bool for_parent = !launch.parent_key.empty();
+  // The cause of a failure belongs in the audit record. Without an audit file, the log is its only place. A parent
+  // that left out an attribute is told in any case, since it is the one to mend that.
   const auto unaudited = std::make_shared<bool>();
-  const auto log_cause = [unaudited, log = launch.log](const Event& event) {
-    if (!*unaudited || event.stage != Stage::failed || event.error->detail.empty()) return;
+  const auto log_cause = [for_parent, unaudited, log = launch.log](const Event& event) {
+    if (!event.error || event.error->detail.empty()) return;
+    const bool is_parents_fault = for_parent && event.error->failure == Failure::caller_incomplete;
+    if (!is_parents_fault && !(*unaudited && event.stage == Stage::failed)) return;
     log->write("query_failed", Json::object({{"request_id", event.request_id}, {"cause", event.error->detail}}));
   };
   const auto gate = Gate::load(launch.policy_file, {.observe = log_cause}, SchemaFit::partial);
@@ -70,7 +75,6 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& 
   if (const std::string_view reason = reason_not_to_serve(launch, pipeline->policy()); !reason.empty()) {
     return Error{.failure = Failure::invalid_usage, .message = std::string(reason)};
   }
-  const bool for_parent = !launch.parent_key.empty();
   const auto keys = server.jwt && !for_parent
                         ? auth::KeySet::open(*server.jwt, previous ? previous->authenticator.key_set() : nullptr)
                         : std::shared_ptr<auth::KeySet>();
@@ -78,7 +82,7 @@ Result<std::shared_ptr<const Deployment>> Deployment::load(const LaunchOptions& 
   const auto tls = server.key_file.empty() || for_parent ? std::shared_ptr<Tls>()
                                                          : load_tls(server.certificate_file, server.key_file);
   if (!tls) return tls.error();
-  return std::make_shared<const Deployment>(*gate, *keys, *tls);
+  return std::make_shared<const Deployment>(*gate, for_parent, *keys, *tls);
 }
 
 }  // namespace querygate::http

@@ -27,7 +27,7 @@ struct LaunchOptions {
 /// A loaded policy and all that is made from it. A request keeps the same one even across a reload. Thread-safe.
 struct Deployment {
   static Result<std::shared_ptr<const Deployment>> load(const LaunchOptions& launch, const Deployment* previous);
-  Deployment(const Gate& gate, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls);
+  Deployment(const Gate& gate, bool for_parent, std::shared_ptr<auth::KeySet> keys, std::shared_ptr<Tls> tls);
 
   /// The pipeline for the schema as it was last read. It never waits, since the `Reloader` does the reading.
   [[nodiscard]] std::shared_ptr<const Pipeline> pipeline() const { return toolset.gate().live().current(); }

@@ -102,12 +102,13 @@ Result<ToolReply> give_file(const ToolContext& context, const Order& order, cons
 bool offers_exports(const ToolContext& context) {
   const ExportSettings* exports = context.view.exports();
   const ToolStyle style = context.options.style;
-  return exports && (context.options.gives_links || !exports->folder.empty()) && !context.resources().empty() &&
-         (style == ToolStyle::two_tools || style == ToolStyle::per_resource);
+  if (!exports || context.options.exports == ToolsetOptions::Exports::none) return false;
+  return (context.options.exports == ToolsetOptions::Exports::link || !exports->folder.empty()) &&
+         !context.resources().empty() && (style == ToolStyle::two_tools || style == ToolStyle::per_resource);
 }
 
 Tool export_tool(const ToolContext& context) {
-  const bool gives_links = context.options.gives_links;
+  const bool gives_links = context.options.exports == ToolsetOptions::Exports::link;
   return {.name = std::string(export_tool_name),
           .description = fmt::format(
               "Exports a query's whole result, up to {} rows, as a file for the user. You get the "

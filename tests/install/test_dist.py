@@ -125,8 +125,8 @@ def test_the_program_runs_on_debian_11(root, program, does_the_main_job):
 
 def test_the_program_unpacks_again_what_was_cleaned_away(root, program, does_the_main_job):
     root.run(program, "--version")
-    for name in ("loader", "libpq.so.5"):
-        next(root.folder.glob(f"tmp/**/{name}")).unlink()
+    next(root.folder.glob("tmp/**/loader")).unlink()
+    next(root.folder.glob("tmp/**/libpq.so.5")).write_bytes(b"")
     does_the_main_job(program)
 
 
@@ -162,7 +162,9 @@ def test_the_wheel(root, does_the_main_job):
     for engine in ("postgres", "mysql"):
         program = f"import sqlite3, ssl, querygate; print(querygate.Gate.load('{engine}.yaml').run({ALL_ITEMS}).rows)"
         assert root.run("/venv/bin/python", "-c", program) == f"{ITEMS}\n"
-    assert "querygate 0." in root.run("uvx", "--offline", "--from", f"/dist/{wheel.name}", "querygate", "--version")
+    assert "querygate 0." in root.run(
+        "uvx", "--offline", "--python", "3.12", "--from", f"/dist/{wheel.name}", "querygate", "--version"
+    )
 
 
 def test_the_npm_packages(root, does_the_main_job):

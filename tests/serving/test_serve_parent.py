@@ -22,7 +22,9 @@ KEY = "a-key-that-only-the-parent-and-this-test-know"
 @pytest.fixture
 def policy_file(new_database, tmp_path):
     database = fill_shop(new_database("sqlite"))
-    policy = shop_policy(database, exports={})
+    database.create_table("many", {"id": "integer"}, [(id,) for id in range(3000)], key="id")
+    policy = shop_policy(database, exports={"max_rows": 2500, "folder": "exported"})
+    policy["resources"]["many"] = {"scope": "public", "columns": {"id": {}}}
     policy["resources"] |= add_items(database) | add_slow(database)
     return write_policy(tmp_path, policy)
 
@@ -67,10 +69,12 @@ def test_a_plan_that_names_its_own_resource_gets_only_those_on_offer(serve, shop
     assert server.post("/ai-query/query", IDS | {"resource": "invoices"}).refusal == (422, "invalid_query_plan")
 
 
-def test_the_npm_client_runs_pages_exports_and_aborts(policy_file, node):
+def test_the_npm_client_runs_pages_exports_aborts_and_outlives_its_child(policy_file, node):
     program = cli.ROOT / "tests/clients/package_client.js"
     settings = os.environ | {"QUERYGATE_PROGRAM": str(cli.BINARY)}
-    done = subprocess.run([node, program, policy_file], env=settings, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [node, program, policy_file], env=settings, capture_output=True, text=True, timeout=120, start_new_session=True
+    )
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [[row["id"] for row in IDS_OF[tenant]] for tenant in (1, 2)]
     records = read_lines(policy_file.parent / "audit.jsonl")

@@ -9,3 +9,6 @@ src/http/deployment.cpp:
   a parent's server listens anywhere:
     change: {"return «launch.on_loopback» ?": "true"}
     tests: [test_a_parent_needs_a_long_key_and_loopback]
+  a parent's server offers the export tool:
+    change: {"options.exports = «for_parent» ?": "false"}
+    tests: [test_the_npm_client_runs_pages_exports_aborts_and_outlives_its_child]
