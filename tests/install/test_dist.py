@@ -20,6 +20,7 @@ from support.workloads import ALL_ITEMS, ITEMS, add_items, policy
 pytestmark = [pytest.mark.slow, pytest.mark.dist, pytest.mark.postgres, pytest.mark.mysql]
 
 DIST = ROOT / "dist"
+PROGRAM = "querygate-*-linux-*[!z]"
 # What the manylinux standard and Node.js expect of any system.
 BASE = r"ld-linux|lib(c|m|dl|rt|util|pthread|resolv|gcc_s|stdc\+\+|z)\.so"
 
@@ -70,7 +71,7 @@ def root(tmp_path):
 
 @pytest.fixture
 def program():
-    return f"/dist/{one('querygate-*-linux-*[!z]').name}"
+    return f"/dist/{one(PROGRAM).name}"
 
 
 @pytest.fixture
@@ -150,6 +151,13 @@ def test_the_program_unpacks_nowhere_that_others_can_write(root, program):
     (root.folder / "tmp/.cache/querygate-1000").chmod(0o777)
     root.run(program, "--version")
     assert [path.relative_to(root.folder).parts[1] for path in root.folder.glob("tmp/**/loader")] == ["querygate-1000"]
+
+
+def test_the_program_unpacks_nowhere_that_runs_no_programs(tmp_path):
+    (tmp_path / "noexec").mkdir()
+    script = 'mount -t tmpfs -o noexec none noexec && XDG_CACHE_HOME="$PWD/noexec" HOME="$PWD" "$0" --version'
+    subprocess.run(["unshare", "-rm", "sh", "-c", script, one(PROGRAM)], cwd=tmp_path, check=True)
+    assert len(list(tmp_path.glob(".cache/*/*/loader"))) == 1
 
 
 def test_the_wheel(root, does_the_main_job):
