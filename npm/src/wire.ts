@@ -11,7 +11,13 @@ export interface Destination {
 const INCOMPLETE = '"THIS EXPORT IS INCOMPLETE. ';
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_, each: unknown) => (typeof each === "bigint" ? String(each) : each));
+  return JSON.stringify(value, (_, each: unknown) => {
+    // A 64-bit id that was rounded on its way here would name another row, or another tenant.
+    if (typeof each === "number" && Math.abs(each) > Number.MAX_SAFE_INTEGER && Math.abs(each) <= 2 ** 64) {
+      throw new RangeError(`The number ${String(each)} may have been rounded. Give it as a string.`);
+    }
+    return typeof each === "bigint" ? String(each) : each;
+  });
 }
 
 export function unavailable(message: string, cause?: unknown): QuerygateError {

@@ -38,6 +38,8 @@ await assert.rejects(gate.run({ ...ids, select: ["idd"] }, north), (error) => {
 });
 await assert.rejects(gate.run(ids, {}), { code: "caller_incomplete" });
 assert.match((await until("query_failed")).cause, /tenant_id/);
+await assert.rejects(gate.run(ids, { tenant_id: 2 ** 53 }), /may have been rounded/);
+await assert.rejects(gate.run({ ...ids, filters: ["id", "=", 2 ** 60] }, north), /may have been rounded/);
 await assert.rejects(gate.run(ids), /needs its caller/);
 assert.deepEqual(idsIn(await gate.run({ ...ids, filters: ["id", "<", 2n ** 62n] }, { tenant_id: 2n })), whole[1]);
 assert(!(await gate.tools(north)).some(({ name }) => name === "export_data"));
